@@ -1,0 +1,23 @@
+# The settings that every gridwend target shares.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(GRIDWEND_SANITIZE)
+  add_compile_options(-fsanitize=${GRIDWEND_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${GRIDWEND_SANITIZE})
+endif()
+
+# Applies the warnings and the include root. Fused multiply-adds stay off because they would make
+# paths depend on the CPU.
+function(gridwend_target name)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${name} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                         -ffp-contract=off $<$<BOOL:${GRIDWEND_WERROR}>:-Werror>)
+endfunction()

@@ -1,0 +1,152 @@
+#include "core/grid/terrain_grid.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+
+namespace gridwend::core {
+
+TerrainGrid::TerrainGrid(int width, int height)
+    : width_(width),
+      height_(height),
+      pages_across_((width + kPageSide - 1) / kPageSide),
+      pages_(static_cast<size_t>(pages_across_) * ((height + kPageSide - 1) / kPageSide)) {}
+
+Rect TerrainGrid::PageArea(int page) const {
+  return bounds().Intersect(
+      {page % pages_across_ * kPageSide, page / pages_across_ * kPageSide, kPageSide, kPageSide});
+}
+
+absl::StatusOr<TerrainGrid> TerrainGrid::Create(int width, int height, std::string_view symbols) {
+  if (width < 1 || height < 1 || width > kMaxMapSide || height > kMaxMapSide) {
+    return absl::InvalidArgumentError(absl::StrCat("the map is ", width, "x", height,
+                                                   "; each side must be from 1 to ", kMaxMapSide));
+  }
+  if (symbols.size() != static_cast<size_t>(width) * height) {
+    return absl::InvalidArgumentError(absl::StrCat("a ", width, "x", height, " map needs ",
+                                                   width * height, " cells, but ", symbols.size(),
+                                                   " were given"));
+  }
+  TerrainGrid grid(width, height);
+  std::vector<int> indices(grid.pages_.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  std::vector<std::shared_ptr<const Page>> pages;
+  std::map<std::string_view, std::shared_ptr<const Page>> distinct;
+  for (const int index : indices) {
+    const Rect area = grid.PageArea(index);
+    const std::shared_ptr<Page> page = MakeMapPart<Page>();
+    for (int row = 0; row < area.height; ++row) {
+      symbols.copy(&(*page)[row * kPageSide], area.width, (area.y + row) * width + area.x);
+    }
+    pages.push_back(distinct.try_emplace({page->data(), page->size()}, page).first->second);
+  }
+  grid.pages_.Assign(indices, pages);
+  return grid;
+}
+
+std::string TerrainGrid::Read(const Rect& area) const {
+  std::string symbols(area.area(), '\0');
+  char* out = symbols.data();
+  for (int y = area.y; y < area.bottom(); ++y) {
+    for (int x = area.x; x < area.right();) {
+      const Page& page = *pages_[y / kPageSide * pages_across_ + x / kPageSide];
+      const int count = std::min(area.right() - x, kPageSide - x % kPageSide);
+      out = std::copy_n(&page[y % kPageSide * kPageSide + x % kPageSide], count, out);
+      x += count;
+    }
+  }
+  return symbols;
+}
+
+absl::Status TerrainGrid::CheckInside(const char* what, const Rect& area) const {
+  if (area.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(what, " ", ToString(area), " needs a width and a height of at least 1"));
+  }
+  if (area.x >= 0 && area.y >= 0 && area.x <= width_ - area.width &&
+      area.y <= height_ - area.height) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(what, " ", ToString(area), bounds().Contains(area.origin()) ? " reaches" : " is",
+                   " outside the ", width_, "x", height_, " map"));
+}
+
+absl::Status TerrainGrid::CheckSymbols(const Rules& rules) const {
+  std::array<bool, 256> known{};
+  std::string listed;
+  for (const Terrain& terrain : rules.terrains) listed += terrain.symbols;
+  for (const unsigned char symbol : listed) known[symbol] = true;
+  for (int y = 0; y < height_; ++y) {
+    const std::string row = Read({0, y, width_, 1});
+    const auto unknown =
+        std::find_if(row.begin(), row.end(), [&](unsigned char symbol) { return !known[symbol]; });
+    if (unknown == row.end()) continue;
+    const auto code = static_cast<unsigned char>(*unknown);
+    return absl::InvalidArgumentError(
+        absl::StrCat("cell ", unknown - row.begin(), ",", y, " holds the unknown symbol ",
+                     code < 0x80 ? Quoted({*unknown}) : absl::StrCat("0x", absl::Hex(code)),
+                     "; the rules' terrains have ", Quoted(listed)));
+  }
+  return absl::OkStatus();
+}
+
+TerrainGrid TerrainGrid::WithEdits(std::span<const CellEdit> edits) const {
+  std::map<int, std::shared_ptr<Page>> painted;
+  for (const auto& [area, symbol] : edits) {
+    for (int row = area.y / kPageSide; row * kPageSide < area.bottom(); ++row) {
+      for (int column = area.x / kPageSide; column * kPageSide < area.right(); ++column) {
+        const int index = row * pages_across_ + column;
+        std::shared_ptr<Page>& page = painted[index];
+        if (!page) page = MakeMapPart<Page>(*pages_[index]);
+        const Rect part = PageArea(index).Intersect(area);
+        for (int y = part.y; y < part.bottom(); ++y) {
+          std::fill_n(&(*page)[y % kPageSide * kPageSide + part.x % kPageSide], part.width, symbol);
+        }
+      }
+    }
+  }
+  std::vector<int> indices;
+  std::vector<std::shared_ptr<const Page>> pages;
+  for (const auto& [index, page] : painted) {
+    if (*page == *pages_[index]) continue;
+    indices.push_back(index);
+    pages.push_back(page);
+  }
+  TerrainGrid edited = *this;
+  edited.pages_.Assign(indices, pages);
+  return edited;
+}
+
+std::vector<CellEdit> TerrainGrid::EditsTo(const TerrainGrid& other) const {
+  std::vector<CellEdit> edits;
+  for (size_t index = 0; index < pages_.size(); ++index) {
+    if (pages_[index] == other.pages_[index]) continue;
+    const Rect area = PageArea(static_cast<int>(index));
+    for (int row = 0; row < area.height; ++row) {
+      const char* before = &(*pages_[index])[row * kPageSide];
+      const char* after = &(*other.pages_[index])[row * kPageSide];
+      if (std::equal(before, before + area.width, after)) continue;
+      for (int x = 0; x < area.width; ++x) {
+        if (before[x] == after[x]) continue;
+        if (x > 0 && before[x - 1] != after[x - 1] && after[x - 1] == after[x]) {
+          ++edits.back().area.width;
+        } else {
+          edits.push_back({{area.x + x, area.y + row, 1, 1}, after[x]});
+        }
+      }
+    }
+  }
+  return edits;
+}
+
+int64_t TerrainGrid::bytes() const {
+  absl::flat_hash_set<const Page*> distinct;
+  for (size_t index = 0; index < pages_.size(); ++index) distinct.insert(pages_[index].get());
+  return pages_.bytes() + static_cast<int64_t>(distinct.size() * sizeof(Page));
+}
+
+}  // namespace gridwend::core

@@ -1,0 +1,23 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# gridwend_test(NAME SOURCES file... LIBRARIES target... [LABEL label])
+function(gridwend_test name)
+  cmake_parse_arguments(ARG "" "LABEL" "SOURCES;LIBRARIES" ${ARGN})
+  if(NOT ARG_LABEL)
+    set(ARG_LABEL unit)
+  endif()
+  add_executable(${name} ${ARG_SOURCES})
+  gridwend_target(${name})
+  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 600)
+endfunction()
+
+# Each folder with a CMakeLists.txt holds one group of tests.
+file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(group IN LISTS groups)
+  get_filename_component(folder ${group} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
