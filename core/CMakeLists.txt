@@ -5,3 +5,4 @@ target_link_libraries(gridwend_core PUBLIC absl::status absl::statusor absl::str
                       absl::flat_hash_map absl::flat_hash_set absl::inlined_vector Threads::Threads)
 # The property tests are too slow on an unoptimised engine.
 target_compile_options(gridwend_core PRIVATE $<$<CONFIG:Debug>:-O2>)
+add_subdirectory(live)

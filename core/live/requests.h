@@ -1,0 +1,85 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/interrupt.h"
+#include "core/live/map_version.h"
+
+namespace gridwend::core {
+
+// Called exactly once, with no lock held: on a thread of the catalog, or on the caller's before
+// the call returns. It may call the catalog, but must not block.
+template <typename T>
+using Done = std::function<void(absl::StatusOr<T>)>;
+
+struct WriteOptions {
+  // The write fails with Aborted unless the map is at this version. With 0 the name must be free,
+  // or it fails with AlreadyExists.
+  std::optional<Version> if_version;
+  // Up to 128 bytes. A write that repeats the id of an earlier one under the same name changes
+  // nothing and gets that write's version. InvalidArgument if it asks for something else.
+  std::string request_id;
+  // Polled on the catalog's threads until the write completes. A write that it stops has no effect.
+  Interrupt interrupt;
+};
+
+// Creates or replaces a map. The old one keeps serving until the new one is built and stored.
+struct UploadRequest {
+  std::string name;
+  TerrainGrid cells;
+  Rules rules;
+  BuildOptions options;
+  std::optional<Point> origin;
+  Lifetime lifetime;
+  WriteOptions write;
+  // Called now and then with the fraction built, never after the write completes.
+  std::function<void(double)> progress;
+};
+
+// Creates or replaces `name` as a copy of the latest version of `source`. The copy takes the
+// source's origin, but not its lifetime.
+struct CloneRequest {
+  std::string source;
+  std::string name;
+  Lifetime lifetime;
+  WriteOptions write;
+};
+
+struct TerrainEdit {
+  Rect area;
+  std::string terrain;
+};
+
+// Applies all the edits in order, or none.
+struct EditRequest {
+  std::string name;
+  std::vector<TerrainEdit> edits;
+  WriteOptions write;
+};
+
+struct SetRulesRequest {
+  std::string name;
+  Rules rules;
+  WriteOptions write;
+  std::function<void(double)> progress;
+};
+
+struct DeleteRequest {
+  std::string name;
+  WriteOptions write;
+};
+
+struct WriteResult {
+  // The version that the write made. A delete takes one too.
+  Version version = 0;
+  // The map at that version or a later one. Null after a delete; never null after another write.
+  PinnedMap map;
+  // The request id had been applied before.
+  bool repeated = false;
+};
+
+}  // namespace gridwend::core

@@ -1,0 +1,1 @@
+#include "server/store/open_store.h"
