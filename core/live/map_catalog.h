@@ -17,6 +17,15 @@ namespace gridwend::core {
 
 class MapStore;
 
+struct VersionBounds {
+  // Wait until the map has reached this version.
+  Version min = 0;
+  // A version that some replica has reported. One that is behind it catches up with the store.
+  Version seen = 0;
+
+  bool MetBy(Version version) const { return version >= min && version >= seen; }
+};
+
 struct MapPage {
   // In the byte order of their names.
   std::vector<PinnedMap> maps;
@@ -34,8 +43,8 @@ class MapWatch {
   virtual Version opened_at() const = 0;
 
   // Completes with the next changes in order, at least one, as soon as there are any. One call at a
-  // time. OutOfRange if the reader has fallen behind the changes that are kept; NotFound once it
-  // has been given kDeleted; Cancelled after Cancel; Unavailable after MapCatalog::EndWaits.
+  // time. A reader behind the changes that are kept gets kFellBehind, and goes on from its version.
+  // NotFound after kDeleted; Cancelled after Cancel; Unavailable after MapCatalog::EndWaits.
   virtual void Next(Done<MapChanges> done) = 0;
 
   virtual void Cancel() = 0;
@@ -72,11 +81,14 @@ class MapCatalog {
   // As Get, but does not renew the map's ttl.
   absl::StatusOr<PinnedMap> Peek(const std::string& name) const;
 
-  // Completes when the map has reached `min_version`, at once if it has. NotFound only once the
-  // store confirms that there is no such map. DeadlineExceeded at `deadline` (Deadline::max() for
-  // none). Unavailable if the store stays away, since another replica may have the version.
-  CancelWait Await(const std::string& name, Version min_version, Deadline deadline,
+  // As Get, once the map is within `bounds`. NotFound only once the store confirms that there is no
+  // such map. DeadlineExceeded at `deadline` (Deadline::max() for none). Unavailable if the store
+  // stays away, since another replica may have the version.
+  CancelWait Await(const std::string& name, VersionBounds bounds, Deadline deadline,
                    Done<PinnedMap> done);
+
+  // Completes once List shows every write that the store had at the call, or the store is away.
+  void CatchUp(std::function<void()> done);
 
   // Up to `limit` maps whose names start with `prefix` and sort after `after`.
   absl::StatusOr<MapPage> List(const std::string& prefix, const std::string& after,

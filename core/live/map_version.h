@@ -45,9 +45,10 @@ struct MapVersion {
 // Keeps a version alive, whatever happens to its map.
 using PinnedMap = std::shared_ptr<const MapVersion>;
 
-enum class ChangeKind : uint8_t { kUploaded, kCloned, kEdited, kRulesSet, kDeleted };
+enum class ChangeKind : uint8_t { kUploaded, kCloned, kEdited, kRulesSet, kDeleted, kFellBehind };
 
-// What made one version. After kUploaded or kCloned, any cell may differ.
+// What made one version. After kUploaded or kCloned, any cell may differ. So it may after
+// kFellBehind, which stands in for all the changes up to its version.
 struct MapChange {
   Version version = 0;
   ChangeKind kind = ChangeKind::kEdited;
