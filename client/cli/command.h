@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "client/cli/flags.h"
+#include "gridwend/client.h"
+
+namespace gridwend::cli {
+
+enum class ExitStatus {
+  kSuccess = 0,
+  // An answer, but not the one hoped for: no path, no sight, a broken path, not serving.
+  kNegative = 1,
+  // Invalid input, or a refusal.
+  kRefused = 2,
+  kUnreachable = 3,
+};
+
+// What the flags before and after any command decide.
+struct Context {
+  Client& client;
+  // Print JSON in place of text for people.
+  bool json = false;
+  // --timeout, if it was given. It is the client's default already, for all but uploads.
+  std::optional<absl::Duration> timeout;
+};
+
+// One word of the command line. To add one, write its class and list its factory in commands.cc.
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  // Declares the arguments, which are parsed into the command's members before Run.
+  virtual void Declare(Flags& flags) = 0;
+
+  // An error is printed on standard error, and gives ExitStatusOf it.
+  virtual absl::StatusOr<ExitStatus> Run(Context& context) = 0;
+};
+
+inline ExitStatus ExitStatusOf(const absl::Status& error) {
+  return IsUnreachable(error) ? ExitStatus::kUnreachable : ExitStatus::kRefused;
+}
+
+}  // namespace gridwend::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+
+#include "client/cli/values.h"
+
+namespace gridwend::cli {
+
+// How many values an argument takes.
+enum class Arity {
+  kOptional,  // One, or none.
+  kRequired,  // One.
+  kRepeated,  // Any number; a flag is given again for each.
+  kList,      // One or more, side by side.
+};
+
+// Where a command declares its arguments. It keeps the parsing library out of the commands' files.
+class Flags {
+ public:
+  virtual ~Flags() = default;
+
+  // Such as Positional("START", "Where the agent is, as X,Y", Into(start_)).
+  virtual void Positional(const std::string& name, const std::string& help, Parser parser,
+                          Arity arity) = 0;
+  void Positional(const std::string& name, const std::string& help, Parser parser) {
+    Positional(name, help, std::move(parser), Arity::kRequired);
+  }
+
+  // Such as Option("--budget B", "The most to spend", Into(budget_)). Where the flag is absent, the
+  // environment variable `variable`, if not empty, stands in for it.
+  virtual void Option(const std::string& usage, const std::string& help, Parser parser, Arity arity,
+                      const std::string& variable) = 0;
+  void Option(const std::string& usage, const std::string& help, Parser parser,
+              Arity arity = Arity::kOptional) {
+    Option(usage, help, std::move(parser), arity, "");
+  }
+
+  // A flag with no value, such as "--exact".
+  virtual void Switch(const std::string& name, const std::string& help, bool& target,
+                      const std::string& variable) = 0;
+  void Switch(const std::string& name, const std::string& help, bool& target) {
+    Switch(name, help, target, "");
+  }
+
+  // Adds a line to the help: the words that follow "gridwend ".
+  virtual void Example(const std::string& words) = 0;
+};
+
+}  // namespace gridwend::cli

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "gridwend/types.h"
+
+// What a server says about its maps and itself.
+namespace gridwend {
+
+enum class Quality {
+  kHigh,     // The fastest queries and the best paths.
+  kCompact,  // The smallest graph.
+};
+
+// How long a map lasts. By default it is stored, and stays until it is deleted.
+struct Lifetime {
+  // Deletes the map once it has gone unused for this long.
+  std::optional<absl::Duration> ttl;
+  // Keeps the map in memory only. A server with a shared store refuses it.
+  bool ephemeral = false;
+};
+
+// One version of a map.
+struct MapInfo {
+  std::string name;
+  uint64_t version = 0;
+  int width = 0;
+  int height = 0;
+  // See Grid::origin.
+  Point origin;
+  int cluster_size = 0;
+  Quality quality = Quality::kHigh;
+  Lifetime lifetime;
+  // The abstract graph, and every agent's share of it before either kind of dominance.
+  int64_t nodes = 0;
+  int64_t edges = 0;
+  int64_t unpruned_nodes = 0;
+  int64_t unpruned_edges = 0;
+  // The memory that this version holds, including what it shares with others.
+  int64_t bytes = 0;
+};
+
+struct MapDescription {
+  MapInfo info;
+  Rules rules;
+};
+
+struct MapContents {
+  MapInfo info;
+  Rules rules;
+  Grid grid;
+};
+
+struct MapPage {
+  // In order of name.
+  std::vector<MapInfo> maps;
+  // Empty on the last page.
+  std::string next_page_token;
+};
+
+// Sets every cell of `area` to the terrain of that name.
+struct CellEdit {
+  Rect area;
+  std::string terrain;
+
+  friend bool operator==(const CellEdit&, const CellEdit&) = default;
+};
+
+enum class ChangeKind {
+  // Always first: the changes after this version follow.
+  kStarted,
+  kEdited,
+  kRulesSet,
+  // An upload or a clone took the name. Download the map again.
+  kReplaced,
+  // The map was deleted, or it expired. Nothing follows.
+  kDeleted,
+  // The changes up to this version are no longer kept. Download the map again.
+  kFellBehind,
+};
+
+struct MapChange {
+  ChangeKind kind = ChangeKind::kStarted;
+  // The map's version after the change.
+  uint64_t version = 0;
+  // For kEdited, in order.
+  std::vector<CellEdit> edits;
+  // For kRulesSet.
+  Rules rules;
+};
+
+enum class InspectLayer {
+  // For each cell, the side of the largest square, up to 32, that the agent could cross and that
+  // has the cell as its top-left.
+  kClearance,
+  // For each position, 0 if it is closed, or else a number that it shares with exactly the
+  // positions that it can reach.
+  kRegions,
+  // The abstract graph, in the clusters whose top-left cell lies in the window.
+  kGraph,
+};
+
+struct InspectQuery {
+  // Empty picks the map's only agent, or the one named "default".
+  std::string agent;
+  InspectLayer layer = InspectLayer::kClearance;
+  // It must lie on the map. Unset means the whole map.
+  std::optional<Rect> window;
+};
+
+struct GraphEdge {
+  Point from;
+  Point to;
+  double cost = 0;
+};
+
+struct Inspection {
+  uint64_t version = 0;
+  Rect window;
+  // For clearance and regions: a value for each cell of the window, row by row.
+  std::vector<uint32_t> values;
+  // For the graph: the transitions between clusters, and the edges inside them.
+  std::vector<Point> transitions;
+  std::vector<GraphEdge> edges;
+};
+
+enum class Health { kServing, kNotServing };
+
+struct MethodMetrics {
+  std::string method;
+  uint64_t requests = 0;
+  uint64_t errors = 0;
+  absl::Duration mean;
+  absl::Duration p50;
+  absl::Duration p90;
+  absl::Duration p99;
+};
+
+// One server's figures since it started.
+struct Metrics {
+  std::vector<MethodMetrics> methods;
+  // Such as "maps" and "map_bytes".
+  std::map<std::string, double> values;
+  // Everything, as /metrics serves it.
+  std::string prometheus_text;
+};
+
+}  // namespace gridwend

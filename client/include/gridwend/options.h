@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "gridwend/maps.h"
+
+namespace gridwend {
+
+struct TlsOptions {
+  // The certificates to trust. Empty means the system's.
+  std::string ca_pem;
+  // The client's own certificate and key, for a server that asks for one.
+  std::string certificate_pem;
+  std::string key_pem;
+  // The name that every server's certificate must carry. Empty means the first address's host.
+  std::string server_name;
+};
+
+struct ClientOptions {
+  // Each is HOST:PORT. Calls go round the healthy servers. A single name may stand for many, and is
+  // looked up again as they come and go; the names in a longer list are looked up once.
+  std::vector<std::string> addresses = {"127.0.0.1:50051"};
+  // Unset means plain text.
+  std::optional<TlsOptions> tls;
+  // A bearer token, sent with every call.
+  std::string token;
+  // For a call that sets none. It covers all of the call's retries.
+  absl::Duration timeout = absl::Seconds(30);
+  // How long a call goes on trying while no server is available.
+  absl::Duration retry_for = absl::Seconds(5);
+  // The streams that carry FindPathAsync. Each stays on one server for a few seconds. 0 means one
+  // for each address.
+  int path_streams = 0;
+  // Beyond this many unanswered queries on those streams, another fails with ResourceExhausted.
+  int max_pending_paths = 100'000;
+};
+
+struct ReadOptions {
+  // Unset means ClientOptions::timeout.
+  std::optional<absl::Duration> timeout;
+  // Waits, within the timeout, until the map has reached this version. A client needs it only for
+  // others' writes: it always reads its own.
+  uint64_t min_version = 0;
+  // FindPathAsync only: false makes a call of its own, in place of joining a stream.
+  bool pipelined = true;
+};
+
+struct WriteOptions {
+  // Unset means ClientOptions::timeout.
+  std::optional<absl::Duration> timeout;
+  // A write is applied once, however often it is sent with one id. Empty means a random id, which
+  // covers the library's own retries; set it to retry a call that timed out.
+  std::string request_id;
+  // EditMap and SetRules only: fails with Aborted unless the map is at exactly this version.
+  std::optional<uint64_t> if_version;
+};
+
+struct UploadOptions {
+  // From 4 to 128. Unset leaves it to the server.
+  std::optional<int> cluster_size;
+  Quality quality = Quality::kHigh;
+  Lifetime lifetime;
+  // Called on the client's thread with the fraction of the build that is done.
+  std::function<void(double)> progress;
+  // Unset means ten minutes, or ClientOptions::timeout if that is longer.
+  std::optional<absl::Duration> timeout;
+  // As in WriteOptions.
+  std::string request_id;
+};
+
+struct CloneOptions {
+  // The source's is not inherited.
+  Lifetime lifetime;
+  // Waits for this version of the source.
+  uint64_t min_version = 0;
+  // As in WriteOptions.
+  std::optional<absl::Duration> timeout;
+  std::string request_id;
+};
+
+struct ListOptions {
+  // Lists only the names that start with this.
+  std::string prefix;
+  // Up to 1000. 0 leaves it to the server.
+  int page_size = 0;
+  // The previous page's next_page_token.
+  std::string page_token;
+  // Unset means ClientOptions::timeout.
+  std::optional<absl::Duration> timeout;
+};
+
+struct WatchOptions {
+  // Resumes with the first change after this version. Unset starts from the current version.
+  std::optional<uint64_t> after_version;
+};
+
+}  // namespace gridwend
