@@ -15,11 +15,4 @@ struct ViewerAsset {
 
 std::span<const ViewerAsset> ViewerAssets();
 
-// The page runs only its own files, talks only to its own server, cannot be framed, and cannot
-// turn a string into markup.
-inline constexpr std::string_view kViewerContentSecurityPolicy =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'";
-
 }  // namespace gridwend::server

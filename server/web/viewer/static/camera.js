@@ -1,0 +1,67 @@
+import { clamp } from "./geometry.js";
+
+const MAX_SCALE = 64;
+
+/** Maps cells to the canvas' CSS pixels. */
+export class Camera {
+  /** The map's point at the middle of the canvas. */
+  center = { x: 0, y: 0 };
+  /** Pixels a cell. */
+  scale = 1;
+  /** @type {Rect} */
+  #bounds = { x: 0, y: 0, width: 1, height: 1 };
+
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.canvas = canvas;
+  }
+
+  /** @param {Rect} bounds */
+  fit(bounds) {
+    this.#bounds = bounds;
+    this.center = { x: bounds.width / 2, y: bounds.height / 2 };
+    this.scale = this.#fittingScale();
+  }
+
+  /** The part of the plane that shows, in cells and their fractions. @returns {Rect} */
+  view() {
+    const width = this.canvas.clientWidth / this.scale;
+    const height = this.canvas.clientHeight / this.scale;
+    return { x: this.center.x - width / 2, y: this.center.y - height / 2, width, height };
+  }
+
+  /** @param {Point} pixel */
+  toMap(pixel) {
+    const view = this.view();
+    return { x: view.x + pixel.x / this.scale, y: view.y + pixel.y / this.scale };
+  }
+
+  /**
+   * Slides the map by so many pixels, keeping some of it in view.
+   * @param {number} dx
+   * @param {number} dy
+   */
+  pan(dx, dy) {
+    this.center = {
+      x: clamp(this.center.x - dx / this.scale, 0, this.#bounds.width),
+      y: clamp(this.center.y - dy / this.scale, 0, this.#bounds.height),
+    };
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Point} pixel The point that stays still.
+   */
+  zoom(factor, pixel = { x: this.canvas.clientWidth / 2, y: this.canvas.clientHeight / 2 }) {
+    const before = this.toMap(pixel);
+    this.scale = clamp(this.scale * factor, this.#fittingScale() / 2, MAX_SCALE);
+    const after = this.toMap(pixel);
+    this.pan((after.x - before.x) * this.scale, (after.y - before.y) * this.scale);
+  }
+
+  #fittingScale() {
+    const { width, height } = this.#bounds;
+    const scale = Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height);
+    return clamp(scale, 0.01, MAX_SCALE);
+  }
+}

@@ -1,0 +1,166 @@
+// The path from the start to the goal, the exact one beside it, and why there is none.
+
+import { call, collect } from "./api.js";
+import { contains, unpack } from "./geometry.js";
+import { costFor } from "./level.js";
+import { byId, formatDuration, formatPoint, setText } from "./page.js";
+import { currentTrip } from "./state.js";
+import { oneAtATime } from "./tasks.js";
+
+/** @import { Level } from "./level.js" */
+/** @import { Trip } from "./state.js" */
+/** @typedef {{status: string, cost: number, points: Point[], seconds: number}} Answer */
+/** @typedef {{text: string, cell?: Point}} Reason */
+
+/**
+ * @typedef {object} Route
+ * @property {Trip} trip
+ * @property {Answer} fast
+ * @property {Answer} [exact]
+ * @property {Answer} [partial] How near the agent can get, when there is no path.
+ * @property {Reason} [reason]
+ */
+
+const FOUND = "PATH_STATUS_FOUND";
+const MAX_TERRAIN_COST = 10000;
+
+/**
+ * @param {Trip} trip
+ * @param {object} options Fields of a PathQuery.
+ * @returns {Promise<Answer>}
+ */
+async function findPath({ level, agent, start, goal }, options = {}) {
+  const { messages, seconds } = await collect("FindPath", {
+    map: level.name,
+    seenVersion: level.version,
+    query: { mover: { agent: agent.name }, start, goals: [goal], ...options },
+  });
+  const { status, cost, coordinates } = messages[0].path;
+  return { status, cost, points: unpack(coordinates), seconds };
+}
+
+/**
+ * @param {Trip} trip
+ * @param {"start" | "goal"} end
+ * @returns {Reason}
+ */
+function explainBlockedEnd(trip, end) {
+  const { level, agent } = trip;
+  const cell = level.obstacleUnder(agent, trip[end]);
+  const text = `The ${end} is blocked`;
+  if (!cell) return { text: `${text}.` };
+  if (!contains(level.bounds, cell)) {
+    return { text: `${text}: the ${agent.size}×${agent.size} footprint hangs over the edge.` };
+  }
+  const terrain = level.terrainAt(cell);
+  return { text: `${text}: ${agent.name} cannot cross ${terrain} at ${formatPoint(cell)}.`, cell };
+}
+
+/**
+ * Finds what is in the way, by asking for the path of a twin that can cross anything at a price.
+ * @param {Trip} trip
+ * @returns {Promise<Reason>}
+ */
+async function explainSeparation(trip) {
+  const { level, agent } = trip;
+  const costs = Object.fromEntries(
+    level.terrains.map(({ name }) => [name, costFor(agent, name) ? 1 : MAX_TERRAIN_COST]),
+  );
+  const mover = { ownAgent: { size: agent.size, costs } };
+  const forced = await findPath(trip, { mover, shape: "PATH_SHAPE_CELLS" });
+  const position = forced.points.find((point) => level.obstacleUnder(agent, point));
+  const cell = position && level.obstacleUnder(agent, position);
+  if (!cell) return { text: "No path: the start and the goal lie in separate regions." };
+  const barrier = `${level.terrainAt(cell)} at ${formatPoint(cell)}`;
+  const small = { ownAgent: { size: 1, costs: agent.costs } };
+  if (agent.size > 1 && (await findPath(trip, { mover: small })).status === FOUND) {
+    const size = `${agent.size}×${agent.size}`;
+    return { text: `No path: every way is too narrow for ${size}. Look at the ${barrier}.`, cell };
+  }
+  return { text: `No path: ${agent.name} would have to cross ${barrier}.`, cell };
+}
+
+/**
+ * Adds all that takes a search of the grid.
+ * @param {Route} route
+ */
+async function complete(route) {
+  const { trip, fast } = route;
+  route.exact = await findPath(trip, { exact: true });
+  if (fast.status === FOUND) return;
+  if (fast.status === "PATH_STATUS_START_BLOCKED") {
+    route.reason = explainBlockedEnd(trip, "start");
+    return;
+  }
+  route.partial = await findPath(trip, { partial: true });
+  const goalBlocked = fast.status === "PATH_STATUS_GOAL_BLOCKED";
+  route.reason = goalBlocked ? explainBlockedEnd(trip, "goal") : await explainSeparation(trip);
+}
+
+/** @param {Route} route */
+function verdictOf({ fast, exact, reason }) {
+  if (fast.status !== FOUND) return reason?.text ?? "No path.";
+  if (exact?.status !== FOUND) return "";
+  const excess = exact.cost > 0 ? 100 * (fast.cost / exact.cost - 1) : 0;
+  const quality = excess < 1e-6 ? "Optimal" : `${excess.toFixed(2)}% above the optimum`;
+  const speedup = exact.seconds / fast.seconds;
+  return speedup >= 2 ? `${quality}, ${speedup.toFixed(0)} times faster.` : `${quality}.`;
+}
+
+/** @param {Route | undefined} route */
+function showRoute(route) {
+  for (const row of /** @type {const} */ (["fast", "exact"])) {
+    const answer = route?.[row];
+    setText(`${row}-cost`, !answer ? "" : answer.status === FOUND ? answer.cost.toFixed(2) : "–");
+    setText(`${row}-time`, answer ? formatDuration(answer.seconds) : "");
+  }
+  setText("verdict", route ? verdictOf(route) : "");
+  byId("verdict", HTMLElement).classList.toggle("blocked", route?.fast.status !== FOUND);
+}
+
+/** Keeps the route in step with the trip. The slow searches never hold up the quick one. */
+export class Router {
+  /** @type {Route | undefined} */
+  route;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    const publish = () => {
+      showRoute(this.route);
+      onChange();
+    };
+    const completeLatest = oneAtATime(async () => {
+      if (this.route && !this.route.exact) await complete(this.route);
+      publish();
+    }, 30);
+    this.update = oneAtATime(async () => {
+      const trip = currentTrip();
+      try {
+        this.route = trip && { trip, fast: await findPath(trip) };
+      } catch (error) {
+        this.route = undefined;
+        throw error;
+      } finally {
+        publish();
+      }
+      completeLatest();
+    });
+  }
+}
+
+/**
+ * Picks two ends that are far apart and joined, if the agent fits anywhere.
+ * @param {Level} level
+ * @param {string} agent
+ */
+export async function suggestEnds(level, agent) {
+  /** @type {(across: number, down: number, reachableFrom?: Point) => Promise<Point>} */
+  const nearest = async (across, down, reachableFrom) => {
+    const { width, height } = level.bounds;
+    const point = { x: Math.floor(width * across), y: Math.floor(height * down) };
+    const request = { map: level.name, mover: { agent }, point, reachableFrom };
+    return (await call("FindNearest", request)).position ?? point;
+  };
+  const middle = await nearest(0.5, 0.5);
+  return { start: await nearest(0.1, 0.75, middle), goal: await nearest(0.85, 0.15, middle) };
+}
