@@ -7,3 +7,13 @@ target_include_directories(gridwend_types
 target_link_libraries(gridwend_types PUBLIC absl::status absl::statusor absl::time
                       PRIVATE absl::strings)
 set_target_properties(gridwend_types PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+find_package(gRPC CONFIG REQUIRED)
+
+file(GLOB client_sources CONFIGURE_DEPENDS client.cc calls/*.cc transport/*.cc)
+add_library(gridwend_client STATIC ${client_sources})
+add_library(gridwend::client ALIAS gridwend_client)
+gridwend_target(gridwend_client)
+target_link_libraries(gridwend_client PUBLIC gridwend_types
+                      PRIVATE gridwend_proto gRPC::grpc++ absl::cord absl::strings Threads::Threads)
+set_target_properties(gridwend_client PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -97,6 +97,8 @@ struct ListOptions {
 struct WatchOptions {
   // Resumes with the first change after this version. Unset starts from the current version.
   std::optional<uint64_t> after_version;
+  // Once it has started, how long the watch waits for a server to come back.
+  absl::Duration resume_for = absl::Minutes(1);
 };
 
 }  // namespace gridwend

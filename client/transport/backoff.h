@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <random>
+
+#include "absl/status/status.h"
+#include "absl/time/time.h"
+#include "client/transport/event_loop.h"
+
+namespace gridwend::internal {
+
+// Whether another attempt may do better. The client's own cancellations never come this way, so
+// Cancelled means a server that is going down.
+inline bool IsTransient(const absl::Status& status) {
+  return absl::IsUnavailable(status) || absl::IsCancelled(status);
+}
+
+// Paces the attempts after a run of failures. gRPC retries a call by itself, but only a few times
+// and only until the server has begun to answer.
+class Backoff {
+ public:
+  // Notes a failure, and returns when to try again.
+  absl::Time Fail() {
+    thread_local std::minstd_rand random(std::random_device{}());
+    const absl::Time now = SteadyNow();
+    if (!failing_since_) failing_since_ = now;
+    const absl::Duration pause = std::min((now - *failing_since_) / 2, absl::Milliseconds(500));
+    return now + absl::Milliseconds(5) + pause * std::uniform_real_distribution(0.5, 1.0)(random);
+  }
+
+  // Whether the run of failures will have outlasted `patience` at `time`.
+  bool Outlasts(absl::Duration patience, absl::Time time) const {
+    return failing_since_ && time - *failing_since_ > patience;
+  }
+
+  void Succeed() { failing_since_.reset(); }
+
+ private:
+  std::optional<absl::Time> failing_since_;
+};
+
+}  // namespace gridwend::internal
