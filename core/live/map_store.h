@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -26,6 +27,12 @@ struct Receipt {
   Version version = 0;
   uint32_t digest = 0;
 };
+
+// By request id.
+using Receipts = std::map<std::string, Receipt>;
+
+// The least time for which a store remembers a request id.
+inline constexpr std::chrono::minutes kReceiptLifetime{10};
 
 struct LoggedChange {
   std::shared_ptr<const MapChange> change;
@@ -62,7 +69,7 @@ struct StoredMap {
   Version version = 0;
   MapTraits traits;
   // The layers give the map at `layered_version`. They are left out for a reader that can reach
-  // `version` by the changes alone, and those that it has already are just an id.
+  // `version` by the changes alone, and start with a bare id if it has that layer already.
   std::vector<StoredLayer> layers;
   Version layered_version = 0;
   // Consecutive, up to `version`. With layers, they may start before `layered_version`.
@@ -75,8 +82,8 @@ struct Known {
   std::function<bool(int64_t)> has_layer;
 };
 
-// The start of a map's life under a name. Its version is the lowest that is at least `min_version`
-// and that the name cannot have had.
+// The start of a map's life under a name. Its version is at least `min_version`, and above any that
+// the store has held under the name.
 struct NewMap {
   std::string name;
   Version min_version = 1;
@@ -96,10 +103,12 @@ class StoreWriter {
   // As MapStore::Read.
   virtual absl::StatusOr<std::optional<StoredMap>> Read(const std::string& name,
                                                         const Known& known) = 0;
-  virtual absl::StatusOr<std::optional<Receipt>> FindReceipt(const std::string& name,
-                                                             const std::string& request_id) = 0;
-  // How long until no server has used the map for its ttl.
-  virtual absl::StatusOr<std::chrono::milliseconds> TimeToLive(const std::string& name) = 0;
+  virtual absl::StatusOr<Receipts> FindReceipts(const std::string& name,
+                                                std::span<const std::string> request_ids) = 0;
+  // For a shared store: how long until no server has used the map for its ttl.
+  virtual absl::StatusOr<std::chrono::milliseconds> TimeToLive(const std::string& /*name*/) {
+    return std::chrono::milliseconds(0);
+  }
 
   // Each creates or replaces a map. Clone shares the storage of `map.traits.source`.
   virtual absl::StatusOr<MapHead> Put(const NewMap& map, const TerrainGrid& cells,
@@ -136,16 +145,18 @@ class MapStore {
 
   // No map that is gone had a higher version than this.
   virtual absl::StatusOr<Version> RetiredVersion() = 0;
-  // Counts all versions up to `version` as retired from the next time that the store is opened.
+  // Raises RetiredVersion, to cover maps that are not stored.
   virtual absl::Status ReserveVersions(Version version) = 0;
 
   // Does the upkeep that writes have made due. Call it often.
   virtual absl::Status Tidy() = 0;
 
   // For a shared store: restarts the ttl of these maps.
-  virtual absl::Status Renew(std::span<const std::string> names) = 0;
+  virtual absl::Status Renew(std::span<const std::string> /*names*/) { return absl::OkStatus(); }
   // For a shared store, from one thread: waits up to `patience` for news of writes.
-  virtual absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds patience) = 0;
+  virtual absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds /*patience*/) {
+    return StoreNews{};
+  }
 };
 
 }  // namespace gridwend::core

@@ -19,4 +19,8 @@ absl::Status ValidateMapName(const std::string& name) {
                                                  kMaxMapNameLength, " of A-Z a-z 0-9 . _ -"));
 }
 
+absl::Status NoSuchMap(const std::string& name) {
+  return absl::NotFoundError(absl::StrCat("there is no map named ", Quoted(name)));
+}
+
 }  // namespace gridwend::core

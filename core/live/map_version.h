@@ -23,6 +23,9 @@ inline constexpr std::chrono::milliseconds kMaxTtl = std::chrono::hours(24 * 365
 // InvalidArgument unless `name` is 1 to 128 of A-Z a-z 0-9 . _ -
 absl::Status ValidateMapName(const std::string& name);
 
+// The NotFound error for a name.
+absl::Status NoSuchMap(const std::string& name);
+
 struct Lifetime {
   // The map is deleted once it has gone unused for this long. Zero means never.
   std::chrono::milliseconds ttl{0};
@@ -60,6 +63,14 @@ struct MapChange {
 
   friend bool operator==(const MapChange&, const MapChange&) = default;
 };
+
+inline bool StartsAMap(ChangeKind kind) {
+  return kind == ChangeKind::kUploaded || kind == ChangeKind::kCloned;
+}
+
+inline std::shared_ptr<const MapChange> BareChange(Version version, ChangeKind kind) {
+  return std::make_shared<const MapChange>(MapChange{.version = version, .kind = kind});
+}
 
 using MapChanges = std::vector<std::shared_ptr<const MapChange>>;
 

@@ -17,8 +17,8 @@ template <typename T>
 using Done = std::function<void(absl::StatusOr<T>)>;
 
 struct WriteOptions {
-  // The write fails with Aborted unless the map is at this version. With 0 the name must be free,
-  // or it fails with AlreadyExists.
+  // The write fails with Aborted unless the map is at this version. With 0, an upload or a clone
+  // needs the name to be free, or fails with AlreadyExists.
   std::optional<Version> if_version;
   // Up to 128 bytes. A write that repeats the id of an earlier one under the same name changes
   // nothing and gets that write's version. InvalidArgument if it asks for something else.

@@ -1,0 +1,63 @@
+#include "core/live/catalog_state.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/map_memory.h"
+
+namespace gridwend::core {
+
+CatalogState::CatalogState(std::unique_ptr<MapStore> durable_store, CatalogOptions catalog_options)
+    : options(std::move(catalog_options)),
+      store(std::move(durable_store)),
+      table(options),
+      waits(std::make_shared<VersionWaits>(table, options.max_waits)),
+      jobs(options.write_threads) {}
+
+absl::Status CatalogState::CheckOpen() const {
+  if (stopping) return StoppingError();
+  return loaded ? absl::OkStatus() : absl::UnavailableError("the server is still loading its maps");
+}
+
+void CatalogState::Log(LogLevel level, const std::string& line) const {
+  if (options.log) options.log(level, line);
+}
+
+void CatalogState::Publish(MapVersion map, int64_t family, const MapChanges& changes) {
+  const std::string name = map.name;
+  table.Publish(std::make_shared<const MapVersion>(std::move(map)), family, changes);
+  waits->Review(name);
+}
+
+void CatalogState::Remove(const std::string& name, Version version) {
+  RaiseTo(retired_version, version);
+  table.Remove(name, version);
+  waits->Review(name);
+}
+
+int64_t CatalogState::BytesHeld() const { return LiveMapBytes() + table.bytes(); }
+
+absl::Status CatalogState::CheckRoom(int64_t bytes) const {
+  const int64_t needed = BytesHeld() + bytes;
+  if (options.max_bytes < 0 || needed <= options.max_bytes) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the maps would take at least ", needed, " bytes, above the memory limit of ",
+                   options.max_bytes, "; delete some, or raise the limit"));
+}
+
+BuildControl CatalogState::UnlimitedControl(Interrupt interrupt) const {
+  return {.threads = options.build_threads, .interrupt = [this, caller = std::move(interrupt)] {
+            return stopping ? StoppingError() : Poll(caller);
+          }};
+}
+
+BuildControl CatalogState::LimitedControl(Interrupt interrupt) const {
+  BuildControl control = UnlimitedControl(std::move(interrupt));
+  if (options.max_bytes >= 0) {
+    control.max_new_bytes = std::max<int64_t>(options.max_bytes - BytesHeld(), 0);
+  }
+  return control;
+}
+
+}  // namespace gridwend::core

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "core/live/job_queue.h"
+#include "core/live/map_store.h"
+#include "core/live/map_table.h"
+#include "core/live/memory_store.h"
+#include "core/live/version_waits.h"
+
+namespace gridwend::core {
+
+// How often something was done, and for how long in all.
+class Meter {
+ public:
+  template <typename Work>
+  auto Time(Work work) {
+    const Clock::time_point start = Clock::now();
+    auto result = work();
+    ticks_ += (Clock::now() - start).count();
+    ++count_;
+    return result;
+  }
+
+  int64_t count() const { return count_; }
+  double seconds() const { return std::chrono::duration<double>(Clock::duration(ticks_)).count(); }
+
+ private:
+  std::atomic<int64_t> count_{0};
+  std::atomic<Clock::rep> ticks_{0};
+};
+
+// What the parts of a catalog share. Only a job that holds a map's name as its key may change it.
+struct CatalogState {
+  CatalogState(std::unique_ptr<MapStore> durable_store, CatalogOptions catalog_options);
+
+  // Unavailable while loading or stopping.
+  absl::Status CheckOpen() const;
+  void Log(LogLevel level, const std::string& line) const;
+
+  // Each changes the table, and completes the waits that this answers.
+  void Publish(MapVersion map, int64_t family, const MapChanges& changes);
+  void Remove(const std::string& name, Version version);
+
+  int64_t BytesHeld() const;
+  // ResourceExhausted unless `bytes` more fit within the limit.
+  absl::Status CheckRoom(int64_t bytes) const;
+  // For a build that must not be refused. It stops with `interrupt`, or with the catalog.
+  BuildControl UnlimitedControl(Interrupt interrupt = {}) const;
+  BuildControl LimitedControl(Interrupt interrupt = {}) const;
+
+  const CatalogOptions options;
+  const std::unique_ptr<MapStore> store;
+  MemoryStore ephemeral_store;
+  MapTable table;
+  // Shared, since a wait may be cancelled after the catalog is gone.
+  const std::shared_ptr<VersionWaits> waits;
+
+  std::atomic<bool> loaded{false};
+  std::atomic<bool> stopping{false};
+  std::atomic<bool> store_reachable{true};
+  // No map that is gone from this catalog or its store had a higher version.
+  std::atomic<Version> retired_version{0};
+  // How far the store's RetiredVersion covers ephemeral maps.
+  std::atomic<Version> reserved_version{0};
+
+  Meter builds;
+  Meter rebuilds;
+  Meter commits;
+  std::atomic<int64_t> edits{0};
+  std::atomic<int64_t> store_errors{0};
+  std::atomic<int64_t> expired_maps{0};
+
+  JobQueue jobs;
+};
+
+inline void RaiseTo(std::atomic<Version>& value, Version least) {
+  Version seen = value;
+  while (seen < least && !value.compare_exchange_weak(seen, least)) {
+  }
+}
+
+}  // namespace gridwend::core
