@@ -8,6 +8,8 @@ target_link_libraries(gridwend_types PUBLIC absl::status absl::statusor absl::ti
                       PRIVATE absl::strings)
 set_target_properties(gridwend_types PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
+add_subdirectory(import)
+
 find_package(gRPC CONFIG REQUIRED)
 
 file(GLOB client_sources CONFIGURE_DEPENDS client.cc calls/*.cc transport/*.cc)

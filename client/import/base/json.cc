@@ -1,0 +1,164 @@
+#include "client/import/base/json.h"
+
+#include <array>
+#include <charconv>
+#include <iterator>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <utility>
+#include <vector>
+
+namespace gridwend::importer {
+namespace {
+
+// The line of the last character read that was not white space.
+struct JsonPosition {
+  int line = 1;
+  int newlines = 0;
+};
+
+// The parser's events carry no position, so its input keeps one.
+class LineCountingIterator {
+ public:
+  // NOLINTBEGIN(readability-identifier-naming): the standard's names.
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+  // NOLINTEND(readability-identifier-naming)
+
+  LineCountingIterator(const char* next, JsonPosition& position)
+      : next_(next), position_(&position) {}
+
+  const char& operator*() const { return *next_; }
+  LineCountingIterator& operator++() {
+    if (*next_ == '\n') ++position_->newlines;
+    if (static_cast<unsigned char>(*next_) > ' ') position_->line = position_->newlines + 1;
+    ++next_;
+    return *this;
+  }
+  bool operator==(const LineCountingIterator& other) const { return next_ == other.next_; }
+
+ private:
+  const char* next_;
+  JsonPosition* position_;
+};
+
+class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
+ public:
+  NodeBuilder(const JsonPosition& position, Budget& budget)
+      : position_(position), budget_(budget) {}
+
+  bool null() override { return Add(Node::Kind::kNull, ""); }
+  bool boolean(bool value) override { return Add(Node::Kind::kBool, value ? "true" : "false"); }
+  bool number_integer(int64_t value) override {
+    // Some writers save a flipped tile as a signed number.
+    if (value >= std::numeric_limits<int32_t>::min() && InCells()) return AddCell(value);
+    return Add(Node::Kind::kNumber, std::to_string(value));
+  }
+  bool number_unsigned(uint64_t value) override {
+    if (value <= std::numeric_limits<uint32_t>::max() && InCells()) {
+      return AddCell(static_cast<int64_t>(value));
+    }
+    return Add(Node::Kind::kNumber, std::to_string(value));
+  }
+  bool number_float(double /*value*/, const std::string& text) override {
+    std::string plain = text;  // The parser writes the locale's decimal mark.
+    std::replace(plain.begin(), plain.end(), ',', '.');
+    return Add(Node::Kind::kNumber, std::move(plain));
+  }
+  bool string(std::string& text) override { return Add(Node::Kind::kString, std::move(text)); }
+  bool binary(binary_t& /*bytes*/) override { return null(); }
+  bool key(std::string& name) override {
+    key_ = std::move(name);
+    return true;
+  }
+  bool start_object(size_t /*size*/) override { return Open(Node::Kind::kObject); }
+  bool start_array(size_t /*size*/) override { return Open(Node::Kind::kArray); }
+  bool end_object() override { return Close(); }
+  bool end_array() override { return Close(); }
+
+  bool parse_error(size_t /*offset*/, const std::string& /*token*/,
+                   const nlohmann::json::exception& error) override {
+    // Leaves out the library's prefix, and the text last read, which can be a whole layer.
+    absl::string_view cause = error.what();
+    cause.remove_prefix(cause.find("] ") + 2);
+    if (const size_t dash = cause.find(" - "); dash != absl::string_view::npos) {
+      cause.remove_prefix(dash + 3);
+    }
+    cause = cause.substr(0, cause.find("; last read")).substr(0, 200);
+    return Check(Invalid("this is not valid JSON: ", Printable(cause)));
+  }
+
+  absl::StatusOr<Node> Finish() && {
+    if (!status_.ok()) return status_;
+    return std::move(root_);
+  }
+
+ private:
+  bool Check(const absl::Status& status) {
+    if (!status.ok()) status_ = At(absl::StrCat("line ", position_.line), status);
+    return status.ok();
+  }
+
+  bool InCells() const { return in_cells_ && open_.back()->children.empty(); }
+
+  bool AddCell(int64_t value) {
+    open_.back()->cells.push_back(static_cast<uint32_t>(value));
+    return true;
+  }
+
+  Node& Last() { return open_.empty() ? root_ : open_.back()->children.back(); }
+
+  bool Add(Node::Kind kind, std::string text) {
+    if (!open_.empty()) open_.back()->children.emplace_back();
+    Last() = {kind, position_.line, std::exchange(key_, {}), std::move(text)};
+    return Check(budget_.TakeElements(1));
+  }
+
+  bool Open(Node::Kind kind) {
+    if (!Add(kind, "")) return false;
+    Node& node = Last();
+    in_cells_ = kind == Node::Kind::kArray && (node.key == "data" || node.key == "intGridCsv");
+    open_.push_back(&node);
+    return Check(budget_.CheckDepth(std::ssize(open_)));
+  }
+
+  bool Close() {
+    open_.back()->children.shrink_to_fit();
+    open_.pop_back();
+    in_cells_ = false;
+    return true;
+  }
+
+  const JsonPosition& position_;
+  Budget& budget_;
+  Node root_;
+  std::vector<Node*> open_;
+  std::string key_;
+  bool in_cells_ = false;
+  absl::Status status_;
+};
+
+}  // namespace
+
+absl::StatusOr<Node> ParseJson(absl::string_view text, Budget& budget) {
+  JsonPosition position;
+  NodeBuilder builder(position, budget);
+  nlohmann::json::sax_parse(
+      LineCountingIterator(text.begin(), position), LineCountingIterator(text.end(), position),
+      &builder, nlohmann::json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+  return std::move(builder).Finish();
+}
+
+std::string JsonString(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string JsonNumber(double number) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
+}
+
+}  // namespace gridwend::importer

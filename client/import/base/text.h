@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+
+namespace gridwend::importer {
+
+template <typename... Parts>
+absl::Status Invalid(const Parts&... parts) {
+  return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
+// Puts "place: " before an error's message.
+absl::Status At(absl::string_view place, const absl::Status& status);
+
+// Turns a text file's bytes into UTF-8 with "\n" line ends and no byte-order mark. It reads UTF-8,
+// UTF-16, UTF-32 and Latin-1, and refuses binary data.
+absl::StatusOr<std::string> DecodeText(std::string bytes);
+
+// Drops spaces, tabs and no-break spaces from both ends.
+absl::string_view Trim(absl::string_view text);
+
+// Steps through a text's lines without copying them.
+class LineReader {
+ public:
+  explicit LineReader(absl::string_view text) : rest_(text) {}
+
+  std::optional<absl::string_view> Next();
+  // Skips blank lines. The line itself is not trimmed.
+  std::optional<absl::string_view> NextFilled();
+  // The line last returned, from 1.
+  int number() const { return number_; }
+
+ private:
+  absl::string_view rest_;
+  int number_ = 0;
+};
+
+// A finite decimal number, and nothing else.
+std::optional<double> ParseNumber(absl::string_view text);
+// Also takes a whole number as spreadsheets write it, such as "3.0".
+std::optional<int64_t> ParseInteger(absl::string_view text);
+
+// Text from a file with control characters and broken UTF-8 escaped, so that it is safe to print.
+std::string Printable(absl::string_view text);
+// The same in quotes, and cut short.
+std::string Quote(absl::string_view text);
+// The first few distinct names, quoted.
+std::string QuoteList(const std::vector<std::string>& names);
+// "1 cell", "2 cells".
+std::string Count(int64_t count, absl::string_view noun);
+
+}  // namespace gridwend::importer

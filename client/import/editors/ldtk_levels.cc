@@ -1,0 +1,69 @@
+#include "client/import/editors/ldtk_levels.h"
+
+#include <vector>
+
+#include "absl/strings/match.h"
+
+namespace gridwend::importer {
+namespace {
+
+std::vector<LdtkLevel> ListLevels(const Node& root) {
+  if (root["levels"].null() && root["worlds"].null()) return {{&root, root["identifier"].text}};
+  std::vector<LdtkLevel> levels;
+  const auto add = [&](const Node& world, const std::string& prefix) {
+    for (const Node& level : world["levels"].children) {
+      levels.push_back({&level, prefix + level["identifier"].text});
+    }
+  };
+  add(root, "");
+  constexpr size_t kLongestWorldName = 128;
+  for (const Node& world : root["worlds"].children) {
+    add(world, world["identifier"].text.substr(0, kLongestWorldName) + "/");
+  }
+  return levels;
+}
+
+std::string LevelNames(const std::vector<LdtkLevel>& levels) {
+  std::vector<std::string> names;
+  names.reserve(levels.size());
+  for (const LdtkLevel& level : levels) names.push_back(level.path);
+  return QuoteList(names);
+}
+
+std::vector<LdtkLevel> LevelsNamed(const std::vector<LdtkLevel>& levels, absl::string_view name) {
+  std::vector<LdtkLevel> named;
+  for (const LdtkLevel& level : levels) {
+    if (absl::EqualsIgnoreCase(level.path, name) || (*level.node)["iid"].text == name ||
+        absl::EqualsIgnoreCase((*level.node)["identifier"].text, name)) {
+      named.push_back(level);
+    }
+  }
+  return named;
+}
+
+}  // namespace
+
+absl::StatusOr<LdtkLevel> ChooseLevel(const Node& root, Session& session) {
+  const std::vector<LdtkLevel> levels = ListLevels(root);
+  if (levels.empty()) return Invalid("the project has no levels");
+  std::string wanted = session.options().level;
+  for (const std::string& layer : session.options().layers) {
+    const size_t slash = layer.rfind('/');
+    if (wanted.empty() && slash != std::string::npos) wanted = layer.substr(0, slash);
+  }
+  if (wanted.empty()) {
+    if (levels.size() > 1) {
+      session.Note("this is the first of ", levels.size(),
+                   " levels; choose another with --level: ", LevelNames(levels));
+    }
+    return levels[0];
+  }
+  const std::vector<LdtkLevel> named = LevelsNamed(levels, wanted);
+  if (named.size() == 1) return named[0];
+  if (named.empty()) {
+    return Invalid("there is no level ", Quote(wanted), "; the levels are ", LevelNames(levels));
+  }
+  return Invalid("level ", Quote(wanted), " could be any of ", LevelNames(named));
+}
+
+}  // namespace gridwend::importer

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client/import/base/files.h"
+#include "client/import/base/node.h"
+
+namespace gridwend::importer {
+
+struct LdtkLevel {
+  const Node* node = nullptr;
+  // "Level", or "World/Level" in a project with several worlds.
+  std::string path;
+};
+
+// The level that the options name, by itself or as the start of a layer's path; or else the first.
+absl::StatusOr<LdtkLevel> ChooseLevel(const Node& root, Session& session);
+
+}  // namespace gridwend::importer

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "client/import/editors/tilesets.h"
+
+namespace gridwend::importer {
+
+// How a Tiled map's cells lie on the screen.
+struct Projection {
+  bool isometric = false;
+  // From cells to screen pixels. Layer offsets and rotations act on the screen.
+  Basis to_screen;
+  // From the pixels that objects are measured in to cells.
+  Basis from_pixels;
+};
+
+// Turns a Tiled map's objects into shapes measured in cells.
+class ObjectReader {
+ public:
+  ObjectReader(std::filesystem::path map_path, const Projection& projection, const GidTable& gids,
+               TiledLibrary& library, Scene& scene, Budget& budget)
+      : map_path_(std::move(map_path)),
+        projection_(projection),
+        gids_(gids),
+        library_(library),
+        scene_(scene),
+        budget_(budget) {}
+
+  // `offset` is its layer's, in cells.
+  Object Read(const Node& node, Vec offset, Fields& fields);
+
+ private:
+  enum class Form : uint8_t { kRectangle, kEllipse, kCapsule, kPoint, kPolygon, kPolyline, kText };
+
+  // The fields that an object can take from a template.
+  struct Description {
+    Form form = Form::kRectangle;
+    Vec size;
+    double rotation = 0;
+    std::vector<Vec> points;
+    Tile tile;
+    std::optional<TileArt> art;
+  };
+
+  void Override(const Node& node, const GidTable& gids, Description& object, Fields& fields);
+  absl::StatusOr<const Description*> LoadTemplate(const std::filesystem::path& path);
+  Shape Outline(const Description& object) const;
+  Shape TileOutline(const Description& object) const;
+
+  const std::filesystem::path map_path_;
+  const Projection& projection_;
+  const GidTable& gids_;
+  TiledLibrary& library_;
+  Scene& scene_;
+  Budget& budget_;
+  std::map<std::filesystem::path, Description> templates_;
+};
+
+}  // namespace gridwend::importer

@@ -1,0 +1,153 @@
+#include "client/import/editors/tilesets.h"
+
+#include <cmath>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "client/import/base/check.h"
+#include "client/import/editors/tmx.h"
+
+namespace gridwend::importer {
+namespace {
+
+std::optional<Vec> AnchorOf(absl::string_view alignment) {
+  if (alignment.empty() || alignment == "unspecified") return std::nullopt;
+  const auto side = [&](absl::string_view low, absl::string_view high) {
+    if (absl::StrContains(alignment, low)) return 0.0;
+    return absl::StrContains(alignment, high) ? 1.0 : 0.5;
+  };
+  return Vec{side("left", "right"), side("top", "bottom")};
+}
+
+// The size of a tile that has an image of its own, or else zero.
+Vec OwnImageSize(const Node& tile, Fields& fields) {
+  const auto side = [&](absl::string_view name) {
+    if (!tile[name].null()) return ReadPixels(tile, name, fields);
+    if (!tile["image"][name].null()) return ReadPixels(tile["image"], name, fields);
+    return ReadPixels(tile, absl::StrCat("image", name), fields);
+  };
+  return {side("width"), side("height")};
+}
+
+}  // namespace
+
+double ReadPixels(const Node& object, absl::string_view name, Fields& fields) {
+  constexpr double kFarthest = 1e9;
+  const double pixels = fields.Number(object, name, 0);
+  if (std::abs(pixels) <= kFarthest) return pixels;
+  fields.Fail(object[name], Quote(name), " is ", pixels, "; it must be within ", kFarthest,
+              " of 0");
+  return 0;
+}
+
+std::pair<Tile, TileArt> GidTable::Find(uint32_t gid) const {
+  Tile tile{.gid = gid & kTileIdMask};
+  const auto after = sets_.upper_bound(tile.gid);
+  if (after == sets_.begin()) return {tile, {}};
+  const auto& [first_gid, tileset] = *std::prev(after);
+  tile.id = tile.gid - first_gid;
+  tile.set = tileset->index;
+  TileArt art = tileset->art;
+  if (const auto listed = tileset->tiles.find(tile.id); listed != tileset->tiles.end()) {
+    tile.traits.back() = listed->second.traits;
+    if (listed->second.size.x > 0) art.size = listed->second.size;
+  }
+  return {tile, art};
+}
+
+void TiledLibrary::AddTileset(const Node& reference, const std::filesystem::path& from,
+                              GidTable& table, Fields& fields) {
+  const auto first_gid =
+      static_cast<uint32_t>(fields.Integer(reference, "firstgid", 1, kTileIdMask));
+  const std::string& source = fields.Text(reference, "source");
+  if (!fields.ok()) return;
+  // A source such as ":/automap-tiles.tsx" is built into the editor.
+  if (source.empty() || absl::StartsWith(source, ":/") || absl::StartsWith(source, "qrc:")) {
+    table.Add(first_gid, ReadTileset(reference, fields));
+    return;
+  }
+  const std::filesystem::path path = ResolveLink(from, source);
+  const absl::StatusOr<const Tileset*> tileset = LoadTileset(path);
+  fields.Update(reference,
+                At(absl::StrCat("tileset ", Printable(path.string())), tileset.status()));
+  if (tileset.ok()) table.Add(first_gid, *tileset);
+}
+
+absl::StatusOr<Node> TiledLibrary::ReadDocument(const std::filesystem::path& path) {
+  GRIDWEND_TAKE(const std::string text, session_.ReadLinkedText(path));
+  return ParseTiledDocument(text, session_.budget());
+}
+
+absl::StatusOr<const Tileset*> TiledLibrary::LoadTileset(const std::filesystem::path& path) {
+  if (const auto known = loaded_.find(path); known != loaded_.end()) return known->second;
+  GRIDWEND_TAKE(const Node document, ReadDocument(path));
+  const Node& type = document["type"];
+  if (type.null() ? document["tilewidth"].null() : type.text != "tileset") {
+    return Invalid("this is not a Tiled tileset");
+  }
+  Fields fields;
+  const Tileset* tileset = ReadTileset(document, fields);
+  GRIDWEND_TRY(fields.status());
+  return loaded_[path] = tileset;
+}
+
+const Tileset* TiledLibrary::ReadTileset(const Node& node, Fields& fields) {
+  Tileset& tileset = tilesets_.emplace_back();
+  tileset.index = static_cast<int>(scene_.sets.size());
+  scene_.sets.push_back(fields.Text(node, "name"));
+  const Node& offset = node["tileoffset"];
+  tileset.art = {{ReadPixels(node, "tilewidth", fields), ReadPixels(node, "tileheight", fields)},
+                 {ReadPixels(offset, "x", fields), ReadPixels(offset, "y", fields)},
+                 AnchorOf(fields.Text(node, "objectalignment"))};
+
+  // Before Tiled 1.2, JSON keyed tiles by id and kept their properties apart.
+  const auto id_of_key = [&](const Node& member) {
+    return fields.AsInteger({Node::Kind::kString, member.line, "", member.key}, "a tile's id", 0,
+                            kTileIdMask);
+  };
+  std::map<int64_t, const Node*> apart;
+  for (const Node& properties : node["tileproperties"].children) {
+    apart[id_of_key(properties)] = &properties;
+  }
+  const bool keyed = node["tiles"].kind == Node::Kind::kObject;
+  for (const Node& tile : node["tiles"].children) {
+    const int64_t id = keyed ? id_of_key(tile) : fields.Integer(tile, "id", 0, INT32_MAX);
+    const auto old = apart.extract(id);
+    tileset.tiles[id] = {ReadTraits(tile, old ? *old.mapped() : tile["properties"], fields),
+                         OwnImageSize(tile, fields)};
+  }
+  for (const auto& [id, properties] : apart) {
+    tileset.tiles[id] = {ReadTraits({}, *properties, fields)};
+  }
+  return &tileset;
+}
+
+const Traits* TiledLibrary::ReadTraits(const Node& owner, const Node& properties, Fields& fields) {
+  Traits traits{fields.Text(owner, "name"), fields.Text(owner, "type")};
+  if (traits.class_name.empty()) traits.class_name = fields.Text(owner, "class");
+  AddProperties(properties, "", traits, fields);
+  if (traits.name.empty() && traits.class_name.empty() && traits.properties.empty()) return nullptr;
+  return scene_.AddTraits(std::move(traits));
+}
+
+// Properties are a list of names and values, or, in old files and in classes, one object.
+void TiledLibrary::AddProperties(const Node& properties, const std::string& prefix, Traits& traits,
+                                 Fields& fields) {
+  const bool listed = properties.kind == Node::Kind::kArray;
+  for (const Node& property : properties.children) {
+    fields.Update(property, session_.budget().TakeBytes(std::ssize(prefix)));
+    if (!fields.ok()) return;
+    const std::string name =
+        prefix + absl::AsciiStrToLower(Trim(listed ? fields.Text(property, "name") : property.key));
+    const Node& value = listed ? property["value"] : property;
+    if (listed && !property["properties"].null()) {
+      AddProperties(property["properties"], name + ".", traits, fields);
+    } else if (value.kind == Node::Kind::kObject) {
+      AddProperties(value, name + ".", traits, fields);
+    } else {
+      traits.properties[name] = value.text;
+    }
+  }
+}
+
+}  // namespace gridwend::importer

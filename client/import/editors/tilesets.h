@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "client/import/base/files.h"
+#include "client/import/base/node.h"
+#include "client/import/scene/scene.h"
+
+namespace gridwend::importer {
+
+// How a tile is drawn as an object, in pixels.
+struct TileArt {
+  Vec size;
+  Vec offset;
+  // Where the object's position lies in its box, from 0 to 1, if the tileset says.
+  std::optional<Vec> anchor;
+};
+
+struct Tileset {
+  struct Listed {
+    const Traits* traits = nullptr;
+    Vec size;
+  };
+
+  int index = -1;
+  TileArt art;
+  std::map<int64_t, Listed> tiles;
+};
+
+// The tilesets of a map or a template, by first gid.
+class GidTable {
+ public:
+  void Add(uint32_t first_gid, const Tileset* tileset) { sets_[first_gid] = tileset; }
+
+  // The flag bits of `gid` are ignored. One that is in no tileset has no id and no traits.
+  std::pair<Tile, TileArt> Find(uint32_t gid) const;
+
+ private:
+  std::map<uint32_t, const Tileset*> sets_;
+};
+
+// Reads the parts that a Tiled map shares with its templates, each external file once.
+class TiledLibrary {
+ public:
+  TiledLibrary(Session& session, Scene& scene) : session_(session), scene_(scene) {}
+
+  // Adds the tileset that `reference`, in the file `from`, holds or names.
+  void AddTileset(const Node& reference, const std::filesystem::path& from, GidTable& table,
+                  Fields& fields);
+
+  // The name, class and properties of a tile or an object. Null if it has none.
+  const Traits* ReadTraits(const Node& owner, const Node& properties, Fields& fields);
+
+  absl::StatusOr<Node> ReadDocument(const std::filesystem::path& path);
+
+ private:
+  absl::StatusOr<const Tileset*> LoadTileset(const std::filesystem::path& path);
+  const Tileset* ReadTileset(const Node& node, Fields& fields);
+  void AddProperties(const Node& properties, const std::string& prefix, Traits& traits,
+                     Fields& fields);
+
+  Session& session_;
+  Scene& scene_;
+  std::deque<Tileset> tilesets_;
+  std::map<std::filesystem::path, const Tileset*> loaded_;
+};
+
+// A length or a position in pixels, within a range that keeps later sums finite.
+double ReadPixels(const Node& object, absl::string_view name, Fields& fields);
+
+}  // namespace gridwend::importer

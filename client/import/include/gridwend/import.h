@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "gridwend/types.h"
+
+// Reads map files, rules files and query lists. Link gridwend::import.
+//
+// Text may be UTF-8, UTF-16, UTF-32 or Latin-1, with any line ends. The path "-" is standard input.
+// A file that is missing, faulty or beyond a limit gives InvalidArgument, with a message for
+// people that names the file, the place and the cause. Any thread may call any function.
+namespace gridwend {
+
+// The "import" section of a rules file: which layers, tiles, values and colours are which terrain.
+struct TerrainMapping;
+
+struct RulesFile {
+  Rules rules;
+  // Null if the file has no such section.
+  std::shared_ptr<const TerrainMapping> mapping;
+};
+
+absl::StatusOr<RulesFile> ReadRulesFile(const std::filesystem::path& path);
+absl::StatusOr<RulesFile> ParseRulesFile(std::string bytes);
+
+// One line of JSON that ParseRulesFile reads back as the same rules.
+std::string RulesToJson(const Rules& rules);
+
+enum class MapFormat {
+  kDetect,  // By content, and by extension where that leaves a doubt.
+  kText,    // Rows of symbols, with or without the Moving AI header.
+  kCsv,
+  kTiled,  // TMX or JSON.
+  kLdtk,
+  kImage,  // PNG or PGM.
+  kRos,
+};
+
+// Which pixels of an image are walls.
+enum class WallPixels {
+  kDetect,  // Opaque ones if any pixel is transparent, or else dark ones.
+  kDark,
+  kLight,
+  kOpaque,
+};
+
+// These bound the time and memory that any file can take. Each but the first counts over a map and
+// all the files that it refers to.
+struct ImportLimits {
+  int64_t max_cells = int64_t{4096} * 4096;
+  int64_t max_file_bytes = int64_t{256} << 20;
+  // The cells of all layers together, once unpacked.
+  int64_t max_layer_cells = int64_t{8} * 4096 * 4096;
+  // XML elements and attributes, JSON values other than cells, and different tiles.
+  int64_t max_elements = 4'000'000;
+  int max_depth = 128;
+};
+
+struct ImportOptions {
+  // Without them a text grid gets DefaultRules(), and any other map gets the terrains "ground" and
+  // "wall" and the agent "default".
+  std::optional<RulesFile> rules;
+  MapFormat format = MapFormat::kDetect;
+  // The layers whose non-empty cells are walls, as "Layer" or "Group/Layer". With none, the walls
+  // are found by the usual conventions.
+  std::vector<std::string> layers;
+  // The level of an LDtk project. Empty means its first.
+  std::string level;
+  // A shape covers every cell that it touches, and not only those whose centre it holds.
+  bool touching = false;
+  // Layers lie as if they had no offset.
+  bool ignore_offsets = false;
+  WallPixels wall_pixels = WallPixels::kDetect;
+  ImportLimits limits;
+  // Reads the files that a map refers to, in place of the file system. Those can be anywhere, so
+  // set this for a map from someone that you do not trust.
+  std::function<absl::StatusOr<std::string>(const std::filesystem::path&)> read_file;
+};
+
+struct ImportedMap {
+  // Ready for Client::Upload.
+  Grid grid;
+  Rules rules;
+  MapFormat format = MapFormat::kText;
+  // For people: how the walls were found. Empty if the symbols or the mapping gave every terrain.
+  std::string wall_rule;
+  // The cells of a terrain that no agent can cross.
+  int64_t blocked_cells = 0;
+  // For people: choices that were made, and anything that was left out.
+  std::vector<std::string> notes;
+};
+
+absl::StatusOr<ImportedMap> ImportMap(const std::filesystem::path& path,
+                                      const ImportOptions& options = {});
+
+// The same for a file in memory. `path` names it in messages, and its links are relative to it.
+absl::StatusOr<ImportedMap> ParseMap(std::string bytes, const std::filesystem::path& path,
+                                     const ImportOptions& options = {});
+
+struct ListedQuery {
+  Point start;
+  Point goal;
+  // From a scenario file. 0 between different cells means that there is no path.
+  std::optional<double> optimal_cost;
+};
+
+struct QueryLine {
+  // From 1.
+  int line = 0;
+  // A faulty line fails alone. Its message names the line.
+  absl::StatusOr<ListedQuery> query;
+};
+
+// Reads lines of "x,y x,y", or a Moving AI scenario. Blank lines and # comments are left out.
+absl::StatusOr<std::vector<QueryLine>> ReadQueries(const std::filesystem::path& path);
+absl::StatusOr<std::vector<QueryLine>> ParseQueries(std::string bytes);
+
+}  // namespace gridwend

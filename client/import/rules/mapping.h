@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/import/base/node.h"
+#include "gridwend/import.h"
+
+namespace gridwend {
+namespace importer {
+
+struct IdRange {
+  int64_t first = 0;
+  int64_t last = 0;
+};
+
+// One entry of "cells". It matches what meets all the conditions that it has; of a list, any item
+// will do.
+struct TerrainMatch {
+  int line = 0;
+  // The terrain to give, or else the lower-case name of the property that names it.
+  std::string terrain;
+  std::string terrain_property;
+
+  std::vector<std::string> layers;
+  // A map may lack those layers.
+  bool optional = false;
+  std::string tileset;
+  std::vector<IdRange> tiles;
+  std::vector<IdRange> gids;
+  std::vector<IdRange> values;
+  std::vector<std::string> value_names;
+  std::vector<std::string> names;
+  std::vector<std::string> classes;
+  // In lower case. Without `equals` it must be true.
+  std::string property;
+  std::optional<std::string> equals;
+
+  // As 0xRRGGBB. Each channel may differ by `tolerance`.
+  std::vector<uint32_t> colors;
+  int tolerance = 0;
+
+  // Whether it picks among a layer's cells, rather than taking them all.
+  bool selective() const;
+};
+
+// Reads the "import" section of a rules file.
+TerrainMapping ReadMapping(const Node& section, const Rules& rules, Fields& fields);
+
+// Null if there is none of that name.
+const Terrain* FindTerrain(const Rules& rules, absl::string_view name);
+// "unknown terrain "x"; the rules have ...".
+std::string UnknownTerrain(const Rules& rules, absl::string_view name);
+
+}  // namespace importer
+
+struct TerrainMapping {
+  // The terrain of cells that nothing else claims, and that of walls. Empty leaves the choice open.
+  std::string ground;
+  std::string wall;
+  bool find_walls = true;
+  std::vector<importer::TerrainMatch> cells;
+};
+
+}  // namespace gridwend

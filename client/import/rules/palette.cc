@@ -1,0 +1,65 @@
+#include "client/import/rules/palette.h"
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/match.h"
+
+namespace gridwend::importer {
+namespace {
+
+bool AnyAgentCrosses(const Rules& rules, const Terrain& terrain) {
+  return std::any_of(rules.agents.begin(), rules.agents.end(),
+                     [&](const Agent& agent) { return agent.costs.contains(terrain.name); });
+}
+
+// The terrain of that name, or else the one with the first of `symbols` that any has.
+absl::StatusOr<char> UsualSymbol(const Rules& rules, const std::string& name,
+                                 absl::string_view symbols) {
+  const Terrain* named = FindTerrain(rules, name);
+  if (named != nullptr && !named->symbols.empty()) return named->symbols[0];
+  for (const char symbol : symbols) {
+    for (const Terrain& terrain : rules.terrains) {
+      if (absl::StrContains(terrain.symbols, symbol)) return terrain.symbols[0];
+    }
+  }
+  return Invalid("the rules have no terrain \"", name,
+                 R"("; name the one to use with "import": {")", name, R"(": "TERRAIN"})");
+}
+
+}  // namespace
+
+Palette::Palette(const ImportOptions& options)
+    : rules_{.terrains = {{"ground", "."}, {"wall", "@"}},
+             .agents = {{.name = "default", .costs = {{"ground", 1}}}}} {
+  if (!options.rules) return;
+  rules_ = options.rules->rules;
+  if (options.rules->mapping != nullptr) mapping_ = *options.rules->mapping;
+}
+
+absl::StatusOr<char> Palette::SymbolOf(absl::string_view terrain) const {
+  const Terrain* found = FindTerrain(rules_, terrain);
+  if (found == nullptr || found->symbols.empty()) return Invalid(UnknownTerrain(rules_, terrain));
+  return found->symbols[0];
+}
+
+absl::StatusOr<char> Palette::Ground() const {
+  return mapping_.ground.empty() ? UsualSymbol(rules_, "ground", ".") : SymbolOf(mapping_.ground);
+}
+
+absl::StatusOr<char> Palette::Wall() const {
+  return mapping_.wall.empty() ? UsualSymbol(rules_, "wall", "@#") : SymbolOf(mapping_.wall);
+}
+
+int64_t CountBlocked(const Grid& grid, const Rules& rules) {
+  std::array<int, 256> blocks{};
+  for (const Terrain& terrain : rules.terrains) {
+    const int closed = AnyAgentCrosses(rules, terrain) ? 0 : 1;
+    for (const char symbol : terrain.symbols) blocks[static_cast<uint8_t>(symbol)] = closed;
+  }
+  int64_t count = 0;
+  for (const char cell : grid.cells) count += blocks[static_cast<uint8_t>(cell)];
+  return count;
+}
+
+}  // namespace gridwend::importer

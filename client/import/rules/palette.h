@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client/import/rules/mapping.h"
+#include "gridwend/import.h"
+
+namespace gridwend::importer {
+
+// The terrains that a map without symbols of its own is painted with.
+class Palette {
+ public:
+  explicit Palette(const ImportOptions& options);
+
+  const Rules& rules() const { return rules_; }
+  // Empty when the rules have none.
+  const TerrainMapping& mapping() const { return mapping_; }
+
+  absl::StatusOr<char> SymbolOf(absl::string_view terrain) const;
+  // Each fails, saying what to add to the rules, if they leave it in doubt.
+  absl::StatusOr<char> Ground() const;
+  absl::StatusOr<char> Wall() const;
+
+ private:
+  Rules rules_;
+  TerrainMapping mapping_;
+};
+
+// The cells of a terrain that no agent can cross.
+int64_t CountBlocked(const Grid& grid, const Rules& rules);
+
+}  // namespace gridwend::importer

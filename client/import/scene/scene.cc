@@ -1,0 +1,68 @@
+#include "client/import/scene/scene.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/match.h"
+#include "client/import/base/text.h"
+
+namespace gridwend::importer {
+namespace {
+
+absl::string_view FirstGiven(const Tile& tile, std::string Traits::*field) {
+  for (const Traits* source : tile.traits) {
+    if (source != nullptr && !(source->*field).empty()) return source->*field;
+  }
+  return {};
+}
+
+}  // namespace
+
+absl::string_view Tile::Name() const { return FirstGiven(*this, &Traits::name); }
+
+absl::string_view Tile::ClassName() const { return FirstGiven(*this, &Traits::class_name); }
+
+const std::string* Tile::Property(const std::string& name) const {
+  for (const Traits* source : traits) {
+    if (source == nullptr) continue;
+    const auto found = source->properties.find(name);
+    if (found != source->properties.end()) return &found->second;
+  }
+  return nullptr;
+}
+
+Point Layer::ShiftInCells(double unit) const {
+  const auto whole = [&](double length) {
+    constexpr double kFarthest = 1 << 28;
+    const double cells = std::ceil(std::min(std::abs(length / unit), kFarthest) - 0.5 - 1e-9);
+    return static_cast<int>(length < 0 ? -cells : cells);
+  };
+  return {whole(offset.x), whole(offset.y)};
+}
+
+int64_t Layer::CountFilled() const {
+  int64_t count = std::ssize(objects);
+  for (const Block& block : blocks) {
+    count += std::ssize(block.cells) - std::count(block.cells.begin(), block.cells.end(), 0U);
+  }
+  return count;
+}
+
+bool Layer::Answers(absl::string_view wanted) const {
+  for (absl::string_view rest = path;;) {
+    if (absl::StartsWithIgnoreCase(rest, wanted) &&
+        (rest.size() == wanted.size() || rest[wanted.size()] == '/')) {
+      return true;
+    }
+    const size_t slash = rest.find('/');
+    if (slash == absl::string_view::npos) return false;
+    rest.remove_prefix(slash + 1);
+  }
+}
+
+bool IsTrue(absl::string_view value) {
+  value = Trim(value);
+  return value == "1" || absl::EqualsIgnoreCase(value, "true");
+}
+
+}  // namespace gridwend::importer

@@ -1,0 +1,213 @@
+#include "client/import/scene/shape.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <optional>
+#include <utility>
+
+namespace gridwend::importer {
+namespace {
+
+// In cells. A centre that lies on an edge stays on it after rounding.
+constexpr double kSlack = 1e-7;
+constexpr double kEndless = std::numeric_limits<double>::infinity();
+
+struct Span {
+  double low = kEndless;
+  double high = -kEndless;
+
+  void Add(double value) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  bool empty() const { return !(low <= high); }
+};
+
+// Whole numbers from `first` to `last` that lie in [start, start + size), as a start and a count.
+std::pair<int, int> Clip(double first, double last, int start, int size) {
+  first = std::max<double>(first, start);
+  last = std::min<double>(last, start + size - 1);
+  if (!(first <= last)) return {start, 0};
+  return {static_cast<int>(first), static_cast<int>(last - first) + 1};
+}
+
+// The part of a segment between two heights, as a range of x.
+Span SegmentBetween(Vec a, Vec b, double top, double bottom) {
+  if (a.y > b.y) std::swap(a, b);
+  Span span;
+  if (b.y < top || a.y > bottom) return span;
+  const auto x_at = [&](double y) { return a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y); };
+  span.Add(a.y < top ? x_at(top) : a.x);
+  span.Add(b.y > bottom ? x_at(bottom) : b.x);
+  return span;
+}
+
+Span EllipseBetween(const Ellipse& ellipse, double top, double bottom) {
+  const auto& [u, v] = ellipse.radii;
+  const double half_width = std::hypot(u.x, v.x);
+  const double half_height = std::hypot(u.y, v.y);
+  const double skew = u.x * u.y + v.x * v.y;
+  top = std::max(top - ellipse.centre.y, -half_height);
+  bottom = std::min(bottom - ellipse.centre.y, half_height);
+  Span span;
+  if (!(top <= bottom) || half_width == 0 || half_height == 0) return span;
+  for (const double side : {-1.0, 1.0}) {
+    // The height, within the band, nearest to the ellipse's leftmost or rightmost point.
+    const double y = std::clamp(side * skew / half_width, top, bottom) / half_height;
+    const double reach = std::abs(ellipse.radii.Determinant()) * std::sqrt(1 - y * y);
+    span.Add(ellipse.centre.x + (skew * y + side * reach) / half_height);
+  }
+  return span;
+}
+
+bool HasArea(const Shape& shape) {
+  if (!shape.closed) return false;
+  std::optional<Vec> direction;
+  for (const Vec point : shape.points) {
+    const Vec step = point - shape.points[0];
+    if (direction && std::abs(Basis{*direction, step}.Determinant()) > kSlack) return true;
+    if (!direction && std::hypot(step.x, step.y) > kSlack) direction = step;
+  }
+  return false;
+}
+
+class Rasterizer {
+ public:
+  Rasterizer(const Shape& shape, const Rect& within, const std::function<void(const Rect&)>& fill)
+      : shape_(shape), within_(within), fill_(fill), solid_(HasArea(shape)) {}
+
+  void FillCentres(int row) {
+    const double y = row + 0.5;
+    for (const Ellipse& ellipse : shape_.ellipses) {
+      Centres(row, EllipseBetween(ellipse, y - kSlack, y + kSlack));
+    }
+    if (!solid_) return;
+    crossings_.clear();
+    Vec from = shape_.points.back();
+    for (const Vec to : shape_.points) {
+      const Span edge = SegmentBetween(from, to, y - kSlack, y + kSlack);
+      Centres(row, edge);
+      if ((from.y < y) != (to.y < y) && !edge.empty()) crossings_.push_back(edge.low);
+      from = to;
+    }
+    std::sort(crossings_.begin(), crossings_.end());
+    for (size_t i = 1; i < crossings_.size(); i += 2) {
+      Centres(row, {crossings_[i - 1], crossings_[i]});
+    }
+  }
+
+  // A solid's edge on a cell's border touches neither side. A line there has to block something,
+  // so it takes the cell to its right or below.
+  void FillTouched(int row) const {
+    for (const Ellipse& ellipse : shape_.ellipses) {
+      Overlapped(row, EllipseBetween(ellipse, row + kSlack, row + 1 - kSlack), kSlack);
+    }
+    if (shape_.points.empty()) return;
+    const double inset = solid_ ? kSlack : -kSlack;
+    Vec from = shape_.closed ? shape_.points.back() : shape_.points.front();
+    for (const Vec to : shape_.points) {
+      Overlapped(row, SegmentBetween(from, to, row + inset, row + 1 - kSlack), 100 * inset);
+      from = to;
+    }
+  }
+
+ private:
+  void Cells(int row, double first, double last) const {
+    const auto [x, width] = Clip(first, last, within_.x, within_.width);
+    if (width > 0) fill_({x, row, width, 1});
+  }
+  void Centres(int row, Span span) const {
+    Cells(row, std::ceil(span.low - 0.5 - kSlack), std::floor(span.high - 0.5 + kSlack));
+  }
+  void Overlapped(int row, Span span, double inset) const {
+    Cells(row, std::floor(span.low + std::abs(inset)), std::floor(span.high - inset));
+  }
+
+  const Shape& shape_;
+  const Rect& within_;
+  const std::function<void(const Rect&)>& fill_;
+  const bool solid_;
+  std::vector<double> crossings_;
+};
+
+}  // namespace
+
+Basis Basis::Clockwise(double degrees) {
+  const double radians = degrees * std::numbers::pi / 180;
+  return {{std::cos(radians), std::sin(radians)}, {-std::sin(radians), std::cos(radians)}};
+}
+
+Basis Basis::Inverse() const {
+  const double scale = 1 / Determinant();
+  return {Vec{v.y, -u.y} * scale, Vec{-v.x, u.x} * scale};
+}
+
+Shape Shape::Rectangle(Vec size) { return {.points = {{0, 0}, {size.x, 0}, size, {0, size.y}}}; }
+
+Shape Shape::Oval(Vec size) {
+  if (size.x == 0 || size.y == 0) return Rectangle(size);
+  return {.ellipses = {{size * 0.5, {{size.x / 2, 0}, {0, size.y / 2}}}}};
+}
+
+Shape Shape::Capsule(Vec size) {
+  const double radius = std::min(size.x, size.y) / 2;
+  if (radius <= 0) return Rectangle(size);
+  if (size.x == size.y) return Oval(size);
+  const Vec cap = size.x > size.y ? Vec{radius, 0} : Vec{0, radius};
+  Shape shape = Rectangle(size - cap * 2);
+  shape.Transform({}, cap);
+  const Vec centre{radius, radius};
+  const Basis radii{{radius, 0}, {0, radius}};
+  shape.ellipses = {{centre, radii}, {size - centre, radii}};
+  return shape;
+}
+
+void Shape::Transform(const Basis& basis, Vec shift) {
+  for (Vec& point : points) point = basis * point + shift;
+  for (Ellipse& ellipse : ellipses) {
+    ellipse = {basis * ellipse.centre + shift, basis * ellipse.radii};
+  }
+}
+
+Rect CellBounds(const Shape& shape, const Rect& within) {
+  Span across;
+  Span down;
+  const auto add = [&](Vec point) {
+    across.Add(point.x);
+    down.Add(point.y);
+  };
+  for (const Vec point : shape.points) add(point);
+  for (const auto& [centre, radii] : shape.ellipses) {
+    const Vec reach{std::hypot(radii.u.x, radii.v.x), std::hypot(radii.u.y, radii.v.y)};
+    add(centre - reach);
+    add(centre + reach);
+  }
+  const double inset = shape.ellipses.empty() && !HasArea(shape) ? -kSlack : kSlack;
+  const auto cells = [&](Span span, int start, int size) {
+    return Clip(std::floor(span.low + kSlack), std::floor(span.high - inset), start, size);
+  };
+  const auto [x, width] = cells(across, within.x, within.width);
+  const auto [y, height] = cells(down, within.y, within.height);
+  return {x, y, width, height};
+}
+
+int64_t RasterSteps(const Shape& shape, const Rect& within, bool touching) {
+  constexpr int64_t kStepsPerEdge = 16;
+  const Rect bounds = CellBounds(shape, within);
+  const int64_t edges = std::ssize(shape.points) + std::ssize(shape.ellipses);
+  return (bounds.height + 1) * (touching ? 2 : 1) * edges * kStepsPerEdge;
+}
+
+void Rasterize(const Shape& shape, const Rect& within, bool touching,
+               const std::function<void(const Rect&)>& fill) {
+  const Rect bounds = CellBounds(shape, within);
+  Rasterizer rasterizer(shape, bounds, fill);
+  for (int row = bounds.y; row < bounds.y + bounds.height; ++row) {
+    rasterizer.FillCentres(row);
+    if (touching) rasterizer.FillTouched(row);
+  }
+}
+
+}  // namespace gridwend::importer

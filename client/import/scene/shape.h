@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "gridwend/types.h"
+
+namespace gridwend::importer {
+
+struct Vec {
+  double x = 0;
+  double y = 0;
+
+  friend Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.y + b.y}; }
+  friend Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y}; }
+  friend Vec operator*(Vec a, double factor) { return {a.x * factor, a.y * factor}; }
+};
+
+// A linear map, given by the images of the two axes.
+struct Basis {
+  Vec u{1, 0};
+  Vec v{0, 1};
+
+  static Basis Clockwise(double degrees);
+
+  Vec operator*(Vec p) const { return u * p.x + v * p.y; }
+  Basis operator*(const Basis& other) const { return {*this * other.u, *this * other.v}; }
+  double Determinant() const { return u.x * v.y - u.y * v.x; }
+  Basis Inverse() const;
+};
+
+struct Ellipse {
+  Vec centre;
+  Basis radii;
+};
+
+// The union of a polygon, or an open line, and some ellipses.
+struct Shape {
+  std::vector<Vec> points;
+  bool closed = true;
+  std::vector<Ellipse> ellipses;
+
+  // Each of these fills the box from 0,0 to `size`.
+  static Shape Rectangle(Vec size);
+  static Shape Oval(Vec size);
+  static Shape Capsule(Vec size);
+
+  // Takes each point p to basis * p + shift.
+  void Transform(const Basis& basis, Vec shift);
+};
+
+// The cells of `within` under the shape's bounding box. It may have no width or height.
+Rect CellBounds(const Shape& shape, const Rect& within);
+
+// Roughly how many steps Rasterize takes.
+int64_t RasterSteps(const Shape& shape, const Rect& within, bool touching);
+
+// Calls `fill` with one-row rectangles of `within` that cover the cells whose centre is in or on
+// the shape; or, if `touching`, every cell that it overlaps or that its line crosses.
+void Rasterize(const Shape& shape, const Rect& within, bool touching,
+               const std::function<void(const Rect&)>& fill);
+
+}  // namespace gridwend::importer

@@ -1,0 +1,176 @@
+#include "client/import/scene/walls.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <initializer_list>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "client/import/base/text.h"
+
+namespace gridwend::importer {
+namespace {
+
+bool IsAnyOf(absl::string_view name, std::initializer_list<absl::string_view> names) {
+  return std::any_of(names.begin(), names.end(), [&](absl::string_view candidate) {
+    return absl::EqualsIgnoreCase(Trim(name), candidate);
+  });
+}
+
+std::string DescribeLayers(const std::vector<const Layer*>& layers) {
+  std::vector<std::string> paths;
+  paths.reserve(layers.size());
+  for (const Layer* layer : layers) paths.push_back(layer->path);
+  return absl::StrCat(layers.size() == 1 ? "layer " : "layers ", QuoteList(paths));
+}
+
+std::optional<Walls> WholeLayers(const Scene& scene, absl::string_view why,
+                                 const std::function<bool(const Layer&)>& chosen) {
+  Walls walls;
+  for (const Layer& layer : scene.layers) {
+    if (chosen(layer)) walls.layers.push_back(&layer);
+  }
+  if (walls.layers.empty()) return std::nullopt;
+  walls.rule = absl::StrCat(DescribeLayers(walls.layers), why);
+  return walls;
+}
+
+// The tiles for which `reason` gives a name, wherever they are used.
+std::optional<Walls> MarkedTiles(const Scene& scene, absl::string_view kind,
+                                 const std::function<std::string(const Tile&)>& reason) {
+  Walls walls{.tiles = std::vector<bool>(scene.tiles.size())};
+  std::vector<std::string> reasons;
+  for (size_t i = 1; i < scene.tiles.size(); ++i) {
+    std::string name = reason(scene.tiles[i]);
+    walls.tiles[i] = !name.empty();
+    if (!name.empty()) reasons.push_back(std::move(name));
+  }
+  if (reasons.empty()) return std::nullopt;
+  for (const Layer& layer : scene.layers) {
+    const std::vector<uint32_t> used = TilesIn(layer);
+    if (std::any_of(used.begin(), used.end(), [&](uint32_t tile) { return walls.tiles[tile]; })) {
+      walls.layers.push_back(&layer);
+    }
+  }
+  walls.rule = absl::StrCat(kind, QuoteList(reasons), ", in ", DescribeLayers(walls.layers));
+  return walls;
+}
+
+std::string CollisionProperty(const Tile& tile) {
+  for (const char* name : {"collides", "collidable", "ge_collide", "block"}) {
+    const std::string* value = tile.Property(name);
+    if (value != nullptr && IsTrue(*value)) return name;
+  }
+  return "";
+}
+
+std::optional<Walls> FindIntGridWalls(const Scene& scene) {
+  std::optional<Walls> walls = WholeLayers(scene, ", by name", [](const Layer& layer) {
+    return layer.kind == Layer::Kind::kValues &&
+           IsAnyOf(layer.name, {"collision", "collisions", "colliders", "wall", "walls"});
+  });
+  if (walls) return walls;
+  return MarkedTiles(scene, "IntGrid values named ", [](const Tile& tile) {
+    return std::string(tile.is_value && IsAnyOf(tile.Name(), {"wall", "walls"}) ? tile.Name() : "");
+  });
+}
+
+std::optional<Walls> FindEditorWalls(const Scene& scene) {
+  const auto by_name = [&](const std::function<bool(absl::string_view)>& named) {
+    return WholeLayers(scene, ", by name", [&](const Layer& layer) {
+      return layer.kind != Layer::Kind::kGeneratedTiles && named(layer.name);
+    });
+  };
+  std::optional<Walls> walls = by_name([](absl::string_view name) {
+    return IsAnyOf(name, {"collision", "collisions", "colliders"});
+  });
+  if (!walls) walls = MarkedTiles(scene, "tiles and objects with a true ", CollisionProperty);
+  if (!walls) {
+    walls = by_name(
+        [](absl::string_view name) { return absl::EndsWithIgnoreCase(Trim(name), "_blocking"); });
+  }
+  if (!walls)
+    walls = by_name([](absl::string_view name) { return IsAnyOf(name, {"wall", "walls"}); });
+  return walls;
+}
+
+// So that it can be pasted into a shell.
+std::string ShellWord(const std::string& word) {
+  return absl::StrCat("'", absl::StrReplaceAll(Printable(word.substr(0, 200)), {{"'", R"('\'')"}}),
+                      "'");
+}
+
+}  // namespace
+
+std::optional<Walls> FindWallsByConvention(const Scene& scene) {
+  switch (scene.family) {
+    case Scene::Family::kCsv:
+      return Walls{"every cell that is not empty", {scene.layers.data()}};
+    case Scene::Family::kOccupancy:
+      return Walls{"every cell that is not free", {scene.layers.data()}};
+    case Scene::Family::kLdtk:
+      if (std::optional<Walls> walls = FindIntGridWalls(scene)) return walls;
+      break;
+    case Scene::Family::kTiled:
+      break;
+  }
+  return FindEditorWalls(scene);
+}
+
+std::vector<const Layer*> LayersNamed(const Scene& scene, const std::string& name) {
+  std::vector<const Layer*> exact;
+  std::vector<const Layer*> loose;
+  for (const Layer& layer : scene.layers) {
+    if (layer.path == name) exact.push_back(&layer);
+    if (layer.Answers(name)) loose.push_back(&layer);
+  }
+  return exact.empty() ? loose : exact;
+}
+
+absl::StatusOr<Walls> FindWallsInLayers(const Scene& scene, const std::vector<std::string>& names) {
+  absl::flat_hash_set<const Layer*> chosen;
+  for (const std::string& name : names) {
+    const std::vector<const Layer*> named = LayersNamed(scene, name);
+    if (named.empty()) return Invalid("there is no layer ", Quote(name), ListLayers(scene));
+    chosen.insert(named.begin(), named.end());
+  }
+  return *WholeLayers(scene, "", [&](const Layer& layer) { return chosen.contains(&layer); });
+}
+
+std::string ListLayers(const Scene& scene) {
+  if (scene.layers.empty()) return "; the map has no layers of tiles or objects";
+  constexpr size_t kMostListed = 100;
+  constexpr std::array<absl::string_view, 4> kContents = {"tile", "object", "IntGrid cell",
+                                                          "generated tile"};
+  std::string list = "; name the layer that holds the walls with one of these:";
+  for (size_t i = 0; i < std::min(scene.layers.size(), kMostListed); ++i) {
+    const Layer& layer = scene.layers[i];
+    absl::StrAppend(&list, "\n  --layer ", ShellWord(layer.path), "  # ",
+                    Count(layer.CountFilled(), kContents[static_cast<size_t>(layer.kind)]),
+                    layer.visible ? "" : ", hidden");
+  }
+  if (scene.layers.size() > kMostListed) {
+    absl::StrAppend(&list, "\n  and ", scene.layers.size() - kMostListed, " more");
+  }
+  return list;
+}
+
+std::vector<uint32_t> TilesIn(const Layer& layer) {
+  std::vector<uint32_t> tiles;
+  absl::flat_hash_set<uint32_t> seen;
+  uint32_t last = 0;
+  const auto add = [&](uint32_t tile) {
+    if (tile != 0 && std::exchange(last, tile) != tile && seen.insert(tile).second) {
+      tiles.push_back(tile);
+    }
+  };
+  for (const Block& block : layer.blocks)
+    std::for_each(block.cells.begin(), block.cells.end(), add);
+  for (const Object& object : layer.objects) add(object.tile);
+  return tiles;
+}
+
+}  // namespace gridwend::importer

@@ -1,0 +1,247 @@
+#include "client/import/text/csv.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <span>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "client/import/base/check.h"
+#include "client/import/text/split.h"
+
+namespace gridwend::importer {
+namespace {
+
+// Every table starts with these tiles, since what they mean depends on the whole file.
+enum : uint32_t { kBlankField, kMinusOneField, kZeroField };
+
+// One more than the widest map has, and one for a comma at the end of the row.
+constexpr size_t kMostCsvFields = 32767 + 2;
+
+struct CsvRow {
+  int line = 0;
+  std::vector<uint32_t> tiles;
+};
+
+bool IsMissingValue(absl::string_view field) {
+  constexpr std::array<absl::string_view, 5> kMarks = {"na", "n/a", "nan", "null", "\\n"};
+  const std::string lower = absl::AsciiStrToLower(field);
+  return std::count(kMarks.begin(), kMarks.end(), lower) != 0 ||
+         (field.size() > 3 && field[0] == '#');  // A spreadsheet's error, such as #REF!.
+}
+
+// The number in a field as editors and spreadsheets write it.
+std::optional<int64_t> CsvNumber(absl::string_view field) {
+  if (absl::EqualsIgnoreCase(field, "true")) return 1;
+  if (absl::EqualsIgnoreCase(field, "false")) return 0;
+  absl::ConsumePrefix(&field, "'");
+  return ParseInteger(absl::StrReplaceAll(field, {{"\xE2\x88\x92", "-"}, {",", "."}}));
+}
+
+class CsvReader {
+ public:
+  explicit CsvReader(Session& session) : session_(session) {
+    scene_.family = Scene::Family::kCsv;
+    scene_.AddTile({});
+    scene_.AddTile({.id = 0, .set = 0, .is_value = true});
+    scene_.sets.emplace_back();
+  }
+
+  absl::StatusOr<Scene> Read(absl::string_view text) && {
+    GRIDWEND_TRY(ReadRows(text));
+    DropPadding();
+    if (rows_.empty()) return Invalid("the map has no rows");
+    GRIDWEND_TRY(CheckForHeading(rows_.front()));
+    GRIDWEND_TRY(CheckForHeading(rows_.back()));
+    GRIDWEND_TAKE(Block block, JoinRows());
+    NoteDoubts();
+    scene_.bounds = block.box;
+    scene_.layers.emplace_back().blocks.push_back(std::move(block));
+    return std::move(scene_);
+  }
+
+ private:
+  absl::Status ReadRows(absl::string_view text) {
+    LineReader lines(text);
+    char separator = 0;
+    int64_t cells = 0;
+    while (const std::optional<absl::string_view> line = lines.Next()) {
+      // Where tabs separate, a line of them is a row.
+      if (Trim(*line).empty() && !(separator == '\t' && absl::StrContains(*line, '\t'))) continue;
+      if (separator == 0 && line->size() == 5 && absl::StartsWithIgnoreCase(*line, "sep=")) {
+        separator = line->back();
+        continue;
+      }
+      if (separator == 0) separator = ChooseSeparator(*line);
+      CsvRow& row = rows_.emplace_back(CsvRow{lines.number()});
+      for (const absl::string_view field : SplitFields(*line, separator, kMostCsvFields)) {
+        const absl::StatusOr<uint32_t> tile = TileOf(field);
+        if (!tile.ok()) return At(Place(row, row.tiles.size()), tile.status());
+        row.tiles.push_back(*tile);
+      }
+      cells += std::ssize(row.tiles) - 1;
+      if (cells > session_.options().limits.max_cells || rows_.size() > kMostCsvFields) {
+        return At(absl::StrCat("by line ", row.line),
+                  session_.budget().CheckMapSize(1 + cells / std::ssize(rows_), std::ssize(rows_)));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  // A tab beside a comma is only padding, and a comma between semicolons is a decimal mark.
+  static char ChooseSeparator(absl::string_view line) {
+    if (absl::StrContains(line, ",\t") || absl::StrContains(line, "\t,")) return ',';
+    const char inner = FindSeparator(Trim(line), ";\t,|");
+    return inner == kBlankSeparator ? FindSeparator(line.substr(0, line.size() - 1), "\t") : inner;
+  }
+
+  static std::string Place(const CsvRow& row, size_t index) {
+    return absl::StrCat("line ", row.line, ", column ", index + 1);
+  }
+
+  absl::StatusOr<uint32_t> TileOf(absl::string_view field) {
+    if (field.empty()) return kBlankField;
+    if (const auto known = tile_of_field_.find(field); known != tile_of_field_.end()) {
+      return known->second;
+    }
+    GRIDWEND_TRY(session_.budget().TakeElements(1));
+    GRIDWEND_TAKE(const uint32_t tile, NewTile(field));
+    has_minus_one_ = has_minus_one_ || tile == kMinusOneField;
+    has_zero_ = has_zero_ || tile == kZeroField;
+    return tile_of_field_[field] = tile;
+  }
+
+  absl::StatusOr<uint32_t> NewTile(absl::string_view field) {
+    const std::optional<int64_t> number = CsvNumber(field);
+    if (number == -1) return kMinusOneField;
+    if (number == 0) return kZeroField;
+    if (number && *number >= INT32_MIN && *number <= UINT32_MAX) {
+      return scene_.AddTile({.id = *number & kTileIdMask, .set = 0, .is_value = true});
+    }
+    // A name may hold digits, but what starts like a number has to be one.
+    const size_t digit = field.find_first_of("0123456789");
+    const bool name = digit == absl::string_view::npos || absl::ascii_isalpha(field[0]);
+    if (!name || IsMissingValue(field) ||
+        field.find_first_of("\",;\t") != absl::string_view::npos) {
+      return Invalid(Quote(field), " is not a cell; write a whole number or a tile's name");
+    }
+    names_.emplace_back(field);
+    return scene_.AddTile(
+        {.set = 0, .is_value = true, .traits = {scene_.AddTraits({.name = names_.back()})}});
+  }
+
+  // In a file that writes its empty cells as 0 or -1, blank fields round the table are padding.
+  // In any other they are the empty cells.
+  bool BlanksAreCells() const { return !has_minus_one_ && !has_zero_; }
+
+  void DropPadding() {
+    if (BlanksAreCells()) {
+      // LDtk ends each row but the last with a comma.
+      for (CsvRow& row : rows_) {
+        const bool longer = row.tiles.size() == rows_.back().tiles.size() + 1;
+        if (longer && row.tiles.back() == kBlankField) row.tiles.pop_back();
+      }
+      return;
+    }
+    size_t margin = kMostCsvFields;
+    for (CsvRow& row : rows_) {
+      while (!row.tiles.empty() && row.tiles.back() == kBlankField) row.tiles.pop_back();
+      const auto first = std::find_if(row.tiles.begin(), row.tiles.end(),
+                                      [](uint32_t tile) { return tile != kBlankField; });
+      if (!row.tiles.empty()) margin = std::min<size_t>(margin, first - row.tiles.begin());
+    }
+    std::erase_if(rows_, [](const CsvRow& row) { return row.tiles.empty(); });
+    margin_ = margin;
+  }
+
+  bool IsName(uint32_t tile) const { return !scene_.tiles[tile].Name().empty(); }
+
+  // A row of differing words, above or below rows of nothing but numbers, is not part of the map.
+  absl::Status CheckForHeading(const CsvRow& suspect) const {
+    const auto named = [&](const CsvRow& row) {
+      return std::count_if(row.tiles.begin(), row.tiles.end(),
+                           [&](uint32_t t) { return IsName(t); });
+    };
+    if (names_.empty() || rows_.size() < 2) return absl::OkStatus();
+    const auto blanks = std::count(suspect.tiles.begin(), suspect.tiles.end(), kBlankField);
+    const bool all_words =
+        named(suspect) > 0 && named(suspect) + blanks == std::ssize(suspect.tiles);
+    if (!all_words || (named(suspect) > 1 && names_.size() == 1)) return absl::OkStatus();
+    for (const CsvRow& row : rows_) {
+      if (&row != &suspect && named(row) > 0) return absl::OkStatus();
+    }
+    return Invalid("line ", suspect.line, " looks like a heading (", QuoteList(names_),
+                   "); a CSV map has only cells, so remove that line");
+  }
+
+  absl::StatusOr<Block> JoinRows() {
+    const CsvRow& first = rows_.front();
+    const int64_t width = std::ssize(first.tiles) - static_cast<int64_t>(margin_);
+    GRIDWEND_TRY(session_.budget().CheckMapSize(width, std::ssize(rows_)));
+    Block block{{0, 0, static_cast<int>(width), static_cast<int>(rows_.size())}};
+    const uint32_t empty = has_minus_one_ ? kMinusOneField : kZeroField;
+    for (const CsvRow& row : rows_) {
+      if (row.tiles.size() != first.tiles.size()) {
+        return Invalid("line ", row.line, ": the row has ",
+                       Count(static_cast<int64_t>(row.tiles.size() - margin_), "cell"),
+                       ", but line ", first.line, " has ", width);
+      }
+      for (size_t i = margin_; i < row.tiles.size(); ++i) {
+        if (row.tiles[i] == kBlankField && !BlanksAreCells()) {
+          return Invalid(Place(row, i), ": the cell is blank; this file writes an empty cell as ",
+                         has_minus_one_ ? "-1" : "0");
+        }
+        block.cells.push_back(row.tiles[i] == empty ? 0 : row.tiles[i]);
+      }
+    }
+    return block;
+  }
+
+  // Whether `count` tiles, of which `tile_at` gives each, have the ids 0, 1, 2... or 1, 2, 3...
+  template <typename TileAt>
+  bool CountsUp(size_t count, TileAt tile_at) const {
+    const int64_t last = scene_.tiles[tile_at(count - 1)].id;
+    for (size_t i = 0; i < count; ++i) {
+      if (scene_.tiles[tile_at(count - 1 - i)].id != last - static_cast<int64_t>(i)) return false;
+    }
+    return count >= 3 && last <= static_cast<int64_t>(count) &&
+           last >= static_cast<int64_t>(count) - 1;
+  }
+
+  void NoteDoubts() {
+    if (has_minus_one_ && has_zero_) session_.Note("-1 is an empty cell here, so 0 is a tile");
+    if (!names_.empty()) {
+      session_.Note("these names count as tiles, not as empty cells: ", QuoteList(names_));
+    }
+    const std::span<const uint32_t> top = std::span(rows_.front().tiles).subspan(margin_);
+    if (CountsUp(top.size(), [&](size_t i) { return top[i]; })) {
+      session_.Note("the first row counts up like column numbers, but is read as cells");
+    }
+    if (CountsUp(rows_.size(), [&](size_t i) { return rows_[i].tiles[margin_]; })) {
+      session_.Note("the first column counts up like row numbers, but is read as cells");
+    }
+  }
+
+  Session& session_;
+  Scene scene_;
+  std::vector<CsvRow> rows_;
+  absl::flat_hash_map<absl::string_view, uint32_t> tile_of_field_;
+  std::vector<std::string> names_;
+  bool has_minus_one_ = false;
+  bool has_zero_ = false;
+  // The blank columns on the left.
+  size_t margin_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<Scene> ReadCsv(absl::string_view text, Session& session) {
+  return CsvReader(session).Read(text);
+}
+
+}  // namespace gridwend::importer

@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "client/import/base/check.h"
+#include "client/import/base/files.h"
+#include "client/import/text/split.h"
+#include "gridwend/import.h"
+
+namespace gridwend {
+namespace importer {
+namespace {
+
+// Bucket, map, width, height, start x and y, goal x and y, and optimal length.
+constexpr size_t kScenarioFields = 9;
+constexpr size_t kLongestQueryLine = 4096;
+
+std::string LettersOf(absl::string_view line) {
+  std::string letters;
+  for (const char c : line.substr(0, kLongestQueryLine)) {
+    if (absl::ascii_isalpha(c)) letters += absl::ascii_tolower(c);
+  }
+  return letters;
+}
+
+// Only headings that give the columns in our order; any other is a faulty line.
+bool IsColumnHeading(absl::string_view line) {
+  constexpr std::array<absl::string_view, 10> kHeadings = {"startgoal",
+                                                           "startend",
+                                                           "fromto",
+                                                           "startxstartygoalxgoaly",
+                                                           "startxstartyendxendy",
+                                                           "fromxfromytoxtoy",
+                                                           "sxsygxgy",
+                                                           "xyxy",
+                                                           "sep",
+                                                           "xstartystartxgoalygoal"};
+  return std::count(kHeadings.begin(), kHeadings.end(), LettersOf(line)) != 0;
+}
+
+absl::StatusOr<ListedQuery> ReadCoordinates(std::span<const absl::string_view> fields) {
+  constexpr std::array<absl::string_view, 4> kNames = {"start x", "start y", "goal x", "goal y"};
+  std::array<int, 4> values{};
+  for (size_t i = 0; i < values.size(); ++i) {
+    const std::optional<int64_t> value = ParseInteger(fields[i]);
+    if (!value || *value < INT32_MIN || *value > INT32_MAX) {
+      return Invalid(kNames[i], " is ", Quote(fields[i]), "; it must be a cell's whole number");
+    }
+    values[i] = static_cast<int>(*value);
+  }
+  return ListedQuery{{values[0], values[1]}, {values[2], values[3]}};
+}
+
+std::vector<absl::string_view> SplitScenarioLine(absl::string_view line) {
+  std::vector<absl::string_view> fields;
+  for (const char separator : {'\t', ';', ',', kBlankSeparator}) {
+    fields = SplitFields(line, separator, kLongestQueryLine);
+    std::erase(fields, absl::string_view());
+    if (fields.size() >= kScenarioFields) break;
+  }
+  return fields;
+}
+
+absl::StatusOr<ListedQuery> ReadScenarioLine(absl::string_view line) {
+  const std::vector<absl::string_view> fields = SplitScenarioLine(line);
+  // A map's name may hold spaces, but does not end in a number: that would be a column too many.
+  if (fields.size() < kScenarioFields ||
+      (fields.size() > kScenarioFields && ParseNumber(fields[fields.size() - 8]))) {
+    return Invalid(Quote(line), " has ", Count(std::ssize(fields), "field"),
+                   "; a scenario line has 9: bucket, map, width, height, start x and y, goal x and "
+                   "y, and optimal length");
+  }
+  if (!ParseInteger(fields[fields.size() - 7])) {
+    return Invalid("the map's width is ", Quote(fields[fields.size() - 7]),
+                   "; it must be a number");
+  }
+  GRIDWEND_TAKE(ListedQuery query, ReadCoordinates(std::span(fields).last(5)));
+  query.optimal_cost = ParseNumber(absl::StrReplaceAll(fields.back(), {{",", "."}}));
+  if (query.optimal_cost.value_or(-1) >= 0) return query;
+  return Invalid("the optimal length is ", Quote(fields.back()), "; it must be a number from 0");
+}
+
+absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line) {
+  const std::string plain = absl::StrReplaceAll(line.substr(0, line.find('#')), {{"->", " "},
+                                                                                 {"(", " "},
+                                                                                 {")", " "},
+                                                                                 {"[", " "},
+                                                                                 {"]", " "},
+                                                                                 {"\"", " "},
+                                                                                 {"\t", " "},
+                                                                                 {"\xC2\xA0", " "},
+                                                                                 {"|", ";"}});
+  std::vector<absl::string_view> numbers;
+  std::vector<absl::string_view> gaps;
+  for (absl::string_view rest = plain; !rest.empty();) {
+    const absl::string_view gap = rest.substr(0, rest.find_first_not_of(" ,;"));
+    rest.remove_prefix(gap.size());
+    if (rest.empty()) break;
+    gaps.push_back(Trim(gap));
+    numbers.push_back(rest.substr(0, rest.find_first_of(" ,;")));
+    rest.remove_prefix(numbers.back().size());
+  }
+  // Both points must be written alike, and not bound less tightly than they are to each other.
+  if (numbers.size() != 4 || gaps[1] != gaps[3] || gaps[1].size() > 1 || gaps[2].size() > 1 ||
+      (gaps[1] == ";" && gaps[2] == ",")) {
+    return Invalid(Quote(line), " is not a query; write a start and a goal as X,Y X,Y");
+  }
+  return ReadCoordinates(numbers);
+}
+
+bool LooksLikeScenario(absl::string_view line) {
+  const std::vector<absl::string_view> fields = SplitScenarioLine(line);
+  return fields.size() >= kScenarioFields && ParseInteger(fields[0]) &&
+         !LettersOf(fields[1]).empty();
+}
+
+absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
+  std::vector<QueryLine> queries;
+  Budget budget({});
+  bool scenario = false;
+  LineReader lines(text);
+  while (const std::optional<absl::string_view> raw = lines.NextFilled()) {
+    const absl::string_view line = Trim(*raw);
+    // Spreadsheets save an empty row as bare separators.
+    if (line[0] == '#' || line.find_first_not_of(",;\t \"") == absl::string_view::npos) continue;
+    if (LettersOf(line) == "version") {
+      scenario = true;
+      continue;
+    }
+    if (queries.empty() && IsColumnHeading(line)) continue;
+    GRIDWEND_TRY(budget.TakeElements(1));
+    absl::StatusOr<ListedQuery> query = Invalid(Quote(line), " is too long for a query");
+    if (line.size() <= kLongestQueryLine) {
+      scenario = scenario || (queries.empty() && LooksLikeScenario(line));
+      query = scenario ? ReadScenarioLine(line) : ReadPairLine(line);
+    }
+    if (!query.ok()) query = At(absl::StrCat("line ", lines.number()), query.status());
+    queries.push_back({lines.number(), std::move(query)});
+  }
+  return queries;
+}
+
+}  // namespace
+}  // namespace importer
+
+absl::StatusOr<std::vector<QueryLine>> ParseQueries(std::string bytes) {
+  GRIDWEND_TAKE(const std::string text, importer::DecodeText(std::move(bytes)));
+  return importer::ReadQueryLines(text);
+}
+
+absl::StatusOr<std::vector<QueryLine>> ReadQueries(const std::filesystem::path& path) {
+  return importer::ReadAndParse(path, {}, ParseQueries);
+}
+
+}  // namespace gridwend
