@@ -1,0 +1,60 @@
+#include "server/machine.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "absl/strings/str_split.h"
+
+namespace gridwend::server {
+namespace {
+
+// Version 2 writes no limit as "max", and version 1 as -1 or a huge number.
+void ApplyLimitsIn(const std::filesystem::path& group, MachineShare& share) {
+  for (const char* file : {"memory.max", "memory.limit_in_bytes"}) {
+    if (int64_t bytes = 0; std::ifstream(group / file) >> bytes && bytes > 0) {
+      share.memory_bytes = std::min(share.memory_bytes, bytes);
+    }
+  }
+  int64_t quota = 0;
+  int64_t period = 0;
+  std::ifstream(group / "cpu.max") >> quota >> period;
+  std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+  std::ifstream(group / "cpu.cfs_period_us") >> period;
+  if (quota > 0 && period > 0) {
+    share.cores = static_cast<int>(std::min<int64_t>(share.cores, (quota + period - 1) / period));
+  }
+}
+
+}  // namespace
+
+MachineShare MeasureMachine() {
+  MachineShare share{.cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency())),
+                     .memory_bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE)};
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof(allowed), &allowed) == 0) {
+    share.cores = CPU_COUNT(&allowed);
+  }
+  return WithinCgroup(share, "/");
+}
+
+MachineShare WithinCgroup(MachineShare share, const std::filesystem::path& root) {
+  std::ifstream memberships(root / "proc/self/cgroup");
+  for (std::string line; std::getline(memberships, line);) {
+    // "ID:CONTROLLERS:PATH", with no controllers under version 2.
+    const std::vector<std::string> fields = absl::StrSplit(line, absl::MaxSplits(':', 2));
+    if (fields.size() != 3) continue;
+    std::filesystem::path group = root / "sys/fs/cgroup" / fields[1];
+    ApplyLimitsIn(group, share);
+    for (const auto& child : std::filesystem::path(fields[2]).relative_path()) {
+      ApplyLimitsIn(group /= child, share);
+    }
+  }
+  return share;
+}
+
+}  // namespace gridwend::server

@@ -1,0 +1,47 @@
+#include <spdlog/spdlog.h>
+
+#include <iostream>
+
+#include "server/application.h"
+#include "server/flags.h"
+#include "server/rpc/text.h"
+#include "server/store/open_store.h"
+
+namespace gridwend::server {
+namespace {
+
+int ExitStatusOf(const absl::Status& error) {
+  return absl::IsInvalidArgument(error) ? kExitBadInput : kExitFailure;
+}
+
+int Execute(const ExitCommand& command) { return command.status; }
+
+int Execute(const CopyStoreCommand& command) {
+  const absl::StatusOr<int64_t> copied = CopyStore(command.from, command.to);
+  if (!copied.ok()) {
+    std::cerr << "gridwend-server: " << Printable(copied.status().message()) << "\n";
+    return ExitStatusOf(copied.status());
+  }
+  std::cout << "copied " << *copied << (*copied == 1 ? " map" : " maps") << " to "
+            << Printable(DescribeStore(command.to)) << "\n";
+  return 0;
+}
+
+int Execute(const Config& config) {
+  SetUpLogging(config.log_format, config.log_level);
+  const absl::Status outcome = RunServer(config);
+  if (!outcome.ok()) {
+    spdlog::error(std::string(outcome.message()));
+    return ExitStatusOf(outcome);
+  }
+  spdlog::info("stopped");
+  return 0;
+}
+
+}  // namespace
+}  // namespace gridwend::server
+
+int main(int argc, char** argv) {
+  return std::visit([](const auto& command) { return gridwend::server::Execute(command); },
+                    gridwend::server::ParseCommandLine(argc, argv));
+}

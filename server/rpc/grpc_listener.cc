@@ -1,0 +1,186 @@
+#include "server/rpc/grpc_listener.h"
+
+#include <grpcpp/generic/async_generic_service.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "server/rpc/call.h"
+#include "server/rpc/text.h"
+
+namespace gridwend::server {
+namespace {
+
+Clock::time_point DeadlineOf(const grpc::CallbackServerContext& context) {
+  const std::chrono::system_clock::time_point deadline = context.deadline();
+  if (deadline == std::chrono::system_clock::time_point::max()) return kNever;
+  return FromNow(deadline - std::chrono::system_clock::now());
+}
+
+std::string_view AuthorizationOf(const grpc::CallbackServerContext& context) {
+  const auto found = context.client_metadata().find("authorization");
+  if (found == context.client_metadata().end()) return {};
+  return {found->second.data(), found->second.size()};
+}
+
+// Nothing if the buffer cannot be decompressed.
+std::optional<std::string> TakeBytes(grpc::ByteBuffer& buffer) {
+  std::vector<grpc::Slice> slices;
+  if (!buffer.Dump(&slices).ok()) return std::nullopt;
+  buffer.Clear();
+  size_t size = 0;
+  for (const grpc::Slice& slice : slices) size += slice.size();
+  std::string bytes;
+  bytes.reserve(size);
+  for (const grpc::Slice& slice : slices) {
+    bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
+  }
+  return bytes;
+}
+
+grpc::ByteBuffer ToByteBuffer(std::string message) {
+  auto* owned = new std::string(std::move(message));
+  const grpc::Slice slice(
+      owned->data(), owned->size(), [](void* bytes) { delete static_cast<std::string*>(bytes); },
+      owned);
+  return {&slice, 1};
+}
+
+// Every method is a two-way stream of bytes at this level. So a call is admitted, and its token
+// checked, before any of its messages is read or parsed.
+class GrpcTransport final : public grpc::ServerGenericBidiReactor, private Transport {
+ public:
+  GrpcTransport(Backend& backend, const Method& method, grpc::CallbackServerContext& context)
+      : context_(context),
+        call_(std::make_shared<Call>(backend, method, static_cast<Transport&>(*this),
+                                     DeadlineOf(context))) {}
+
+  void Start() { call_->Start(AuthorizationOf(context_)); }
+
+ private:
+  void Read() override { StartRead(&incoming_); }
+
+  void Write(std::string message) override {
+    outgoing_ = ToByteBuffer(std::move(message));
+    StartWrite(&outgoing_);
+  }
+
+  void Finish(const absl::Status& status, std::optional<std::string> last) override {
+    if (last) {
+      outgoing_ = ToByteBuffer(*std::move(last));
+      return StartWriteAndFinish(&outgoing_, {}, grpc::Status::OK);
+    }
+    grpc::ServerGenericBidiReactor::Finish(
+        {static_cast<grpc::StatusCode>(status.code()), StatusText(status.message())});
+  }
+
+  void Abort() override { context_.TryCancel(); }
+
+  void OnReadDone(bool ok) override {
+    if (!ok) return context_.IsCancelled() ? call_->OnCancelled() : call_->OnRead(std::nullopt);
+    std::optional<std::string> bytes = TakeBytes(incoming_);
+    if (!bytes) return call_->Finish(absl::InvalidArgumentError("the request cannot be unpacked"));
+    call_->OnRead(std::move(bytes));
+  }
+
+  void OnWriteDone(bool ok) override {
+    outgoing_.Clear();
+    call_->OnWritten(ok);
+  }
+
+  void OnCancel() override { call_->OnCancelled(); }
+
+  // The thread that finished the call may still be inside the transport, holding the call's lock.
+  void OnDone() override {
+    call_->OnWritten(false);
+    delete this;
+  }
+
+  grpc::CallbackServerContext& context_;
+  grpc::ByteBuffer incoming_;
+  grpc::ByteBuffer outgoing_;
+  CallPtr call_;
+};
+
+class Refuser final : public grpc::ServerGenericBidiReactor {
+ public:
+  Refuser() { Finish({grpc::StatusCode::UNIMPLEMENTED, "this port serves health checks alone"}); }
+  void OnDone() override { delete this; }
+};
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const TlsIdentity& tls) {
+  if (!tls.enabled()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options(
+      tls.client_authorities.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                                     : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_root_certs = tls.client_authorities;
+  options.pem_key_cert_pairs.push_back({tls.private_key, tls.certificates});
+  return grpc::SslServerCredentials(options);
+}
+
+void SetTransportLimits(grpc::ServerBuilder& builder, bool health_only, int64_t buffer_bytes) {
+  builder.SetMaxReceiveMessageSize(health_only ? 4 << 10 : kMaxRequestBytes);
+  // Bounds what gRPC holds of messages that no call has read yet.
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().Resize(buffer_bytes + 4 * int64_t{kMaxRequestBytes}));
+  // A compressed request is unpacked without any limit, so none is taken.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  // Otherwise a second server would silently share the port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Pings find the callers that have vanished, and let callers find a server that has.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 120'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 4'000);
+}
+
+class GrpcServer final : public GrpcListener, private grpc::CallbackGenericService {
+ public:
+  GrpcServer(Backend& backend, const GrpcOptions& options)
+      : backend_(backend), health_only_(options.health_only) {
+    grpc::ServerBuilder builder;
+    builder.AddListeningPort(options.address.ToString(), CredentialsFor(options.tls), &port_);
+    builder.RegisterCallbackGenericService(this);
+    SetTransportLimits(builder, health_only_, backend.buffers().limit());
+    server_ = builder.BuildAndStart();
+  }
+
+  // The calls that have finished get a moment to send their last bytes.
+  ~GrpcServer() override {
+    if (server_) server_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));
+  }
+
+  int port() const override { return server_ ? port_ : 0; }
+
+ private:
+  grpc::ServerGenericBidiReactor* CreateReactor(
+      grpc::GenericCallbackServerContext* context) override {
+    const Method& method = FindMethod(context->method());
+    if (health_only_ && method.access != Access::kOpen) return new Refuser;
+    auto* transport = new GrpcTransport(backend_, method, *context);
+    transport->Start();
+    return transport;
+  }
+
+  Backend& backend_;
+  const bool health_only_;
+  int port_ = 0;
+  std::unique_ptr<grpc::Server> server_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<GrpcListener>> GrpcListener::Start(Backend& backend,
+                                                                  const GrpcOptions& options) {
+  auto server = std::make_unique<GrpcServer>(backend, options);
+  if (server->port() == 0) return options.address.CannotListenError();
+  return server;
+}
+
+}  // namespace gridwend::server

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace gridwend::server {
+
+// What a method or a route asks of its caller.
+enum class Access : uint8_t { kOpen, kRead, kWrite };
+
+// The bearer tokens that a server accepts. Until some are loaded, everyone may do everything.
+// No message from this class holds a token. Safe for any thread.
+class Tokens {
+ public:
+  // Replaces the tokens with those in `text`: one a line, as "TOKEN" or "TOKEN read-only". Blank
+  // lines and those that start with # are skipped. After an error, the old tokens stay.
+  absl::Status Load(std::string_view text);
+
+  // Checks the value of an Authorization header, in a time that says nothing about any token.
+  // Unauthenticated for a missing or unknown one, PermissionDenied for a write by a read-only one.
+  absl::Status Check(std::string_view authorization, Access access) const;
+
+ private:
+  struct Entry {
+    std::array<unsigned char, 32> digest{};
+    bool may_write = false;
+  };
+
+  mutable std::mutex mutex_;
+  std::shared_ptr<const std::vector<Entry>> entries_;
+};
+
+}  // namespace gridwend::server

@@ -1,0 +1,73 @@
+#include "server/security.h"
+
+#include <spdlog/spdlog.h>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
+
+namespace gridwend::server {
+namespace {
+
+absl::Status FileError(const char* flag, const std::string& path, absl::string_view fault) {
+  return absl::InvalidArgumentError(absl::StrCat(flag, " ", path, ": ", fault));
+}
+
+// An empty file is an error, so that it can never switch a check off.
+absl::StatusOr<std::string> ReadSecretFile(const char* flag, const std::string& path) {
+  constexpr std::streamsize kMostBytes = 4 << 20;
+  if (path.empty()) return "";
+  std::ifstream file(path, std::ios::binary);
+  std::string text(kMostBytes, '\0');
+  if (file.read(text.data(), kMostBytes)) return FileError(flag, path, "the file is too large");
+  if (!file.eof()) return FileError(flag, path, std::generic_category().message(errno));
+  if (file.gcount() == 0) return FileError(flag, path, "the file is empty");
+  return text.substr(0, file.gcount());
+}
+
+absl::Status CheckListener(const char* flag, const Address& address, const Config& config) {
+  GRIDWEND_ASSIGN_OR_RETURN(const bool is_loopback, address.IsLoopback());
+  const bool has_tls = !config.tls_cert_file.empty();
+  const bool checks_callers = !config.token_file.empty() || !config.tls_client_ca_file.empty();
+  if (is_loopback || (has_tls && checks_callers)) return absl::OkStatus();
+  const std::string fault =
+      absl::StrCat(flag, " ", address.ToString(), " reaches beyond loopback without ",
+                   has_tls ? "" : "TLS (--tls-cert and --tls-key)",
+                   has_tls || checks_callers ? "" : " and without ",
+                   checks_callers ? "" : "a check of callers (--token-file or --tls-client-ca)");
+  if (!config.insecure) {
+    return absl::InvalidArgumentError(fault + "; add what is missing, or pass --insecure");
+  }
+  spdlog::warn(fault);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckExposure(const Config& config) {
+  GRIDWEND_RETURN_IF_ERROR(CheckListener("--listen", config.listen, config));
+  return config.http ? CheckListener("--http", *config.http, config) : absl::OkStatus();
+}
+
+absl::StatusOr<TlsIdentity> LoadTls(const Config& config) {
+  TlsIdentity tls;
+  GRIDWEND_ASSIGN_OR_RETURN(tls.certificates, ReadSecretFile("--tls-cert", config.tls_cert_file));
+  GRIDWEND_ASSIGN_OR_RETURN(tls.private_key, ReadSecretFile("--tls-key", config.tls_key_file));
+  GRIDWEND_ASSIGN_OR_RETURN(tls.client_authorities,
+                            ReadSecretFile("--tls-client-ca", config.tls_client_ca_file));
+  if (tls.enabled()) GRIDWEND_RETURN_IF_ERROR(tls.Validate());
+  return tls;
+}
+
+absl::Status LoadTokens(const Config& config, Tokens& tokens) {
+  if (config.token_file.empty()) return absl::OkStatus();
+  GRIDWEND_ASSIGN_OR_RETURN(const std::string text,
+                            ReadSecretFile("--token-file", config.token_file));
+  const absl::Status loaded = tokens.Load(text);
+  return loaded.ok() ? loaded : FileError("--token-file", config.token_file, loaded.message());
+}
+
+}  // namespace gridwend::server
