@@ -100,7 +100,7 @@ class StoreWriter {
  public:
   virtual ~StoreWriter() = default;
 
-  // As MapStore::Read.
+  // As MapStore::Read, but gives only the version to a reader that is up to date.
   virtual absl::StatusOr<std::optional<StoredMap>> Read(const std::string& name,
                                                         const Known& known) = 0;
   virtual absl::StatusOr<Receipts> FindReceipts(const std::string& name,

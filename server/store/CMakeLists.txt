@@ -1,10 +1,11 @@
 find_package(PkgConfig REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(STORE_ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(gridwend_store STATIC ${sources})
 gridwend_target(gridwend_store)
 target_link_libraries(gridwend_store PUBLIC gridwend_live
-                      PRIVATE PostgreSQL::PostgreSQL SQLite::SQLite3 PkgConfig::STORE_ZSTD)
+                      PRIVATE PostgreSQL::PostgreSQL SQLite::SQLite3 PkgConfig::STORE_ZSTD ZLIB::ZLIB)

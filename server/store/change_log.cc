@@ -1,0 +1,112 @@
+#include "server/store/change_log.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
+#include "server/store/records.h"
+
+namespace gridwend::server {
+namespace {
+
+constexpr const char* kInsertReceipts =
+    "INSERT INTO gridwend_receipts (name, request_id, request_digest, version, kept_since) ";
+
+}  // namespace
+
+absl::StatusOr<int64_t> AppendToLog(SqlConnection& sql, const std::string& name,
+                                    std::span<const core::LoggedChange> changes) {
+  SqlRows rows;
+  int64_t bytes = 0;
+  for (const auto& [change, request] : changes) {
+    rows.push_back({name, SqlVersion(change->version), Blob{request.id}, int64_t{request.digest}});
+    bytes += std::ssize(BytesOf(rows.back().emplace_back(Blob{EncodeChange(*change)})));
+  }
+  GRIDWEND_RETURN_IF_ERROR(Upsert(sql, ChangesTable(), std::move(rows)));
+  return bytes;
+}
+
+absl::StatusOr<core::MapChanges> ReadLog(SqlConnection& sql, const std::string& name,
+                                         core::Version after, core::Version latest) {
+  GRIDWEND_ASSIGN_OR_RETURN(
+      const SqlRows rows, Select(sql, ChangesTable(), "name = $1 AND version > $2 ORDER BY version",
+                                 {name, SqlVersion(after)}));
+  core::MapChanges changes;
+  for (const SqlRow& row : rows) {
+    GRIDWEND_ASSIGN_OR_RETURN(core::MapChange change, DecodeChange(BytesOf(row[4])));
+    change.version = IntOf(row[1]);
+    changes.push_back(std::make_shared<const core::MapChange>(std::move(change)));
+  }
+  if (changes.empty() || changes.back()->version != latest ||
+      changes.front()->version + changes.size() != latest + 1) {
+    return absl::DataLossError(absl::StrCat("the log of map ", core::Quoted(name), " has a gap"));
+  }
+  return changes;
+}
+
+absl::Status TrimLog(SqlConnection& sql, const std::string& name, LogSize kept) {
+  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows newest_first,
+                            sql.Query("SELECT version, length(body) FROM gridwend_changes "
+                                      "WHERE name = $1 ORDER BY version DESC",
+                                      {name}));
+  LogSize seen;
+  for (const SqlRow& row : newest_first) {
+    seen.bytes += IntOf(row[1]);
+    if (++seen.changes > 1 && (seen.changes > kept.changes || seen.bytes > kept.bytes)) {
+      return DropLog(sql, name, IntOf(row[0]));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status DropLog(SqlConnection& sql, const std::string& name, core::Version up_to) {
+  const SqlRow parameters = {name, SqlVersion(up_to)};
+  const std::string dropped = " FROM gridwend_changes WHERE name = $1 AND version <= $2";
+  GRIDWEND_RETURN_IF_ERROR(
+      sql.Run(absl::StrCat(kInsertReceipts, "SELECT name, request_id, request_digest, version, ",
+                           sql.dialect().now, dropped,
+                           " AND length(request_id) > 0 ON CONFLICT DO NOTHING"),
+              parameters));
+  return sql.Run("DELETE" + dropped, parameters);
+}
+
+absl::Status AddReceipt(SqlConnection& sql, const std::string& name, core::Version version,
+                        const core::RequestKey& request) {
+  if (request.id.empty()) return absl::OkStatus();
+  return sql.Run(absl::StrCat(kInsertReceipts, "VALUES ($1, $2, $3, $4, ", sql.dialect().now,
+                              ") ON CONFLICT DO NOTHING"),
+                 {name, Blob{request.id}, int64_t{request.digest}, SqlVersion(version)});
+}
+
+absl::StatusOr<core::Receipts> LookUpReceipts(SqlConnection& sql, const std::string& name,
+                                              std::span<const std::string> request_ids) {
+  constexpr size_t kIdsPerQuery = 64;
+  core::Receipts receipts;
+  for (size_t first = 0; first < request_ids.size(); first += kIdsPerQuery) {
+    const size_t count = std::min(kIdsPerQuery, request_ids.size() - first);
+    SqlRow parameters = {name};
+    for (const std::string& id : request_ids.subspan(first, count))
+      parameters.emplace_back(Blob{id});
+    const auto search = [&](const Table& table) {
+      return absl::StrCat("SELECT request_id, version, request_digest FROM ", table.name,
+                          " WHERE name = $1 AND request_id IN (", Placeholders(2, count), ")");
+    };
+    GRIDWEND_ASSIGN_OR_RETURN(
+        const SqlRows rows,
+        sql.Query(search(ChangesTable()) + " UNION ALL " + search(ReceiptsTable()), parameters));
+    for (const SqlRow& row : rows) {
+      receipts[BytesOf(row[0])] = {static_cast<core::Version>(IntOf(row[1])),
+                                   static_cast<uint32_t>(IntOf(row[2]))};
+    }
+  }
+  return receipts;
+}
+
+absl::Status DropOldReceipts(SqlConnection& sql, std::chrono::milliseconds age) {
+  return sql.Run(
+      absl::StrCat("DELETE FROM gridwend_receipts WHERE kept_since < ", sql.dialect().now, " - $1"),
+      {int64_t{age.count()}});
+}
+
+}  // namespace gridwend::server

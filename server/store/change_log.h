@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "server/store/tables.h"
+
+namespace gridwend::server {
+
+// Each map's recent changes. A change holds its own request id; when it leaves the log, the id
+// moves to the receipts, which keep it a while longer.
+
+// An amount of log, reached when either figure is.
+struct LogSize {
+  int64_t changes = 0;
+  int64_t bytes = 0;
+};
+
+// Returns the bytes that it added.
+absl::StatusOr<int64_t> AppendToLog(SqlConnection& sql, const std::string& name,
+                                    std::span<const core::LoggedChange> changes);
+// The changes after version `after`. DataLoss unless they are consecutive and end at `latest`.
+absl::StatusOr<core::MapChanges> ReadLog(SqlConnection& sql, const std::string& name,
+                                         core::Version after, core::Version latest);
+// Drops the oldest changes beyond `kept`, but never the latest.
+absl::Status TrimLog(SqlConnection& sql, const std::string& name, LogSize kept);
+absl::Status DropLog(SqlConnection& sql, const std::string& name, core::Version up_to);
+
+absl::Status AddReceipt(SqlConnection& sql, const std::string& name, core::Version version,
+                        const core::RequestKey& request);
+absl::StatusOr<core::Receipts> LookUpReceipts(SqlConnection& sql, const std::string& name,
+                                              std::span<const std::string> request_ids);
+absl::Status DropOldReceipts(SqlConnection& sql, std::chrono::milliseconds age);
+
+}  // namespace gridwend::server

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "server/store/tables.h"
+
+namespace gridwend::server {
+
+// Layers form trees. A root has all of a map's cells, and any other layer has those that were set
+// since its parent. Each has a map on it or at least two children, so there are fewer than twice as
+// many layers as maps. Those who write must hold LockCounters, and save the counters afterwards.
+
+absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, Counters& counters,
+                                     const core::TerrainGrid& cells, const core::Rules& rules);
+// Adds the layer that `changes` make of `parent`.
+absl::StatusOr<int64_t> AddChildLayer(SqlConnection& sql, Counters& counters, int64_t parent,
+                                      const core::MapChanges& changes);
+// After a map has left the layer: deletes it, or merges it into an only child, if it is not needed.
+absl::Status ReleaseLayer(SqlConnection& sql, int64_t id);
+
+// The layers down to `id`, from the root or from the nearest that the reader has.
+absl::StatusOr<std::vector<core::StoredLayer>> ReadLayerChain(
+    SqlConnection& sql, int64_t id, const std::function<bool(int64_t)>& has_layer);
+
+}  // namespace gridwend::server

@@ -1,0 +1,221 @@
+#include "server/store/records.h"
+
+#include <array>
+#include <charconv>
+#include <functional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "core/base/status_macros.h"
+
+namespace gridwend::server {
+namespace {
+
+template <typename Enum>
+using Spellings = std::initializer_list<std::pair<Enum, const char*>>;
+
+constexpr Spellings<core::Diagonals> kStoredDiagonals = {{core::Diagonals::kNone, "none"},
+                                                         {core::Diagonals::kStrict, "strict"},
+                                                         {core::Diagonals::kOneSide, "one-side"},
+                                                         {core::Diagonals::kAlways, "always"}};
+constexpr Spellings<core::Charge> kStoredCharges = {{core::Charge::kEnter, "enter"},
+                                                    {core::Charge::kLeave, "leave"},
+                                                    {core::Charge::kMean, "mean"}};
+constexpr Spellings<core::Quality> kStoredQualities = {{core::Quality::kHigh, "high"},
+                                                       {core::Quality::kCompact, "compact"}};
+constexpr Spellings<core::ChangeKind> kStoredKinds = {{core::ChangeKind::kUploaded, "upload"},
+                                                      {core::ChangeKind::kCloned, "clone"},
+                                                      {core::ChangeKind::kEdited, "edit"},
+                                                      {core::ChangeKind::kRulesSet, "rules"}};
+
+template <typename Enum>
+const char* StoredWord(Spellings<Enum> spellings, Enum value) {
+  for (const auto& [known, word] : spellings) {
+    if (known == value) return word;
+  }
+  return "";
+}
+
+template <typename Enum>
+bool ReadStoredWord(Spellings<Enum> spellings, const std::string& text, Enum& value) {
+  for (const auto& [known, word] : spellings) {
+    if (text != word) continue;
+    value = known;
+    return true;
+  }
+  return false;
+}
+
+// The fewest digits that read back as the same bits.
+std::string ExactDigits(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
+}
+
+template <typename... Fields>
+void AddRecord(std::string& text, const char* keyword, const Fields&... fields) {
+  text += keyword;
+  (absl::StrAppend(&text, "\t", fields), ...);
+  text += '\n';
+}
+
+class Record {
+ public:
+  explicit Record(absl::string_view line) : fields_(absl::StrSplit(line, '\t')) {}
+
+  // Whether it is `keyword` and just these values, which it then sets.
+  template <typename... Values>
+  bool Is(const char* keyword, Values&... values) const {
+    if (fields_.size() != 1 + sizeof...(values) || fields_[0] != keyword) return false;
+    size_t next = 1;
+    return (Parse(fields_[next++], values) && ...);
+  }
+
+ private:
+  static bool Parse(absl::string_view field, std::string& value) {
+    value = std::string(field);
+    return true;
+  }
+  static bool Parse(absl::string_view field, char& value) {
+    if (field.size() == 1) value = field[0];
+    return field.size() == 1;
+  }
+  template <typename Number>
+  static bool Parse(absl::string_view field, Number& value) {
+    const auto [end, error] = std::from_chars(field.begin(), field.end(), value);
+    return error == std::errc() && end == field.end();
+  }
+
+  std::vector<absl::string_view> fields_;
+};
+
+absl::Status ReadRecords(const std::string& text, const std::function<bool(const Record&)>& take) {
+  for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
+    if (take(Record(line))) continue;
+    return absl::DataLossError(
+        absl::StrCat("the record ", core::Quoted(std::string(line)), " makes no sense"));
+  }
+  return absl::OkStatus();
+}
+
+bool TakeRulesRecord(const Record& record, core::Rules& rules) {
+  std::string name;
+  std::string word;
+  int size = 0;
+  double cost = 0;
+  if (record.Is("terrain", name, word)) {
+    rules.terrains.push_back({name, word});
+  } else if (record.Is("agent", name, size)) {
+    rules.agents.push_back({.name = name, .size = size});
+  } else if (record.Is("cost", name, cost) && !rules.agents.empty()) {
+    rules.agents.back().costs[name] = cost;
+  } else if (record.Is("diagonals", word, rules.diagonal_cost)) {
+    return ReadStoredWord(kStoredDiagonals, word, rules.diagonals);
+  } else {
+    return record.Is("charge", word) && ReadStoredWord(kStoredCharges, word, rules.charge);
+  }
+  return true;
+}
+
+bool TakeEditRecord(const Record& record, core::MapChange& change) {
+  core::CellEdit edit;
+  core::Rect& area = edit.area;
+  std::string terrain;
+  if (record.Is("set", area.x, area.y, area.width, area.height, edit.symbol)) {
+    change.edits.push_back(edit);
+    return change.terrains.contains(edit.symbol);
+  }
+  return record.Is("symbol", edit.symbol, terrain) &&
+         change.terrains.try_emplace(edit.symbol, terrain).second;
+}
+
+}  // namespace
+
+std::string EncodeRules(const core::Rules& rules) {
+  std::string text;
+  for (const core::Terrain& terrain : rules.terrains) {
+    AddRecord(text, "terrain", terrain.name, terrain.symbols);
+  }
+  for (const core::Agent& agent : rules.agents) {
+    AddRecord(text, "agent", agent.name, agent.size);
+    for (const auto& [name, cost] : agent.costs) AddRecord(text, "cost", name, ExactDigits(cost));
+  }
+  AddRecord(text, "diagonals", StoredWord(kStoredDiagonals, rules.diagonals),
+            ExactDigits(rules.diagonal_cost));
+  AddRecord(text, "charge", StoredWord(kStoredCharges, rules.charge));
+  return text;
+}
+
+absl::StatusOr<core::Rules> DecodeRules(const std::string& text) {
+  core::Rules rules;
+  GRIDWEND_RETURN_IF_ERROR(
+      ReadRecords(text, [&](const Record& record) { return TakeRulesRecord(record, rules); }));
+  return rules;
+}
+
+std::string EncodeTraits(const core::MapTraits& traits) {
+  std::string text;
+  AddRecord(text, "grid", "square");
+  AddRecord(text, "cluster-size", traits.options.cluster_size);
+  AddRecord(text, "quality", StoredWord(kStoredQualities, traits.options.quality));
+  if (traits.origin) AddRecord(text, "origin", traits.origin->x, traits.origin->y);
+  if (traits.ttl.count() > 0) AddRecord(text, "ttl-ms", traits.ttl.count());
+  if (!traits.source.empty()) AddRecord(text, "source", traits.source);
+  return text;
+}
+
+absl::StatusOr<core::MapTraits> DecodeTraits(const std::string& text) {
+  core::MapTraits traits;
+  int64_t ttl = 0;
+  GRIDWEND_RETURN_IF_ERROR(ReadRecords(text, [&](const Record& record) {
+    std::string word;
+    if (core::Point origin; record.Is("origin", origin.x, origin.y)) {
+      traits.origin = origin;
+      return true;
+    }
+    if (record.Is("quality", word)) {
+      return ReadStoredWord(kStoredQualities, word, traits.options.quality);
+    }
+    return (record.Is("grid", word) && word == "square") ||
+           record.Is("cluster-size", traits.options.cluster_size) ||
+           (record.Is("ttl-ms", ttl) && ttl > 0 && ttl <= core::kMaxTtl.count()) ||
+           record.Is("source", traits.source);
+  }));
+  traits.ttl = std::chrono::milliseconds(ttl);
+  return traits;
+}
+
+std::string EncodeChange(const core::MapChange& change) {
+  std::string text;
+  AddRecord(text, "change", StoredWord(kStoredKinds, change.kind));
+  for (const auto& [symbol, terrain] : change.terrains) {
+    AddRecord(text, "symbol", std::string(1, symbol), terrain);
+  }
+  for (const auto& [area, symbol] : change.edits) {
+    AddRecord(text, "set", area.x, area.y, area.width, area.height, std::string(1, symbol));
+  }
+  if (change.rules) text += EncodeRules(*change.rules);
+  return text;
+}
+
+absl::StatusOr<core::MapChange> DecodeChange(const std::string& text) {
+  core::MapChange change;
+  bool has_kind = false;
+  GRIDWEND_RETURN_IF_ERROR(ReadRecords(text, [&](const Record& record) {
+    if (has_kind) {
+      if (change.rules) return TakeRulesRecord(record, *change.rules);
+      return change.kind == core::ChangeKind::kEdited && TakeEditRecord(record, change);
+    }
+    std::string word;
+    has_kind = record.Is("change", word) && ReadStoredWord(kStoredKinds, word, change.kind);
+    if (change.kind == core::ChangeKind::kRulesSet) change.rules.emplace();
+    return has_kind;
+  }));
+  if (!has_kind) return absl::DataLossError("a change is empty");
+  return change;
+}
+
+}  // namespace gridwend::server
