@@ -60,6 +60,11 @@ struct Rect {
     return {std::max({x - p.x, p.x - (right() - 1), 0}),
             std::max({y - p.y, p.y - (bottom() - 1), 0})};
   }
+  // The same between the nearest cells of two rectangles.
+  Point GapTo(const Rect& other) const {
+    return {std::max({x - (other.right() - 1), other.x - (right() - 1), 0}),
+            std::max({y - (other.bottom() - 1), other.y - (bottom() - 1), 0})};
+  }
 
   friend bool operator==(const Rect&, const Rect&) = default;
 };

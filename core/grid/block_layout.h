@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/grid/geometry.h"
+
+namespace gridwend::core {
+
+// The sides of a block. `side / 2` is the axis that crosses it, and `side ^ 1` is the opposite.
+inline constexpr int kWest = 0;
+inline constexpr int kEast = 1;
+inline constexpr int kNorth = 2;
+inline constexpr int kSouth = 3;
+inline constexpr int kSides = 4;
+inline constexpr std::array<Point, kSides> kAcross = {{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
+
+// The direction in which offsets along a side run.
+inline Point Along(int side) { return side < kNorth ? Point{0, 1} : Point{1, 0}; }
+
+// The outermost line of `area` on a side.
+inline Rect SideOf(const Rect& area, int side) {
+  if (side < kNorth) return {side == kWest ? area.x : area.right() - 1, area.y, 1, area.height};
+  return {area.x, side == kNorth ? area.y : area.bottom() - 1, area.width, 1};
+}
+
+// Collects the indices of blocks, each once.
+class BlockSet {
+ public:
+  BlockSet(int across, int count) : across_(across), present_(count) {}
+
+  // Adds the rectangle of blocks with these corners.
+  void Add(Point first, Point last) {
+    for (int y = first.y; y <= last.y; ++y) {
+      for (int index = y * across_ + first.x; index <= y * across_ + last.x; ++index) {
+        if (!present_[index]) indices_.push_back(index);
+        present_[index] = true;
+      }
+    }
+  }
+
+  std::vector<int> Sorted() && {
+    std::sort(indices_.begin(), indices_.end());
+    return std::move(indices_);
+  }
+
+ private:
+  int across_;
+  std::vector<bool> present_;
+  std::vector<int> indices_;
+};
+
+// A map cut into square blocks. Neighbours share the line of positions between them, so every
+// step, with the positions beside it, lies wholly inside some block.
+class BlockLayout {
+ public:
+  BlockLayout(const Rect& bounds, int size)
+      : bounds_(bounds),
+        size_(size),
+        blocks_{0, 0, std::max(1, (bounds.width + size - 2) / size),
+                std::max(1, (bounds.height + size - 2) / size)} {}
+
+  int size() const { return size_; }
+  const Rect& blocks() const { return blocks_; }
+  int count() const { return blocks_.width * blocks_.height; }
+  int IndexOf(Point block) const { return block.y * blocks_.width + block.x; }
+  Point BlockAt(int index) const { return {index % blocks_.width, index / blocks_.width}; }
+
+  // One of the blocks that hold a position.
+  Point HomeOf(Point position) const {
+    return {std::min(position.x / size_, blocks_.width - 1),
+            std::min(position.y / size_, blocks_.height - 1)};
+  }
+
+  // The positions of a rectangle of blocks.
+  Rect AreaOf(const Rect& range) const {
+    return bounds_.Intersect(
+        {range.x * size_, range.y * size_, range.width * size_ + 1, range.height * size_ + 1});
+  }
+  Rect AreaOf(Point block) const { return AreaOf(Rect::Of(block)); }
+
+  bool HasNeighbour(Point block, int side) const { return blocks_.Contains(block + kAcross[side]); }
+
+  // The blocks, in order, that hold any of the positions in `areas`.
+  std::vector<int> BlocksOver(std::span<const Rect> areas) const {
+    BlockSet set(blocks_.width, count());
+    for (const Rect& area : areas) {
+      const Rect part = area.Grown(1, 0).Intersect(bounds_);
+      set.Add(HomeOf(part.origin()), HomeOf({part.right() - 1, part.bottom() - 1}));
+    }
+    return std::move(set).Sorted();
+  }
+
+  // `indices` and the blocks that share a side with them, in order.
+  std::vector<int> WithNeighbours(const std::vector<int>& indices) const {
+    BlockSet set(blocks_.width, count());
+    for (const int index : indices) {
+      const Point block = BlockAt(index);
+      set.Add(block, block);
+      for (int side = 0; side < kSides; ++side) {
+        if (HasNeighbour(block, side)) set.Add(block + kAcross[side], block + kAcross[side]);
+      }
+    }
+    return std::move(set).Sorted();
+  }
+
+ private:
+  Rect bounds_;
+  int size_;
+  Rect blocks_;
+};
+
+}  // namespace gridwend::core

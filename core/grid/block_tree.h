@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/status_macros.h"
+#include "core/base/workers.h"
+#include "core/grid/block_layout.h"
+
+// A binary tree over the blocks of a layout. Its shape follows from the layout alone, so nodes
+// store no coordinates, and equal parts of a map can be one node.
+namespace gridwend::core {
+
+// The most levels of a tree: 2 for each doubling of a side of 8192 blocks, and the leaves.
+inline constexpr int kMaxTreeLevels = 27;
+
+inline bool IsLeaf(const Rect& range) { return range.width == 1 && range.height == 1; }
+
+// Where a range of blocks is halved: across its longer side.
+struct Cut {
+  Cut() = default;
+  explicit Cut(const Rect& range)
+      : axis(range.width < range.height ? 1 : 0),
+        at(axis == 0 ? range.x + range.width / 2 : range.y + range.height / 2) {}
+
+  int HalfOf(Point block) const { return static_cast<int>((axis == 0 ? block.x : block.y) >= at); }
+
+  Rect Half(const Rect& range, int half) const {
+    if (axis == 0) {
+      return half == 0 ? Rect{range.x, range.y, at - range.x, range.height}
+                       : Rect{at, range.y, range.right() - at, range.height};
+    }
+    return half == 0 ? Rect{range.x, range.y, range.width, at - range.y}
+                     : Rect{range.x, at, range.width, range.bottom() - at};
+  }
+
+  // The side of a half that lies on the cut.
+  int SeamSide(int half) const { return 2 * axis + 1 - half; }
+
+  // 0 if the halves lie side by side, 1 if one lies above the other.
+  int axis = 0;
+  // The first column or row of blocks in the second half.
+  int at = 0;
+};
+
+// Makes a tree that shares with `old_root` all but the `changed` leaves and their ancestors. With
+// no old root, `changed` must list every block. A Node has a member `halves`.
+//   make_leaf(block) and join(range, halves, old node or null) return the new nodes.
+template <typename Node, typename MakeLeaf, typename Join>
+absl::StatusOr<std::shared_ptr<const Node>> RebuildTree(const BlockLayout& layout,
+                                                        std::shared_ptr<const Node> old_root,
+                                                        const std::vector<int>& changed,
+                                                        const Workers& workers,
+                                                        const MakeLeaf& make_leaf,
+                                                        const Join& join) {
+  struct Job {
+    Rect range;
+    std::span<Point> changed;
+    const Node* old;
+    std::shared_ptr<const Node>* result;
+    std::array<std::shared_ptr<const Node>, 2> halves;
+  };
+  if (changed.empty()) return old_root;
+  std::vector<Point> blocks;
+  blocks.reserve(changed.size());
+  for (const int index : changed) blocks.push_back(layout.BlockAt(index));
+
+  std::shared_ptr<const Node> root;
+  std::array<std::vector<Job>, kMaxTreeLevels + 1> levels;
+  levels[0].push_back({layout.blocks(), blocks, old_root.get(), &root});
+  int depth = 0;
+  for (; !levels[depth].empty(); ++depth) {
+    for (Job& job : levels[depth]) {
+      if (IsLeaf(job.range)) continue;
+      const Cut cut(job.range);
+      const auto middle = std::partition(job.changed.begin(), job.changed.end(),
+                                         [&](Point block) { return cut.HalfOf(block) == 0; });
+      const std::array<std::span<Point>, 2> parts = {
+          {{job.changed.begin(), middle}, {middle, job.changed.end()}}};
+      if (job.old != nullptr) job.halves = job.old->halves;
+      for (int half = 0; half < 2; ++half) {
+        if (parts[half].empty()) continue;
+        levels[depth + 1].push_back(
+            {cut.Half(job.range, half), parts[half], job.halves[half].get(), &job.halves[half]});
+      }
+    }
+  }
+  const Workers quiet = {workers.threads, workers.interrupt};
+  for (int level = depth - 1; level >= 0; --level) {
+    GRIDWEND_RETURN_IF_ERROR(quiet.ForEach(levels[level].size(), [&](size_t i) {
+      const Job& job = levels[level][i];
+      *job.result =
+          IsLeaf(job.range) ? make_leaf(job.range.origin()) : join(job.range, job.halves, job.old);
+    }));
+    if (workers.progress) workers.progress(static_cast<double>(depth - level) / depth);
+  }
+  return root;
+}
+
+}  // namespace gridwend::core

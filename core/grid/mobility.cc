@@ -1,0 +1,29 @@
+#include "core/grid/mobility.h"
+
+namespace gridwend::core {
+namespace {
+
+double LeftShare(Charge charge) {
+  if (charge == Charge::kMean) return 0.5;
+  return charge == Charge::kLeave ? 1 : 0;
+}
+
+}  // namespace
+
+Mobility::Mobility(const Rules& rules, const Agent& agent)
+    : size(agent.size),
+      diagonals(rules.diagonals),
+      diagonal_cost(rules.diagonal_cost),
+      sideways_length(rules.diagonals == Diagonals::kNone ? 1 : rules.diagonal_cost - 1),
+      left_share(LeftShare(rules.charge)) {
+  cost_of_symbol.fill(kInfinity);
+  for (const Terrain& terrain : rules.terrains) {
+    const auto found = agent.costs.find(terrain.name);
+    if (found == agent.costs.end()) continue;
+    cheapest = std::min(cheapest, found->second);
+    dearest = std::max(dearest, found->second);
+    for (const unsigned char symbol : terrain.symbols) cost_of_symbol[symbol] = found->second;
+  }
+}
+
+}  // namespace gridwend::core

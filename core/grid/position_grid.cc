@@ -1,0 +1,43 @@
+#include "core/grid/position_grid.h"
+
+#include "core/base/interner.h"
+#include "core/base/status_macros.h"
+
+namespace gridwend::core {
+
+std::vector<int> PositionGrid::TilesAround(const Rect& bounds, std::span<const Rect> areas) {
+  BlockSet tiles(TilesAcross(bounds), CountTiles(bounds));
+  for (const Rect& area : areas) {
+    const Rect around = area.Grown(1, 1).Intersect(bounds);
+    tiles.Add(
+        {around.x / PositionTile::kSide, around.y / PositionTile::kSide},
+        {(around.right() - 1) / PositionTile::kSide, (around.bottom() - 1) / PositionTile::kSide});
+  }
+  return std::move(tiles).Sorted();
+}
+
+PositionGrid::PositionGrid(const Rect& bounds)
+    : owners_(CountTiles(bounds)), tiles_(CountTiles(bounds)) {}
+
+absl::Status PositionGrid::Rebuild(const TerrainGrid& cells, const Mobility& mobility,
+                                   const std::vector<int>& tiles, const Workers& workers) {
+  std::vector<std::shared_ptr<const PositionTile>> built(tiles.size());
+  Interner<PositionTile> distinct;
+  GRIDWEND_RETURN_IF_ERROR(workers.ForEach(tiles.size(), [&](size_t i) {
+    const Point origin = TileOrigin(cells.bounds(), tiles[i]);
+    const Rect source =
+        PositionTile::Surroundings(origin).Grown(0, mobility.size - 1).Intersect(cells.bounds());
+    built[i] = distinct.Get(MakeKey(source.origin() - origin, source.width) + cells.Read(source),
+                            [&] { return PositionTile::Build(cells, mobility, {}, origin); });
+  }));
+  owners_.Assign(tiles, built);
+  for (const int tile : tiles) tiles_[tile] = owners_[tile].get();
+  return absl::OkStatus();
+}
+
+void PositionGrid::CountBytes(ByteCounter& counter) const {
+  counter.Add(owners_.bytes() + BytesOf(tiles_));
+  for (const PositionTile* tile : tiles_) counter.AddOnce(tile, tile->bytes());
+}
+
+}  // namespace gridwend::core

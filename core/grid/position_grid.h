@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+
+#include "absl/status/status.h"
+#include "core/base/byte_counter.h"
+#include "core/base/shared_array.h"
+#include "core/base/workers.h"
+#include "core/grid/block_layout.h"
+#include "core/grid/position_tile.h"
+
+namespace gridwend::core {
+
+// The positions whose footprint covers a cell of `cells`.
+inline Rect PositionsOver(const Rect& cells, const Mobility& mobility) {
+  return cells.Grown(mobility.size - 1, 0);
+}
+
+// All of one agent's positions on a map. Read it through a PositionView.
+class PositionGrid {
+ public:
+  // The tiles' numbering: row by row, with this many in a row.
+  static int TilesAcross(const Rect& bounds) {
+    return (bounds.width + PositionTile::kSide - 1) / PositionTile::kSide;
+  }
+  static int CountTiles(const Rect& bounds) {
+    return TilesAcross(bounds) * ((bounds.height + PositionTile::kSide - 1) / PositionTile::kSide);
+  }
+  static Point TileOrigin(const Rect& bounds, int tile) {
+    return Point{tile % TilesAcross(bounds), tile / TilesAcross(bounds)} * PositionTile::kSide;
+  }
+  // The tiles, in order, that depend on any of the positions in `areas`.
+  static std::vector<int> TilesAround(const Rect& bounds, std::span<const Rect> areas);
+
+  // It has no tiles until Rebuild has covered the map.
+  explicit PositionGrid(const Rect& bounds);
+
+  absl::Status Rebuild(const TerrainGrid& cells, const Mobility& mobility,
+                       const std::vector<int>& tiles, const Workers& workers);
+
+  const MapVector<const PositionTile*>& tiles() const { return tiles_; }
+  void CountBytes(ByteCounter& counter) const;
+
+ private:
+  SharedArray<PositionTile> owners_;
+  // The same, one look-up away.
+  MapVector<const PositionTile*> tiles_;
+};
+
+}  // namespace gridwend::core

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "core/base/map_memory.h"
+#include "core/grid/mobility.h"
+#include "core/grid/overlay.h"
+#include "core/grid/terrain_grid.h"
+
+namespace gridwend::core {
+
+// A square of one agent's positions: which are open, what they weigh, and which steps are legal.
+struct PositionTile {
+  static constexpr int kSide = 64;
+  using Bits = std::array<uint64_t, kSide>;
+
+  // The positions that decide the tile whose top-left is `origin`.
+  static Rect Surroundings(Point origin) {
+    return Rect{origin.x, origin.y, kSide, kSide}.Grown(1, 1);
+  }
+
+  static std::shared_ptr<const PositionTile> Build(const TerrainGrid& cells,
+                                                   const Mobility& mobility, const Overlay& overlay,
+                                                   Point origin);
+
+  static int IndexOf(Point p) { return (p.y & (kSide - 1)) * kSide + (p.x & (kSide - 1)); }
+
+  // Of an open position.
+  double Weight(int index) const {
+    return weight_indices.empty() ? only_weight : weights[weight_indices[index]];
+  }
+  int64_t bytes() const { return sizeof(*this) + BytesOf(weights) + BytesOf(weight_indices); }
+
+  // The legal steps east, south-east, south and south-west, with each line of the tile in one
+  // word, so that a whole line is tested at once. East is [y] bit x; the others are [x - y], [x]
+  // and [x + y], modulo the side, bit y.
+  std::array<Bits, 4> lines{};
+  // [y] bit x.
+  Bits open{};
+  // A bit for each direction in which a step is legal.
+  std::array<uint8_t, size_t{kSide} * kSide> moves{};
+  // The vectors are empty if all open positions weigh `only_weight`.
+  double only_weight = 0;
+  MapVector<double> weights;
+  MapVector<uint16_t> weight_indices;
+};
+
+}  // namespace gridwend::core

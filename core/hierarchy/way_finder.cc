@@ -1,0 +1,126 @@
+#include "core/hierarchy/way_finder.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/kernels/dispatch.h"
+
+namespace gridwend::core {
+namespace {
+
+constexpr int kOneStep = 8;
+constexpr int kLongestRun = 31;
+
+using WayLanes = uint8_t __attribute__((vector_size(kMaxLanes)));
+
+WayLanes LoadWays(const uint8_t* from) {
+  WayLanes ways;
+  std::memcpy(&ways, from, sizeof(ways));
+  return ways;
+}
+
+}  // namespace
+
+WayFinder::WayFinder(const Cluster& cluster, const PositionView& view, Point origin)
+    : cluster_(cluster),
+      kernels_(ActiveKernels()),
+      stride_(cluster.width_ + 2),
+      padded_count_(static_cast<size_t>(stride_) * (cluster.height_ + 2)) {
+  for (int node = 0; node < cluster.gates(); ++node) {
+    node_indices_.push_back(PaddedIndex(cluster.NodeAt(cluster.GateAt(node))));
+  }
+  cells_.resize(cluster.CountPositions());
+  moves_.resize(cells_.size());
+  positions_.resize(cells_.size());
+  size_t open = 0;
+  for (int y = 0; y < cluster.height_; ++y) {
+    for (int x = 0; x < cluster.width_; ++x) {
+      cells_[open].index = PaddedIndex({x, y});
+      moves_[open] = view.MovesAt(origin + Point{x, y}) &
+                     MovesWithin({0, 0, cluster.width_, cluster.height_}, {x, y});
+      positions_[open] = cluster.IndexOf({x, y});
+      open += static_cast<size_t>(view.IsOpen(origin + Point{x, y}));
+    }
+  }
+  cells_.resize(open);
+}
+
+void WayFinder::PriceSteps(Heading heading) {
+  const float own_share =
+      heading == Heading::kAway ? cluster_.left_share_ : 1 - cluster_.left_share_;
+  const MapVector<float>& weights = cluster_.weights_;
+  for (size_t i = 0; i < cells_.size(); ++i) {
+    if (weights.empty() && i > 0 && moves_[i] == moves_[i - 1]) {
+      std::copy_n(cells_[i - 1].steps, kDirections, cells_[i].steps);
+      continue;
+    }
+    for (int direction = 0; direction < kDirections; ++direction) {
+      const bool legal = (moves_[i] >> direction & 1) != 0;
+      float cost = cluster_.step_costs_[direction & 1];
+      if (!weights.empty() && legal) {
+        cost *= weights[positions_[i]] * own_share +
+                weights[positions_[i] + cluster_.IndexOf(kSteps[direction])] * (1 - own_share);
+      }
+      cells_[i].steps[direction] = legal ? cost : kNoRoute;
+    }
+  }
+}
+
+void WayFinder::SweepFrom(int first_node, int count, float* crossings) {
+  const size_t lanes = kernels_.lanes;
+  costs_.assign(padded_count_ * lanes, kNoRoute);
+  directions_.assign(costs_.size() + kMaxLanes, Cluster::kNoWay - kOneStep);
+  for (int lane = 0; lane < count; ++lane) {
+    costs_[node_indices_[first_node + lane] * lanes + lane] = 0;
+    directions_[node_indices_[first_node + lane] * lanes + lane] = Cluster::kArrived - kOneStep;
+  }
+  kernels_.sweep(cells_.data(), static_cast<int>(cells_.size()), stride_, costs_.data(),
+                 directions_.data());
+  for (const SweepCell& cell : cells_) {
+    const int32_t* directions = &directions_[cell.index * lanes];
+    std::array<uint8_t, kMaxLanes> ways{};
+    for (int lane = 0; lane < kMaxLanes; ++lane) ways[lane] = directions[lane] + kOneStep;
+    std::memcpy(&group_ways_[static_cast<size_t>(cell.index) * kMaxLanes], ways.data(), kMaxLanes);
+  }
+  for (size_t from = 0; crossings != nullptr && from < node_indices_.size(); ++from) {
+    std::copy_n(&costs_[node_indices_[from] * lanes], count,
+                &crossings[from * node_indices_.size() + first_node]);
+  }
+}
+
+// A way keeps its direction for one step more than the next position's does, if theirs are equal.
+void WayFinder::CountRuns() {
+  const auto extend = [&](const SweepCell& cell, int first_direction) {
+    uint8_t* own = &group_ways_[static_cast<size_t>(cell.index) * kMaxLanes];
+    WayLanes ways = LoadWays(own);
+    WayLanes next = {};
+    for (int direction = first_direction; direction < first_direction + 4; ++direction) {
+      const ptrdiff_t offset = kSteps[direction].y * stride_ + kSteps[direction].x;
+      next |= ways == static_cast<uint8_t>(kOneStep + direction)
+                  ? LoadWays(own + offset * kMaxLanes)
+                  : WayLanes{};
+    }
+    const auto goes_on = ((next ^ ways) & 7) == 0 && next - kOneStep < (kLongestRun - 1) * kOneStep;
+    ways = goes_on ? next + kOneStep : ways;
+    std::memcpy(own, &ways, sizeof(ways));
+  };
+  for (const SweepCell& cell : cells_) extend(cell, 4);
+  for (auto cell = cells_.rbegin(); cell != cells_.rend(); ++cell) extend(*cell, 0);
+}
+
+void WayFinder::Find(Heading heading, uint8_t* ways, float* crossings) {
+  PriceSteps(heading);
+  group_ways_.assign(padded_count_ * kMaxLanes, Cluster::kNoWay);
+  const int nodes = cluster_.gates();
+  for (int first = 0; first < nodes; first += kernels_.lanes) {
+    const int count = std::min(kernels_.lanes, nodes - first);
+    SweepFrom(first, count, crossings);
+    CountRuns();
+    for (size_t i = 0; i < cells_.size(); ++i) {
+      std::memcpy(ways + static_cast<ptrdiff_t>(positions_[i]) * nodes + first,
+                  &group_ways_[static_cast<size_t>(cells_[i].index) * kMaxLanes], count);
+    }
+  }
+}
+
+}  // namespace gridwend::core

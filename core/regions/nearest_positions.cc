@@ -1,0 +1,105 @@
+#include "core/regions/nearest_positions.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "absl/container/inlined_vector.h"
+#include "core/grid/block_tree.h"
+
+namespace gridwend::core {
+namespace {
+
+// Branch and bound down the region tree, nearer half first.
+class NearestSearch {
+ public:
+  explicit NearestSearch(const RegionTree& regions) : regions_(regions) {}
+
+  void Run(const Rect& goal, std::optional<uint32_t> region) {
+    goal_ = goal;
+    const RegionNode* node = &regions_.root();
+    Rect range = regions_.layout().blocks();
+    if (!region) {
+      Visit(*node, range, nullptr);
+      return;
+    }
+    // Down to the node in which the region is whole.
+    uint32_t number = *region;
+    while (!IsLeaf(range) && number >= node->inner) {
+      number -= node->inner;
+      const int half = number >= node->halves[0]->total ? 1 : 0;
+      number -= half * node->halves[0]->total;
+      range = Cut(range).Half(range, half);
+      node = node->halves[half].get();
+    }
+    Wanted wanted(node->outer + node->inner);
+    wanted[IsLeaf(range) ? number : node->outer + number] = true;
+    Visit(*node, range, &wanted);
+  }
+
+  std::vector<Point> TakeNearest() {
+    std::sort(nearest_.begin(), nearest_.end(), ReadsBefore);
+    nearest_.erase(std::unique(nearest_.begin(), nearest_.end()), nearest_.end());
+    return std::move(nearest_);
+  }
+
+ private:
+  // Which of a node's regions count. Those beyond its end do not; null means that all do.
+  using Wanted = absl::InlinedVector<bool, 128>;
+
+  int64_t DistanceTo(const Rect& range) const {
+    return SquaredLength(goal_.GapTo(regions_.layout().AreaOf(range)));
+  }
+
+  void Visit(const RegionNode& node, const Rect& range, const Wanted* wanted) {
+    if (node.outer + node.total == 0 || DistanceTo(range) > least_) return;
+    if (IsLeaf(range)) {
+      Scan(node.positions, regions_.layout().AreaOf(range), wanted);
+      return;
+    }
+    const Cut cut(range);
+    const int nearer = DistanceTo(cut.Half(range, 1)) < DistanceTo(cut.Half(range, 0)) ? 1 : 0;
+    for (const int half : {nearer, 1 - nearer}) {
+      Wanted below;
+      if (wanted != nullptr) {
+        for (const uint32_t region : node.RenumberingOf(half)) {
+          below.push_back(region < wanted->size() && (*wanted)[region]);
+        }
+        if (std::find(below.begin(), below.end(), true) == below.end()) continue;
+      }
+      Visit(*node.halves[half], cut.Half(range, half), wanted != nullptr ? &below : nullptr);
+    }
+  }
+
+  void Scan(const WindowRegions& positions, const Rect& area, const Wanted* wanted) {
+    for (int row = 0; row < area.height; ++row) {
+      for (const WindowRegions::Run& run : positions.RunsIn(row)) {
+        if (wanted != nullptr && !(*wanted)[run.region]) continue;
+        const Rect line = {area.x + run.begin, area.y + row, run.end - run.begin, 1};
+        const int64_t distance = SquaredLength(goal_.GapTo(line));
+        if (distance > least_) continue;
+        if (distance < least_) nearest_.clear();
+        least_ = distance;
+        const int last = std::clamp(goal_.right() - 1, line.x, line.right() - 1);
+        for (int x = std::clamp(goal_.x, line.x, line.right() - 1); x <= last; ++x) {
+          nearest_.push_back({x, line.y});
+        }
+      }
+    }
+  }
+
+  const RegionTree& regions_;
+  Rect goal_;
+  int64_t least_ = std::numeric_limits<int64_t>::max();
+  std::vector<Point> nearest_;
+};
+
+}  // namespace
+
+std::vector<Point> FindNearestPositions(const RegionTree& regions, std::span<const Rect> goals,
+                                        std::optional<uint32_t> region) {
+  NearestSearch search(regions);
+  for (const Rect& goal : goals) search.Run(goal, region);
+  return search.TakeNearest();
+}
+
+}  // namespace gridwend::core

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/interrupt.h"
+#include "core/base/min_heap.h"
+#include "core/hierarchy/annotated_graph.h"
+#include "core/route/overlaid_clusters.h"
+#include "core/route/targets.h"
+
+namespace gridwend::core {
+
+// A* over the annotated graph, with the start and the targets joined to it for the search alone.
+// It keeps its memory between searches.
+class GraphSearch {
+ public:
+  // A guess at the cost from a node, which is about to enter `cluster` by `side`, to a target.
+  using Estimate = std::function<double(Point cluster, int side, int offset, Point position)>;
+
+  // The graph as one agent may use it. Both must outlive the calls that follow.
+  void Begin(const AnnotatedGraph& graph, int agent, OverlaidClusters& clusters, Point start);
+
+  // The cost of the cheapest route through any transition, if `estimate` is consistent; infinite
+  // if there is none.
+  absl::StatusOr<double> Find(const Targets& targets, const Estimate& estimate,
+                              const Interrupt& interrupt);
+  // Of the route that Find found.
+  Point end() const { return end_; }
+  // Appends its corners, from the start.
+  void Expand(std::vector<Point>& corners);
+
+  // Settles every node in reach, in place of Find. CostTo then answers for any open position.
+  absl::Status Flood(const Interrupt& interrupt);
+  double CostTo(Point goal);
+
+ private:
+  static constexpr uint32_t kFromStart = ~uint32_t{0};
+
+  // A transition: both of its nodes, since the inter-edge is free.
+  struct State {
+    // In Ticks.
+    double cost;
+    uint32_t search;
+    uint32_t parent;
+    // The cluster that it leads into, and where.
+    uint16_t cluster_x;
+    uint16_t cluster_y;
+    uint8_t side;
+    uint8_t offset;
+    bool settled;
+
+    Point cluster() const { return {cluster_x, cluster_y}; }
+  };
+
+  const BlockLayout& layout() const { return clusters_->layer().layout; }
+  uint32_t IdOf(Point cluster, int side, int offset) const;
+  Point PositionOf(const State& state) const;
+
+  // Calls `settle(id, state)` in order, and stops once keys reach `bound`, which it may lower.
+  template <typename Settle>
+  absl::Status Run(const Estimate& estimate, const double& bound, const Interrupt& interrupt,
+                   const Settle& settle);
+  void Leave(const Cluster& cluster, Point at, const float* costs, uint32_t parent, double cost,
+             const Estimate& estimate);
+  void Relax(Point cluster, int side, int offset, uint32_t parent, double cost,
+             const Estimate& estimate);
+
+  const AnnotatedGraph* graph_ = nullptr;
+  uint32_t agent_mask_ = 0;
+  OverlaidClusters* clusters_ = nullptr;
+  Point start_;
+  Point end_;
+  uint32_t last_ = kFromStart;
+  uint32_t search_ = 0;
+  std::vector<State> states_;
+  MinHeap heap_;
+};
+
+}  // namespace gridwend::core

@@ -1,0 +1,118 @@
+#include "core/route/route_expander.h"
+
+#include "core/base/tune.h"
+#include "core/route/corners.h"
+
+namespace gridwend::core {
+namespace {
+const int kTopDown = Tune("TOPDOWN", 1000);
+}
+
+void RouteExpander::Expand(Climb& start, Climb& goal, int level, int first_node, int last_node,
+                           Point end) {
+  const Place place = PlaceOf(start.level(level));
+  StartToGate(start, level + 1, {place.cut.SeamSide(start.level(level).half), first_node},
+              SeamPoint(place, first_node));
+  SeamToSeam(place, first_node, last_node);
+  GateToGoal(goal, level + 1, {place.cut.SeamSide(goal.level(level).half), last_node}, end);
+}
+
+Point RouteExpander::SeamPoint(const Place& place, int node) const {
+  const int offset = place.sector.SeamOffset(node);
+  const int line = place.cut.at * cluster_size_;
+  return place.cut.axis == 0 ? Point{line, place.range.y * cluster_size_ + offset}
+                             : Point{place.range.x * cluster_size_ + offset, line};
+}
+
+bool RouteExpander::TakeShortcut(Point to) {
+  if (corners_.back() == to) return true;
+  if (!view_.uniform() || CountSteps(to - corners_.back()) > kTopDown) return false;
+  const std::optional<Shortcut> shortcut = FindShortcut(view_, corners_.back(), to, kInfinity);
+  if (!shortcut) return false;
+  corners_.push_back(shortcut->bend);
+  corners_.push_back(to);
+  return true;
+}
+
+void RouteExpander::StartToGate(Climb& start, int level, Gate gate, Point to) {
+  if (TakeShortcut(to)) return;
+  for (; level < start.depth(); ++level) {
+    const Place place = PlaceOf(start.level(level));
+    const int exit = start.FindExit(level, gate);
+    if (exit >= 0) {
+      StartToGate(start, level + 1, {place.cut.SeamSide(start.level(level).half), exit},
+                  SeamPoint(place, exit));
+      if (!TakeShortcut(to)) SeamToGate(place, exit, gate, to);
+      return;
+    }
+    gate = place.sector.InHalf(gate);
+  }
+  start.cluster().AppendWay(start.origin(), corners_.back() - start.origin(), Heading::kAway,
+                            start.cluster().ColumnOf(gate), corners_);
+}
+
+void RouteExpander::GateToGoal(Climb& goal, int level, Gate gate, Point to) {
+  if (TakeShortcut(to)) return;
+  for (; level < goal.depth(); ++level) {
+    const Place place = PlaceOf(goal.level(level));
+    const int entry = goal.FindExit(level, gate);
+    if (entry >= 0) {
+      const int first = place.sector.GateChoice(entry, Heading::kToward, gate);
+      const int half = place.sector.HalfOf(gate);
+      CrossHalf(place, half, place.sector.InHalf(gate), {place.cut.SeamSide(half), first},
+                SeamPoint(place, first));
+      SeamToSeam(place, first, entry);
+      GateToGoal(goal, level + 1, {place.cut.SeamSide(goal.level(level).half), entry}, to);
+      return;
+    }
+    gate = place.sector.InHalf(gate);
+  }
+  goal.cluster().AppendWay(goal.origin(), to - goal.origin(), Heading::kToward,
+                           goal.cluster().ColumnOf(gate), corners_);
+}
+
+void RouteExpander::CrossHalf(const Place& place, int half, Gate from, Gate gate, Point to) {
+  const Sector* sector = place.sector.halves[half].get();
+  __builtin_prefetch(sector);
+  if (TakeShortcut(to)) return;
+  Rect range = place.cut.Half(place.range, half);
+  while (!IsLeaf(range)) {
+    const Place inner = {*sector, range, Cut(range)};
+    const int node = sector->CrossingChoice(from, gate);
+    half = sector->HalfOf(from);
+    from = sector->InHalf(from);
+    if (node != kNoChoice) {
+      CrossHalf(inner, half, from, {inner.cut.SeamSide(half), node}, SeamPoint(inner, node));
+      SeamToGate(inner, node, gate, to);
+      return;
+    }
+    gate = sector->InHalf(gate);
+    range = inner.cut.Half(range, half);
+    sector = sector->halves[half].get();
+  }
+  const Point origin = range.origin() * cluster_size_;
+  static_cast<const Cluster*>(sector)->AppendWay(origin, corners_.back() - origin, Heading::kAway,
+                                                 sector->ColumnOf(gate), corners_);
+}
+
+void RouteExpander::SeamToSeam(const Place& place, int from, int node) {
+  if (from == node) return;
+  const int choice = place.sector.SeamChoice(from, node);
+  if (choice == Sector::kThroughFirstHalf || choice == Sector::kThroughSecondHalf) {
+    const int half = choice == Sector::kThroughFirstHalf ? 0 : 1;
+    const int side = place.cut.SeamSide(half);
+    CrossHalf(place, half, {side, from}, {side, node}, SeamPoint(place, node));
+  } else {
+    SeamToSeam(place, from, choice);
+    SeamToSeam(place, choice, node);
+  }
+}
+
+void RouteExpander::SeamToGate(const Place& place, int from, Gate gate, Point to) {
+  const int last = place.sector.GateChoice(from, Heading::kAway, gate);
+  const int half = place.sector.HalfOf(gate);
+  SeamToSeam(place, from, last);
+  CrossHalf(place, half, {place.cut.SeamSide(half), last}, place.sector.InHalf(gate), to);
+}
+
+}  // namespace gridwend::core

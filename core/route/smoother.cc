@@ -1,0 +1,58 @@
+#include "core/route/smoother.h"
+
+#include "core/base/tune.h"
+#include "core/route/corners.h"
+
+namespace gridwend::core {
+namespace {
+const int kLookBack = Tune("LOOK", 5);
+const int kMisses = Tune("MISSES", 2);
+const int kPasses = Tune("PASSES", 1);
+}  // namespace
+
+void Smoother::Append(const PositionView& view, Point point) {
+  const Corner last = taut_.back();
+  if (last.at == point) return;
+  const Corner next = {point, last.cost + view.LineCost(last.at, point)};
+  if (taut_.size() >= 2 && Sign(last.at - taut_[taut_.size() - 2].at) == Sign(point - last.at)) {
+    taut_.back() = next;
+  } else {
+    taut_.push_back(next);
+  }
+}
+
+bool Smoother::ShortenEnd(const PositionView& view) {
+  const int last = static_cast<int>(taut_.size()) - 1;
+  const Corner end = taut_[last];
+  int misses = 0;
+  for (int lines = 2; lines <= std::min(last, kLookBack) && misses < kMisses; ++lines) {
+    const Corner& from = taut_[last - lines];
+    const double budget = (end.cost - from.cost) * (lines > 2 ? 1 + 1e-12 : 1 - 1e-7);
+    if (view.mobility().LowerBound(end.at - from.at) > budget) continue;
+    const std::optional<Shortcut> shortcut = FindShortcut(view, from.at, end.at, budget);
+    if (!shortcut) {
+      ++misses;
+      continue;
+    }
+    taut_.resize(last - lines + 1);
+    Append(view, shortcut->bend);
+    Append(view, end.at);
+    return true;
+  }
+  return false;
+}
+
+void Smoother::Smooth(const PositionView& view, std::vector<Point>& corners) {
+  for (int pass = 0; pass < kPasses; ++pass) {
+    taut_.assign(1, {corners[0], 0});
+    for (size_t i = 1; i < corners.size(); ++i) {
+      Append(view, corners[i]);
+      while (ShortenEnd(view)) {
+      }
+    }
+    corners.clear();
+    for (const Corner& corner : taut_) corners.push_back(corner.at);
+  }
+}
+
+}  // namespace gridwend::core

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "core/grid/position_view.h"
+
+namespace gridwend::core {
+
+// Pulls a path taut with shortcuts that are legal and no dearer.
+class Smoother {
+ public:
+  // `corners` may hold points that repeat or are not turns; afterwards it does not.
+  void Smooth(const PositionView& view, std::vector<Point>& corners);
+
+ private:
+  struct Corner {
+    Point at;
+    // Of the path up to here.
+    double cost;
+  };
+
+  void Append(const PositionView& view, Point point);
+  bool ShortenEnd(const PositionView& view);
+
+  std::vector<Corner> taut_;
+};
+
+}  // namespace gridwend::core

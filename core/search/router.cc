@@ -1,0 +1,167 @@
+#include "core/search/router.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/base/status_macros.h"
+#include "core/base/tune.h"
+#include "core/route/corners.h"
+#include "core/route/loops.h"
+
+namespace gridwend::core {
+namespace {
+
+constexpr int64_t kNoLimit = std::numeric_limits<int64_t>::max();
+
+// A detour through a transition weighs most on a short path, so exact search checks the routes of
+// up to this many steps, unless they are within this factor of the lower bound.
+const int kNearSteps = Tune("NEAR", 48);
+const double kGoodEnough = 1 + Tune("GOOD", 0) / 1000.0;
+// It gives up after this many positions.
+const int64_t kMostSettledNearby = Tune("SETTLED", 2000);
+
+// Costs from the hierarchy's tables are this close to the true sums.
+constexpr double kTableError = 4e-6;
+
+}  // namespace
+
+absl::StatusOr<Route> Router::FindExact(std::span<Point> points, double bound) {
+  const PositionView& view = map_.view();
+  const BlockLayout layout(view.bounds(), kDefaultClusterSize);
+  const Targets targets(layout, view.mobility(), start_, points);
+  Route route;
+  const Rect window = WindowInReach(view, start_, bound);
+  GRIDWEND_RETURN_IF_ERROR(SearchGrid(view, targets, window, bound, kNoLimit, route).status());
+  if (route.found()) TakeShortcut(view, route.end, route);
+  return route;
+}
+
+absl::StatusOr<Route> Router::Find(std::span<Point> points, double bound) {
+  const AgentLayer& layer = *map_.layer();
+  const PositionView& view = map_.view();
+  const Targets targets(layer.layout, layer.mobility, start_, points);
+  if (targets.groups()[0].least_cost > bound) return Route{};
+  if (view.overlaid().empty()) return FindOn(view, targets);
+
+  // An overlay makes nothing cheaper, so the plain route stands if the overlay does not touch it.
+  wants_corners_ = true;
+  const PositionView plain_view(map_.snapshot().cells(), layer.mobility, layer.positions);
+  GRIDWEND_ASSIGN_OR_RETURN(const Route plain, FindOn(plain_view, targets));
+  if (!plain.found() || (AreLegalCorners(view, scratch_.corners) &&
+                         CostOfCorners(view, scratch_.corners) <= plain.cost * (1 + kRounding))) {
+    return plain;
+  }
+  return FindOn(view, targets);
+}
+
+absl::StatusOr<Route> Router::Improve(Point goal, double abstract_cost) {
+  const AgentLayer& layer = *map_.layer();
+  Route route = {abstract_cost, goal};
+  TakeShortcut(map_.view(), goal, route);
+  GRIDWEND_RETURN_IF_ERROR(
+      SearchNearby(map_.view(), Targets(layer.layout, layer.mobility, start_, {&goal, 1}), route));
+  return route;
+}
+
+absl::StatusOr<Route> Router::FindOn(const PositionView& view, const Targets& targets) {
+  Route route;
+  if (view.uniform()) TakeShortcut(view, targets.nearest(), route);
+  if (route.found()) return route;
+  GRIDWEND_ASSIGN_OR_RETURN(route, FindAbstract(view, targets));
+  GRIDWEND_RETURN_IF_ERROR(SearchNearby(view, targets, route));
+  if (!view.uniform()) TakeShortcut(view, targets.nearest(), route);
+  return route;
+}
+
+absl::StatusOr<Route> Router::FindAbstract(const PositionView& view, const Targets& targets) {
+  const AgentLayer& layer = *map_.layer();
+  scratch_.corners.clear();
+  if (layer.sectors && view.overlaid().empty()) {
+    const double cost = scratch_.tree.Find(layer, start_, targets);
+    if (cost == kInfinity) return Route{};
+    if (!wants_corners_) return Route{cost, scratch_.tree.end()};
+    scratch_.tree.Expand(view, scratch_.corners);
+    return Finish(view);
+  }
+  OverlaidClusters clusters(layer, view);
+  const DistanceBound bound(layer.mobility, targets.Cover());
+  const auto estimate = [&](Point /*cluster*/, int /*side*/, int /*offset*/, Point position) {
+    return bound(position);
+  };
+  scratch_.graph.Begin(map_.snapshot().graph(), map_.agent(), clusters, start_);
+  GRIDWEND_ASSIGN_OR_RETURN(const double cost,
+                            scratch_.graph.Find(targets, estimate, map_.interrupt()));
+  if (cost == kInfinity) return Route{};
+  if (!wants_corners_) return Route{cost, scratch_.graph.end()};
+  scratch_.graph.Expand(scratch_.corners);
+  return Finish(view);
+}
+
+Route Router::Finish(const PositionView& view) {
+  scratch_.smoother.Smooth(view, scratch_.corners);
+  CutLoops(scratch_.corners);
+  return {CostOfCorners(view, scratch_.corners), scratch_.corners.back()};
+}
+
+void Router::TakeShortcut(const PositionView& view, Point goal, Route& route) {
+  const double budget = route.cost * (1 + (wants_corners_ ? kRounding / 2 : kTableError));
+  const std::optional<Shortcut> shortcut = FindShortcut(view, start_, goal, budget);
+  if (!shortcut) return;
+  route = {shortcut->cost, goal};
+  scratch_.corners.clear();
+  for (const Point corner : {start_, shortcut->bend, goal}) AppendCorner(scratch_.corners, corner);
+}
+
+absl::Status Router::SearchNearby(const PositionView& view, const Targets& targets, Route& route) {
+  const AgentLayer& layer = *map_.layer();
+  const double least = targets.groups()[0].least_cost;
+  if (route.cost <= least * kGoodEnough * (1 + kRounding)) return absl::OkStatus();
+  // The hierarchy's cost, whose sum is less precise, gives way to an equal one from the grid.
+  const auto bound = [&] {
+    return route.cost * (wants_corners_ ? 1 - kRounding : 1 + kTableError);
+  };
+  const bool is_near = CountSteps(targets.nearest() - start_) <= kNearSteps &&
+                       (route.cost <= kNearSteps * layer.mobility.dearest || !layer.sectors ||
+                        !view.overlaid().empty());
+  if (is_near) {
+    const Rect window = Rect::Of(start_).Grown(kNearSteps, kNearSteps).Intersect(view.bounds());
+    GRIDWEND_ASSIGN_OR_RETURN(
+        const bool finished, SearchGrid(view, targets, window, bound(), kMostSettledNearby, route));
+    if (finished && layer.layout.size() <= kNearSteps) return absl::OkStatus();
+  }
+  // A route that stays in the start's cluster passes no transition.
+  const Point home = layer.layout.HomeOf(start_);
+  const auto at_home = [&](const Targets::Group& group) { return group.cluster == home; };
+  if (std::none_of(targets.groups().begin(), targets.groups().end(), at_home))
+    return absl::OkStatus();
+  return SearchGrid(view, targets, layer.layout.AreaOf(home), bound(), kNoLimit, route).status();
+}
+
+absl::StatusOr<bool> Router::SearchGrid(const PositionView& view, const Targets& targets,
+                                        const Rect& window, double bound, int64_t most_settled,
+                                        Route& route) {
+  GridSearch& grid = scratch_.grid;
+  grid.Begin(view, window, Heading::kAway);
+  for (const Point target : targets.points()) {
+    if (window.Contains(target)) grid.MarkTarget(target);
+  }
+  const auto visit = [&](Point position, const GridSearch::Cell& cell) {
+    if (!cell.is_target) return --most_settled > 0;
+    route = {cell.cost, position};
+    if (wants_corners_) grid.ReadCorners(position, scratch_.corners);
+    return false;
+  };
+  const auto run = [&](const auto& estimate) {
+    grid.AddSource(start_, estimate(start_));
+    return grid.Run(estimate, bound, map_.interrupt(), visit);
+  };
+  const Mobility& mobility = view.mobility();
+  GRIDWEND_RETURN_IF_ERROR(targets.points().size() == 1
+                               ? run([&, goal = targets.nearest()](Point position) {
+                                   return mobility.LowerBound(goal - position);
+                                 })
+                               : run(DistanceBound(mobility, targets.Cover())));
+  return most_settled > 0;
+}
+
+}  // namespace gridwend::core
