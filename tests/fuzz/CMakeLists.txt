@@ -1,0 +1,38 @@
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  return()
+endif()
+
+# gridwend_fuzzer(NAME SOURCES file... LIBRARIES target...)
+# Makes a libFuzzer program under AddressSanitizer. Otherwise it is only compiled, for the linter.
+function(gridwend_fuzzer name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+  if(GRIDWEND_SANITIZE MATCHES "address")
+    add_executable(${name} ${ARG_SOURCES})
+    target_compile_options(${name} PRIVATE -fsanitize=fuzzer-no-link)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  else()
+    add_library(${name} OBJECT ${ARG_SOURCES})
+  endif()
+  gridwend_target(${name})
+  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES})
+endfunction()
+
+gridwend_fuzzer(parser_fuzzer SOURCES parser_fuzzer.cc LIBRARIES gridwend_import absl::strings)
+
+if(GRIDWEND_SANITIZE MATCHES "address")
+  target_compile_options(gridwend_import PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_definitions(gridwend_import PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+  file(GLOB parsers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/seeds seeds/*)
+  foreach(parser IN LISTS parsers)
+    add_test(NAME fuzz_${parser} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:parser_fuzzer>
+             ${parser} -seed=1 -runs=5000 -max_total_time=5)
+    set_tests_properties(fuzz_${parser} PROPERTIES LABELS fuzz TIMEOUT 120)
+  endforeach()
+endif()
+
+file(GLOB others CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM others REPLACE "/CMakeLists.txt" "")
+foreach(other IN LISTS others)
+  add_subdirectory(${other})
+endforeach()

@@ -1,0 +1,139 @@
+// One libFuzzer target for each parser, chosen by GRIDWEND_FUZZ_PARSER. See the script `run`.
+//
+// An input is a file, and then any files that it refers to, each after a line "=== NAME".
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "gridwend/import.h"
+
+namespace gridwend {
+namespace {
+
+constexpr const char* kMappingRules = R"({
+  "terrains": {"ground": ".0", "water": "W", "road": "R ", "wall": "@1"},
+  "agents": {"default": {"costs": {"ground": 1, "road": 0.5}}},
+  "import": {"ground": "ground", "cells": [
+    {"layer": "Water", "optional": true, "terrain": "water"},
+    {"tileset": "land", "tile": [2, {"from": 5, "to": 9}], "terrain": "road"},
+    {"value": ["water", 2], "terrain": "water"},
+    {"property": "depth", "equals": 2, "terrain": "water"},
+    {"terrain_property": "terrain"},
+    {"class": "Door", "terrain": "road"},
+    {"color": "#0000ff", "tolerance": 40, "terrain": "water"}]}})";
+
+constexpr const char* kMappedMap = R"(<map width="3" height="1" tilewidth="8" tileheight="8">
+  <tileset firstgid="1" name="land"><tile id="1" type="Door"><properties>
+    <property name="terrain" value="water"/></properties></tile></tileset>
+  <tileset firstgid="9" name="town"/>
+  <layer name="Water"><data encoding="csv">1,2,9</data></layer>
+  <objectgroup name="Walls"><object name="gate" width="8" height="8"/></objectgroup></map>)";
+
+void Require(bool holds, const char* promise) {
+  if (holds) return;
+  std::fprintf(stderr, "broken promise: %s\n", promise);
+  std::abort();
+}
+
+void CheckPrintable(absl::string_view text) {
+  Require(std::none_of(text.begin(), text.end(),
+                       [](char c) { return c != '\n' && absl::ascii_iscntrl(c); }),
+          "messages have no control characters");
+}
+
+void CheckRefusal(const absl::Status& status) {
+  Require(absl::IsInvalidArgument(status) && !status.message().empty(), "a refusal says why");
+  CheckPrintable(status.message());
+}
+
+void CheckMap(const absl::StatusOr<ImportedMap>& map, const ImportLimits& limits) {
+  if (!map.ok()) return CheckRefusal(map.status());
+  const Grid& grid = map->grid;
+  Require(grid.width > 0 && grid.height > 0, "a map is not empty");
+  Require(std::ssize(grid.cells) == int64_t{grid.width} * grid.height, "the cells fill the map");
+  Require(std::ssize(grid.cells) <= limits.max_cells, "a map is within the limit");
+  std::string symbols;
+  for (const Terrain& terrain : map->rules.terrains) symbols += terrain.symbols;
+  Require(grid.cells.find_first_not_of(symbols) == std::string::npos, "each cell has a terrain");
+  CheckPrintable(map->wall_rule);
+  for (const std::string& note : map->notes) CheckPrintable(note);
+}
+
+// Reads it twice: by the conventions, and through a mapping with the other options on.
+void FuzzMap(const std::string& input, const std::string& name, MapFormat format) {
+  static const RulesFile rules = ParseRulesFile(kMappingRules).value();
+  const std::vector<std::string> files = absl::StrSplit(input, "\n=== ");
+  ImportOptions options{.limits = {.max_cells = 1 << 14, .max_layer_cells = 1 << 17}};
+  options.read_file = [&](const std::filesystem::path& path) -> absl::StatusOr<std::string> {
+    const std::string heading = path.filename().string() + "\n";
+    for (const std::string& file : files) {
+      if (absl::StartsWith(file, heading)) return file.substr(heading.size());
+    }
+    return absl::InvalidArgumentError("there is no such file");
+  };
+  CheckMap(ParseMap(files[0], name, options), options.limits);
+  options.format = format;
+  options.rules = rules;
+  options.touching = true;
+  CheckMap(ParseMap(files[0], name, options), options.limits);
+}
+
+void FuzzRules(const std::string& input) {
+  const absl::StatusOr<RulesFile> file = ParseRulesFile(input);
+  if (!file.ok()) return CheckRefusal(file.status());
+  const absl::StatusOr<RulesFile> again = ParseRulesFile(RulesToJson(file->rules));
+  Require(again.ok() && again->rules == file->rules, "rules read back as they were written");
+  CheckMap(ParseMap(kMappedMap, "map.tmx", {.rules = *file}), {});
+  CheckMap(ParseMap("P2 2 1 255 0 200", "map.pgm", {.rules = *file}), {});
+}
+
+void FuzzQueries(const std::string& input) {
+  const absl::StatusOr<std::vector<QueryLine>> lines = ParseQueries(input);
+  if (!lines.ok()) return CheckRefusal(lines.status());
+  int last = 0;
+  for (const QueryLine& line : *lines) {
+    Require(line.line > last, "queries come in order");
+    last = line.line;
+    if (!line.query.ok()) CheckRefusal(line.query.status());
+  }
+}
+
+using FuzzTarget = std::function<void(const std::string&)>;
+
+FuzzTarget ChooseTarget() {
+  const auto map = [](const char* name, MapFormat format) {
+    return [=](const std::string& input) { FuzzMap(input, name, format); };
+  };
+  const std::map<std::string, FuzzTarget> targets = {
+      {"text", map("map.txt", MapFormat::kText)},
+      {"csv", map("map.csv", MapFormat::kCsv)},
+      {"tmx", map("map.tmx", MapFormat::kTiled)},
+      {"tiled_json", map("map.tmj", MapFormat::kTiled)},
+      {"ldtk", map("map.ldtk", MapFormat::kLdtk)},
+      {"png", map("map.png", MapFormat::kImage)},
+      {"pgm", map("map.pgm", MapFormat::kImage)},
+      {"ros", map("map.yaml", MapFormat::kRos)},
+      {"rules", FuzzRules},
+      {"queries", FuzzQueries}};
+  const char* name = std::getenv("GRIDWEND_FUZZ_PARSER");
+  Require(name != nullptr && targets.contains(name), "GRIDWEND_FUZZ_PARSER names a parser");
+  return targets.at(name);
+}
+
+}  // namespace
+}  // namespace gridwend
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const gridwend::FuzzTarget target = gridwend::ChooseTarget();
+  target(std::string(reinterpret_cast<const char*>(data), size));
+  return 0;
+}
