@@ -7,11 +7,9 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(stem ${generated}/gridwend/v1/pathfinder)
 file(MAKE_DIRECTORY ${generated})
 
-# protoc before 3.15 takes `optional` only with the flag.
 add_custom_command(
   OUTPUT ${stem}.pb.h ${stem}.pb.cc ${stem}.grpc.pb.h ${stem}.grpc.pb.cc
-  COMMAND protobuf::protoc --experimental_allow_proto3_optional
-          -I ${CMAKE_CURRENT_SOURCE_DIR} -I ${Protobuf_INCLUDE_DIRS}
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} -I ${Protobuf_INCLUDE_DIRS}
           --cpp_out=${generated} --grpc_out=${generated}
           --plugin=protoc-gen-grpc=${GRIDWEND_GRPC_CPP_PLUGIN} ${api}
   DEPENDS ${api}
