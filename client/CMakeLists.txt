@@ -19,3 +19,7 @@ gridwend_target(gridwend_client)
 target_link_libraries(gridwend_client PUBLIC gridwend_types
                       PRIVATE gridwend_proto gRPC::grpc++ absl::cord absl::strings Threads::Threads)
 set_target_properties(gridwend_client PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+if(GRIDWEND_BUILD_PROGRAMS)
+  add_subdirectory(cli)
+endif()

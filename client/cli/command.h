@@ -38,6 +38,10 @@ class Command {
   virtual absl::StatusOr<ExitStatus> Run(Context& context) = 0;
 };
 
+inline ExitStatus SuccessIf(bool hoped_for) {
+  return hoped_for ? ExitStatus::kSuccess : ExitStatus::kNegative;
+}
+
 inline ExitStatus ExitStatusOf(const absl::Status& error) {
   return IsUnreachable(error) ? ExitStatus::kUnreachable : ExitStatus::kRefused;
 }

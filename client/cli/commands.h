@@ -17,6 +17,25 @@ struct CommandEntry {
 std::span<const CommandEntry> AllCommands();
 
 std::unique_ptr<Command> MakeUploadCommand();
+std::unique_ptr<Command> MakeInfoCommand();
+std::unique_ptr<Command> MakeListCommand();
+std::unique_ptr<Command> MakeDownloadCommand();
+std::unique_ptr<Command> MakeDeleteCommand();
+std::unique_ptr<Command> MakeCloneCommand();
+std::unique_ptr<Command> MakeEditCommand();
+std::unique_ptr<Command> MakeSetRulesCommand();
+std::unique_ptr<Command> MakeWatchCommand();
+std::unique_ptr<Command> MakePathCommand();
+std::unique_ptr<Command> MakeBatchCommand();
+std::unique_ptr<Command> MakeRangeCommand();
+std::unique_ptr<Command> MakeFlowCommand();
+std::unique_ptr<Command> MakeMatrixCommand();
+std::unique_ptr<Command> MakeNearestCommand();
+std::unique_ptr<Command> MakeSightCommand();
+std::unique_ptr<Command> MakeVerifyCommand();
 std::unique_ptr<Command> MakeRenderCommand();
+std::unique_ptr<Command> MakeHealthCommand();
+std::unique_ptr<Command> MakeMetricsCommand();
+std::unique_ptr<Command> MakeBenchCommand();
 
 }  // namespace gridwend::cli

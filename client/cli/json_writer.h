@@ -1,7 +1,9 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "gridwend/types.h"
 
@@ -33,15 +35,20 @@ class JsonWriter {
   // [x,y] and [x,y,width,height].
   JsonWriter& Value(Point point);
   JsonWriter& Value(const Rect& rect);
-  // As a rules file has them.
-  JsonWriter& Value(const Rules& rules);
   template <typename T>
   JsonWriter& Value(const std::vector<T>& items) {
     BeginArray();
     for (const T& item : items) Value(item);
     return EndArray();
   }
+  // Null if there is none.
+  template <typename T>
+  JsonWriter& Value(const std::optional<T>& value) {
+    return value ? Value(*value) : Null();
+  }
   JsonWriter& Null() { return Token("null"); }
+  // A value that is JSON already.
+  JsonWriter& Token(const std::string& token);
 
   JsonWriter& BeginArray() { return Open("["); }
   JsonWriter& EndArray() { return Close(']'); }
@@ -49,7 +56,6 @@ class JsonWriter {
   JsonWriter& EndObject() { return Close('}'); }
 
  private:
-  JsonWriter& Token(const std::string& token);
   JsonWriter& Open(const std::string& bracket);
   JsonWriter& Close(char bracket);
 

@@ -2,9 +2,11 @@
 
 #include <string>
 
-#include "absl/time/time.h"
+#include "absl/time/clock.h"
+#include "client/cli/command.h"
 #include "client/cli/json_writer.h"
 #include "gridwend/maps.h"
+#include "gridwend/pending.h"
 
 namespace gridwend::cli {
 
@@ -15,18 +17,27 @@ void PrintLine(const std::string& line);
 // The same on standard error, after "gridwend: ". It may have several lines.
 void PrintError(const std::string& message);
 
+// An error in words, with a hint where gRPC's own say too little.
+std::string Describe(const absl::Status& error);
+
 // A cost for people: "12" or "17.071".
 std::string FormatCost(double cost);
+
+// Such as "3.2 MiB".
+std::string FormatBytes(int64_t bytes);
 
 // A map as `info` and `upload` show it: a few lines for people, or the fields of a JSON object.
 void PrintMapInfo(const MapInfo& info);
 void AddMapInfo(JsonWriter& json, const MapInfo& info);
 
+// Prints the map that a write made, in either form, or passes its error on.
+absl::StatusOr<ExitStatus> ReportMap(const absl::StatusOr<MapInfo>& info, bool as_json);
+
 // A bar on standard error for work that turns out to be long, if that is a terminal. Destroying it
 // wipes the bar.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::string label);
+  explicit ProgressBar(const std::string& label);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { Wipe(); }
@@ -43,8 +54,17 @@ class ProgressBar {
 
   const std::string label_;
   const absl::Time started_ = absl::Now();
-  absl::Time next_draw_;
+  // Quick work shows nothing.
+  absl::Time next_draw_ = started_ + absl::Milliseconds(300);
   bool drawn_ = false;
 };
+
+// Waits for a call, showing the time that it has taken if that grows long.
+template <typename T>
+absl::StatusOr<T> Await(const std::string& label, const Pending<T>& call) {
+  ProgressBar progress(label);
+  while (!call.WaitFor(absl::Milliseconds(100))) progress.ShowElapsed();
+  return call.Get();
+}
 
 }  // namespace gridwend::cli

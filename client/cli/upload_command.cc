@@ -109,7 +109,7 @@ class UploadCommand : public Command {
         AddMapInfo(writer, *info);
       } else {
         writer.Field("width", grid.width).Field("height", grid.height).Field("origin", grid.origin);
-        writer.Field("rows", rows).Field("rules", map.rules);
+        writer.Field("rows", rows).Key("rules").Token(RulesToJson(map.rules));
       }
       writer.Field("blocked", map.blocked_cells).Field("wall_rule", map.wall_rule);
       writer.Field("notes", map.notes);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "gridwend/maps.h"
 #include "gridwend/queries.h"
@@ -29,6 +30,8 @@ absl::Status Parse(const std::string& text, Point& value);
 absl::Status Parse(const std::string& text, Rect& value);
 // RECT=FACTOR
 absl::Status Parse(const std::string& text, AvoidedArea& value);
+// SIZE:TERRAIN=COST,TERRAIN=COST...
+absl::Status Parse(const std::string& text, Agent& value);
 // RECT=TERRAIN
 absl::Status Parse(const std::string& text, CellEdit& value);
 
@@ -49,6 +52,16 @@ using Parser = std::function<absl::Status(const std::string& text)>;
 template <typename T>
 Parser Into(T& target) {
   return [&target](const std::string& text) { return Parse(text, target); };
+}
+
+// Parses a number into `target`, and holds it to a range.
+template <typename T>
+Parser Between(T& target, std::type_identity_t<T> least, std::type_identity_t<T> most) {
+  return [&target, least, most](const std::string& text) {
+    absl::Status status = Parse(text, target);
+    if (!status.ok() || (target >= least && target <= most)) return status;
+    return absl::InvalidArgumentError(absl::StrCat("must be from ", least, " to ", most));
+  };
 }
 
 // Sets `target` to the choice that the value names.

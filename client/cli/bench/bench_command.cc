@@ -1,0 +1,186 @@
+#include <array>
+#include <random>
+#include <unordered_map>
+
+#include "absl/strings/str_format.h"
+#include "client/cli/bench/load.h"
+#include "client/cli/commands.h"
+#include "client/cli/common_flags.h"
+#include "client/cli/output.h"
+#include "gridwend/import.h"
+
+namespace gridwend::cli {
+namespace {
+
+constexpr int kRandomBenchQueries = 10'000;
+constexpr int kMostBenchCalls = 50'000;
+
+constexpr std::array<std::pair<const char*, double>, 5> kReportedPercentiles = {
+    {{"p50", 0.5}, {"p90", 0.9}, {"p99", 0.99}, {"p999", 0.999}, {"max", 1}}};
+
+using Trips = std::vector<std::pair<Point, Point>>;
+
+// Each start is any open position, and its goal any that it can reach.
+absl::StatusOr<Trips> RandomTrips(const Inspection& regions, uint64_t seed) {
+  std::vector<int> open;
+  std::unordered_map<uint32_t, std::vector<int>> members;
+  for (int cell = 0; cell < std::ssize(regions.values); ++cell) {
+    if (regions.values[cell] == 0) continue;
+    open.push_back(cell);
+    members[regions.values[cell]].push_back(cell);
+  }
+  if (open.empty()) return absl::InvalidArgumentError("the agent fits nowhere on the map");
+  std::mt19937_64 random(seed);
+  const auto pick = [&](const std::vector<int>& cells) { return cells[random() % cells.size()]; };
+  const int width = regions.window.width;
+  Trips trips(kRandomBenchQueries);
+  for (auto& trip : trips) {
+    const int start = pick(open);
+    const int goal = pick(members[regions.values[start]]);
+    trip = {{start % width, start / width}, {goal % width, goal / width}};
+  }
+  return trips;
+}
+
+absl::StatusOr<Trips> TripsInFile(const std::string& file) {
+  const absl::StatusOr<std::vector<QueryLine>> lines = ReadQueries(file);
+  if (!lines.ok()) return lines.status();
+  Trips trips;
+  for (const QueryLine& line : *lines) {
+    if (!line.query.ok()) return line.query.status();
+    trips.emplace_back(line.query->start, line.query->goal);
+  }
+  if (trips.empty()) return absl::InvalidArgumentError("--queries \"" + file + "\" has no queries");
+  return trips;
+}
+
+double AnswersPerSecond(const LoadReport& report) {
+  return static_cast<double>(report.answers.count()) / report.seconds;
+}
+
+void AddLoadReport(JsonWriter& json, const LoadReport& report) {
+  json.Field("seconds", report.seconds).Field("answered", report.answers.count());
+  json.Field("queries_per_second", AnswersPerSecond(report)).Field("unsent", report.unsent);
+  json.Key("latency_ms").BeginObject().Field("mean", report.answers.mean() * 1000);
+  for (const auto& [name, fraction] : kReportedPercentiles) {
+    json.Field(name, report.answers.Percentile(fraction) * 1000);
+  }
+  json.EndObject().Key("statuses").BeginObject();
+  for (const auto& [status, count] : report.statuses) json.Field(ToString(status), count);
+  json.EndObject().Key("errors").BeginObject();
+  for (const auto& [code, count] : report.errors) json.Field(absl::StatusCodeToString(code), count);
+  json.EndObject().Key("timeline").BeginArray();
+  for (const LoadSecond& second : report.timeline) {
+    json.BeginObject().Field("answered", second.answers.count()).Field("errors", second.errors);
+    json.Field("p99_ms", second.answers.Percentile(0.99) * 1000).EndObject();
+  }
+  json.EndArray();
+}
+
+void PrintLoadReport(const LoadReport& report) {
+  PrintLine(absl::StrFormat("%.0f queries a second: %d answered in %.2f s",
+                            AnswersPerSecond(report), report.answers.count(), report.seconds));
+  std::string latency = absl::StrFormat("latency in ms: mean %.3f", report.answers.mean() * 1000);
+  for (const auto& [name, fraction] : kReportedPercentiles) {
+    absl::StrAppendFormat(&latency, ", %s %.3f", name, report.answers.Percentile(fraction) * 1000);
+  }
+  PrintLine(latency);
+  const auto print_count = [](const std::string& what, int64_t count) {
+    PrintLine(absl::StrFormat("  %-20s %d", what, count));
+  };
+  for (const auto& [status, count] : report.statuses) print_count(ToString(status), count);
+  for (const auto& [code, count] : report.errors)
+    print_count(absl::StatusCodeToString(code), count);
+  if (report.unsent > 0) print_count("due but never sent", report.unsent);
+}
+
+class BenchCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    DeclareMapToRead(flags, plan_.map, plan_.options);
+    flags.Option("--mode MODE", "stream (the default), unary or batch",
+                 OneOf(plan_.mode, {{"stream", LoadMode::kStream},
+                                    {"unary", LoadMode::kUnary},
+                                    {"batch", LoadMode::kBatch}}));
+    flags.Option("--rate Q", "Queries a second, whether or not answers come; 0 is flat out",
+                 Between(plan_.rate, 0, 1e8));
+    flags.Option("--duration TIME", "How long to measure; 10s", Into(duration_));
+    flags.Option("--warmup TIME", "How long to run before that; 1s", Into(warmup_));
+    flags.Option("--concurrency N", "Most calls in flight; 256, 4 for batch, 10000 with --rate",
+                 Between(concurrency_, 1, kMostBenchCalls));
+    flags.Option("--batch-size N", "Queries in a batch; 256", Between(batch_size_, 1, 1'000'000));
+    flags.Option("--queries FILE", "As `batch` takes; random reachable pairs otherwise",
+                 Into(file_));
+    flags.Option("--seed N", "For the random pairs; 1", Into(seed_));
+    DeclarePathOptions(flags, pattern_);
+    flags.Example("bench arena --mode unary --duration 5");
+    flags.Example("bench arena --rate 20000 --queries arena.map.scen --json");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    const absl::StatusOr<MapDescription> map = context.client.GetMap(plan_.map, plan_.options);
+    if (!map.ok()) return map.status();
+    if (absl::Status fault = CompletePlan(context.client); !fault.ok()) return fault;
+
+    ProgressBar progress("measuring");
+    const LoadReport report =
+        RunLoad(context.client, plan_, [&](double fraction) { progress.Show(fraction); });
+    progress.Wipe();
+    if (report.answers.count() == 0 && !report.first_error.ok()) return report.first_error;
+    if (context.json) {
+      JsonWriter json;
+      AddLoadReport(json.Field("name", plan_.map).Field("version", map->info.version), report);
+    } else {
+      PrintLoadReport(report);
+    }
+    if (!report.errors.empty()) PrintError("the first error: " + Describe(report.first_error));
+    return SuccessIf(report.errors.empty());
+  }
+
+ private:
+  absl::Status CompletePlan(Client& client) {
+    if (duration_ == absl::ZeroDuration() || duration_ + warmup_ > absl::Hours(24)) {
+      return absl::InvalidArgumentError(
+          "--duration must be above 0, and with --warmup at most 24h");
+    }
+    const absl::StatusOr<Trips> trips = ChooseTrips(client);
+    if (!trips.ok()) return trips.status();
+    for (const auto& [start, goal] : *trips) {
+      PathQuery& query = plan_.queries.emplace_back(pattern_);
+      query.start = start;
+      query.goals = {Rect::Of(goal)};
+    }
+    const bool batches = plan_.mode == LoadMode::kBatch;
+    const int flat_out = batches ? 4 : 256;
+    plan_.concurrency = concurrency_ > 0 ? concurrency_ : plan_.rate > 0 ? 10'000 : flat_out;
+    plan_.queries_per_call = batches ? batch_size_ : 1;
+    plan_.seconds = absl::ToDoubleSeconds(duration_);
+    plan_.warmup_seconds = absl::ToDoubleSeconds(warmup_);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Trips> ChooseTrips(Client& client) const {
+    if (file_) return TripsInFile(*file_);
+    if (pattern_.mover.own_agent) return absl::InvalidArgumentError("--own-agent needs --queries");
+    const absl::StatusOr<Inspection> regions = client.InspectMap(
+        plan_.map, {.agent = pattern_.mover.agent, .layer = InspectLayer::kRegions});
+    if (!regions.ok()) return regions.status();
+    return RandomTrips(*regions, seed_);
+  }
+
+  LoadPlan plan_;
+  PathQuery pattern_ = {.shape = PathShape::kCorners};
+  absl::Duration duration_ = absl::Seconds(10);
+  absl::Duration warmup_ = absl::Seconds(1);
+  // 0 until it is given.
+  int concurrency_ = 0;
+  int batch_size_ = 256;
+  std::optional<std::string> file_;
+  uint64_t seed_ = 1;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeBenchCommand() { return std::make_unique<BenchCommand>(); }
+
+}  // namespace gridwend::cli

@@ -1,0 +1,147 @@
+#include <cstdio>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/commands.h"
+#include "client/cli/common_flags.h"
+#include "client/cli/output.h"
+#include "gridwend/import.h"
+
+// edit, set-rules and watch.
+namespace gridwend::cli {
+namespace {
+
+void DeclareMapToChange(Flags& flags, std::string& map, WriteOptions& options) {
+  flags.Positional("NAME", "The map", Into(map));
+  flags.Option("--if-version V", "Refuse unless the map is at exactly this version",
+               Into(options.if_version));
+  DeclareRequestId(flags, options.request_id);
+}
+
+class EditCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    DeclareMapToChange(flags, map_, options_);
+    flags.Positional("EDIT", "RECT=TERRAIN, applied in order", Into(edits_), Arity::kList);
+    flags.Example("edit arena 10,4,3,3=wall 11,5=ground");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    const absl::StatusOr<uint64_t> version =
+        Await("editing", context.client.EditMapAsync(map_, edits_, options_));
+    if (!version.ok()) return version.status();
+    if (context.json) {
+      JsonWriter().Field("name", map_).Field("version", *version);
+    } else {
+      PrintLine(absl::StrCat(map_, ": version ", *version));
+    }
+    return ExitStatus::kSuccess;
+  }
+
+ private:
+  std::string map_;
+  std::vector<CellEdit> edits_;
+  WriteOptions options_;
+};
+
+class SetRulesCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    DeclareMapToChange(flags, map_, options_);
+    flags.Positional("FILE", "The whole new rules, as `upload --rules` takes them", Into(file_));
+    flags.Example("set-rules arena winter.json");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    const absl::StatusOr<RulesFile> file = ReadRulesFile(file_);
+    if (!file.ok()) return file.status();
+    options_.timeout = context.timeout.value_or(absl::Minutes(10));
+    return ReportMap(Await("building", context.client.SetRulesAsync(map_, file->rules, options_)),
+                     context.json);
+  }
+
+ private:
+  std::string map_;
+  std::string file_;
+  WriteOptions options_;
+};
+
+struct ChangeWords {
+  const char* key;
+  const char* for_people;
+};
+
+ChangeWords WordsFor(ChangeKind kind) {
+  switch (kind) {
+    case ChangeKind::kStarted:
+      return {"started", "watching for changes after it"};
+    case ChangeKind::kEdited:
+      return {"edited", "edited"};
+    case ChangeKind::kRulesSet:
+      return {"rules_set", "new rules"};
+    case ChangeKind::kDeleted:
+      return {"deleted", "deleted"};
+    case ChangeKind::kFellBehind:
+      return {"fell_behind", "fell behind: the changes up to here are gone, so download the map"};
+    case ChangeKind::kReplaced:
+      break;
+  }
+  return {"replaced", "replaced"};
+}
+
+class WatchCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Positional("NAME", "The map", Into(map_));
+    flags.Option("--after-version V", "Resume with the first change after this version",
+                 Into(options_.after_version));
+    flags.Option("--count N", "Stop after this many changes", Into(count_));
+    flags.Example("watch arena --json");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    Watcher watcher = context.client.WatchMap(map_, options_);
+    for (uint64_t seen = 0; seen <= count_; ++seen) {
+      const absl::StatusOr<std::optional<MapChange>> change = watcher.Next();
+      if (!change.ok()) return change.status();
+      context.json ? PrintJson(**change) : PrintPlain(**change);
+      if (std::fflush(stdout) != 0 || (*change)->kind == ChangeKind::kDeleted) break;
+    }
+    return ExitStatus::kSuccess;
+  }
+
+ private:
+  void PrintJson(const MapChange& change) const {
+    JsonWriter json;
+    json.Field("name", map_).Field("version", change.version);
+    json.Field("change", WordsFor(change.kind).key);
+    if (change.kind == ChangeKind::kRulesSet) json.Key("rules").Token(RulesToJson(change.rules));
+    if (change.kind != ChangeKind::kEdited) return;
+    json.Key("edits").BeginArray();
+    for (const CellEdit& edit : change.edits) {
+      json.BeginObject().Field("area", edit.area).Field("terrain", edit.terrain).EndObject();
+    }
+    json.EndArray();
+  }
+
+  static void PrintPlain(const MapChange& change) {
+    std::string line =
+        absl::StrCat("version ", change.version, ": ", WordsFor(change.kind).for_people);
+    for (const CellEdit& edit : change.edits) {
+      absl::StrAppend(&line, " ", ToString(edit.area), "=", edit.terrain);
+    }
+    PrintLine(line);
+  }
+
+  std::string map_;
+  WatchOptions options_;
+  // The line that says where the watch starts does not count.
+  uint64_t count_ = UINT64_MAX;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeEditCommand() { return std::make_unique<EditCommand>(); }
+std::unique_ptr<Command> MakeSetRulesCommand() { return std::make_unique<SetRulesCommand>(); }
+std::unique_ptr<Command> MakeWatchCommand() { return std::make_unique<WatchCommand>(); }
+
+}  // namespace gridwend::cli

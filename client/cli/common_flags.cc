@@ -1,0 +1,69 @@
+#include "client/cli/common_flags.h"
+
+#include <memory>
+
+namespace gridwend::cli {
+namespace {
+
+void DeclareRadius(Flags& flags, PathQuery& query) {
+  const auto given = std::make_shared<bool>(false);
+  const auto measured_from = [&query, given](RadiusFrom from) {
+    return [&query, given, from](const std::string& text) {
+      if (std::exchange(*given, true)) return absl::InvalidArgumentError("cannot go with --within");
+      query.radius_from = from;
+      return Parse(text, query.radius);
+    };
+  };
+  flags.Option("--within R", "Any position at most R from a goal will do",
+               measured_from(RadiusFrom::kPosition));
+  flags.Option("--reach R", "The same, measured from the footprint's nearest cell",
+               measured_from(RadiusFrom::kFootprint));
+}
+
+}  // namespace
+
+void DeclareMapToRead(Flags& flags, std::string& map, ReadOptions& options) {
+  flags.Positional("NAME", "The map", Into(map));
+  flags.Option("--min-version V", "Wait until the map has reached this version",
+               Into(options.min_version));
+}
+
+void DeclareMover(Flags& flags, Mover& mover) {
+  flags.Option("--agent A", "Who moves; the only agent, or \"default\"", Into(mover.agent),
+               Arity::kOptional, "GRIDWEND_AGENT");
+  flags.Option("--own-agent SPEC", "An agent that the map lacks, such as 2:ground=1,water=3",
+               Into(mover.own_agent));
+  flags.Option("--block RECT", "Walls for this request alone; repeats", Into(mover.blocked),
+               Arity::kRepeated);
+  flags.Option("--avoid RECT=FACTOR", "Cells that cost FACTOR times as much; repeats",
+               Into(mover.avoided), Arity::kRepeated);
+}
+
+void DeclarePathOptions(Flags& flags, PathQuery& query) {
+  DeclareMover(flags, query.mover);
+  flags.Switch("--exact", "Find the optimal path, more slowly", query.exact);
+  flags.Switch("--partial", "Go as near as possible to a goal that cannot be reached",
+               query.partial);
+  flags.Option("--max-cost C", "Answer \"limit\" if the path costs more", Into(query.max_cost));
+  DeclareRadius(flags, query);
+  flags.Option("--snap-start R", "Move a blocked start to the nearest open position within R",
+               Into(query.snap_start));
+  flags.Option("--shape SHAPE", "cells, corners, any-angle, or none for the cost alone",
+               OneOf(query.shape, {{"cells", PathShape::kCells},
+                                   {"corners", PathShape::kCorners},
+                                   {"any-angle", PathShape::kAnyAngle},
+                                   {"none", PathShape::kNone}}));
+}
+
+void DeclareLifetime(Flags& flags, Lifetime& lifetime) {
+  flags.Option("--ttl TIME", "Delete the map once it has gone unused this long, such as 90 or 2h",
+               Into(lifetime.ttl));
+  flags.Switch("--ephemeral", "Never store the map", lifetime.ephemeral);
+}
+
+void DeclareRequestId(Flags& flags, std::string& request_id) {
+  flags.Option("--request-id ID", "Apply this once, however often it is sent with this id",
+               Into(request_id));
+}
+
+}  // namespace gridwend::cli

@@ -1,0 +1,140 @@
+#include "client/cli/output.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "gridwend/client.h"
+
+namespace gridwend::cli {
+namespace {
+
+// Escapes the ASCII control characters, and U+0080 to U+009F, which terminals obey too.
+std::string WithoutControls(absl::string_view text) {
+  std::string safe;
+  unsigned char previous = 0;
+  for (const unsigned char byte : text) {
+    const bool high_control = previous == 0xC2 && byte >= 0x80 && byte < 0xA0;
+    if (high_control) safe.pop_back();
+    if (high_control || absl::ascii_iscntrl(byte)) {
+      absl::StrAppendFormat(&safe, "\\x%02x", byte);
+    } else {
+      safe += static_cast<char>(byte);
+    }
+    previous = byte;
+  }
+  return safe;
+}
+
+const char* QualityName(Quality quality) { return quality == Quality::kHigh ? "high" : "compact"; }
+
+}  // namespace
+
+void PrintLine(const std::string& line) { std::puts(WithoutControls(line).c_str()); }
+
+void PrintError(const std::string& message) {
+  std::fflush(stdout);
+  const char* lead = "gridwend: ";
+  for (const absl::string_view line : absl::StrSplit(message, '\n')) {
+    absl::FPrintF(stderr, "%s%s\n", lead, WithoutControls(line));
+    lead = "  ";
+  }
+}
+
+std::string Describe(const absl::Status& error) {
+  std::string message(error.message());
+  if (IsUnreachable(error)) {
+    return message + "\nis gridwend-server running there, and do both sides agree on TLS?";
+  }
+  if (absl::IsDeadlineExceeded(error)) return message + "\n--timeout allows more time";
+  if (absl::IsUnauthenticated(error)) return message + "\n--token-file sends a token";
+  return message.empty() ? absl::StatusCodeToString(error.code()) : message;
+}
+
+std::string FormatCost(double cost) {
+  std::string text = absl::StrFormat("%.3f", cost);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+std::string FormatBytes(int64_t bytes) {
+  if (bytes < 1 << 20) return absl::StrFormat("%.1f KiB", static_cast<double>(bytes) / (1 << 10));
+  return absl::StrFormat("%.1f MiB", static_cast<double>(bytes) / (1 << 20));
+}
+
+void PrintMapInfo(const MapInfo& info) {
+  PrintLine(
+      absl::StrCat(info.name, ": ", info.width, "x", info.height, ", version ", info.version));
+  if (info.origin != Point{}) {
+    PrintLine("  origin    cell 0,0 is the editor's " + ToString(info.origin));
+  }
+  PrintLine(absl::StrCat("  build     ", QualityName(info.quality), " quality, clusters of ",
+                         info.cluster_size, ", ", FormatBytes(info.bytes)));
+  PrintLine(absl::StrCat("  graph     ", info.nodes, " nodes and ", info.edges, " edges, from ",
+                         info.unpruned_nodes, " and ", info.unpruned_edges, " before pruning"));
+  if (info.lifetime.ttl) {
+    PrintLine("  ttl       " + absl::FormatDuration(*info.lifetime.ttl) + ", renewed by use");
+  }
+  if (info.lifetime.ephemeral) PrintLine("  stored    never");
+}
+
+void AddMapInfo(JsonWriter& json, const MapInfo& info) {
+  const absl::Duration ttl = info.lifetime.ttl.value_or(absl::InfiniteDuration());
+  json.Field("name", info.name)
+      .Field("version", info.version)
+      .Field("width", info.width)
+      .Field("height", info.height)
+      .Field("origin", info.origin)
+      .Field("cluster_size", info.cluster_size)
+      .Field("quality", QualityName(info.quality))
+      .Field("nodes", info.nodes)
+      .Field("edges", info.edges)
+      .Field("unpruned_nodes", info.unpruned_nodes)
+      .Field("unpruned_edges", info.unpruned_edges)
+      .Field("bytes", info.bytes)
+      .Field("ttl_seconds", absl::ToDoubleSeconds(ttl))
+      .Field("ephemeral", info.lifetime.ephemeral);
+}
+
+absl::StatusOr<ExitStatus> ReportMap(const absl::StatusOr<MapInfo>& info, bool as_json) {
+  if (!info.ok()) return info.status();
+  if (as_json) {
+    JsonWriter json;
+    AddMapInfo(json, *info);
+  } else {
+    PrintMapInfo(*info);
+  }
+  return ExitStatus::kSuccess;
+}
+
+ProgressBar::ProgressBar(const std::string& label) : label_(WithoutControls(label)) {}
+
+void ProgressBar::Show(double fraction) {
+  constexpr int kWidth = 30;
+  const int percent = fraction > 0 ? static_cast<int>(std::min(fraction, 1.0) * 100) : 0;
+  Draw(absl::StrFormat("[%-*s] %d%%", kWidth, std::string(percent * kWidth / 100, '#'), percent));
+}
+
+void ProgressBar::ShowElapsed() {
+  Draw(absl::StrFormat("%.1f s", absl::ToDoubleSeconds(absl::Now() - started_)));
+}
+
+void ProgressBar::Wipe() {
+  if (std::exchange(drawn_, false)) std::fputs("\r\x1b[K", stderr);
+}
+
+void ProgressBar::Draw(const std::string& state) {
+  static const bool kOnTerminal = isatty(STDERR_FILENO) != 0;
+  if (!kOnTerminal || absl::Now() < next_draw_) return;
+  next_draw_ = absl::Now() + absl::Milliseconds(50);
+  drawn_ = true;
+  absl::FPrintF(stderr, "\r%s %s\x1b[K", label_, state);
+}
+
+}  // namespace gridwend::cli

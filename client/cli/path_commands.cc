@@ -1,0 +1,201 @@
+#include <algorithm>
+#include <span>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/commands.h"
+#include "client/cli/common_flags.h"
+#include "client/cli/drawing.h"
+#include "client/cli/output.h"
+#include "gridwend/import.h"
+
+// path and batch.
+namespace gridwend::cli {
+namespace {
+
+void AddPath(JsonWriter& json, const Path& path, PathShape shape) {
+  json.Field("status", ToString(path.status)).Field("version", path.version);
+  if (path.has_route()) {
+    json.Field("cost", path.cost).Field("start", path.start).Field("end", path.end);
+    json.Field("goal_index", path.goal_index);
+  } else {
+    json.Key("cost").Null();
+  }
+  if (shape != PathShape::kNone) {
+    json.Field(shape == PathShape::kCells ? "cells" : "points", path.points);
+  }
+}
+
+std::string Summarise(const PathQuery& query, const Path& path) {
+  const std::string status = ToString(path.status) + ": ";
+  switch (path.status) {
+    case PathStatus::kStartBlocked:
+      return status + "the agent does not fit at " + ToString(query.start);
+    case PathStatus::kGoalBlocked:
+      return status + "the agent does not fit at the goal; --partial or --within goes near it";
+    case PathStatus::kNoPath:
+      return status + "the goal cannot be reached from here; --partial goes as near as it can";
+    case PathStatus::kLimit:
+      return status + "the path costs more than " + FormatCost(query.max_cost.value_or(0));
+    case PathStatus::kFound:
+    case PathStatus::kPartial:
+      break;
+  }
+  std::string line = absl::StrCat(status, ToString(path.start), " to ", ToString(path.end),
+                                  " costs ", FormatCost(path.cost));
+  if (query.shape == PathShape::kCells)
+    absl::StrAppend(&line, ", ", path.points.size() - 1, " steps");
+  if (query.goals.size() > 1) {
+    absl::StrAppend(&line, ", for goal ", ToString(query.goals.at(path.goal_index)));
+  }
+  return line;
+}
+
+std::string ListPoints(const std::vector<Point>& points) {
+  std::string line;
+  for (const Point point : points) absl::StrAppend(&line, line.empty() ? "" : " ", ToString(point));
+  return line;
+}
+
+class PathCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    DeclareMapToRead(flags, map_, options_);
+    flags.Positional("START", "The agent's top-left cell, X,Y", Into(query_.start));
+    flags.Positional("GOAL", "X,Y, or a rectangle X,Y,W,H", Into(query_.goals), Arity::kList);
+    DeclarePathOptions(flags, query_);
+    flags.Switch("--draw", "Show the path on the map", draw_);
+    flags.Example("path arena 1,1 40,25 --agent scout --draw");
+    flags.Example("path arena 1,1 30,8,4,4 --reach 1 --block 12,3,2,2");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    options_.pipelined = false;
+    const absl::StatusOr<Path> path =
+        Await("searching", context.client.FindPathAsync(map_, query_, options_));
+    if (!path.ok()) return path.status();
+    std::optional<Drawing> drawing;
+    if (draw_) {
+      const absl::StatusOr<MapContents> map = context.client.DownloadMap(map_);
+      if (!map.ok()) return map.status();
+      if (map->info.version != path->version) {
+        PrintError(absl::StrCat("the path is from version ", path->version, ", the map drawn from ",
+                                map->info.version));
+      }
+      drawing = DrawPath(*map, query_, *path);
+    }
+    context.json ? PrintJson(*path, drawing) : PrintPlain(*path, drawing);
+    return SuccessIf(path->has_route());
+  }
+
+ private:
+  void PrintJson(const Path& path, const std::optional<Drawing>& drawing) const {
+    JsonWriter json;
+    AddPath(json, path, query_.shape);
+    if (drawing) json.Field("drawing", drawing->Flatten());
+  }
+
+  void PrintPlain(const Path& path, const std::optional<Drawing>& drawing) const {
+    PrintLine(absl::StrCat(Summarise(query_, path), " (version ", path.version, ")"));
+    if (drawing) {
+      PrintDrawing(*drawing);
+    } else if (!path.points.empty()) {
+      PrintLine(ListPoints(path.points));
+    }
+  }
+
+  std::string map_;
+  PathQuery query_;
+  ReadOptions options_;
+  bool draw_ = false;
+};
+
+class BatchCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    DeclareMapToRead(flags, map_, options_);
+    flags.Positional("FILE", "Lines of \"x,y x,y\", or a .scen file; - for standard input",
+                     Into(file_));
+    DeclarePathOptions(flags, pattern_);
+    flags.Option("--batch-size N", "Lines in a request, which reads one version; 10000",
+                 Between(batch_size_, 1, 1'000'000));
+    flags.Example("batch arena arena.map.scen --shape none --json");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    const absl::StatusOr<std::vector<QueryLine>> lines = ReadQueries(file_);
+    if (!lines.ok()) return lines.status();
+    ProgressBar progress("searching");
+    for (size_t done = 0; done < lines->size(); done += batch_size_) {
+      const std::span part =
+          std::span(*lines).subspan(done, std::min<size_t>(batch_size_, lines->size() - done));
+      const Pending<PathBatch> call =
+          context.client.FindPathsAsync(map_, QueriesOf(part), options_);
+      while (!call.WaitFor(absl::Milliseconds(100))) {
+        done == 0 ? progress.ShowElapsed()
+                  : progress.Show(static_cast<double>(done) / static_cast<double>(lines->size()));
+      }
+      progress.Wipe();
+      const absl::StatusOr<PathBatch> paths = call.Get();
+      if (!paths.ok()) return paths.status();
+      auto next = paths->begin();
+      for (const QueryLine& line : part) {
+        Report(context, line, line.query.ok() ? *next++ : line.query.status());
+      }
+    }
+    return highest_;
+  }
+
+ private:
+  PathQuery QueryOf(const QueryLine& line) const {
+    PathQuery query = pattern_;
+    query.start = line.query->start;
+    query.goals = {Rect::Of(line.query->goal)};
+    return query;
+  }
+
+  std::vector<PathQuery> QueriesOf(std::span<const QueryLine> lines) const {
+    std::vector<PathQuery> queries;
+    for (const QueryLine& line : lines) {
+      if (line.query.ok()) queries.push_back(QueryOf(line));
+    }
+    return queries;
+  }
+
+  void Report(const Context& context, const QueryLine& line, const absl::StatusOr<Path>& path) {
+    highest_ =
+        std::max(highest_, path.ok() ? SuccessIf(path->has_route()) : ExitStatusOf(path.status()));
+    if (!path.ok()) {
+      ReportFailure(context, line, std::string(path.status().message()));
+    } else if (context.json) {
+      JsonWriter json;
+      AddPath(json.Field("line", line.line), *path, pattern_.shape);
+    } else {
+      PrintLine(Summarise(QueryOf(line), *path));
+    }
+  }
+
+  // The output keeps a line for it, so that answers stay beside their queries.
+  static void ReportFailure(const Context& context, const QueryLine& line, const std::string& why) {
+    if (context.json) {
+      JsonWriter().Field("line", line.line).Field("status", "invalid").Field("error", why);
+    } else {
+      PrintLine("invalid: " + why);
+    }
+    // A line that could not be read names its place already.
+    PrintError(line.query.ok() ? absl::StrCat("line ", line.line, ": ", why) : why);
+  }
+
+  std::string map_;
+  std::string file_;
+  PathQuery pattern_;
+  ReadOptions options_;
+  int batch_size_ = 10'000;
+  ExitStatus highest_ = ExitStatus::kSuccess;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakePathCommand() { return std::make_unique<PathCommand>(); }
+std::unique_ptr<Command> MakeBatchCommand() { return std::make_unique<BatchCommand>(); }
+
+}  // namespace gridwend::cli

@@ -1,0 +1,113 @@
+#include "absl/strings/str_cat.h"
+#include "client/cli/commands.h"
+#include "client/cli/common_flags.h"
+#include "client/cli/output.h"
+
+// nearest, sight and verify.
+namespace gridwend::cli {
+namespace {
+
+class NearestCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    DeclareMapToRead(flags, map_, options_);
+    flags.Positional("POINT", "X,Y", Into(query_.point));
+    flags.Option("--reachable-from X,Y", "Count only what the agent can reach from here",
+                 Into(query_.reachable_from));
+    DeclareMover(flags, query_.mover);
+    flags.Example("nearest arena 20,9 --reachable-from 1,1");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    const absl::StatusOr<Nearest> nearest = context.client.FindNearest(map_, query_, options_);
+    if (!nearest.ok()) return nearest.status();
+    if (context.json) {
+      JsonWriter().Field("version", nearest->version).Field("cell", nearest->position);
+    } else {
+      PrintLine(nearest->position ? ToString(*nearest->position) : "none: no position qualifies");
+    }
+    return SuccessIf(nearest->position.has_value());
+  }
+
+ private:
+  std::string map_;
+  NearestQuery query_;
+  ReadOptions options_;
+};
+
+class SightCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    DeclareMapToRead(flags, map_, options_);
+    flags.Positional("START", "The agent's top-left cell, X,Y", Into(query_.start));
+    flags.Positional("END", "Where it slides to, X,Y", Into(query_.end));
+    DeclareMover(flags, query_.mover);
+    flags.Example("sight arena 1,1 9,4 --agent tank");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    const absl::StatusOr<Sight> sight = context.client.CheckSight(map_, query_, options_);
+    if (!sight.ok()) return sight.status();
+    if (context.json) {
+      JsonWriter json;
+      json.Field("version", sight->version).Field("clear", sight->clear);
+      if (!sight->clear) json.Field("blocked_at", sight->blocked_at);
+    } else {
+      PrintLine(sight->clear ? "clear" : "blocked at " + ToString(sight->blocked_at));
+    }
+    return SuccessIf(sight->clear);
+  }
+
+ private:
+  std::string map_;
+  SightQuery query_;
+  ReadOptions options_;
+};
+
+class VerifyCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    DeclareMapToRead(flags, map_, options_);
+    flags.Positional("POINT", "The path's cells or corners, each X,Y", Into(query_.points),
+                     Arity::kList);
+    DeclareMover(flags, query_.mover);
+    flags.Example("verify arena 1,1 5,5 5,12");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    const absl::StatusOr<PathVerdict> verdict = context.client.VerifyPath(map_, query_, options_);
+    if (!verdict.ok()) return verdict.status();
+    if (context.json) {
+      PrintJson(*verdict);
+    } else if (verdict->valid) {
+      PrintLine("valid: costs " + FormatCost(verdict->cost));
+    } else {
+      PrintLine(absl::StrCat("broken at ", ToString(verdict->broken_at), ", after a cost of ",
+                             FormatCost(verdict->cost)));
+    }
+    return SuccessIf(verdict->valid);
+  }
+
+ private:
+  static void PrintJson(const PathVerdict& verdict) {
+    JsonWriter json;
+    json.Field("version", verdict.version)
+        .Field("valid", verdict.valid)
+        .Field("cost", verdict.cost);
+    if (!verdict.valid) {
+      json.Field("broken_at", verdict.broken_at).Field("broken_index", verdict.broken_index);
+    }
+  }
+
+  std::string map_;
+  VerifyQuery query_;
+  ReadOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeNearestCommand() { return std::make_unique<NearestCommand>(); }
+std::unique_ptr<Command> MakeSightCommand() { return std::make_unique<SightCommand>(); }
+std::unique_ptr<Command> MakeVerifyCommand() { return std::make_unique<VerifyCommand>(); }
+
+}  // namespace gridwend::cli

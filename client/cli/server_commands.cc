@@ -1,0 +1,91 @@
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "client/cli/commands.h"
+#include "client/cli/output.h"
+
+// health and metrics.
+namespace gridwend::cli {
+namespace {
+
+class HealthCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override { flags.Example("health --timeout 2"); }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    const absl::StatusOr<Health> health = context.client.CheckHealth();
+    if (!health.ok()) return health.status();
+    const bool serving = *health == Health::kServing;
+    const char* status = serving ? "SERVING" : "NOT_SERVING";
+    if (context.json) {
+      JsonWriter().Field("status", status).Field("serving", serving);
+    } else {
+      PrintLine(status);
+    }
+    return SuccessIf(serving);
+  }
+};
+
+class MetricsCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Switch("--prometheus", "Print everything, as /metrics serves it", prometheus_);
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    const absl::StatusOr<Metrics> metrics = context.client.GetMetrics();
+    if (!metrics.ok()) return metrics.status();
+    if (context.json) {
+      PrintJson(*metrics);
+    } else if (prometheus_) {
+      for (const auto line : absl::StrSplit(metrics->prometheus_text, '\n', absl::SkipEmpty())) {
+        PrintLine(std::string(line));
+      }
+    } else {
+      PrintTable(*metrics);
+    }
+    return ExitStatus::kSuccess;
+  }
+
+ private:
+  void PrintJson(const Metrics& metrics) const {
+    JsonWriter json;
+    json.Key("methods").BeginObject();
+    for (const MethodMetrics& method : metrics.methods) {
+      json.Key(method.method).BeginObject();
+      json.Field("requests", method.requests).Field("errors", method.errors);
+      json.Field("mean_ms", absl::ToDoubleMilliseconds(method.mean));
+      json.Field("p50_ms", absl::ToDoubleMilliseconds(method.p50));
+      json.Field("p90_ms", absl::ToDoubleMilliseconds(method.p90));
+      json.Field("p99_ms", absl::ToDoubleMilliseconds(method.p99)).EndObject();
+    }
+    json.EndObject().Key("values").BeginObject();
+    for (const auto& [name, value] : metrics.values) json.Field(name, value);
+    json.EndObject();
+    if (prometheus_) json.Field("prometheus", metrics.prometheus_text);
+  }
+
+  static void PrintTable(const Metrics& metrics) {
+    PrintLine(absl::StrFormat("%-18s %10s %8s %10s %10s %10s", "method", "requests", "errors",
+                              "p50 ms", "p90 ms", "p99 ms"));
+    for (const MethodMetrics& method : metrics.methods) {
+      if (method.requests == 0) continue;
+      PrintLine(absl::StrFormat(
+          "%-18s %10d %8d %10.3f %10.3f %10.3f", method.method, method.requests, method.errors,
+          absl::ToDoubleMilliseconds(method.p50), absl::ToDoubleMilliseconds(method.p90),
+          absl::ToDoubleMilliseconds(method.p99)));
+    }
+    PrintLine("");
+    for (const auto& [name, value] : metrics.values) {
+      PrintLine(absl::StrFormat("%-28s %.12g", name, value));
+    }
+  }
+
+  bool prometheus_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeHealthCommand() { return std::make_unique<HealthCommand>(); }
+std::unique_ptr<Command> MakeMetricsCommand() { return std::make_unique<MetricsCommand>(); }
+
+}  // namespace gridwend::cli
