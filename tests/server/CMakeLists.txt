@@ -1,0 +1,9 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+find_package(gRPC CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
+gridwend_test(server_test LABEL e2e SOURCES ${sources}
+              LIBRARIES gridwend_server gridwend_harness gRPC::grpc++ PkgConfig::SERVER_HTTPLIB
+                        OpenSSL::SSL)
+
+# Every file includes the same heavy headers.
+set_target_properties(server_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
