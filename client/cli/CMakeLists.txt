@@ -1,5 +1,6 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PNG REQUIRED)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cc)
 add_executable(gridwend_cli ${cli_sources})
@@ -7,4 +8,4 @@ gridwend_target(gridwend_cli)
 set_target_properties(gridwend_cli PROPERTIES OUTPUT_NAME gridwend)
 target_compile_definitions(gridwend_cli PRIVATE GRIDWEND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridwend_cli PRIVATE gridwend::client gridwend::import CLI11::CLI11
-                      nlohmann_json::nlohmann_json absl::str_format absl::strings)
+                      nlohmann_json::nlohmann_json PNG::PNG absl::str_format absl::strings)

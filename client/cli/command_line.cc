@@ -30,7 +30,7 @@ class Cli11Flags final : public Flags {
               const std::string& variable) override {
     const std::pair<std::string, std::string> words = absl::StrSplit(usage, ' ');
     Add(words.first, WithVariable(help, variable), std::move(parser), arity)
-        ->option_text(words.second + (arity == Arity::kList ? "..." : ""))
+        ->option_text(words.second + (IsList(arity) ? "..." : ""))
         ->envname(variable);
   }
 
@@ -46,6 +46,8 @@ class Cli11Flags final : public Flags {
   const std::string& examples() const { return examples_; }
 
  private:
+  static bool IsList(Arity arity) { return arity == Arity::kList || arity == Arity::kOptionalList; }
+
   static std::string WithVariable(const std::string& help, const std::string& variable) {
     return variable.empty() ? help : absl::StrCat(help, " [$", variable, "]");
   }
@@ -61,9 +63,9 @@ class Cli11Flags final : public Flags {
     };
     CLI::Option* option = app_.add_option(name, CLI::callback_t(parse_all), help);
     option->required(arity == Arity::kRequired || arity == Arity::kList);
-    if (arity == Arity::kRepeated || arity == Arity::kList) {
+    if (arity == Arity::kRepeated || IsList(arity)) {
       option->expected(1, -1)->take_all();
-      option->allow_extra_args(arity == Arity::kList || option->get_positional());
+      option->allow_extra_args(IsList(arity) || option->get_positional());
     }
     return option;
   }

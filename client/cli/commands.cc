@@ -25,6 +25,8 @@ std::span<const CommandEntry> AllCommands() {
       {"verify", "Say whether a path still holds, and what it costs now", MakeVerifyCommand},
       {"health", "Say whether the server is serving", MakeHealthCommand},
       {"metrics", "Show the server's request counts and latencies", MakeMetricsCommand},
+      {"render", "Draw a map, with paths, a range, clearance or its graph, as a PNG",
+       MakeRenderCommand},
       {"bench", "Load the server with queries, and time the answers", MakeBenchCommand},
   });
   return kCommands;

@@ -8,10 +8,11 @@ namespace gridwend::cli {
 
 // How many values an argument takes.
 enum class Arity {
-  kOptional,  // One, or none.
-  kRequired,  // One.
-  kRepeated,  // Any number; a flag is given again for each.
-  kList,      // One or more, side by side.
+  kOptional,      // One, or none.
+  kRequired,      // One.
+  kRepeated,      // Any number; a flag is given again for each.
+  kList,          // One or more, side by side.
+  kOptionalList,  // Any number, side by side.
 };
 
 // Where a command declares its arguments. It keeps the parsing library out of the commands' files.

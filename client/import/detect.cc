@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "client/import/base/text.h"
-#include "client/import/rules/mapping.h"
+#include "client/import/rules/palette.h"
 #include "client/import/text/text_grid.h"
 
 namespace gridwend::importer {
@@ -22,17 +22,22 @@ bool IsJsonOrXml(absl::string_view text) {
          absl::StartsWith(text, "<!");
 }
 
-// Whether the text has only the rules' symbols, each by itself between separators, or no
-// separators.
-bool HasOnlySymbols(absl::string_view text, const Rules& rules) {
-  std::array<bool, 256> is_symbol{};
+// Whether some field of a table is a symbol that an agent can cross. Such a table is a text grid
+// that a spreadsheet saved; read as CSV, its open cells would turn into walls.
+bool HasOpenSymbol(absl::string_view text, const Rules& rules) {
+  std::array<bool, 256> is_open{};
   for (const Terrain& terrain : rules.terrains) {
-    for (const char symbol : terrain.symbols) is_symbol[static_cast<uint8_t>(symbol)] = true;
+    const bool open = AnyAgentCrosses(rules, terrain);
+    for (const char symbol : terrain.symbols) is_open[static_cast<uint8_t>(symbol)] = open;
   }
-  constexpr absl::string_view kSeparators = ",;\t \"\n";
-  return std::all_of(text.begin(), text.end(), [&](char c) {
-    return is_symbol[static_cast<uint8_t>(c)] || absl::StrContains(kSeparators, c);
-  });
+  const auto separates = [&](size_t i) {
+    return i >= text.size() || absl::StrContains(",;\t \"\n", text[i]);
+  };
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool open = is_open[static_cast<uint8_t>(text[i])];
+    if (open && !separates(i) && (i == 0 || separates(i - 1)) && separates(i + 1)) return true;
+  }
+  return false;
 }
 
 bool MapsValues(const ImportOptions& options) {
@@ -82,8 +87,7 @@ MapFormat DetectTextFormat(absl::string_view text, const std::filesystem::path& 
     return MapFormat::kRos;
   }
   if (!named({".csv", ".tsv"}) && !StartsLikeTable(text)) return MapFormat::kText;
-  // A table of the rules' own symbols is a text grid that a spreadsheet saved.
-  const bool symbols = HasOnlySymbols(text, options.rules ? options.rules->rules : DefaultRules());
+  const bool symbols = HasOpenSymbol(text, options.rules ? options.rules->rules : DefaultRules());
   return symbols && !MapsValues(options) ? MapFormat::kText : MapFormat::kCsv;
 }
 

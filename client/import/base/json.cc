@@ -1,12 +1,16 @@
 #include "client/import/base/json.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <iterator>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
+
+#include "absl/strings/match.h"
 
 namespace gridwend::importer {
 namespace {
@@ -63,7 +67,10 @@ class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
     }
     return Add(Node::Kind::kNumber, std::to_string(value));
   }
-  bool number_float(double /*value*/, const std::string& text) override {
+  bool number_float(double value, const std::string& text) override {
+    if (value >= 0 && value <= UINT32_MAX && value == std::floor(value) && InCells()) {
+      return AddCell(static_cast<int64_t>(value));
+    }
     std::string plain = text;  // The parser writes the locale's decimal mark.
     std::replace(plain.begin(), plain.end(), ',', '.');
     return Add(Node::Kind::kNumber, std::move(plain));
@@ -88,6 +95,13 @@ class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
       cause.remove_prefix(dash + 3);
     }
     cause = cause.substr(0, cause.find("; last read")).substr(0, 200);
+    if (cause == "invalid literal")
+      cause = "a bare word, such as NaN or a name without double quotes";
+    if (absl::StartsWith(cause, "unexpected '}'; expected string") ||
+        absl::StartsWith(cause, "unexpected ']'; expected '['")) {
+      cause = "a comma or a colon has nothing after it";
+    }
+    if (absl::StartsWith(cause, "unexpected end of input")) cause = "the file is truncated";
     return Check(Invalid("this is not valid JSON: ", Printable(cause)));
   }
 

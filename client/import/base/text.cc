@@ -171,7 +171,10 @@ std::optional<int64_t> ParseInteger(absl::string_view text) {
   // "1.000" is left out, since some countries write a thousand so.
   const absl::string_view rest(end, text.end() - end);
   if (rest.empty() || rest == ".0" || rest == ".00") return value;
-  return std::nullopt;
+  const bool scientific = rest.find_first_of("eE") != absl::string_view::npos;
+  const std::optional<double> number = scientific ? ParseNumber(text) : std::nullopt;
+  if (!number || *number != std::floor(*number) || std::abs(*number) > 1e15) return std::nullopt;
+  return static_cast<int64_t>(*number);
 }
 
 std::string Printable(absl::string_view text) {

@@ -45,7 +45,7 @@ class LineReader {
 
 // A finite decimal number, and nothing else.
 std::optional<double> ParseNumber(absl::string_view text);
-// Also takes a whole number as spreadsheets write it, such as "3.0".
+// Also takes a whole number as spreadsheets write it, such as "3.0" or "3E+00".
 std::optional<int64_t> ParseInteger(absl::string_view text);
 
 // Text from a file with control characters and broken UTF-8 escaped, so that it is safe to print.

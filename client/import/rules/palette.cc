@@ -8,11 +8,6 @@
 namespace gridwend::importer {
 namespace {
 
-bool AnyAgentCrosses(const Rules& rules, const Terrain& terrain) {
-  return std::any_of(rules.agents.begin(), rules.agents.end(),
-                     [&](const Agent& agent) { return agent.costs.contains(terrain.name); });
-}
-
 // The terrain of that name, or else the one with the first of `symbols` that any has.
 absl::StatusOr<char> UsualSymbol(const Rules& rules, const std::string& name,
                                  absl::string_view symbols) {
@@ -49,6 +44,11 @@ absl::StatusOr<char> Palette::Ground() const {
 
 absl::StatusOr<char> Palette::Wall() const {
   return mapping_.wall.empty() ? UsualSymbol(rules_, "wall", "@#") : SymbolOf(mapping_.wall);
+}
+
+bool AnyAgentCrosses(const Rules& rules, const Terrain& terrain) {
+  return std::any_of(rules.agents.begin(), rules.agents.end(),
+                     [&](const Agent& agent) { return agent.costs.contains(terrain.name); });
 }
 
 int64_t CountBlocked(const Grid& grid, const Rules& rules) {

@@ -28,6 +28,8 @@ class Palette {
   TerrainMapping mapping_;
 };
 
+bool AnyAgentCrosses(const Rules& rules, const Terrain& terrain);
+
 // The cells of a terrain that no agent can cross.
 int64_t CountBlocked(const Grid& grid, const Rules& rules);
 

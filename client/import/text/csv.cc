@@ -28,11 +28,16 @@ struct CsvRow {
   std::vector<uint32_t> tiles;
 };
 
-bool IsMissingValue(absl::string_view field) {
-  constexpr std::array<absl::string_view, 5> kMarks = {"na", "n/a", "nan", "null", "\\n"};
-  const std::string lower = absl::AsciiStrToLower(field);
-  return std::count(kMarks.begin(), kMarks.end(), lower) != 0 ||
-         (field.size() > 3 && field[0] == '#');  // A spreadsheet's error, such as #REF!.
+// A name may hold digits, but what starts like a number, or stands for a missing one, is no name.
+bool IsTileName(absl::string_view field) {
+  constexpr std::array<absl::string_view, 7> kMissing = {"na",  "n/a",  "nan", "null",
+                                                         "inf", "-inf", "\\n"};
+  constexpr absl::string_view kFullWidthForm = "\xEF\xBC";
+  if (std::count(kMissing.begin(), kMissing.end(), absl::AsciiStrToLower(field)) != 0) return false;
+  if (StartsWithFormulaError(field) || absl::StrContains(field, kFullWidthForm)) return false;
+  if (field.find_first_of("\",;\t") != absl::string_view::npos) return false;
+  return absl::ascii_isalpha(field[0]) ||
+         std::none_of(field.begin(), field.end(), absl::ascii_isdigit);
 }
 
 // The number in a field as editors and spreadsheets write it.
@@ -67,17 +72,15 @@ class CsvReader {
 
  private:
   absl::Status ReadRows(absl::string_view text) {
-    LineReader lines(text);
-    char separator = 0;
+    const absl::string_view first = LineReader(text).NextFilled().value_or("");
+    const char separator = IsSeparatorLine(first) ? first.back() : ChooseSeparator(first);
     int64_t cells = 0;
+    int64_t widest = 0;
+    LineReader lines(text);
     while (const std::optional<absl::string_view> line = lines.Next()) {
       // Where tabs separate, a line of them is a row.
       if (Trim(*line).empty() && !(separator == '\t' && absl::StrContains(*line, '\t'))) continue;
-      if (separator == 0 && line->size() == 5 && absl::StartsWithIgnoreCase(*line, "sep=")) {
-        separator = line->back();
-        continue;
-      }
-      if (separator == 0) separator = ChooseSeparator(*line);
+      if (rows_.empty() && IsSeparatorLine(*line)) continue;
       CsvRow& row = rows_.emplace_back(CsvRow{lines.number()});
       for (const absl::string_view field : SplitFields(*line, separator, kMostCsvFields)) {
         const absl::StatusOr<uint32_t> tile = TileOf(field);
@@ -85,9 +88,11 @@ class CsvReader {
         row.tiles.push_back(*tile);
       }
       cells += std::ssize(row.tiles) - 1;
-      if (cells > session_.options().limits.max_cells || rows_.size() > kMostCsvFields) {
+      widest = std::max<int64_t>(widest, std::ssize(row.tiles));
+      if (cells > session_.options().limits.max_cells ||
+          std::max(rows_.size(), row.tiles.size()) >= kMostCsvFields) {
         return At(absl::StrCat("by line ", row.line),
-                  session_.budget().CheckMapSize(1 + cells / std::ssize(rows_), std::ssize(rows_)));
+                  session_.budget().CheckMapSize(widest, std::ssize(rows_)));
       }
     }
     return absl::OkStatus();
@@ -97,7 +102,8 @@ class CsvReader {
   static char ChooseSeparator(absl::string_view line) {
     if (absl::StrContains(line, ",\t") || absl::StrContains(line, "\t,")) return ',';
     const char inner = FindSeparator(Trim(line), ";\t,|");
-    return inner == kBlankSeparator ? FindSeparator(line.substr(0, line.size() - 1), "\t") : inner;
+    if (inner != kBlankSeparator || absl::StrContains(Trim(line), ' ')) return inner;
+    return FindSeparator(line, "\t");
   }
 
   static std::string Place(const CsvRow& row, size_t index) {
@@ -123,11 +129,7 @@ class CsvReader {
     if (number && *number >= INT32_MIN && *number <= UINT32_MAX) {
       return scene_.AddTile({.id = *number & kTileIdMask, .set = 0, .is_value = true});
     }
-    // A name may hold digits, but what starts like a number has to be one.
-    const size_t digit = field.find_first_of("0123456789");
-    const bool name = digit == absl::string_view::npos || absl::ascii_isalpha(field[0]);
-    if (!name || IsMissingValue(field) ||
-        field.find_first_of("\",;\t") != absl::string_view::npos) {
+    if (!IsTileName(field)) {
       return Invalid(Quote(field), " is not a cell; write a whole number or a tile's name");
     }
     names_.emplace_back(field);

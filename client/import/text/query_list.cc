@@ -29,16 +29,16 @@ std::string LettersOf(absl::string_view line) {
 
 // Only headings that give the columns in our order; any other is a faulty line.
 bool IsColumnHeading(absl::string_view line) {
-  constexpr std::array<absl::string_view, 10> kHeadings = {"startgoal",
-                                                           "startend",
-                                                           "fromto",
-                                                           "startxstartygoalxgoaly",
-                                                           "startxstartyendxendy",
-                                                           "fromxfromytoxtoy",
-                                                           "sxsygxgy",
-                                                           "xyxy",
-                                                           "sep",
-                                                           "xstartystartxgoalygoal"};
+  constexpr std::array<absl::string_view, 9> kHeadings = {"startgoal",
+                                                          "startend",
+                                                          "fromto",
+                                                          "startxstartygoalxgoaly",
+                                                          "startxstartyendxendy",
+                                                          "fromxfromytoxtoy",
+                                                          "sxsygxgy",
+                                                          "xyxy",
+
+                                                          "xstartystartxgoalygoal"};
   return std::count(kHeadings.begin(), kHeadings.end(), LettersOf(line)) != 0;
 }
 
@@ -126,7 +126,8 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
   while (const std::optional<absl::string_view> raw = lines.NextFilled()) {
     const absl::string_view line = Trim(*raw);
     // Spreadsheets save an empty row as bare separators.
-    if (line[0] == '#' || line.find_first_not_of(",;\t \"") == absl::string_view::npos) continue;
+    if (line.find_first_not_of(",;\t \"") == absl::string_view::npos) continue;
+    if ((line[0] == '#' && !StartsWithFormulaError(line)) || IsSeparatorLine(*raw)) continue;
     if (LettersOf(line) == "version") {
       scenario = true;
       continue;

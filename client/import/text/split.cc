@@ -1,5 +1,9 @@
 #include "client/import/text/split.h"
 
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/match.h"
 #include "client/import/base/text.h"
 
 namespace gridwend::importer {
@@ -22,6 +26,17 @@ char FindSeparator(absl::string_view line, absl::string_view candidates) {
     if (FindOutsideQuotes(line, candidate) != absl::string_view::npos) return candidate;
   }
   return kBlankSeparator;
+}
+
+bool IsSeparatorLine(absl::string_view line) {
+  return line.size() == 5 && absl::StartsWithIgnoreCase(line, "sep=");
+}
+
+bool StartsWithFormulaError(absl::string_view text) {
+  constexpr std::array<absl::string_view, 7> kErrors = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                                        "#NUM!",   "#REF!", "#VALUE!"};
+  return std::any_of(kErrors.begin(), kErrors.end(),
+                     [&](absl::string_view error) { return absl::StartsWith(text, error); });
 }
 
 std::vector<absl::string_view> SplitFields(absl::string_view line, char separator, size_t most) {

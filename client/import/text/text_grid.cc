@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "client/import/base/check.h"
 #include "client/import/base/text.h"
+#include "client/import/text/split.h"
 
 namespace gridwend::importer {
 namespace {
@@ -137,6 +138,7 @@ absl::StatusOr<Grid> ReadTextGrid(absl::string_view text, const Rules& rules,
   Grid grid;
   int64_t width = declared.width;
   while (const std::optional<absl::string_view> line = lines.Next()) {
+    if (lines.number() == 1 && IsSeparatorLine(*line)) continue;
     const size_t before = grid.cells.size();
     if (const absl::Status status = rows.Append(*line, grid.cells); !status.ok()) {
       return Invalid("line ", lines.number(), ", ", status.message());

@@ -1,0 +1,56 @@
+#include "client/cli/render/legend.h"
+
+#include <algorithm>
+
+#include "client/cli/render/lettering.h"
+#include "client/cli/render/theme.h"
+
+namespace gridwend::cli {
+namespace {
+
+// In dots.
+constexpr int kLegendRowHeight = 13;
+constexpr int kGapAfterSwatch = 4;
+constexpr int kGapAfterLabel = 10;
+
+}  // namespace
+
+Legend::Legend(int width) : width_(width), dot_(std::clamp(width / 700, 2, 8)) {}
+
+int Legend::SwatchWidth(const LegendItem& item) const {
+  const int count = static_cast<int>(item.colors.size());
+  return dot_ * (count == 1 ? kTextHeightInDots : count);
+}
+
+void Legend::AddRow(const std::vector<LegendItem>& items) {
+  int x = width_;
+  for (const LegendItem& item : items) {
+    const int swatch = item.colors.empty() ? 0 : SwatchWidth(item) + kGapAfterSwatch * dot_;
+    const int width = swatch + TextWidth(item.label, dot_);
+    if (x + width > width_) {
+      x = 0;
+      height_ += kLegendRowHeight * dot_;
+    }
+    placed_.push_back({{x, height_ - kTextHeightInDots * dot_}, item});
+    x += width + kGapAfterLabel * dot_;
+  }
+}
+
+void Legend::Draw(Picture& picture, Point corner) const {
+  const int height = kTextHeightInDots * dot_;
+  for (const auto& [place, item] : placed_) {
+    Point pen{corner.x + place.x, corner.y + place.y};
+    if (!item.colors.empty()) {
+      picture.Fill({pen.x - 1, pen.y - 1, SwatchWidth(item) + 2, height + 2}, kLabelColor, 0.5);
+      const int width = SwatchWidth(item) / static_cast<int>(item.colors.size());
+      for (const Color color : item.colors) {
+        picture.Fill({pen.x, pen.y, width, height}, color);
+        pen.x += width;
+      }
+      pen.x += kGapAfterSwatch * dot_;
+    }
+    DrawText(picture, pen, item.label, dot_, kLabelColor);
+  }
+}
+
+}  // namespace gridwend::cli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "client/cli/render/picture.h"
+#include "gridwend/maps.h"
+#include "gridwend/queries.h"
+
+namespace gridwend::cli {
+
+struct DrawnPath {
+  Point start;
+  Point goal;
+  Path answer;
+};
+
+// All that one picture shows.
+struct MapView {
+  MapContents map;
+  // The cells to show, and the side of each in pixels.
+  Rect window;
+  int scale = 1;
+  // Unset when the picture is of no agent in particular.
+  std::optional<Agent> agent;
+  // For its blocked and avoided areas.
+  Mover mover;
+  std::vector<DrawnPath> paths;
+  std::optional<CostField> range;
+  Point range_start;
+  double budget = 0;
+  std::optional<Inspection> clearance;
+  std::optional<Inspection> regions;
+  std::optional<Inspection> graph;
+};
+
+// The window's top-left cell lies this many pixels from the picture's top and, unless the map is
+// narrower than its legend, from its left.
+inline constexpr int kPictureMargin = 16;
+
+// The map, its overlays, and a legend below.
+Picture DrawMapView(const MapView& view);
+
+}  // namespace gridwend::cli

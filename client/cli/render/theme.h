@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "client/cli/render/picture.h"
+
+namespace gridwend::cli {
+
+inline constexpr Color kPaperColor = Color::Hex(0x171b24);
+inline constexpr Color kLabelColor = Color::Hex(0xd5dae3);
+inline constexpr Color kHaloColor = Color::Hex(0xffffff);
+inline constexpr Color kEdgeColor = Color::Hex(0x4453c4);
+inline constexpr Color kNodeColor = Color::Hex(0xf08a24);
+inline constexpr Color kBlockedColor = Color::Hex(0xc62828);
+inline constexpr Color kAvoidedColor = Color::Hex(0xf5a300);
+
+// One for each terrain, all different: blue for a name with "water" in it, and so on.
+std::vector<Color> TerrainColors(const Rules& rules);
+
+// For the nth path or region.
+Color AccentColor(size_t index);
+
+// From light at 0 to dark at 1.
+Color RampColor(double share);
+
+}  // namespace gridwend::cli

@@ -1,0 +1,248 @@
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/commands.h"
+#include "client/cli/common_flags.h"
+#include "client/cli/output.h"
+#include "client/cli/render/captions.h"
+#include "client/cli/render/map_view.h"
+#include "client/import/base/check.h"
+#include "gridwend/import.h"
+
+namespace gridwend::cli {
+namespace {
+
+// The agent that a mover stands for. With several and no default, there is none.
+std::optional<Agent> AgentOf(const Mover& mover, const Rules& rules) {
+  if (mover.own_agent) return mover.own_agent;
+  if (mover.agent.empty() && rules.agents.size() == 1) return rules.agents[0];
+  for (const Agent& agent : rules.agents) {
+    if (agent.name == (mover.agent.empty() ? "default" : mover.agent)) return agent;
+  }
+  return std::nullopt;
+}
+
+bool LiesOn(const Rect& area, const Grid& grid) {
+  return area.x >= 0 && area.y >= 0 && area.width > 0 && area.height > 0 &&
+         area.width <= grid.width - area.x && area.height <= grid.height - area.y;
+}
+
+bool ShowsOneVersion(const MapView& view) {
+  const uint64_t version = view.map.info.version;
+  const auto same = [&](const auto& overlay) { return !overlay || overlay->version == version; };
+  return same(view.range) && same(view.clearance) && same(view.regions) && same(view.graph) &&
+         std::all_of(view.paths.begin(), view.paths.end(),
+                     [&](const DrawnPath& path) { return path.answer.version == version; });
+}
+
+class RenderCommand : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    DeclareMapToRead(flags, name_, read_);
+    flags.Positional("OUT", "The PNG file to write", Into(file_));
+    flags.Option("--path X,Y", "A start and a goal; give more pairs for more paths", Into(ends_),
+                 Arity::kOptionalList);
+    flags.Option("--queries FILE", "Draw the path of each query in a list, as batch reads it",
+                 Into(queries_file_));
+    flags.Option("--range X,Y", "Tint what can be reached from here within --budget",
+                 Into(range_start_));
+    flags.Option("--budget B", "The most to spend, for --range", Into(budget_));
+    flags.Switch("--clearance", "Tint each cell by the largest square that fits there", clearance_);
+    flags.Switch("--regions", "Tint positions alike where they can reach each other", regions_);
+    flags.Switch("--graph", "Draw the clusters and the abstract graph", graph_);
+    flags.Option("--window RECT", "Show only these cells", Into(window_));
+    flags.Option("--scale N", "Pixels to a cell's side, from 1 to 128", Into(scale_));
+    DeclarePathOptions(flags, query_);
+    flags.Example("render arena arena.png --path 1,1 40,30 --agent scout");
+    flags.Example("render arena turn.png --range 12,8 --budget 9");
+    flags.Example("render arena graph.png --graph --window 0,0,64,64");
+  }
+
+  absl::StatusOr<ExitStatus> Run(Context& context) override {
+    GRIDWEND_TRY(CheckFlags());
+    GRIDWEND_TRY(ReadQueryList());
+    // The parts come from separate calls, so an edit between them means asking again.
+    constexpr int kMostTries = 3;
+    MapView view;
+    int tries = 0;
+    do {
+      GRIDWEND_TAKE(view, Gather(context.client));
+    } while (!ShowsOneVersion(view) && ++tries < kMostTries);
+    if (tries == kMostTries) PrintError("the map kept changing, so the picture mixes versions");
+    const Picture picture = DrawMapView(view);
+    GRIDWEND_TRY(picture.WritePng(file_));
+    Report(view, picture, context.json);
+    const bool answered =
+        !(view.range && view.range->blocked) &&
+        std::all_of(view.paths.begin(), view.paths.end(),
+                    [](const DrawnPath& path) { return path.answer.has_route(); });
+    return answered ? ExitStatus::kSuccess : ExitStatus::kNegative;
+  }
+
+ private:
+  absl::Status CheckFlags() const {
+    const auto refuse = [](const char* why) { return absl::InvalidArgumentError(why); };
+    if (ends_.size() % 2 != 0) return refuse("--path takes a start and a goal, as X,Y X,Y");
+    if (range_start_.has_value() != budget_.has_value())
+      return refuse("--range and --budget go together");
+    if ((range_start_ && clearance_) || (range_start_ && regions_) || (clearance_ && regions_)) {
+      return refuse("--range, --clearance and --regions each tint the cells; choose one");
+    }
+    if (query_.mover.own_agent && (clearance_ || regions_ || graph_)) {
+      return refuse(
+          "--clearance, --regions and --graph need one of the map's agents, not --own-agent");
+    }
+    if (query_.shape == PathShape::kNone) return refuse("--shape none leaves no path to draw");
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadQueryList() {
+    if (!queries_file_) return absl::OkStatus();
+    GRIDWEND_TAKE(const std::vector<QueryLine> lines, ReadQueries(*queries_file_));
+    for (const QueryLine& line : lines) {
+      if (!line.query.ok()) {
+        return absl::InvalidArgumentError(
+            absl::StrCat(*queries_file_, ": ", line.query.status().message()));
+      }
+      ends_.insert(ends_.end(), {line.query->start, line.query->goal});
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<MapView> Gather(Client& client) const {
+    MapView view{.mover = query_.mover};
+    GRIDWEND_TAKE(view.map, client.DownloadMap(name_, read_));
+    GRIDWEND_TRY(Frame(view));
+    GRIDWEND_TAKE(view.paths, FindPaths(client));
+    if (range_start_) {
+      view.range_start = *range_start_;
+      view.budget = *budget_;
+      GRIDWEND_TAKE(view.range,
+                    client.FindRange(name_, {query_.mover, *range_start_, *budget_}, read_));
+    }
+    GRIDWEND_TRY(Inspect(client, view));
+    view.agent = AgentOf(query_.mover, view.map.rules);
+    if (view.agent || query_.mover.agent.empty()) return view;
+    std::string names;
+    for (const Agent& agent : view.map.rules.agents) {
+      absl::StrAppend(&names, names.empty() ? "\"" : ", \"", agent.name, "\"");
+    }
+    return absl::InvalidArgumentError(
+        absl::StrCat("unknown agent \"", query_.mover.agent, "\"; the map has ", names));
+  }
+
+  // Chooses the window and the scale.
+  absl::Status Frame(MapView& view) const {
+    const Grid& grid = view.map.grid;
+    const Rect window = window_.value_or(Rect{0, 0, grid.width, grid.height});
+    std::vector<Rect> areas = query_.mover.blocked;
+    for (const AvoidedArea& avoided : query_.mover.avoided) areas.push_back(avoided.area);
+    areas.push_back(window);
+    for (const Rect& area : areas) {
+      if (LiesOn(area, grid)) continue;
+      return absl::InvalidArgumentError(absl::StrCat(&area == &areas.back() ? "window " : "area ",
+                                                     ToString(area), " is outside the ", grid.width,
+                                                     "x", grid.height, " map"));
+    }
+    constexpr int kUsualSide = 1280;
+    constexpr double kMostPixels = 1 << 26;
+    const int longest = std::max(window.width, window.height);
+    const double cells = std::max(1.0 * window.width * window.height, 1.0);
+    const int most = std::clamp(
+        std::min(static_cast<int>(std::sqrt(kMostPixels / cells)), 32767 / longest), 1, 128);
+    view.window = window;
+    view.scale =
+        scale_.value_or(std::clamp((kUsualSide + longest - 1) / longest, 1, std::min(most, 48)));
+    if (view.scale >= 1 && view.scale <= most) return absl::OkStatus();
+    return absl::InvalidArgumentError(absl::StrCat("--scale is ", view.scale, "; for ",
+                                                   window.width, "x", window.height,
+                                                   " cells it must be from 1 to ", most));
+  }
+
+  absl::StatusOr<std::vector<DrawnPath>> FindPaths(Client& client) const {
+    std::vector<PathQuery> queries(ends_.size() / 2, query_);
+    std::vector<DrawnPath> paths;
+    if (queries.empty()) return paths;
+    for (size_t i = 0; i < queries.size(); ++i) {
+      queries[i].start = ends_[2 * i];
+      queries[i].goals = {Rect::Of(ends_[2 * i + 1])};
+      if (query_.shape == PathShape::kCells) queries[i].shape = PathShape::kCorners;
+    }
+    GRIDWEND_TAKE(const PathBatch answers, client.FindPaths(name_, queries, read_));
+    for (size_t i = 0; i < answers.size(); ++i) {
+      GRIDWEND_TRY(answers[i].status());
+      paths.push_back({ends_[2 * i], ends_[2 * i + 1], *answers[i]});
+    }
+    return paths;
+  }
+
+  absl::Status Inspect(Client& client, MapView& view) const {
+    const auto ask = [&](InspectLayer layer, const Rect& window) {
+      return client.InspectMap(name_, {query_.mover.agent, layer, window}, read_);
+    };
+    const Rect& window = view.window;
+    if (clearance_) {
+      GRIDWEND_TAKE(view.clearance, ask(InspectLayer::kClearance, window));
+    }
+    if (regions_) {
+      GRIDWEND_TAKE(view.regions, ask(InspectLayer::kRegions, window));
+    }
+    if (graph_) {
+      // The graph comes by the clusters whose top-left cell is asked for.
+      const int side = std::max(view.map.info.cluster_size, 1);
+      const Point over{window.x % side, window.y % side};
+      const Rect clusters{window.x - over.x, window.y - over.y, window.width + over.x,
+                          window.height + over.y};
+      GRIDWEND_TAKE(view.graph, ask(InspectLayer::kGraph, clusters));
+    }
+    return absl::OkStatus();
+  }
+
+  void Report(const MapView& view, const Picture& picture, bool json) const {
+    if (!json) {
+      PrintLine(absl::StrCat("wrote ", file_, ": ", picture.width(), "x", picture.height(),
+                             " pixels, ", view.scale, " to a cell, version ",
+                             view.map.info.version));
+      for (const DrawnPath& path : view.paths) PrintLine(DescribePath(path));
+      if (view.range && view.range->blocked) PrintLine("range: start_blocked");
+      return;
+    }
+    JsonWriter writer;
+    writer.Field("name", name_).Field("version", view.map.info.version).Field("file", file_);
+    writer.Field("width", picture.width()).Field("height", picture.height());
+    writer.Field("scale", view.scale).Field("window", view.window).Key("paths").BeginArray();
+    for (const DrawnPath& path : view.paths) {
+      writer.BeginObject().Field("status", ToString(path.answer.status));
+      if (path.answer.has_route()) writer.Field("cost", path.answer.cost);
+      writer.EndObject();
+    }
+    writer.EndArray();
+  }
+
+  std::string name_;
+  std::string file_;
+  ReadOptions read_;
+  PathQuery query_;
+  // A start, its goal, the next start, and so on.
+  std::vector<Point> ends_;
+  std::optional<std::string> queries_file_;
+  std::optional<Point> range_start_;
+  std::optional<double> budget_;
+  bool clearance_ = false;
+  bool regions_ = false;
+  bool graph_ = false;
+  std::optional<Rect> window_;
+  std::optional<int> scale_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeRenderCommand() { return std::make_unique<RenderCommand>(); }
+
+}  // namespace gridwend::cli
