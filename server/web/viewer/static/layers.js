@@ -219,7 +219,7 @@ export const LAYERS = [
   {
     name: "range",
     hint: "Where the agent can go from the start within the budget.",
-    maxSide: 4096,
+    maxSide: 1024,
     inputs: (trip, budget) => [trip.start, budget],
     load: loadRange,
   },

@@ -58,7 +58,9 @@ export class Scene {
     const { pen } = this;
     const view = this.#beginFrame();
     if (!this.ground) return;
-    if (!this.ground.draw(pen, view)) this.redraw();
+    const complete = this.ground.draw(pen, view);
+    this.canvas.ariaBusy = String(!complete);
+    if (!complete) this.redraw();
     this.overlays.draw(pen, view, this.#pixel);
     const { route } = this.router;
     if (route && route.trip.level === state.level) this.#drawRoute(route);
