@@ -15,6 +15,16 @@ function(gridwend_test name)
                        PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 600)
 endfunction()
 
+# Debian's Python packages serve only its own interpreter, which may not be the first on PATH.
+find_program(GRIDWEND_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# gridwend_python_test(NAME LABEL SCRIPT [ARGUMENT...]). The script exits with 77 to skip.
+function(gridwend_python_test name label script)
+  add_test(NAME ${name} COMMAND ${GRIDWEND_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900 SKIP_RETURN_CODE 77
+                       ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support)
+endfunction()
+
 # Each folder with a CMakeLists.txt holds one group of tests.
 file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(group IN LISTS groups)

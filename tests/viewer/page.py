@@ -1,0 +1,93 @@
+"""The viewer in headless Chromium, driven as a person would drive it."""
+
+import os
+import shutil
+
+from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException, TimeoutException
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.wait import WebDriverWait
+
+FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync --disable-dev-shm-usage""".split()
+
+# The same arithmetic as the viewer's when it fits a map to the canvas.
+PIXEL_OF_CELL = """
+    const [x, y, width, height] = arguments;
+    const canvas = document.getElementById("view");
+    const scale = Math.min(canvas.clientWidth / width, canvas.clientHeight / height, 64);
+    const pixel = [canvas.clientWidth / 2 + (x + 0.5 - width / 2) * scale,
+                   canvas.clientHeight / 2 + (y + 0.5 - height / 2) * scale].map(Math.floor);
+"""
+
+
+def start_browser(*flags):
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium") or ""
+    for flag in [*FLAGS, "--window-size=1280,900", *flags]:
+        options.add_argument(flag)
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+
+
+class Page:
+    def __init__(self, browser, server, map_size, link=""):
+        self.browser = browser
+        self.map_size = map_size
+        browser.get("about:blank")
+        browser.get_log("browser")
+        browser.get(f"http://{server.http}/#{link}")
+
+    def find(self, selector):
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
+
+    def text(self, selector):
+        return self.find(selector).text
+
+    def click(self, selector):
+        self.wait_until(lambda: self.find(selector).click() is None, f"{selector} to appear")
+
+    def type(self, selector, text):
+        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, text, Keys.ENTER)
+
+    def wait_until(self, condition, what):
+        wait = WebDriverWait(self.browser, 60, 0.05, [StaleElementReferenceException])
+        try:
+            wait.until(lambda _: condition())
+        except TimeoutException:
+            seen = f"{self.text('body')}\n{self.browser.get_log('browser')}"
+            raise AssertionError(f"waited in vain for {what}. The page has:\n{seen}") from None
+
+    def wait_for_text(self, selector, text):
+        self.wait_until(lambda: text in self.text(selector), f"{text!r} in {selector}")
+
+    def color_at(self, cell):
+        read = "return [...canvas.getContext('2d').getImageData(...pixel, 1, 1).data];"
+        return tuple(self.browser.execute_script(PIXEL_OF_CELL + read, *cell, *self.map_size))[:3]
+
+    def brightness_around(self, cell):
+        read = """const [left, top] = pixel.map((at) => at - 40);
+                  const {data} = canvas.getContext("2d").getImageData(left, top, 80, 80);
+                  return data.reduce((sum, byte) => sum + byte);"""
+        return self.browser.execute_script(PIXEL_OF_CELL + read, *cell, *self.map_size)
+
+    def drag(self, *cells):
+        actions = webdriver.ActionChains(self.browser, duration=20)
+        mouse = actions.w3c_actions.pointer_action
+        left = self.find("#view").location["x"]
+        for index, cell in enumerate(cells):
+            script = PIXEL_OF_CELL + "return pixel;"
+            x, y = self.browser.execute_script(script, *cell, *self.map_size)
+            mouse.move_to_location(left + x, y)
+            if index == 0:
+                mouse.pointer_down()
+        mouse.pointer_up()
+        actions.perform()
+
+    def faults(self):
+        """Script errors and breaches of the content security policy, but not refused requests."""
+        return [entry for entry in self.browser.get_log("browser") if entry["source"] != "network"]

@@ -1,0 +1,160 @@
+"""Usage: viewer_test.py FOLDER_OF_PROGRAMS [UNITTEST_ARGUMENT...]"""
+
+import importlib.util
+import json
+import shutil
+import sys
+import unittest
+
+from running_server import RunningServer
+
+if not (importlib.util.find_spec("selenium") and shutil.which("chromedriver")):
+    print("Skipped: this test needs chromium, chromedriver and Python's selenium.")
+    sys.exit(77)
+
+from page import Page, start_browser  # noqa: E402
+
+PROGRAMS = sys.argv.pop(1)
+WIDTH, HEIGHT = 40, 24
+PATH_COLOR = (255, 210, 74)
+RULES = {
+    "terrains": {"ground": ".", "water": "W", "wall": "@"},
+    "diagonals": "none",
+    "agents": {"default": {"costs": {"ground": 1}}, "giant": {"size": 3, "costs": {"ground": 1}}},
+}
+
+
+def upload(server, name="field", rules=RULES, width=WIDTH):
+    grid = server.write("grid.txt", ("." * width + "\n") * HEIGHT)
+    server.ask("upload", name, grid, "--rules", server.write("rules.json", json.dumps(rules)))
+
+
+def setUpModule():
+    global browser
+    browser = start_browser()
+    unittest.addModuleCleanup(browser.quit)
+
+
+class ViewerTest(unittest.TestCase):
+    def serve(self, **options):
+        self.server = RunningServer(PROGRAMS, **options).__enter__()
+        self.addCleanup(self.server.__exit__)
+        self.addCleanup(browser.get, "about:blank")
+
+    def open(self, link="map=field&start=4,12&goal=34,12"):
+        page = Page(browser, self.server, (WIDTH, HEIGHT), link)
+        self.addCleanup(lambda: self.assertEqual(page.faults(), []))
+        return page
+
+    def open_field(self):
+        self.serve()
+        upload(self.server)
+        page = self.open()
+        page.wait_for_text("#fast-cost", "30.00")
+        return page
+
+    def rows(self):
+        return self.server.ask("download", "field")["rows"]
+
+    def test_dragging_the_goal_and_painting_a_wall_move_the_path(self):
+        page = self.open_field()
+        page.drag((34, 12), (32, 8), (30, 12))
+        page.wait_for_text("#fast-cost", "26.00")
+        page.wait_for_text("#exact-cost", "26.00")
+        self.assertRegex(page.text("#fast-time"), r"^[\d.]+ [µm]?s$")
+        page.wait_until(lambda: page.color_at((20, 12)) == PATH_COLOR, "the straight path")
+
+        page.click("#terrains [value=wall]")
+        page.drag((20, 8), (20, 16))
+        page.wait_for_text("#exact-cost", "38.00")
+        page.wait_until(lambda: page.color_at((20, 12)) != PATH_COLOR, "the path to move")
+        self.assertEqual([row[18:23] for row in self.rows()[6:19]],
+                         ["....."] + [".@@@."] * 11 + ["....."])
+
+        page.click("#undo")
+        page.wait_for_text("#fast-cost", "26.00")
+        self.assertEqual(set("".join(self.rows())), {"."})
+
+    def test_follows_edits_by_others_and_says_why_there_is_no_path(self):
+        page = self.open_field()
+        self.server.ask("edit", "field", f"20,0,1,{HEIGHT}=water")
+        page.wait_for_text("#verdict", "default would have to cross water at 20,12")
+        self.server.ask("edit", "field", "20,3=ground")
+        page.wait_for_text("#exact-cost", "48.00")
+        page.click("#agents [value=giant]")
+        page.wait_for_text("#verdict", "too narrow for 3×3")
+        page.type("#goal", "19,12")
+        page.wait_for_text("#verdict", "The goal is blocked: giant cannot cross water at 20,12")
+        page.type("#start", "39,0")
+        page.wait_for_text("#verdict", "The start is blocked: the 3×3 footprint hangs over")
+
+    def test_each_layer_draws_and_clears(self):
+        page = self.open_field()
+
+        page.wait_until(lambda: page.find("#view").get_attribute("aria-busy") == "false", "detail")
+        # A patch of bare ground on a cluster's border, in range of the start and off the path.
+        plain = page.brightness_around((16, 8))
+        for layer in ["clearance", "regions", "flow", "range", "clusters", "graph"]:
+            page.click(f"#layers [value={layer}]")
+            page.wait_until(lambda: page.brightness_around((16, 8)) != plain, f"{layer} to show")
+            page.click(f"#layers [value={layer}]")
+            page.wait_until(lambda: page.brightness_around((16, 8)) == plain, f"{layer} to go")
+        self.assertFalse(page.find("#error").is_displayed())
+
+    def test_picks_up_maps_as_they_come_and_go(self):
+        self.serve()
+        page = self.open(link="")
+        page.wait_for_text("#empty", "no maps yet")
+        upload(self.server)
+        page.wait_for_text("#verdict", "ptim")
+        page.wait_for_text("#methods", "FindPath")
+        upload(self.server, width=8)
+        page.wait_for_text("#map-facts", "8 × 24")
+        upload(self.server, "other", width=9)
+        self.server.ask("delete", "field")
+        page.wait_for_text("#map-facts", "9 × 24")
+
+    def test_carries_on_after_the_server_restarts(self):
+        page = self.open_field()
+        self.server.kill()
+        page.wait_for_text("#connection", "no connection")
+        self.server.start()
+        self.server.ask("edit", "field", "20,12=wall")
+        page.wait_for_text("#exact-cost", "32.00")
+
+    def test_names_stay_text(self):
+        markup = "<b>bold</b>&amp;"
+        rules = {"terrains": {markup: ".", "constructor": "@"},
+                 "agents": {markup: {"costs": {markup: 1}}}}
+        self.serve()
+        upload(self.server, rules=rules)
+        self.server.ask("edit", "field", "34,12=constructor")
+        page = self.open()
+        page.wait_for_text("#verdict", f"{markup} cannot cross constructor")
+        page.wait_for_text("#agents", markup)
+        page.wait_for_text("#terrains", markup)
+        self.assertEqual(browser.execute_script("return document.querySelector('b')"), None)
+
+    def test_asks_for_a_token_and_for_a_better_one_to_paint(self):
+        self.serve(tokens=["token-that-writes", "token-that-reads read-only"])
+        upload(self.server)
+        page = self.open()
+        page.wait_for_text("#sign-in", "asks for a token")
+        page.type("#token", "token-that-is-wrong")
+        page.wait_for_text("#sign-in", "refused")
+        page.type("#token", "token-that-reads")
+        page.wait_for_text("#fast-cost", "30.00")
+
+        page.click("#tool-paint")
+        page.drag((20, 12))
+        page.wait_for_text("#sign-in", "token is read-only")
+        self.assertNotIn("@", "".join(self.rows()))
+        page.type("#token", "token-that-writes")
+        page.wait_until(lambda: not page.find("#sign-in").is_displayed(), "the prompt to close")
+        page.drag((20, 12))
+        page.wait_for_text("#exact-cost", "34.00")
+        self.assertNotIn("token-that", browser.current_url)
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
