@@ -20,6 +20,11 @@ if(GRIDWEND_BUILD_PROGRAMS)
   add_subdirectory(server)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+  include(cmake/Packages.cmake)
+endif()
+
 if(GRIDWEND_BUILD_TESTS AND GRIDWEND_BUILD_PROGRAMS)
   enable_testing()
   add_subdirectory(tests)
