@@ -88,6 +88,13 @@ class ViewerTest(unittest.TestCase):
         page.type("#start", "39,0")
         page.wait_for_text("#verdict", "The start is blocked: the 3×3 footprint hangs over")
 
+    def test_blames_the_corner_that_a_step_cannot_cut(self):
+        self.serve()
+        upload(self.server, rules={**RULES, "diagonals": "strict"})
+        self.server.ask("edit", "field", "20,0,1,12=water", "21,12,1,12=water")
+        page = self.open()
+        page.wait_for_text("#verdict", "would have to cross water at 21,12")
+
     def test_each_layer_draws_and_clears(self):
         page = self.open_field()
 

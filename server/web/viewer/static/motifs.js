@@ -50,7 +50,7 @@ const MOTIFS = {
     for (const x of [0, 0.5]) pen.fillRect(x, 0, 0.1, 1);
   },
   crags(pen, color, chance) {
-    if (chance > 0.6) return;
+    if (chance > 0.35) return;
     triangle(pen, 0, 0.1 + chance / 2, css(color, 1.26));
     triangle(pen, 1, 0.1 + chance / 2, css(color, 0.76));
   },

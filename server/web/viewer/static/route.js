@@ -22,6 +22,7 @@ import { oneAtATime } from "./tasks.js";
  */
 
 const FOUND = "PATH_STATUS_FOUND";
+const COST_ALONE = { shape: "PATH_SHAPE_NONE" };
 const MAX_TERRAIN_COST = 10000;
 
 /**
@@ -57,6 +58,27 @@ function explainBlockedEnd(trip, end) {
 }
 
 /**
+ * The cell that stops the agent on a walk that begins within its reach and ends beyond it.
+ * @param {Trip} trip
+ * @param {Point[]} walk Every position.
+ */
+async function findBarrier(trip, walk) {
+  if (walk.length < 2) return undefined;
+  let [within, beyond] = [0, walk.length - 1];
+  while (beyond - within > 1) {
+    const middle = Math.floor((within + beyond) / 2);
+    const { status } = await findPath({ ...trip, goal: walk[middle] }, COST_ALONE);
+    if (status === FOUND) within = middle;
+    else beyond = middle;
+  }
+  const [from, to] = [walk[within], walk[beyond]];
+  // A diagonal step may be stopped by a position beside it.
+  return [to, { x: to.x, y: from.y }, { x: from.x, y: to.y }]
+    .map((position) => trip.level.obstacleUnder(trip.agent, position))
+    .find(Boolean);
+}
+
+/**
  * Finds what is in the way, by asking for the path of a twin that can cross anything at a price.
  * @param {Trip} trip
  * @returns {Promise<Reason>}
@@ -68,12 +90,11 @@ async function explainSeparation(trip) {
   );
   const mover = { ownAgent: { size: agent.size, costs } };
   const forced = await findPath(trip, { mover, shape: "PATH_SHAPE_CELLS" });
-  const position = forced.points.find((point) => level.obstacleUnder(agent, point));
-  const cell = position && level.obstacleUnder(agent, position);
+  const cell = await findBarrier(trip, forced.points);
   if (!cell) return { text: "No path: the start and the goal lie in separate regions." };
   const barrier = `${level.terrainAt(cell)} at ${formatPoint(cell)}`;
   const small = { ownAgent: { size: 1, costs: agent.costs } };
-  if (agent.size > 1 && (await findPath(trip, { mover: small })).status === FOUND) {
+  if (agent.size > 1 && (await findPath(trip, { mover: small, ...COST_ALONE })).status === FOUND) {
     const size = `${agent.size}×${agent.size}`;
     return { text: `No path: every way is too narrow for ${size}. Look at the ${barrier}.`, cell };
   }

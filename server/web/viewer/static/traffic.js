@@ -6,8 +6,8 @@ import { byId, element, formatDuration, setText } from "./page.js";
 /** The chart's size in its own units: one across for each sample. */
 const CHART = { width: 60, height: 20 };
 const METHODS_SHOWN = 3;
-/** The page's own polling, and calls that stay open, would drown out the figures that matter. */
-const LEFT_OUT = new Set(["GetMetrics", "ListMaps", "WatchMap"]);
+/** Polling, and calls that stay open, would drown out the figures that matter. */
+const LEFT_OUT = /^(GetMetrics|ListMaps|WatchMap)$|Health|Reflection/;
 
 export class Traffic {
   /** Requests a second, oldest first. @type {number[]} */
@@ -20,7 +20,7 @@ export class Traffic {
     const { methods } = await call("GetMetrics", {});
     const now = performance.now() / 1000;
     const rows = methods
-      .filter(({ method }) => !LEFT_OUT.has(method))
+      .filter(({ method }) => !LEFT_OUT.test(method))
       .map((row) => {
         const count = Number(row.requests);
         const before = this.#counts.get(row.method) ?? (this.#sampledAt ? 0 : count);
