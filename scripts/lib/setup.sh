@@ -57,7 +57,7 @@ configure() {
   local preset=$1 launcher
   shift
   launcher=$(command -v ccache || true)
-  cmake --preset "$preset" --log-level=WARNING "-DCMAKE_CXX_COMPILER_LAUNCHER=$launcher" "$@"
+  cmake --preset "$preset" "-DCMAKE_CXX_COMPILER_LAUNCHER=$launcher" "$@" >/dev/null
 }
 
 # build PRESET [TARGET...]

@@ -59,7 +59,7 @@ async function loadClearance(trip, window) {
   const pieces = await inspect(trip, "INSPECT_LAYER_CLEARANCE", window);
   const values = pieces.flatMap((piece) => piece.values);
   const bitmap = tint(values, window, (value) =>
-    value < trip.agent.size ? [255, 70, 90] : colorOfHue(250 - 36 * Math.log2(value), 150, 100),
+    value < trip.agent.size ? [255, 70, 90] : colorOfHue(55 + 36 * Math.log2(value), 150, 100),
   );
   return (pen, view, pixel) => {
     bitmap.draw(pen);
@@ -112,8 +112,10 @@ async function loadGraph(trip, window) {
     const near = snapped(view, trip.level.clusterSize);
     near.width += 1;
     near.height += 1;
+    pen.fillStyle = "#0a0c1438";
+    pen.fillRect(window.x, window.y, window.width, window.height);
     pen.translate(0.5, 0.5);
-    pen.strokeStyle = "#d8f4ff30";
+    pen.strokeStyle = "#d8f4ff40";
     pen.lineWidth = pixel / devicePixelRatio;
     pen.beginPath();
     for (let at = 0; at < ends.length; at += 2) {
@@ -232,7 +234,7 @@ export const LAYERS = [
   {
     name: "graph",
     hint: "This agent's abstract graph: transitions, and the edges between them.",
-    maxSide: 320,
+    maxSide: 512,
     load: loadGraph,
   },
 ];

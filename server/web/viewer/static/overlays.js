@@ -1,4 +1,4 @@
-import { clamp, intersect, isEmpty, snapped } from "./geometry.js";
+import { clamp, intersect, snapped } from "./geometry.js";
 import { LAYERS } from "./layers.js";
 import { setText } from "./page.js";
 import { currentTrip, state } from "./state.js";
@@ -70,9 +70,9 @@ export class Overlays {
     const cropped = [...this.#loaded].filter(([, { level, window }]) => {
       const shown = intersect(snapped(this.camera.view(), 1), level.bounds);
       const covered = intersect(shown, window);
-      return isEmpty(covered) || covered.width * covered.height < shown.width * shown.height;
+      return covered.width * covered.height < shown.width * shown.height;
     });
     const names = cropped.map(([layer]) => layer.name).join(", ");
-    setText("layer-note", names && `Only the middle of the view has ${names}. Zoom in or pan.`);
+    setText("layer-note", names && `Shown only around the middle of the view: ${names}.`);
   }
 }

@@ -123,9 +123,9 @@ function verdictOf({ fast, exact, reason }) {
   if (fast.status !== FOUND) return reason?.text ?? "No path.";
   if (exact?.status !== FOUND) return "";
   const excess = exact.cost > 0 ? 100 * (fast.cost / exact.cost - 1) : 0;
-  const quality = excess < 1e-6 ? "Optimal" : `${excess.toFixed(2)}% above the optimum`;
+  const quality = excess < 1e-6 ? "Optimal" : `${excess.toFixed(2)}% above optimal`;
   const speedup = exact.seconds / fast.seconds;
-  return speedup >= 2 ? `${quality}, ${speedup.toFixed(0)} times faster.` : `${quality}.`;
+  return speedup >= 2 ? `${quality}, ${speedup.toFixed(0)}× faster.` : `${quality}.`;
 }
 
 /** @param {Route | undefined} route */
