@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <string_view>
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/output.h"
@@ -21,15 +22,17 @@ constexpr int kDrawnMargin = 4;
 
 struct MarkStyle {
   char mark;
+  // In order of preference.
+  std::string_view glyphs;
   const char* meaning;
   const char* colour;
 };
 
-constexpr std::array<MarkStyle, 5> kMarkStyles = {{{'A', "start", "1;30;42"},
-                                                   {'B', "goal", "1;37;41"},
-                                                   {'*', "path", "1;30;43"},
-                                                   {'+', "footprint", "33"},
-                                                   {'X', "blocked", "1;35"}}};
+constexpr std::array<MarkStyle, 5> kMarkStyles = {{{'A', "Aa<", "start", "1;30;42"},
+                                                   {'B', "BZ>", "goal", "1;37;41"},
+                                                   {'*', "*o%", "path", "1;30;43"},
+                                                   {'+', "+:'", "footprint", "33"},
+                                                   {'X', "Xx!", "blocked", "1;35"}}};
 
 int TerminalColumns() {
   winsize size{};
@@ -115,10 +118,21 @@ Drawing DrawTerrain(const Grid& grid, const Rect& window, int columns) {
   return drawing;
 }
 
-std::string Coloured(char mark) {
+std::map<char, char> ChooseGlyphs(const Rules& rules) {
+  std::string taken;
+  for (const Terrain& terrain : rules.terrains) taken += terrain.symbols;
+  std::map<char, char> glyphs;
+  for (const MarkStyle& style : kMarkStyles) {
+    const size_t unused = style.glyphs.find_first_not_of(taken);
+    glyphs[style.mark] = unused == std::string_view::npos ? style.mark : style.glyphs[unused];
+  }
+  return glyphs;
+}
+
+std::string Coloured(char mark, char glyph) {
   const auto style = std::find_if(kMarkStyles.begin(), kMarkStyles.end(),
                                   [mark](const MarkStyle& known) { return known.mark == mark; });
-  return absl::StrCat("\x1b[", style->colour, "m", std::string(1, mark), "\x1b[0m");
+  return absl::StrCat("\x1b[", style->colour, "m", std::string(1, glyph), "\x1b[0m");
 }
 
 std::string Legend(const Drawing& drawing) {
@@ -126,7 +140,8 @@ std::string Legend(const Drawing& drawing) {
   for (const MarkStyle& style : kMarkStyles) {
     const auto has_mark = [&](const std::string& row) { return row.find(style.mark) != row.npos; };
     if (std::any_of(drawing.marks.begin(), drawing.marks.end(), has_mark)) {
-      absl::StrAppend(&legend, std::string(1, style.mark), " ", style.meaning, "  ");
+      absl::StrAppend(&legend, std::string(1, drawing.glyphs.at(style.mark)), " ", style.meaning,
+                      "  ");
     }
   }
   absl::StrAppend(&legend, "(", drawing.window.width, "x", drawing.window.height, " cells from ",
@@ -143,7 +158,7 @@ std::vector<std::string> Drawing::Flatten() const {
   std::vector<std::string> rows = terrain;
   for (size_t y = 0; y < rows.size(); ++y) {
     for (size_t x = 0; x < rows[y].size(); ++x) {
-      if (marks[y][x] != ' ') rows[y][x] = marks[y][x];
+      if (marks[y][x] != ' ') rows[y][x] = glyphs.at(marks[y][x]);
     }
   }
   return rows;
@@ -157,6 +172,7 @@ Drawing DrawPath(const MapContents& map, const PathQuery& query, const Path& pat
   Drawing drawing = DrawTerrain(
       grid, fits ? Rect{0, 0, grid.width, grid.height} : Surroundings(grid, query, path, side),
       columns);
+  drawing.glyphs = ChooseGlyphs(map.rules);
 
   std::vector<Point> route = TraceLines(path.points);
   if (path.has_route()) route.push_back(path.end);
@@ -175,7 +191,8 @@ void PrintDrawing(const Drawing& drawing) {
     std::string line;
     for (size_t x = 0; x < rows[y].size(); ++x) {
       const char shown = rows[y][x];
-      line += in_colour && drawing.marks[y][x] != ' ' ? Coloured(shown) : std::string(1, shown);
+      line += in_colour && drawing.marks[y][x] != ' ' ? Coloured(drawing.marks[y][x], shown)
+                                                      : std::string(1, shown);
     }
     std::puts(line.c_str());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Drawing {
   // The map's symbols, and over them the marks, which are spaces where there is none.
   std::vector<std::string> terrain;
   std::vector<std::string> marks;
+  // What each mark is printed as, so that none looks like one of the map's symbols.
+  std::map<char, char> glyphs;
 
   std::vector<std::string> Flatten() const;
 };

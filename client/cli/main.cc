@@ -1,5 +1,6 @@
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
@@ -9,30 +10,30 @@
 namespace gridwend::cli {
 namespace {
 
-absl::StatusOr<ExitStatus> ParseAndRun(int argc, char** argv) {
-  GlobalFlags globals;
-  const absl::StatusOr<std::unique_ptr<Command>> command = ParseCommandLine(argc, argv, globals);
-  if (!command.ok()) return command.status();
-  if (*command == nullptr) return ExitStatus::kSuccess;
-
-  absl::StatusOr<Client> client = globals.MakeClient();
-  if (!client.ok()) return client.status();
-  Context context = {.client = *client, .json = globals.json(), .timeout = globals.timeout()};
-  return (*command)->Run(context);
+// Leaves without running destructors: stopping gRPC's threads takes longer than most commands do.
+[[noreturn]] void ExitWith(absl::StatusOr<ExitStatus> result) {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    result = absl::DataLossError(absl::StrCat("cannot write the output: ", std::strerror(errno)));
+  }
+  if (!result.ok()) PrintError(Describe(result.status()));
+  std::_Exit(static_cast<int>(result.ok() ? *result : ExitStatusOf(result.status())));
 }
 
-ExitStatus Main(int argc, char** argv) {
-  const absl::StatusOr<ExitStatus> result = ParseAndRun(argc, argv);
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    PrintError(absl::StrCat("cannot write the output: ", std::strerror(errno)));
-    return ExitStatus::kRefused;
-  }
-  if (result.ok()) return *result;
-  PrintError(Describe(result.status()));
-  return ExitStatusOf(result.status());
+[[noreturn]] void Main(int argc, char** argv) {
+  // gRPC would log each failed attempt, where one error at the end says it all.
+  setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
+  GlobalFlags globals;
+  const absl::StatusOr<std::unique_ptr<Command>> command = ParseCommandLine(argc, argv, globals);
+  if (!command.ok()) ExitWith(command.status());
+  if (*command == nullptr) ExitWith(ExitStatus::kSuccess);
+
+  absl::StatusOr<Client> client = globals.MakeClient();
+  if (!client.ok()) ExitWith(client.status());
+  Context context = {.client = *client, .json = globals.json(), .timeout = globals.timeout()};
+  ExitWith((*command)->Run(context));
 }
 
 }  // namespace
 }  // namespace gridwend::cli
 
-int main(int argc, char** argv) { return static_cast<int>(gridwend::cli::Main(argc, argv)); }
+int main(int argc, char** argv) { gridwend::cli::Main(argc, argv); }

@@ -31,10 +31,9 @@ constexpr const char* kHealthyConfig = R"({
 
 grpc::ChannelArguments ChannelSettings(const Target& target, const ClientOptions& options) {
   grpc::ChannelArguments settings;
-  settings.SetString(GRPC_ARG_DEFAULT_AUTHORITY, target.authority);
-  if (options.tls && !options.tls->server_name.empty()) {
-    settings.SetString(GRPC_ARG_DEFAULT_AUTHORITY, options.tls->server_name);
-  }
+  const bool renamed = options.tls && !options.tls->server_name.empty();
+  settings.SetString(GRPC_ARG_DEFAULT_AUTHORITY,
+                     renamed ? options.tls->server_name : target.authority);
   settings.SetUserAgentPrefix("gridwend-cpp");
   settings.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, static_cast<int>(target.allows_proxy));
   settings.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
