@@ -27,5 +27,6 @@ endif()
 
 if(GRIDWEND_BUILD_TESTS AND GRIDWEND_BUILD_PROGRAMS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
