@@ -1,0 +1,5 @@
+find_package(nlohmann_json CONFIG REQUIRED)
+
+file(GLOB cli_test_sources CONFIGURE_DEPENDS *.cc)
+gridwend_test(cli_test SOURCES ${cli_test_sources} LABEL e2e
+              LIBRARIES gridwend_harness nlohmann_json::nlohmann_json)

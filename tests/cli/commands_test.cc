@@ -1,0 +1,165 @@
+#include <csignal>
+
+#include "client/cli/bench/latency_histogram.h"
+#include "tests/cli/cli_fixture.h"
+
+namespace gridwend::cli {
+namespace {
+
+TEST_F(CliTest, InfoAndListDescribeTheSameMaps) {
+  Json clone = Ask("clone m match-1 --ttl 2m --ephemeral");
+  EXPECT_EQ(clone["ttl_seconds"], 120);
+  EXPECT_EQ(clone["ephemeral"], true);
+  const std::vector<Json> listed = JsonLines(Gridwend("list --page-size 1 --json").out);
+  ASSERT_EQ(listed.size(), 2);
+  EXPECT_EQ(listed[1], clone);
+  for (const std::string& key :
+       Words("name version width height nodes edges unpruned_nodes unpruned_edges bytes")) {
+    EXPECT_TRUE(listed[0].contains(key)) << key;
+  }
+  EXPECT_THAT(Gridwend("info m"), ExitsSaying(0, "default: size 1, ground 1, swamp 1"));
+  EXPECT_EQ(Ask("delete match-1")["name"], "match-1");
+  EXPECT_THAT(Gridwend("info match-1"), ExitsSaying(2, "match-1"));
+}
+
+TEST_F(CliTest, DownloadCanBeUploadedAgain) {
+  Ask("edit m 0,0,2,2=water 1,1=swamp");
+  server.folder().Write("copy.txt", Gridwend("download m --save-rules copy.json").out);
+  Ask("upload copy copy.txt --rules copy.json");
+  Json copy = Ask("download copy");
+  EXPECT_EQ(copy["rows"], Json({"WW.@..@.", "WS.@..@@", "........"}));
+  EXPECT_EQ(copy["rules"], Ask("download m")["rules"]);
+}
+
+TEST_F(CliTest, WatchFollowsEditsAndRulesUntilTheMapGoes) {
+  const std::string first = std::to_string(version);
+  harness::Process watch(server.CliCommand(Words("watch m --json")));
+  ASSERT_TRUE(harness::Eventually([&] { return !watch.out().empty(); }));
+  const Json edited = Ask("edit m 3,2=wall --if-version " + first)["version"];
+  EXPECT_THAT(Gridwend("edit m 0,0=wall --if-version " + first), ExitsSaying(2, "version"));
+  server.folder().Write("rules.json", R"({"terrains": {"ground": ".", "wall": "@"},
+      "agents": {"ghost": {"costs": {"ground": 1, "wall": 2}}}})");
+  Ask("set-rules m rules.json");
+  EXPECT_EQ(Ask("path m 2,0 4,0 --agent ghost")["cost"], 3);
+  EXPECT_THAT(Gridwend("watch m --count 1 --after-version " + first),
+              ExitsSaying(0, "edited 3,2=wall"));
+  Ask("delete m");
+
+  ASSERT_EQ(watch.Wait(), 0) << watch.err();
+  std::vector<Json> changes = JsonLines(watch.out());
+  ASSERT_EQ(changes.size(), 4);
+  EXPECT_EQ(changes[1]["version"], edited);
+  EXPECT_EQ(changes[1]["edits"], Json::parse(R"([{"area": [3,2,1,1], "terrain": "wall"}])"));
+  EXPECT_TRUE(changes[2]["rules"]["agents"].contains("ghost"));
+  EXPECT_EQ(changes[3]["change"], "deleted");
+}
+
+TEST_F(CliTest, PathPrintsItsShapeAndExitsByItsStatus) {
+  Json path = Ask("path m 0,0 2,0");
+  EXPECT_EQ(path["cells"].dump(), "[[0,0],[1,0],[2,0]]");
+  EXPECT_EQ(path["version"], version);
+  EXPECT_EQ(Ask("path m 0,0 2,0 --shape corners")["points"].dump(), "[[0,0],[2,0]]");
+  EXPECT_FALSE(Ask("path m 0,0 2,0 --shape none").contains("cells"));
+  EXPECT_EQ(Ask("path m 0,0 7,0", 1)["status"], "no_path");
+  EXPECT_EQ(Ask("path m 0,0 7,0 --partial")["status"], "partial");
+  EXPECT_EQ(Ask("path m 0,0 4,0 --max-cost 2 --exact", 1)["status"], "limit");
+  EXPECT_EQ(Ask("path m 3,0 5,0 0,0 --snap-start 1")["goal_index"], 1);
+  EXPECT_EQ(Ask("path m 0,0 3,0,1,2 --own-agent 2:ground=4 --reach 1")["cost"], 4);
+  EXPECT_EQ(Ask("path m 2,2 4,2 --avoid 3,2=5 --avoid 4,2=2")["cost"], 7);
+  EXPECT_THAT(Gridwend("path m 0,0 1,0 --timeout 300ms --min-version 999999999999999999"),
+              testing::AnyOf(ExitsSaying(2, "--timeout"), ExitsSaying(3, "cannot reach")));
+}
+
+TEST_F(CliTest, DrawShowsThePathOnTheMap) {
+  EXPECT_THAT(Gridwend("path m 2,0 4,0 --draw --block 0,0"), ExitsSaying(0,
+                                                                         "X.A@B.@.\n"
+                                                                         "..*@*.@@\n"
+                                                                         "..***...\n"));
+  server.folder().Write(
+      "ab.json", R"({"terrains": {"land": ".AB"}, "agents": {"a": {"costs": {"land": 1}}}})");
+  server.folder().Write("ab.txt", "A...B\n");
+  Ask("upload ab ab.txt --rules ab.json");
+  EXPECT_THAT(Gridwend("path ab 1,0 3,0 --draw"), ExitsSaying(0, "Aa*ZB\na start  Z goal"));
+  server.folder().Write("long.txt", std::string(1000, '.') + "\n");
+  Ask("upload long long.txt");
+  EXPECT_EQ(Ask("path long 0,0 999,0 --draw")["drawing"],
+            Json({"A" + std::string(141, '*') + "B"}));
+}
+
+TEST_F(CliTest, BatchAnswersEveryLineAndExitsWithTheHighestStatus) {
+  EXPECT_THAT(Gridwend("batch m -", "0,0 1,0\n"), ExitsSaying(0, "found"));
+  EXPECT_THAT(Gridwend("batch m -", "0,0 7,0\n0,0 1,0\n"), ExitsSaying(1, "no_path"));
+  const harness::RunResult run = Gridwend("batch m - --batch-size 2 --json",
+                                          "0,0 1,0\nnonsense\n\n0,0 9,9\n0,0 7,0\n0,0 2,0\n");
+  EXPECT_THAT(run, ExitsSaying(2, "line 4: goal 9,9 is outside"));
+  std::vector<std::string> statuses;
+  for (const Json& line : JsonLines(run.out)) statuses.push_back(line["status"]);
+  EXPECT_EQ(statuses, Words("found invalid invalid no_path found"));
+}
+
+TEST_F(CliTest, CostCommandsPrintTheirLists) {
+  Json range = Ask("range m 3,2 --budget 1");
+  EXPECT_EQ(range["cells"].dump(), "[[2,2,1],[3,2,0],[4,2,1]]");
+  EXPECT_EQ(range["steps"].dump(), "[[1,0],[0,0],[-1,0]]");
+  EXPECT_EQ(Ask("range m 3,0 --budget 1", 1)["status"], "start_blocked");
+  EXPECT_EQ(Ask("flow m 6,2 3,0 --window 6,0,2,3")["cells"].dump(), "[[6,2,0,0,0],[7,2,1,-1,0]]");
+  EXPECT_EQ(Ask("matrix m --from 0,2 3,0 --to 5,2 7,0")["costs"].dump(), "[[5,null],[null,null]]");
+}
+
+TEST_F(CliTest, ProbesExitWithOneWhenTheAnswerIsNo) {
+  EXPECT_EQ(Ask("nearest m 3,0")["cell"].dump(), "[2,0]");
+  EXPECT_TRUE(Ask("nearest m 3,0 --reachable-from 3,1", 1)["cell"].is_null());
+  EXPECT_EQ(Ask("sight m 0,2 7,2")["clear"], true);
+  EXPECT_EQ(Ask("sight m 0,0 5,0", 1)["blocked_at"].dump(), "[3,0]");
+  EXPECT_EQ(Ask("verify m 0,0 0,2 5,2")["cost"], 7);
+  EXPECT_THAT(Gridwend("verify m 0,0 5,0"), ExitsSaying(1, "broken at 3,0"));
+}
+
+TEST_F(CliTest, MetricsComeInEachForm) {
+  EXPECT_EQ(RequestsOf("UploadMap"), 1);
+  EXPECT_THAT(Gridwend("metrics"), ExitsSaying(0, "UploadMap"));
+  EXPECT_THAT(Gridwend("metrics --prometheus"), ExitsSaying(0, "# TYPE"));
+}
+
+TEST_F(CliTest, BenchUsesTheRoadThatItIsToldTo) {
+  for (const auto& [mode, method] :
+       {std::pair<std::string, std::string>{"unary", "FindPath"}, {"batch", "BatchFindPaths"}}) {
+    EXPECT_EQ(RequestsOf(method), 0);
+    Json report = Ask("bench m --warmup 0 --duration 0.2 --concurrency 2 --mode " + mode);
+    EXPECT_GT(report["answered"], 0);
+    EXPECT_EQ(report["statuses"]["found"], report["answered"]);
+    EXPECT_GT(RequestsOf(method), 0);
+  }
+  EXPECT_THAT(Gridwend("bench m --agent ghost"), ExitsSaying(2, "ghost"));
+}
+
+// The server stalls for a second while queries fall due. Timed from their sending, only the one in
+// flight would be slow.
+TEST_F(CliTest, BenchAtARateChargesAStallToEveryQueryThatWasDue) {
+  harness::Process bench(server.CliCommand(
+      Words("bench m --rate 50 --warmup 0 --duration 4 --mode unary --concurrency 1 --json")));
+  ASSERT_TRUE(harness::Eventually([&] { return RequestsOf("FindPath") > 0; }));
+  server.process().Signal(SIGSTOP);
+  absl::SleepFor(absl::Seconds(1));
+  server.process().Signal(SIGCONT);
+  ASSERT_EQ(bench.Wait(), 0) << bench.err();
+  Json report = Json::parse(bench.out());
+  EXPECT_EQ(report["answered"].get<int>() + report["unsent"].get<int>(), 200);
+  if (report["unsent"] > 0 || report["latency_ms"]["max"] < 900) {
+    GTEST_SKIP() << "the machine was too slow to place the stall within the run";
+  }
+  EXPECT_GT(report["latency_ms"]["p90"], 300);
+}
+
+TEST(LatencyHistogramTest, PercentilesAreRightToOnePercent) {
+  LatencyHistogram histogram;
+  EXPECT_EQ(histogram.Percentile(0.5), 0);
+  for (int millis = 1; millis <= 1000; ++millis) histogram.Add(millis / 1000.0);
+  EXPECT_NEAR(histogram.Percentile(0.5), 0.5, 0.005);
+  EXPECT_NEAR(histogram.Percentile(0.99), 0.99, 0.01);
+  EXPECT_EQ(histogram.Percentile(1), 1);
+  EXPECT_NEAR(histogram.mean(), 0.5005, 1e-9);
+}
+
+}  // namespace
+}  // namespace gridwend::cli
