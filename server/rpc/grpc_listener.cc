@@ -1,11 +1,14 @@
 #include "server/rpc/grpc_listener.h"
 
 #include <grpcpp/generic/async_generic_service.h>
+#include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include <future>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -109,8 +112,40 @@ class GrpcTransport final : public grpc::ServerGenericBidiReactor, private Trans
 
 class Refuser final : public grpc::ServerGenericBidiReactor {
  public:
-  Refuser() { Finish({grpc::StatusCode::UNIMPLEMENTED, "this port serves health checks alone"}); }
+  Refuser() { Finish({grpc::StatusCode::UNIMPLEMENTED, "this port does not serve that method"}); }
   void OnDone() override { delete this; }
+};
+
+// Each of gRPC's callback threads sleeps for 100 ms after an idle second, and a request that comes
+// then waits for it. A call from inside the process, a few times a second, keeps one awake.
+class Heartbeat {
+ public:
+  static constexpr const char* kPath = "/heartbeat";
+
+  explicit Heartbeat(grpc::Server& server)
+      : stub_(server.InProcessChannel({})), thread_([this, stop = stop_.get_future()] {
+          while (stop.wait_for(std::chrono::milliseconds(400)) != std::future_status::ready) Beat();
+        }) {}
+
+  ~Heartbeat() {
+    stop_.set_value();
+    thread_.join();
+  }
+
+ private:
+  void Beat() {
+    grpc::ClientContext context;
+    const grpc::ByteBuffer request = ToByteBuffer("");
+    grpc::ByteBuffer response;
+    const auto done = std::make_shared<std::promise<void>>();
+    stub_.UnaryCall(&context, kPath, {}, &request, &response,
+                    [done](const grpc::Status&) { done->set_value(); });
+    done->get_future().wait();
+  }
+
+  grpc::GenericStub stub_;
+  std::promise<void> stop_;
+  std::thread thread_;
 };
 
 std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const TlsIdentity& tls) {
@@ -149,10 +184,13 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
     builder.RegisterCallbackGenericService(this);
     SetTransportLimits(builder, health_only_, backend.buffers().limit());
     server_ = builder.BuildAndStart();
+    // All servers in a process share those threads.
+    if (server_ && !health_only_) heartbeat_.emplace(*server_);
   }
 
   // The calls that have finished get a moment to send their last bytes.
   ~GrpcServer() override {
+    heartbeat_.reset();
     if (server_) server_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));
   }
 
@@ -162,7 +200,9 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
   grpc::ServerGenericBidiReactor* CreateReactor(
       grpc::GenericCallbackServerContext* context) override {
     const Method& method = FindMethod(context->method());
-    if (health_only_ && method.access != Access::kOpen) return new Refuser;
+    if (health_only_ ? method.access != Access::kOpen : context->method() == Heartbeat::kPath) {
+      return new Refuser;
+    }
     auto* transport = new GrpcTransport(backend_, method, *context);
     transport->Start();
     return transport;
@@ -172,6 +212,7 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
   const bool health_only_;
   int port_ = 0;
   std::unique_ptr<grpc::Server> server_;
+  std::optional<Heartbeat> heartbeat_;
 };
 
 }  // namespace

@@ -7,3 +7,8 @@ gridwend_test(server_test LABEL e2e SOURCES ${sources}
 
 # Every file includes the same heavy headers.
 set_target_properties(server_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+add_executable(search_alone bench/search_alone.cc)
+gridwend_target(search_alone)
+target_link_libraries(search_alone PRIVATE gridwend_core gridwend_import)
+set_target_properties(search_alone PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)

@@ -1,0 +1,160 @@
+// Sends short series of requests, well formed or not, through the server's checks and handlers to
+// the engine. No call may crash, hang, blame the server, or send a response that a client refuses.
+//
+//   build-asan/test-bin/request_fuzzer -max_len=512 -max_total_time=600 CORPUS_FOLDER
+
+#include <google/protobuf/text_format.h>
+#include <spdlog/spdlog.h>
+
+#include <iostream>
+#include <random>
+
+#include "absl/strings/str_replace.h"
+#include "core/live/memory_store.h"
+#include "gridwend/v1/pathfinder.pb.h"
+#include "server/rpc/local_call.h"
+#include "tests/fuzz/requests/random_message.h"
+
+namespace gridwend::server {
+namespace {
+
+namespace protobuf = google::protobuf;
+
+void Expect(bool holds, const std::string& fault) {
+  if (holds) return;
+  std::cerr << fault << "\n";
+  std::abort();
+}
+
+std::unique_ptr<protobuf::Message> NewMessage(const protobuf::Descriptor* type) {
+  return std::unique_ptr<protobuf::Message>(
+      protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
+}
+
+const protobuf::MethodDescriptor& DescriptorOfPath(const std::string& path) {
+  return *protobuf::DescriptorPool::generated_pool()->FindMethodByName(
+      absl::StrReplaceAll(path.substr(1), {{"/", "."}}));
+}
+
+std::string RandomCells(int count, uint32_t seed) {
+  std::mt19937 random(seed);
+  std::string cells(count, '.');
+  for (char& cell : cells) cell = "........SS@"[random() % 11];
+  return cells;
+}
+
+std::string RandomRequest(const Method& method, FuzzedDataProvider& data) {
+  const auto kind = data.ConsumeIntegral<uint8_t>();
+  if (kind >= 248) return data.ConsumeRandomLengthString();
+  const std::unique_ptr<protobuf::Message> request =
+      NewMessage(DescriptorOfPath(method.path).input_type());
+  FillRandomly(*request, data);
+  auto* upload = dynamic_cast<v1::UploadMapRequest*>(request.get());
+  if (upload != nullptr && kind % 2 == 0) {
+    const int64_t cells = int64_t{upload->header().width()} * upload->header().height();
+    upload->set_cells(RandomCells(static_cast<int>(std::clamp<int64_t>(cells, 0, 40'000)), kind));
+    if (kind % 4 == 0) upload->mutable_header()->clear_rules();
+  }
+  std::string bytes = request->SerializeAsString();
+  if (kind >= 232 && !bytes.empty()) {
+    bytes[data.ConsumeIntegralInRange<size_t>(0, bytes.size() - 1)] = data.ConsumeIntegral<char>();
+  }
+  return bytes;
+}
+
+class FuzzedServer {
+ public:
+  FuzzedServer() {
+    spdlog::set_level(spdlog::level::err);
+    protobuf::SetLogHandler(nullptr);
+    auto maps = std::make_unique<core::MapCatalog>(std::make_unique<core::MemoryStore>(),
+                                                   core::CatalogOptions{.max_bytes = 256 << 20});
+    Expect(maps->Load().ok(), "the catalog does not load");
+    backend_.Serve(std::move(maps));
+    RestoreMaps();
+  }
+
+  void Run(FuzzedDataProvider& data) {
+    const std::span<const Method> methods = AllMethods().first(AllMethods().size() - 1);
+    bool wrote = false;
+    for (int calls = 0; calls < 4 && data.remaining_bytes() > 0; ++calls) {
+      const Method& method = methods[data.ConsumeIntegralInRange<size_t>(0, methods.size() - 1)];
+      std::deque<std::string> requests = {RandomRequest(method, data)};
+      if (DescriptorOfPath(method.path).client_streaming() && data.ConsumeBool()) {
+        requests.push_back(RandomRequest(method, data));
+      }
+      const bool succeeded = Make(method, std::move(requests), /*may_wait=*/false).ok();
+      wrote = wrote || (succeeded && method.access == Access::kWrite);
+    }
+    if (wrote) RestoreMaps();
+  }
+
+ private:
+  // Unless it may wait, a call is cancelled once it only waits for a version or a change.
+  absl::Status Make(const Method& method, std::deque<std::string> requests, bool may_wait) {
+    const std::unique_ptr<protobuf::Message> response =
+        NewMessage(DescriptorOfPath(method.path).output_type());
+    LocalCall call(backend_, method, "", std::move(requests));
+    while (!call.outcome()) {
+      if (const std::optional<std::string> bytes = call.Next(FromNow(Seconds(0.001)))) {
+        Expect(bytes->size() <= 4 << 20 && response->ParseFromString(*bytes), "a bad response");
+      } else if (!may_wait &&
+                 (method.access == Access::kOpen || backend_.maps().Figures().waits > 0)) {
+        return absl::CancelledError();
+      }
+    }
+    const absl::Status& status = *call.outcome();
+    Expect(!absl::IsInternal(status) && !absl::IsUnknown(status) && !absl::IsDataLoss(status) &&
+               !absl::IsUnavailable(status) && (status.ok() || !status.message().empty()),
+           method.name + ": " + status.ToString());
+    return status;
+  }
+
+  absl::Status Ask(const std::string& method, const protobuf::Message& request) {
+    return Make(FindMethod("/gridwend.v1.Pathfinder/" + method), {request.SerializeAsString()},
+                /*may_wait=*/true);
+  }
+
+  // So that each input starts from the same cells and rules.
+  void RestoreMaps() {
+    const core::MapPage page = backend_.maps().List("", "", 100).value();
+    for (const core::PinnedMap& map : page.maps) {
+      v1::DeleteMapRequest request;
+      request.set_map(map->name);
+      Ask("DeleteMap", request).IgnoreError();
+    }
+    v1::UploadMapRequest upload;
+    protobuf::TextFormat::ParseFromString(R"(
+        header {
+          width: 44 height: 43 options {cluster_size: 8}
+          rules {
+            terrains {name: "ground" symbols: "."}
+            terrains {name: "swamp" symbols: "S"}
+            terrains {name: "wall" symbols: "@"}
+            agents {name: "default" costs {key: "ground" value: 1} costs {key: "swamp" value: 3}}
+            agents {name: "wide" size: 2 costs {key: "ground" value: 0.5} costs {key: "swamp" value: 1}}
+          }
+        })",
+                                          &upload);
+    upload.set_cells(RandomCells(44 * 43, 1));
+    for (const auto& [name, quality] :
+         {std::pair("high", v1::QUALITY_HIGH), std::pair("compact", v1::QUALITY_COMPACT)}) {
+      upload.mutable_header()->set_name(name);
+      upload.mutable_header()->mutable_options()->set_quality(quality);
+      Expect(Ask("UploadMap", upload).ok(), "the maps do not upload");
+    }
+  }
+
+  Backend backend_{{.max_buffer_bytes = 64 << 20}};
+};
+
+}  // namespace
+}  // namespace gridwend::server
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
+  // Never destroyed, since the statics that its threads use might go first.
+  static auto* const server = new gridwend::server::FuzzedServer;
+  FuzzedDataProvider data(bytes, size);
+  server->Run(data);
+  return 0;
+}
