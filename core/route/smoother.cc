@@ -13,11 +13,11 @@ const int kPasses = Tune("PASSES", 1);
 void Smoother::Append(const PositionView& view, Point point) {
   const Corner last = taut_.back();
   if (last.at == point) return;
-  const Corner next = {point, last.cost + view.LineCost(last.at, point)};
+  const double cost = view.LineCost(last.at, point);
   if (taut_.size() >= 2 && Sign(last.at - taut_[taut_.size() - 2].at) == Sign(point - last.at)) {
-    taut_.back() = next;
+    taut_.back() = {point, last.cost + cost};
   } else {
-    taut_.push_back(next);
+    taut_.push_back({point, cost});
   }
 }
 
@@ -25,9 +25,11 @@ bool Smoother::ShortenEnd(const PositionView& view) {
   const int last = static_cast<int>(taut_.size()) - 1;
   const Corner end = taut_[last];
   int misses = 0;
+  double cost = end.cost;
   for (int lines = 2; lines <= std::min(last, kLookBack) && misses < kMisses; ++lines) {
     const Corner& from = taut_[last - lines];
-    const double budget = (end.cost - from.cost) * (lines > 2 ? 1 + 1e-12 : 1 - 1e-7);
+    cost += taut_[last - lines + 1].cost;
+    const double budget = cost * (lines > 2 ? 1 + 1e-12 : 1 - 1e-7);
     if (view.mobility().LowerBound(end.at - from.at) > budget) continue;
     const std::optional<Shortcut> shortcut = FindShortcut(view, from.at, end.at, budget);
     if (!shortcut) {

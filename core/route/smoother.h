@@ -15,7 +15,7 @@ class Smoother {
  private:
   struct Corner {
     Point at;
-    // Of the path up to here.
+    // Of the line that ends here. A running total would lose cheap lines beside dear ones.
     double cost;
   };
 

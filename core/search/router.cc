@@ -32,7 +32,7 @@ absl::StatusOr<Route> Router::FindExact(std::span<Point> points, double bound) {
   Route route;
   const Rect window = WindowInReach(view, start_, bound);
   GRIDWEND_RETURN_IF_ERROR(SearchGrid(view, targets, window, bound, kNoLimit, route).status());
-  if (route.found()) TakeShortcut(view, route.end, route);
+  if (route.found() && wants_corners_) TakeShortcut(view, route.end, route);
   return route;
 }
 

@@ -1,0 +1,190 @@
+#include <algorithm>
+
+#include "core/base/map_memory.h"
+#include "core/route/corners.h"
+#include "core/search/inspect.h"
+#include "core/search/scratch_parts.h"
+#include "gmock/gmock.h"
+#include "tests/core/support/worlds.h"
+
+namespace gridwend::core {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+const Agent kWalker = {"walker", 1, {{"ground", 1}}};
+const Agent kRanger = {"ranger", 1, {{"ground", 1}, {"forest", 1}}};
+const Agent kCart = {"cart", 2, {{"ground", 1}}};
+constexpr BuildOptions kCompactFours = {.cluster_size = 4, .quality = Quality::kCompact};
+
+std::vector<Point> TransitionsOf(const Snapshot& snapshot, const std::string& agent) {
+  return Ok(InspectGraph(snapshot, agent, snapshot.cells().bounds())).transitions;
+}
+
+// The masks of the edges from the west node to the east node of the middle cluster.
+std::vector<uint32_t> MasksAcrossTheMiddle(const std::vector<std::string>& rows) {
+  const Snapshot snapshot = BuildMap(rows, RulesWith({kWalker, kRanger}), {.cluster_size = 4});
+  std::vector<uint32_t> masks;
+  for (const auto& edge : snapshot.graph().cluster(1).EdgesFrom(kWest, 1))
+    masks.push_back(edge.agents);
+  return masks;
+}
+
+TEST(ClearanceTest, IsTheLargestOpenSquareForEachCapability) {
+  const Snapshot snapshot = BuildMap({"...@",  //
+                                      "..T.",  //
+                                      "...."},
+                                     RulesWith({kWalker, kRanger}));
+  EXPECT_THAT(Ok(InspectClearance(snapshot, "walker", {0, 0, 4, 2})),
+              ElementsAre(2, 1, 1, 0, 2, 1, 0, 1));
+  EXPECT_THAT(Ok(InspectClearance(snapshot, "ranger", {0, 0, 4, 2})),
+              ElementsAre(3, 2, 1, 0, 2, 2, 2, 1));
+}
+
+TEST(StrongDominanceTest, EdgesAtOneCostBecomeOneForAllTheirAgents) {
+  EXPECT_THAT(MasksAcrossTheMiddle({"....@...@....",  //
+                                    ".............",  //
+                                    "....@.T.@...."}),
+              ElementsAre(0b11));
+}
+
+TEST(StrongDominanceTest, EdgesAtDifferentCostsStayApart) {
+  EXPECT_THAT(MasksAcrossTheMiddle({"....@...@....",  //
+                                    "......T......",  //
+                                    "....@...@...."}),
+              ElementsAre(0b10, 0b01));
+}
+
+TEST(StrongDominanceTest, CountsTheGraphBeforeAndAfter) {
+  const Snapshot snapshot = BuildMap({"....@...@....",  //
+                                      ".............",  //
+                                      "....@...@...."},
+                                     RulesWith({kWalker, kRanger}), {.cluster_size = 4});
+  // Two transitions make four nodes and four inter-edges; the middle cluster has two intra-edges.
+  EXPECT_EQ(snapshot.counts(),
+            (GraphCounts{.nodes = 4, .edges = 6, .unpruned_nodes = 8, .unpruned_edges = 12}));
+}
+
+TEST(WeakDominanceTest, AWideDoorStandsInForANarrowOne) {
+  const Snapshot snapshot = BuildMap({".........",  //
+                                      "....@....",  //
+                                      ".........",  //
+                                      ".........",  //
+                                      "....@...."},
+                                     RulesWith({kWalker, kCart}), kCompactFours);
+  EXPECT_THAT(TransitionsOf(snapshot, "walker"), ElementsAre(Point{4, 2}));
+  EXPECT_THAT(TransitionsOf(snapshot, "cart"), ElementsAre(Point{4, 2}));
+  EXPECT_EQ(snapshot.counts().nodes, 2);
+  EXPECT_EQ(snapshot.counts().unpruned_nodes, 6);
+}
+
+TEST(WeakDominanceTest, ADoorStaysIfEitherClusterCutsItOffFromTheOther) {
+  for (const char* divider : {"@@@@@....", "....@@@@@"}) {
+    const Snapshot snapshot =
+        BuildMap({".........", divider, "........."}, RulesWith({kWalker}), kCompactFours);
+    EXPECT_THAT(TransitionsOf(snapshot, "walker"), ElementsAre(Point{4, 0}, Point{4, 2}));
+  }
+}
+
+TEST(WeakDominanceTest, ADoorStaysForAnAgentThatCannotTakeTheOther) {
+  const Snapshot snapshot =
+      BuildMap({"....W....",  //
+                "....@....",  //
+                "....T...."},
+               RulesWith({kRanger, {"swimmer", 1, {{"ground", 1}, {"water", 1}}}}), kCompactFours);
+  EXPECT_THAT(TransitionsOf(snapshot, "swimmer"), ElementsAre(Point{4, 0}));
+  EXPECT_THAT(TransitionsOf(snapshot, "ranger"), ElementsAre(Point{4, 2}));
+}
+
+TEST(SectorTreeTest, GivesTheCostThatAStarOverTheGraphDoes) {
+  int routes = 0;
+  ForEachTrial(100, [&](Trial& trial) {
+    if (trial.world.options.quality != Quality::kHigh) return;
+    const int agent = Ok(FindAgent(trial.world.rules, trial.agent.name));
+    const AgentLayer& layer = trial.snapshot.layer(agent);
+    const PositionView view(trial.snapshot.cells(), layer.mobility, layer.positions);
+    SearchScratch::Parts& scratch = TestScratch().parts();
+    for (int i = 0; i < 10; ++i) {
+      const Point start = trial.AnyOpen();
+      std::vector<Point> goals(trial.world.OneOf<int>({1, 1, 5}));
+      std::generate(goals.begin(), goals.end(), [&] { return trial.AnyOpen(); });
+      // A route inside one cluster needs no transition, so neither search is asked for it.
+      std::erase_if(goals, [&](Point goal) {
+        return layer.layout.HomeOf(goal) == layer.layout.HomeOf(start);
+      });
+      if (goals.empty()) continue;
+      const Targets targets(layer.layout, layer.mobility, start, goals);
+      OverlaidClusters clusters(layer, view);
+      scratch.graph.Begin(trial.snapshot.graph(), agent, clusters, start);
+      const DistanceBound bound(layer.mobility, targets.Cover());
+      const double by_graph =
+          Ok(scratch.graph.Find(targets, [&](Point, int, int, Point at) { return bound(at); }, {}));
+      const double by_tree = scratch.tree.Find(layer, start, targets);
+      ASSERT_TRUE(NearlyEqual(by_tree, by_graph, 1e-5)) << by_tree << " against " << by_graph;
+      if (by_tree == kInfinity) continue;
+      ++routes;
+      std::vector<Point> corners;
+      scratch.graph.Expand(corners);
+      ASSERT_TRUE(NearlyEqual(CostOfCorners(view, corners), by_graph, 1e-5));
+      corners.clear();
+      scratch.tree.Expand(view, corners);
+      ASSERT_TRUE(AreLegalCorners(view, corners));
+      ASSERT_LE(CostOfCorners(view, corners), by_tree * (1 + 1e-5));
+    }
+  });
+  EXPECT_GT(routes, 1000);
+}
+
+std::vector<std::string> Orchard(int side) {
+  World world(7);
+  world.rows.assign(side, std::string(side, '.'));
+  for (int i = side * side / 30; i > 0; --i) {
+    const Point cell = world.AnyCell();
+    world.rows[cell.y][cell.x] = '@';
+  }
+  return world.rows;
+}
+
+TEST(SnapshotTest, AnEditSharesMostOfTheMemoryAndAllOfItComesBack) {
+  const int64_t at_first = LiveMapBytes();
+  {
+    const Snapshot snapshot = BuildMap(Orchard(512), RulesWith({kWalker}));
+    const int64_t built = LiveMapBytes() - at_first;
+    EXPECT_NEAR(snapshot.CountBytes(), built, built / 10);
+    const Snapshot edited = Ok(snapshot.WithEdits(std::vector<CellEdit>{{{100, 100, 3, 3}, '@'}}));
+    EXPECT_LT(LiveMapBytes() - at_first - built, built / 5);
+  }
+  EXPECT_EQ(LiveMapBytes(), at_first);
+}
+
+TEST(SnapshotTest, TheMemoryLimitRefusesJustTheMapsThatWouldPassIt) {
+  const TerrainGrid cells = GridOf(Orchard(256));
+  const int64_t bytes = Ok(Snapshot::Build(cells, RulesWith({kWalker}), {})).CountBytes();
+  const auto build = [&](int64_t limit) {
+    return Snapshot::Build(cells, RulesWith({kWalker}), {}, {.max_new_bytes = limit}).status();
+  };
+  EXPECT_TRUE(build(bytes * 5 / 4).ok());
+  EXPECT_EQ(build(bytes * 3 / 4).code(), absl::StatusCode::kResourceExhausted);
+  EXPECT_THAT(std::string(build(1000).message()), HasSubstr("memory limit leaves 1000"));
+}
+
+TEST(SnapshotTest, ABuildReportsProgressAndStopsWhenInterrupted) {
+  const TerrainGrid cells = GridOf(Orchard(256));
+  std::vector<double> reports;
+  BuildControl control = {.progress = [&](double done) { reports.push_back(done); }};
+  ASSERT_TRUE(Snapshot::Build(cells, RulesWith({kWalker, kCart}), {}, control).ok());
+  EXPECT_TRUE(std::is_sorted(reports.begin(), reports.end(),
+                             [](double a, double b) { return a < b - 1e-9; }));
+  EXPECT_EQ(reports.back(), 1);
+
+  reports = {0};
+  control.interrupt = [&] {
+    return reports.back() > 0.3 ? absl::CancelledError("gone") : absl::OkStatus();
+  };
+  EXPECT_EQ(Snapshot::Build(cells, RulesWith({kWalker, kCart}), {}, control).status(),
+            absl::CancelledError("gone"));
+}
+
+}  // namespace
+}  // namespace gridwend::core

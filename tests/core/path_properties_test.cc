@@ -1,0 +1,258 @@
+#include <algorithm>
+#include <numeric>
+
+#include "core/route/corners.h"
+#include "tests/core/support/worlds.h"
+
+namespace gridwend::core {
+namespace {
+
+PathQuery CellsQuery(Mover mover, Point start, Point goal) {
+  return {.mover = std::move(mover),
+          .start = start,
+          .goals = {Rect::Of(goal)},
+          .shape = PathShape::kCells};
+}
+
+PathOutcome PlainOutcome(const Model& model, Point start, Point goal, double optimum) {
+  if (!model.IsOpen(start)) return PathOutcome::kStartBlocked;
+  if (!model.IsOpen(goal)) return PathOutcome::kGoalBlocked;
+  return optimum == kInfinity ? PathOutcome::kNoPath : PathOutcome::kFound;
+}
+
+// Checks the query with and without `exact`, and for its cost alone. Returns the default path.
+PathResult CheckPlainQuery(Trial& trial, PathQuery query, double optimum) {
+  const PathOutcome outcome =
+      PlainOutcome(trial.model, query.start, query.goals[0].origin(), optimum);
+  PathResult path;
+  for (const bool exact : {true, false}) {
+    query.exact = exact;
+    query.shape = PathShape::kCells;
+    path = trial.Find(query);
+    query.shape = PathShape::kNone;
+    const PathResult cost_alone = trial.Find(query);
+    EXPECT_EQ(path.outcome, outcome);
+    EXPECT_EQ(cost_alone.outcome, outcome);
+    EXPECT_TRUE(cost_alone.points.empty());
+    if (outcome != PathOutcome::kFound) {
+      EXPECT_TRUE(path.points.empty());
+      continue;
+    }
+    EXPECT_TRUE(IsSoundPath(trial.model, path, optimum, exact));
+    EXPECT_EQ(path.start, query.start);
+    EXPECT_EQ(path.end, query.goals[0].origin());
+    EXPECT_GE(cost_alone.cost, optimum * (1 - 1e-5));
+    EXPECT_TRUE(!exact || NearlyEqual(cost_alone.cost, optimum));
+  }
+  return path;
+}
+
+TEST(PathPropertiesTest, PathsAreCompleteLegalAndNearOptimal) {
+  std::vector<double> excesses;
+  ForEachTrial(120, [&](Trial& trial) {
+    const Point start = trial.world.Between(0, 9) == 0 ? trial.world.AnyCell() : trial.AnyOpen();
+    const std::vector<double> costs = trial.model.Flood({start});
+    for (int i = 0; i < 12; ++i) {
+      const Point goal = i == 0 ? trial.world.AnyCell() : i == 1 ? start : trial.AnyOpen();
+      const double optimum = costs[trial.model.IndexOf(goal)];
+      const PathResult path =
+          CheckPlainQuery(trial, CellsQuery(trial.AsNamed(), start, goal), optimum);
+      if (path.cost > 0 && trial.world.options.quality == Quality::kHigh &&
+          trial.agent.name != "extreme") {
+        excesses.push_back(path.cost / optimum - 1);
+      }
+    }
+  });
+  ASSERT_GT(excesses.size(), 1000);
+  EXPECT_LT(std::reduce(excesses.begin(), excesses.end()) / excesses.size(), 0.01);
+}
+
+TEST(PathPropertiesTest, OverlaysActOnTheirQueryAlone) {
+  int rerouted = 0;
+  ForEachTrial(100, [&](Trial& trial) {
+    const PathQuery plain = CellsQuery(trial.AsNamed(), trial.AnyOpen(), trial.AnyOpen());
+    const std::vector<Point> route = trial.Find(plain).points;
+    for (int i = 0; i < 2; ++i) {
+      PathQuery query = plain;
+      query.mover.overlay = trial.world.AnyOverlay(route);
+      trial.model = Model(trial.world.rows, trial.world.rules, trial.agent, query.mover.overlay);
+      const double optimum =
+          trial.model.Flood({query.start})[trial.model.IndexOf(query.goals[0].origin())];
+      const PathResult path = CheckPlainQuery(trial, query, optimum);
+      rerouted += path.cost > 0 && path.points != route ? 1 : 0;
+    }
+    EXPECT_EQ(trial.Find(plain).points, route);
+  });
+  EXPECT_GT(rerouted, 100);
+}
+
+TEST(PathPropertiesTest, AnAgentOfTheQuerysOwnGetsOptimalPaths) {
+  ForEachTrial(30, [](Trial& trial) {
+    const PathQuery query =
+        CellsQuery({.own_agent = trial.agent}, trial.AnyOpen(), trial.AnyOpen());
+    const double optimum =
+        trial.model.Flood({query.start})[trial.model.IndexOf(query.goals[0].origin())];
+    const PathResult path = CheckPlainQuery(trial, query, optimum);
+    EXPECT_TRUE(optimum == kInfinity || NearlyEqual(path.cost, optimum, 2e-9));
+  });
+}
+
+// From the position, or from the nearest cell of its footprint.
+int64_t SquaredDistanceToGoal(const PathQuery& query, const Rect& goal, int size, Point position) {
+  const int side = query.radius_from == RadiusFrom::kFootprint ? size : 1;
+  int64_t least = INT64_MAX;
+  for (int i = 0; i < side * side; ++i) {
+    const Point cell = position + Point{i % side, i / side};
+    const Point nearest = {std::clamp(cell.x, goal.x, goal.right() - 1),
+                           std::clamp(cell.y, goal.y, goal.bottom() - 1)};
+    least = std::min(least, SquaredLength(cell - nearest));
+  }
+  return least;
+}
+
+struct Verdict {
+  PathOutcome outcome = PathOutcome::kGoalBlocked;
+  // The positions at which the path may end, and the first of the cheapest.
+  std::vector<Point> ends;
+  Point best;
+  double optimum = kInfinity;
+};
+
+Verdict JudgeGoals(const Trial& trial, const PathQuery& query) {
+  const std::vector<double> costs = trial.model.Flood({query.start});
+  Verdict verdict;
+  std::vector<Point> nearest;
+  int64_t least = INT64_MAX;
+  for (const Point position : trial.model.open()) {
+    int64_t distance = INT64_MAX;
+    for (const Rect& goal : query.goals) {
+      distance = std::min(distance, SquaredDistanceToGoal(query, goal, trial.agent.size, position));
+    }
+    const bool in_range = static_cast<double>(distance) <= query.radius * query.radius;
+    if (in_range) verdict.outcome = PathOutcome::kNoPath;
+    if (costs[trial.model.IndexOf(position)] == kInfinity) continue;
+    if (in_range) verdict.ends.push_back(position);
+    if (distance < least) nearest.clear();
+    least = std::min(least, distance);
+    if (distance == least) nearest.push_back(position);
+  }
+  if (!verdict.ends.empty()) {
+    verdict.outcome = PathOutcome::kFound;
+  } else if (query.partial) {
+    verdict = {PathOutcome::kPartial, nearest};
+  }
+  for (const Point end : verdict.ends) {
+    const double cost = costs[trial.model.IndexOf(end)];
+    if (cost * (1 + kRounding) < verdict.optimum) verdict.best = end;
+    verdict.optimum = std::min(verdict.optimum, cost);
+  }
+  return verdict;
+}
+
+PathQuery AnyGoalQuery(Trial& trial) {
+  World& world = trial.world;
+  PathQuery query = {
+      .mover = trial.AnyMover(), .start = trial.AnyOpen(), .shape = PathShape::kCells};
+  for (int i = world.OneOf<int>({1, 1, 3, 20}); i > 0; --i)
+    query.goals.push_back(world.AnyRect(world.OneOf<int>({1, 1, 6})));
+  query.radius = world.OneOf<double>({0, 0, 0, 1, 1.5, 5, 8.3});
+  query.radius_from = world.OneOf<RadiusFrom>({RadiusFrom::kPosition, RadiusFrom::kFootprint});
+  query.partial = world.Between(0, 1) == 0;
+  query.exact = world.Between(0, 2) == 0;
+  return query;
+}
+
+TEST(PathPropertiesTest, GoalsRadiiAndPartialPathsMatchBruteForce) {
+  std::map<PathOutcome, int> seen;
+  ForEachTrial(150, [&](Trial& trial) {
+    const PathQuery query = AnyGoalQuery(trial);
+    const Verdict verdict = JudgeGoals(trial, query);
+    const PathResult path = trial.Find(query);
+    ++seen[path.outcome];
+    ASSERT_EQ(path.outcome, verdict.outcome);
+    if (verdict.ends.empty()) return;
+    ASSERT_TRUE(IsSoundPath(trial.model, path, verdict.optimum, query.exact));
+    EXPECT_NE(std::find(verdict.ends.begin(), verdict.ends.end(), path.end), verdict.ends.end());
+    EXPECT_TRUE(!query.exact || path.outcome != PathOutcome::kPartial || path.end == verdict.best);
+    const auto distance_to = [&](const Rect& goal) {
+      return SquaredDistanceToGoal(query, goal, trial.agent.size, path.end);
+    };
+    for (const Rect& goal : query.goals)
+      EXPECT_LE(distance_to(query.goals[path.goal_index]), distance_to(goal));
+  });
+  EXPECT_EQ(seen.size(), 4) << "every outcome but a blocked start and the limit should come up";
+}
+
+TEST(PathPropertiesTest, MaxCostTurnsAwayOnlyDearerPaths) {
+  ForEachTrial(80, [](Trial& trial) {
+    PathQuery query = AnyGoalQuery(trial);
+    const PathResult unlimited = trial.Find(query);
+    query.max_cost = unlimited.cost;
+    const PathResult enough = trial.Find(query);
+    EXPECT_EQ(enough.outcome, unlimited.outcome);
+    EXPECT_TRUE(NearlyEqual(enough.cost, unlimited.cost));
+    // Exact search may break a tie another way once it is bounded.
+    EXPECT_TRUE(query.exact || query.mover.own_agent || enough.points == unlimited.points);
+    query.max_cost = unlimited.cost * trial.world.OneOf<double>({0, 0.5, 0.9999});
+    EXPECT_EQ(trial.Find(query).outcome,
+              unlimited.cost > 0 ? PathOutcome::kLimit : unlimited.outcome);
+  });
+}
+
+TEST(PathPropertiesTest, ABlockedStartSnapsToTheNearestOpenPosition) {
+  ForEachTrial(40, [](Trial& trial) {
+    PathQuery query = {.mover = trial.AnyMover(),
+                       .start = trial.world.AnyCell(),
+                       .goals = {Rect::Of(trial.AnyOpen())},
+                       .snap_start = 2.5,
+                       .partial = true};
+    const Point nearest = *std::min_element(
+        trial.model.open().begin(), trial.model.open().end(), [&](Point a, Point b) {
+          return SquaredLength(a - query.start) < SquaredLength(b - query.start);
+        });
+    const PathResult snapped = trial.Find(query);
+    if (SquaredLength(nearest - query.start) > 6) {
+      EXPECT_EQ(snapped.outcome, PathOutcome::kStartBlocked);
+      return;
+    }
+    query.start = nearest;
+    EXPECT_EQ(snapped.start, nearest);
+    EXPECT_EQ(snapped.points, trial.Find(query).points);
+  });
+}
+
+double LengthOf(const std::vector<Point>& points) {
+  double length = 0;
+  for (size_t i = 1; i < points.size(); ++i)
+    length += std::hypot(points[i].x - points[i - 1].x, points[i].y - points[i - 1].y);
+  return length;
+}
+
+TEST(PathPropertiesTest, ShapesDescribeOnePath) {
+  ForEachTrial(80, [](Trial& trial) {
+    PathQuery query = {.mover = trial.AnyMover(),
+                       .start = trial.AnyOpen(),
+                       .goals = {Rect::Of(trial.AnyOpen())},
+                       .partial = true};
+    const PathResult corners = trial.Find(query);
+    query.shape = PathShape::kCells;
+    EXPECT_EQ(CornersToCells(corners.points), trial.Find(query).points);
+    for (size_t i = 2; i < corners.points.size(); ++i) {
+      EXPECT_NE(Sign(corners.points[i] - corners.points[i - 1]),
+                Sign(corners.points[i - 1] - corners.points[i - 2]));
+    }
+    query.shape = PathShape::kAnyAngle;
+    const PathResult path = trial.Find(query);
+    EXPECT_EQ(path.cost, corners.cost);
+    EXPECT_EQ(path.points.front(), corners.start);
+    EXPECT_EQ(path.points.back(), corners.end);
+    EXPECT_LE(LengthOf(path.points), LengthOf(corners.points) + 1e-6);
+    for (size_t i = 1; i < path.points.size(); ++i) {
+      EXPECT_TRUE(trial.model.HasSight(path.points[i - 1], path.points[i]) ||
+                  trial.model.StepCost(path.points[i - 1], path.points[i]) != kInfinity);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace gridwend::core

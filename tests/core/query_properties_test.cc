@@ -1,0 +1,181 @@
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "core/route/corners.h"
+#include "core/search/cost_fields.h"
+#include "core/search/cost_matrix.h"
+#include "core/search/inspect.h"
+#include "core/search/probes.h"
+#include "tests/core/support/worlds.h"
+
+namespace gridwend::core {
+namespace {
+
+// The field must list just the `wanted` positions, each with a step that accounts for its cost.
+void CheckField(const Model& model, const CostField& field, const std::vector<double>& costs,
+                bool backward, const std::function<bool(Point)>& wanted) {
+  auto cell = field.cells.begin();
+  for (const Point position : model.open()) {
+    const double cost = costs[model.IndexOf(position)];
+    if (cost == kInfinity || !wanted(position)) continue;
+    ASSERT_NE(cell, field.cells.end());
+    ASSERT_EQ((Point{cell->x, cell->y}), position);
+    ASSERT_TRUE(NearlyEqual(cell->cost, cost));
+    const Point next = position + Point{cell->dx, cell->dy};
+    const double step = backward ? model.StepCost(position, next) : model.StepCost(next, position);
+    ASSERT_TRUE(cost == 0 ? next == position
+                          : NearlyEqual(cost, step + costs[model.IndexOf(next)]));
+    ++cell;
+  }
+  EXPECT_EQ(cell, field.cells.end());
+}
+
+TEST(QueryPropertiesTest, RangeHoldsEveryPositionWithinTheBudget) {
+  ForEachTrial(50, [](Trial& trial) {
+    RangeQuery query = {.mover = trial.AnyMover(), .start = trial.world.AnyCell()};
+    query.budget = trial.world.OneOf<double>({0, 1, 7, 12.345, kInfinity});
+    const std::vector<double> costs = trial.model.Flood({query.start});
+    const CostField field = Ok(FindRange(trial.snapshot, query, TestScratch()));
+    EXPECT_EQ(field.blocked, !trial.model.IsOpen(query.start));
+    CheckField(trial.model, field, costs, false, [&](Point position) {
+      return costs[trial.model.IndexOf(position)] <= query.budget * (1 + kRounding);
+    });
+  });
+}
+
+TEST(QueryPropertiesTest, FlowLeadsEveryPositionToItsCheapestGoal) {
+  ForEachTrial(50, [](Trial& trial) {
+    FlowQuery query = {.mover = trial.AnyMover(),
+                       .goals = {trial.world.AnyCell(), trial.world.AnyCell()}};
+    if (trial.world.Between(0, 1) == 0) query.window = trial.world.AnyRect(20).Grown(2, 2);
+    const CostField field = Ok(FindFlow(trial.snapshot, query, TestScratch()));
+    EXPECT_EQ(field.blocked,
+              !trial.model.IsOpen(query.goals[0]) && !trial.model.IsOpen(query.goals[1]));
+    CheckField(trial.model, field, trial.model.Flood(query.goals, true), true,
+               [&](Point position) { return !query.window || query.window->Contains(position); });
+  });
+}
+
+TEST(QueryPropertiesTest, MatrixCostsAreThoseOfRealPaths) {
+  std::vector<double> excesses;
+  ForEachTrial(50, [&](Trial& trial) {
+    MatrixQuery query = {.mover = trial.AnyMover(), .exact = trial.world.Between(0, 3) == 0};
+    query.starts = {trial.AnyOpen(), trial.world.AnyCell(), trial.AnyOpen()};
+    query.goals = {query.starts[0], trial.world.AnyCell()};
+    for (int i = trial.world.OneOf<int>({0, 0, 8, 8, 8, 8, 8, 260}); i > 0; --i)
+      query.goals.push_back(trial.AnyOpen());
+    const std::vector<double> matrix = Ok(FindCostMatrix(trial.snapshot, query, TestScratch()));
+    ASSERT_EQ(matrix.size(), query.starts.size() * query.goals.size());
+    auto cost = matrix.begin();
+    for (const Point start : query.starts) {
+      const std::vector<double> costs = trial.model.Flood({start});
+      for (const Point goal : query.goals) {
+        const double optimum = costs[trial.model.IndexOf(goal)];
+        if (query.exact || optimum == 0 || optimum == kInfinity) {
+          ASSERT_TRUE(NearlyEqual(*cost, optimum)) << *cost << " for " << optimum;
+        } else {
+          ASSERT_GE(*cost, optimum * (1 - 1e-5));
+          ASSERT_NE(*cost, kInfinity);
+          if (trial.world.options.quality == Quality::kHigh && trial.agent.name != "extreme") {
+            excesses.push_back(std::min(*cost / optimum - 1, 1.0));
+          }
+        }
+        ++cost;
+      }
+    }
+  });
+  EXPECT_LT(std::reduce(excesses.begin(), excesses.end()) / excesses.size(), 0.03);
+}
+
+TEST(QueryPropertiesTest, NearestIsTheFirstOfTheClosest) {
+  ForEachTrial(80, [](Trial& trial) {
+    NearestQuery query = {.mover = trial.AnyMover(), .point = trial.world.AnyCell()};
+    if (trial.world.Between(0, 1) == 0) query.reachable_from = trial.world.AnyCell();
+    const std::vector<double> costs = trial.model.Flood(
+        query.reachable_from ? std::vector{*query.reachable_from} : trial.model.open());
+    std::optional<Point> nearest;
+    for (const Point position : trial.model.open()) {
+      if (costs[trial.model.IndexOf(position)] == kInfinity) continue;
+      if (!nearest || SquaredLength(position - query.point) < SquaredLength(*nearest - query.point))
+        nearest = position;
+    }
+    EXPECT_EQ(Ok(FindNearest(trial.snapshot, query)), nearest);
+  });
+}
+
+// The fraction of the slide after which the footprint first covers part of `position`.
+double FirstContact(Point from, Point to, Point position) {
+  const auto along = [](int offset, int length) {
+    return offset == 0 ? -1.0 : (std::abs(offset) - 1.0) / std::abs(length);
+  };
+  return std::max(along(position.x - from.x, to.x - from.x),
+                  along(position.y - from.y, to.y - from.y));
+}
+
+TEST(QueryPropertiesTest, SightStopsAtTheFirstClosedPosition) {
+  ForEachTrial(40, [](Trial& trial) {
+    const Mover mover = trial.AnyMover();
+    for (int i = 0; i < 20; ++i) {
+      const Rect box = trial.world.AnyRect(trial.world.OneOf<int>({3, 12, 80}));
+      Point from = box.origin();
+      Point to = {box.right() - 1, box.bottom() - 1};
+      if (i % 2 == 0) std::swap(from.x, to.x);
+      if (i % 4 < 2) std::swap(from.y, to.y);
+      const std::optional<Point> found = Ok(FindObstruction(trial.snapshot, {mover, from, to}));
+      std::vector<Point> closed = Model::Swept(from, to);
+      std::erase_if(closed, [&](Point position) { return trial.model.IsOpen(position); });
+      ASSERT_EQ(found.has_value(), !closed.empty());
+      ASSERT_TRUE(!found || std::count(closed.begin(), closed.end(), *found) == 1);
+      for (const Point other : closed)
+        ASSERT_LE(FirstContact(from, to, *found), FirstContact(from, to, other));
+    }
+  });
+}
+
+TEST(QueryPropertiesTest, VerifyFindsWhereAnOldPathBreaks) {
+  ForEachTrial(60, [](Trial& trial) {
+    const std::vector<Point> corners = trial
+                                           .Find({.mover = trial.AsNamed(),
+                                                  .start = trial.AnyOpen(),
+                                                  .goals = {Rect::Of(trial.AnyOpen())},
+                                                  .partial = true})
+                                           .points;
+    const std::vector<Point> cells = CornersToCells(corners);
+    const Mover mover = trial.AsNamed(trial.world.AnyOverlay(cells));
+    const Model now(trial.world.rows, trial.world.rules, trial.agent, mover.overlay);
+    size_t sound = now.IsOpen(cells[0]) ? 1 : 0;
+    while (sound > 0 && sound < cells.size() &&
+           now.StepCost(cells[sound - 1], cells[sound]) != kInfinity)
+      ++sound;
+    for (const std::vector<Point>& points : {corners, cells}) {
+      const PathVerdict verdict = Ok(VerifyPath(trial.snapshot, {mover, points}));
+      ASSERT_EQ(verdict.valid, sound == cells.size());
+      EXPECT_TRUE(NearlyEqual(verdict.cost, now.Walk({cells.begin(), cells.begin() + sound})));
+      EXPECT_TRUE(verdict.valid || verdict.broken_at == cells[sound]);
+      EXPECT_TRUE(verdict.valid || points != cells ||
+                  verdict.broken_index == static_cast<int>(sound));
+    }
+  });
+}
+
+TEST(QueryPropertiesTest, RegionsHoldJustThePositionsInReach) {
+  ForEachTrial(40, [](Trial& trial) {
+    const Rect bounds = trial.snapshot.cells().bounds();
+    const std::vector<uint32_t> regions =
+        Ok(InspectRegions(trial.snapshot, trial.agent.name, bounds));
+    const std::vector<uint8_t> clearance =
+        Ok(InspectClearance(trial.snapshot, trial.agent.name, bounds));
+    const Point start = trial.AnyOpen();
+    const std::vector<double> costs = trial.model.Flood({start});
+    for (int i = 0; i < bounds.area(); ++i) {
+      const bool open = trial.model.IsOpen({i % bounds.width, i / bounds.width});
+      ASSERT_EQ(regions[i] != 0, open);
+      ASSERT_EQ(clearance[i] >= trial.agent.size, open);
+      ASSERT_EQ(regions[i] == regions[trial.model.IndexOf(start)], costs[i] != kInfinity);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace gridwend::core

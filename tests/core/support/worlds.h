@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <ostream>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "core/search/find_path.h"
+#include "gtest/gtest.h"
+#include "tests/core/support/model.h"
+
+namespace gridwend::core {
+
+inline void PrintTo(Point point, std::ostream* out) { *out << ToString(point); }
+
+// The value of a result that must be one.
+template <typename T>
+T Ok(absl::StatusOr<T> result) {
+  if (!result.ok()) throw std::runtime_error(result.status().ToString());
+  return *std::move(result);
+}
+
+// Terrains ground '.', forest 'T', water 'W', road 'r' and wall '@', with these agents.
+Rules RulesWith(std::vector<Agent> agents, Diagonals diagonals = Diagonals::kStrict);
+
+TerrainGrid GridOf(const std::vector<std::string>& rows);
+Snapshot BuildMap(const std::vector<std::string>& rows, const Rules& rules,
+                  BuildOptions options = {});
+
+SearchScratch& TestScratch();
+
+// A seeded map under random rules and options, with one of its agents in view.
+class World {
+ public:
+  explicit World(int seed);
+
+  int Between(int least, int most) {
+    return least + static_cast<int>(random_() % (most - least + 1));
+  }
+  template <typename T>
+  T OneOf(const std::vector<T>& choices) {
+    return choices[random_() % choices.size()];
+  }
+  Point AnyCell();
+  Rect AnyRect(int largest_side);
+  // A few blocked and avoided rectangles, some of them on `route`.
+  Overlay AnyOverlay(const std::vector<Point>& route);
+
+  std::vector<std::string> rows;
+  Rules rules;
+  BuildOptions options;
+
+ private:
+  std::mt19937 random_;
+};
+
+// One agent on a built world.
+struct Trial {
+  World& world;
+  const Snapshot& snapshot;
+  const Agent& agent;
+  Model model;
+
+  Point AnyOpen() { return world.OneOf(model.open()); }
+  Mover AsNamed(Overlay overlay = {}) const {
+    return {.agent = agent.name, .overlay = std::move(overlay)};
+  }
+  // The agent by name or as the query's own, with an overlay or without. `model` follows suit.
+  Mover AnyMover();
+  PathResult Find(const PathQuery& query) const {
+    return Ok(FindPath(snapshot, query, TestScratch()));
+  }
+};
+
+// Calls `check` for each agent that fits anywhere on each of `count` worlds, until a test fails.
+// GRIDWEND_TEST_SCALE multiplies the count.
+void ForEachTrial(int count, const std::function<void(Trial&)>& check);
+
+// Whether `path` holds the cells of a legal path at its cost, no cheaper than the optimum, and, if
+// `exact`, no dearer.
+testing::AssertionResult IsSoundPath(const Model& model, const PathResult& path, double optimum,
+                                     bool exact);
+
+inline bool NearlyEqual(double a, double b, double tolerance = 1e-9) {
+  return a == b || std::abs(a - b) <= tolerance * std::min(a, b);
+}
+
+}  // namespace gridwend::core
