@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
@@ -79,12 +81,13 @@ class UploadCommand : public Command {
       import_.rules = *std::move(rules);
     }
     if (max_cells_) {
-      // The limits on bytes and layers grow with it.
+      // The other limits on size grow with it.
       ImportLimits& limits = import_.limits;
-      const int64_t times = 1 + (*max_cells_ - int64_t{1}) / limits.max_cells;
+      const int64_t times = 1 + (std::max(*max_cells_, 1) - 1) / limits.max_cells;
       limits.max_cells = *max_cells_;
-      limits.max_file_bytes *= std::max<int64_t>(times, 1);
-      limits.max_layer_cells *= std::max<int64_t>(times, 1);
+      limits.max_file_bytes *= times;
+      limits.max_layer_cells *= times;
+      limits.max_elements *= times;
     }
     return ImportMap(file_, import_);
   }

@@ -145,7 +145,7 @@ void TiledLibrary::AddProperties(const Node& properties, const std::string& pref
     } else if (value.kind == Node::Kind::kObject) {
       AddProperties(value, name + ".", traits, fields);
     } else {
-      traits.properties[name] = value.text;
+      traits.properties[name] = std::string(Trim(value.text));
     }
   }
 }

@@ -169,7 +169,8 @@ class CsvReader {
       return std::count_if(row.tiles.begin(), row.tiles.end(),
                            [&](uint32_t t) { return IsName(t); });
     };
-    if (names_.empty() || rows_.size() < 2) return absl::OkStatus();
+    const bool has_numbers = tile_of_field_.size() > names_.size();
+    if (names_.empty() || !has_numbers) return absl::OkStatus();
     const auto blanks = std::count(suspect.tiles.begin(), suspect.tiles.end(), kBlankField);
     const bool all_words =
         named(suspect) > 0 && named(suspect) + blanks == std::ssize(suspect.tiles);

@@ -1,0 +1,69 @@
+#include "tests/import/support.h"
+
+namespace gridwend::import_test {
+namespace {
+
+TEST(CsvTest, ReadsTheSameHoweverItIsSaved) {
+  for (const char* text :
+       {"0,1,0\n7,0,0\n", "0;1;0\n7;0;0\n", "0\t1\t0\n7\t0\t0\n", "0 1  0\n7 0  0\n",
+        "0, 1, 0\n7 ,0 ,0\n", "0,1,0,\n7,0,0\n", "\"0\",\"1\",\"0\"\n\"7\",\"0\",\"0\"\n",
+        "0.0,1.0,0.0\n7E+00,0,0\n", "0,0;1,0;0,0\n7,0;0,0;0,0\n", ",,,,\n,0,1,0,\n,,,,\n,7,0,0,\n",
+        "FALSE,TRUE,FALSE\nTRUE,FALSE,FALSE\n", ",x,\nx,,\n"}) {
+    for (const auto& [how, bytes] : Resaved(text)) {
+      EXPECT_EQ(Rows(Read("a.csv", bytes)), (Picture{".@.", "@.."})) << how << " of " << text;
+    }
+  }
+  EXPECT_EQ(Rows(Read("a.csv", "sep=;\n0;1\n")), Picture{".@"});
+  EXPECT_EQ(Rows(Read("-", "0,1\n")), Picture{".@"});
+}
+
+TEST(CsvTest, ZeroIsATileWhereMinusOneIsEmpty) {
+  const absl::StatusOr<ImportedMap> map = Read("a.csv", "-1,0,-2147483648\n-1,crate,-1\n");
+  EXPECT_EQ(Rows(map), (Picture{".@@", ".@."}));
+  EXPECT_THAT(map, HasNote("0 is a tile"));
+  EXPECT_THAT(map, HasNote("\"crate\""));
+}
+
+TEST(CsvTest, BlankRowsAreCellsWhereNothingElseIsEmpty) {
+  EXPECT_EQ(Rows(Read("a.csv", "x,x\n,\nx,\n")), (Picture{"@@", "..", "@."}));
+  EXPECT_EQ(Rows(Read("a.tsv", "x\t\n\t\n\tx\n")), (Picture{"@.", "..", ".@"}));
+  EXPECT_EQ(Rows(Read("a.tsv", "\t\nx\t\n")), (Picture{"..", "@."}));
+}
+
+TEST(CsvTest, MapsValuesFlippedTilesAndNames) {
+  const absl::StatusOr<ImportedMap> map =
+      Read("a.csv", "-1,2,-2147483646,5,pine,9\n", Mapping(R"({"cells": [
+        {"value": 2, "terrain": "water"}, {"tile": {"from": 4, "to": 6}, "terrain": "road"},
+        {"value": "pine", "terrain": "forest"}]})"));
+  ASSERT_EQ(Rows(map), Picture{".WWRF@"});
+  EXPECT_THAT(map->wall_rule, testing::HasSubstr("\"9\""));
+}
+
+TEST(CsvTest, ATableOfSymbolsIsATextGridEvenWithATypo) {
+  EXPECT_EQ(Rows(Read("a.csv", "sep=,\n.,T\n@,.\n")), (Picture{".T", "@."}));
+  EXPECT_THAT(Read("a.csv", ".,T\n@,x\n"), IsRefused("line 2, column 3: unknown symbol \"x\""));
+}
+
+TEST(CsvTest, WarnsOfRowsAndColumnsThatLookLikeNumbering) {
+  EXPECT_THAT(Read("a.csv", "0,1,2\n0,0,1\n"), HasNote("first row counts up"));
+  EXPECT_THAT(Read("a.csv", "1,0\n2,0\n3,1\n"), HasNote("first column counts up"));
+}
+
+TEST(CsvTest, NamesTheCauseAndThePlaceOfAFault) {
+  const std::map<std::string, std::string> faults = {
+      {"0,1,0\n\n1,0\n", "line 3: the row has 2 cells, but line 1 has 3"},
+      {"0,1,0\n1,,0\n", "line 2, column 2: the cell is blank"},
+      {"0,0.5\n", "line 1, column 2: \"0.5\" is not a cell"},
+      {"0;1.500\n", "\"1.500\" is not a cell"},
+      {"0,NaN\n", "\"NaN\" is not a cell"},
+      {"0,#REF!\n", "\"#REF!\" is not a cell"},
+      {"0,\xEF\xBC\x90\n", "is not a cell"},
+      {"0,99999999999\n", "is not a cell"},
+      {"a,b,c\n0,1,0\n", "line 1 looks like a heading"},
+      {"Level one,,\n0,1,0\n", "line 1 looks like a heading"},
+      {"0,1\n0;1\n", "line 2, column 1"}};
+  for (const auto& [text, message] : faults) EXPECT_THAT(Read("a.csv", text), IsRefused(message));
+}
+
+}  // namespace
+}  // namespace gridwend::import_test

@@ -1,0 +1,54 @@
+#include "absl/strings/str_cat.h"
+#include "tests/import/support.h"
+
+namespace gridwend::import_test {
+namespace {
+
+// Each query as "line: start goal", or its error.
+std::vector<std::string> ListedLines(const std::string& text, bool numbered = false) {
+  std::vector<std::string> shown;
+  const std::vector<QueryLine> lines = ParseQueries(text).value();
+  for (const auto& [line, query] : lines) {
+    shown.push_back(!query.ok() ? std::string(query.status().message())
+                                : absl::StrCat(numbered ? absl::StrCat(line, ": ") : "",
+                                               ToString(query->start), " ", ToString(query->goal)));
+  }
+  return shown;
+}
+
+TEST(QueryListTest, ReadsTheSameHoweverItIsSaved) {
+  for (const char* text :
+       {"1,2 3,4\n50,6 7,80\n", "1,2;3,4\n50,6\t7,80\n", "1;2;3;4\n50\t6\t7\t80\n",
+        "1, 2  3, 4\n50 6 7 80\n", "start,goal\n\"1,2\",\"3,4\"\n,\n\"50,6\",\"7,80\"\n",
+        "# Patrols\n(1, 2) -> (3, 4)\n50,6 7,80 # The long one\n",
+        "version 1\n0\tm/a b.map\t99\t99\t1\t2\t3\t4\t2.83\n0\tm/a "
+        "b.map\t99\t99\t50\t6\t7\t80\t0\n",
+        "version 1.0\n3 a b.map 99 99 1 2 3 4 2.83\n3 a.map 99 99 50 6 7 80 91.8\n",
+        "0;a.map;99;99;1;2;3;4;2,83\n0,a.map,99,99,50,6,7,80,91.8\n"}) {
+    for (const auto& [how, bytes] : Resaved(text)) {
+      EXPECT_THAT(ListedLines(bytes), testing::ElementsAre("1,2 3,4", "50,6 7,80")) << how << text;
+    }
+  }
+}
+
+TEST(QueryListTest, KeepsAScenariosOptimalLength) {
+  const std::vector<QueryLine> lines =
+      ParseQueries("version 1\n0 a.map 9 9 1 2 3 4 2.83\n").value();
+  EXPECT_EQ(lines.at(0).query.value().optimal_cost, 2.83);
+}
+
+TEST(QueryListTest, AFaultyLineFailsAlone) {
+  for (const char* bad : {"garbage", "1,2", "1,2 3", "1,2,3 4", "1,2 3,4 5,6", "1.5,2 3,4",
+                          "1,,2 3,,4", "1,2 3,99999999999", "#REF!,2 3,4", "y,x y,x"}) {
+    EXPECT_THAT(ListedLines(absl::StrCat(bad, "\n\n5,6 -7,8\n"), /*numbered=*/true),
+                testing::ElementsAre(testing::StartsWith("line 1: "), "3: 5,6 -7,8"))
+        << bad;
+  }
+  EXPECT_THAT(ListedLines("version 1\n0 a 9 9 1 2 3\n0 a 9 9 1 x 3 4 5\n0 a 9 9 1 2 3 4 5 6\n"),
+              testing::ElementsAre(testing::HasSubstr("has 7 fields"),
+                                   testing::HasSubstr("line 3: start y is \"x\""),
+                                   testing::HasSubstr("has 10 fields")));
+}
+
+}  // namespace
+}  // namespace gridwend::import_test

@@ -1,0 +1,76 @@
+#include <fstream>
+
+#include "absl/strings/str_split.h"
+#include "tests/import/support.h"
+
+namespace gridwend::import_test {
+namespace {
+
+// Other people's maps, which are kept beside the repository and not in it.
+std::filesystem::path SharedFolder() {
+  return std::filesystem::path(GRIDWEND_SOURCE_DIR).parent_path() / "shared";
+}
+
+// A row gives a file, a layer, its size, its filled cells, and a remark on the conventions.
+void CheckSample(const std::filesystem::path& folder, const std::vector<std::string>& row) {
+  const std::filesystem::path file = folder / row.at(0);
+  const std::string& remark = row.at(5);
+  ImportOptions named;
+  if (row[1] != "-") named.layers = {row[1]};
+  const absl::StatusOr<ImportedMap> map = ImportMap(file, named);
+  if (remark.find("must be refused") != std::string::npos) {
+    EXPECT_THAT(map, IsRefused("only orthogonal, isometric and oblique maps"));
+    return;
+  }
+  ASSERT_TRUE(map.ok()) << map.status();
+  EXPECT_EQ(map->grid.width, std::stoi(row[2]));
+  EXPECT_EQ(map->grid.height, std::stoi(row[3]));
+  EXPECT_EQ(map->blocked_cells, std::stoi(row[4]));
+
+  const absl::StatusOr<ImportedMap> unaided = ImportMap(file);
+  if (remark.find("No rule applies") != std::string::npos) {
+    EXPECT_THAT(unaided, IsRefused("--layer '" + row[1] + "'"));
+    return;
+  }
+  ASSERT_TRUE(unaided.ok()) << unaided.status();
+  if (const size_t gives = remark.find(" gives "); gives != std::string::npos) {
+    EXPECT_EQ(unaided->blocked_cells, std::stoi(remark.substr(gives + 7)));
+  }
+}
+
+TEST(SamplesTest, EachRealMapGivesItsStatedSizeAndCountOrItsRefusal) {
+  const std::filesystem::path folder = SharedFolder() / "formats/samples";
+  std::ifstream table(folder / "expected.tsv");
+  if (!table) GTEST_SKIP() << "the sample maps are not at " << folder;
+  std::string line;
+  std::getline(table, line);
+  int rows = 0;
+  for (; std::getline(table, line); ++rows) {
+    SCOPED_TRACE(line);
+    CheckSample(folder, absl::StrSplit(line, '\t'));
+  }
+  EXPECT_GT(rows, 0);
+}
+
+TEST(SamplesTest, EachBenchmarkScenarioJoinsOpenCellsOfItsMap) {
+  const std::filesystem::path folder = SharedFolder() / "maps";
+  if (!std::filesystem::exists(folder)) GTEST_SKIP() << "the benchmark maps are not at " << folder;
+  int queries = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.path().extension() != ".scen") continue;
+    const Grid grid = ImportMap(folder / entry.path().stem()).value().grid;
+    const std::vector<QueryLine> lines = ReadQueries(entry.path()).value();
+    for (const auto& [line, query] : lines) {
+      ASSERT_TRUE(query.ok()) << entry.path() << query.status();
+      if (query->optimal_cost == 0) continue;
+      ASSERT_THAT((std::string{grid.at(query->start), grid.at(query->goal)}),
+                  testing::Each(testing::AnyOf('.', 'G', 'S')))
+          << entry.path() << ", line " << line;
+      ++queries;
+    }
+  }
+  EXPECT_GT(queries, 0);
+}
+
+}  // namespace
+}  // namespace gridwend::import_test

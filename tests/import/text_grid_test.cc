@@ -1,0 +1,66 @@
+#include "tests/import/support.h"
+
+namespace gridwend::import_test {
+namespace {
+
+TEST(TextGridTest, ReadsTheSameHoweverItIsSaved) {
+  for (const char* text : {"type octile\nheight 2\nwidth 3\nmap\n.@T\nW..\n", ".@T\nW..\n",
+                           "WIDTH\t3\nHeight 2\nmap\n.@T\nW..\n", ".;@;T\nW;.;.\n",
+                           ".\t@\tT\nW\t.\t.\n", ". @ T\nW . .\n", "\".\",\"@\",\"T\",\nW,.,.\n"}) {
+    for (const auto& [how, bytes] : Resaved(text)) {
+      EXPECT_EQ(Rows(Read("a.map", bytes)), (Picture{".@T", "W.."})) << how << " of " << text;
+    }
+  }
+}
+
+TEST(TextGridTest, GetsTheDefaultRulesAndCountsWhatNoAgentCrosses) {
+  const ImportedMap map = Read("a.txt", ".S@\nTW.\n").value();
+  EXPECT_EQ(map.rules, DefaultRules());
+  EXPECT_EQ(map.blocked_cells, 3);
+}
+
+TEST(TextGridTest, KeepsSpacesThatAreSymbols) {
+  const ImportOptions options{.rules = ParseRulesFile(R"({"terrains": {"floor": " ", "wall": "#"},
+                                  "agents": {"a": {"costs": {"floor": 1}}}})")
+                                           .value()};
+  EXPECT_EQ(Rows(Read("a.txt", " # \n   \n# #\n\n", options)), (Picture{" # ", "   ", "# #"}));
+}
+
+TEST(TextGridTest, NamesTheCauseAndThePlaceOfAFault) {
+  const std::string header = "type octile\nheight 2\nwidth 3\nmap\n";
+  const std::map<std::string, std::string> faults = {
+      {header + "...\n.x.\n", "a.map: line 6, column 2: unknown symbol \"x\""},
+      {"###\n# #\n", "line 2, column 2: unknown symbol \" \""},
+      {"..\n.\xE2\x96\x88\n", "column 2: unknown symbol \"\xE2\x96\x88\""},
+      {".\x1B[2J\n", "unknown symbol \"\\x1b\""},
+      {". . .\n. ..\n", "line 2, column 4: symbol \".\" has no separator"},
+      {"...\n..\n", "line 2: the row has 2 cells, but the first row has 3"},
+      {header + "....\n...\n", "line 5: the row has 4 cells, but the header's width is 3"},
+      {header + "...\n", "truncated: it ends at line 5, with 1 of the 2 rows"},
+      {header + "...\n...\n...\n", "line 7: the map has more rows than its header's height of 2"},
+      {"type octile\nheight 2\n", "truncated"},
+      {"type octile\nheight 2\nmap\n", "line 3: the header gives no width"},
+      {"type octile\nheight two\n", "line 2: the height is \"two\""},
+      {"type hex\nheight 1\nwidth 1\nmap\n.\n", "line 1: the map's type is \"hex\""},
+      {"", "the file is empty"},
+      {" \n\n", "no rows"},
+      {std::string("..\0.", 4), "not a text file"},
+      {std::string("\xFF\xFE.\0.", 5), "cut off in the middle of a character"},
+      {Deflate("...", /*gzip=*/true), "gzip archive"}};
+  for (const auto& [text, message] : faults) EXPECT_THAT(Read("a.map", text), IsRefused(message));
+}
+
+TEST(TextGridTest, RefusesOptionsThatItCannotHonour) {
+  EXPECT_THAT(Read("a.map", "..\n", {.layers = {"Walls"}}), IsRefused("--layer"));
+  EXPECT_THAT(Read("a.map", "..\n", {.level = "One"}), IsRefused("--level"));
+  EXPECT_THAT(Read("a.map", "..\n", {.wall_pixels = WallPixels::kDark}), IsRefused("--pixels"));
+}
+
+TEST(TextGridTest, SaysWhyAFileCannotBeOpened) {
+  EXPECT_THAT(ImportMap("no/such.map"),
+              IsRefused("no/such.map: cannot read the file: No such file"));
+  EXPECT_THAT(ImportMap(testing::TempDir()), IsRefused("Is a directory"));
+}
+
+}  // namespace
+}  // namespace gridwend::import_test

@@ -1,0 +1,162 @@
+#include "absl/strings/str_cat.h"
+#include "tests/import/support.h"
+
+namespace gridwend::import_test {
+namespace {
+
+// Each of the four flag bits, on a tile and on an empty cell.
+std::vector<uint32_t> FlaggedGids() {
+  return {0x80000001, 0, 0x40000002, 0xF0000000, 0x30000001, 0};
+}
+
+std::string Base64Layer(const std::string& data, const std::string& compression) {
+  return absl::StrCat("<layer name='Walls'><data encoding='base64' compression='", compression,
+                      "'>\n   ", data, "\n  </data></layer>");
+}
+
+std::string Tmj(const std::string& members) {
+  return R"({"type": "map", "width": 3, "height": 2, "tilewidth": 10, "tileheight": 10, )" +
+         members + "}\n";
+}
+
+TEST(TiledTest, ReadsEveryEncodingAndCompression) {
+  const std::string numbers = "2147483649,0,1073741826,\n4026531840,805306369,0";
+  const std::string json_layer = R"("layers": [{"type": "tilelayer", "name": "Walls", )";
+  std::vector<std::string> maps = {
+      Tmx(3, 2, CsvLayer("Walls", numbers)),
+      Tmx(3, 2,
+          "<layer name='Walls'><data><tile gid='2147483649'/><tile/><tile gid='2'/>"
+          "<tile gid='0'/><tile gid='1'/><tile/></data></layer>"),
+      Tmj(json_layer + R"("data": [)" + numbers + "]}]")};
+  for (const char* compression : {"", "zlib", "gzip", "zstd"}) {
+    const std::string data = PackGids(FlaggedGids(), compression);
+    maps.push_back(Tmx(3, 2, Base64Layer(data, compression)));
+    maps.push_back(Tmj(absl::StrCat(json_layer, R"("encoding": "base64", "compression": ")",
+                                    compression, R"(", "data": ")", data, "\"}]")));
+  }
+  for (const std::string& map : maps) {
+    for (const auto& [how, bytes] : Resaved(map)) {
+      EXPECT_EQ(Rows(Read("a.tmx", bytes)), (Picture{"@.@", ".@."})) << how << " of " << map;
+    }
+  }
+}
+
+TEST(TiledTest, RefusesALayerOfTheWrongLengthEvenIfItIsNotTheWalls) {
+  const auto read = [](const std::string& layer) {
+    return Read("a.tmx", Tmx(3, 2, layer + CsvLayer("Collision", "0,0,0,0,0,0")));
+  };
+  EXPECT_THAT(read(CsvLayer("Art", "1,2,3,4,5")),
+              IsRefused("line 2: layer \"Art\": the data is truncated: it has 5 of the 6 cells"));
+  EXPECT_THAT(read(CsvLayer("Art", "1,2,3,4,5,6,7")), IsRefused("more than the 6 cells"));
+  EXPECT_THAT(read(CsvLayer("Art", "1,2,x,4,5,6")), IsRefused("cell number 3 is \"x\""));
+  EXPECT_THAT(read("<layer name='Art'/>"), IsRefused("truncated"));
+  EXPECT_THAT(read(Base64Layer("AAAA", "lzma")), IsRefused("unknown compression \"lzma\""));
+  for (const char* compression : {"", "zlib", "gzip", "zstd"}) {
+    const auto packed = [&](const std::string& data) {
+      return read(Base64Layer(data, compression));
+    };
+    EXPECT_THAT(packed(PackGids({1, 2, 3, 4, 5}, compression)), IsRefused("truncated"));
+    EXPECT_THAT(packed(PackGids({1, 2, 3, 4, 5, 6, 7}, compression)),
+                IsRefused("more than the 24"));
+    const std::string whole = PackGids(FlaggedGids(), compression);
+    EXPECT_THAT(packed(whole.substr(0, whole.size() - 4)), IsRefused("truncated")) << compression;
+  }
+}
+
+TEST(TiledTest, RefusesWhatIsNotASquareGridByName) {
+  for (const std::string orientation : {"hexagonal", "staggered"}) {
+    const std::string map = Tmx(1, 1, CsvLayer("Walls", "1"), "orientation='" + orientation + "'");
+    EXPECT_THAT(Read("a.tmx", map, {.layers = {"Walls"}}), IsRefused("a " + orientation + " map"));
+  }
+}
+
+TEST(TiledTest, SaysWhatAFileIsWhenItIsNoMap) {
+  EXPECT_THAT(Read("a.tsx", "<?xml version='1.0'?><tileset/>"), IsRefused("a Tiled tileset"));
+  EXPECT_THAT(Read("a.json", R"({"terrains": {}})"), IsRefused("a rules file"));
+  EXPECT_THAT(Read("a.json", R"({"a": 1})"), IsRefused("neither"));
+  EXPECT_THAT(Read("a.tmx", "<map>\n<layer>\n<data"), IsRefused("line 3: this is not valid XML"));
+}
+
+TEST(TiledTest, AnInfiniteMapIsTheBoxRoundAllLayersAndKeepsItsOrigin) {
+  const absl::StatusOr<ImportedMap> map = Read("a.tmx", Tmx(99, 99, R"(
+      <layer name="Empty"><data encoding="csv"/></layer>
+      <layer name="Floor"><data encoding="csv">
+        <chunk x="-4" y="-2" width="4" height="2">0,0,0,0, 0,0,5,0</chunk></data></layer>
+      <layer name="Collision"><data encoding="csv">
+        <chunk x="0" y="0" width="4" height="2">1,0,0,0, 0,1,0,0</chunk></data></layer>
+      <objectgroup name="Collision"><object x="-10" y="10" width="10" height="10"/></objectgroup>)",
+                                                            "infinite='1'"));
+  ASSERT_EQ(Rows(map), (Picture{"....", "..@.", ".@.@"}));
+  EXPECT_EQ(map->grid.origin, (Point{-2, -1}));
+}
+
+TEST(TiledTest, NamesLayersWithinGroups) {
+  const std::string map =
+      Tmx(4, 1,
+          CsvLayer("Props", "1,0,0,0") + "<group name='Town'>" + CsvLayer("Props", "0,1,0,0") +
+              "<group name='Inn'>" + CsvLayer("Beds", "0,0,1,0") + "</group></group>");
+  const auto walls = [&](std::vector<std::string> layers) {
+    return Rows(Read("a.tmx", map, {.layers = std::move(layers)}));
+  };
+  EXPECT_EQ(walls({"Props"}), Picture{"@..."});
+  EXPECT_EQ(walls({"Town/Props"}), Picture{".@.."});
+  EXPECT_EQ(walls({"beds"}), Picture{"..@."});
+  EXPECT_EQ(walls({"Town"}), Picture{".@@."});
+  EXPECT_EQ(walls({"Props", "Town/Inn/Beds"}), Picture{"@.@."});
+  EXPECT_THAT(Read("a.tmx", map, {.layers = {"Bed"}}), IsRefused("there is no layer \"Bed\""));
+  EXPECT_THAT(Read("a.tmx", map), IsRefused("\n  --layer 'Town/Inn/Beds'  # 1 tile"));
+}
+
+TEST(TiledTest, OffsetsAddUpThroughGroups) {
+  const std::string map = Tmx(
+      4, 1,
+      "<group name='g' offsetx='12'>" + CsvLayer("Walls", "1,0,1,0", "offsetx='9'") + "</group>");
+  EXPECT_EQ(Rows(Read("a.tmx", map)), Picture{"..@."});
+  EXPECT_THAT(Read("a.tmx", map), HasNote("moved by 2,0"));
+  EXPECT_THAT(Read("a.tmx", map), HasNote("1 cell off the map"));
+  EXPECT_EQ(Rows(Read("a.tmx", map, {.ignore_offsets = true})), Picture{"@.@."});
+  EXPECT_EQ(Rows(Read("a.tmx", Tmx(2, 1, CsvLayer("Walls", "1,0", "offsetx='-5'")))),
+            Picture{"@."});
+}
+
+TEST(TiledTest, TheFirstConventionThatAppliesWins) {
+  const std::string tileset = R"(<tileset firstgid="1"><tile id="1"><properties>
+      <property name="Collides" type="bool" value="true"/></properties></tile></tileset>)";
+  std::string layers = CsvLayer("WALLS", "1,0,0,0,0") + CsvLayer("rug_nonblocking", "0,0,0,0,1");
+  const auto walls = [&] { return Rows(Read("a.tmx", Tmx(5, 1, tileset + layers))); };
+  EXPECT_EQ(walls(), Picture{"@...."});
+  layers += CsvLayer("bed_blocking", "0,1,0,0,0");
+  EXPECT_EQ(walls(), Picture{".@..."});
+  layers += CsvLayer("Floor", "1,1,2,1,1");
+  EXPECT_EQ(walls(), Picture{"..@.."});
+  layers += "<group name='g' visible='0'>" + CsvLayer("colliders", "0,0,0,1,0") + "</group>";
+  EXPECT_EQ(walls(), Picture{"...@."});
+  layers += CsvLayer("Collisions", "1,0,0,0,0");
+  EXPECT_EQ(walls(), Picture{"@..@."});
+}
+
+TEST(TiledTest, FindsTilePropertiesInEveryKindOfTileset) {
+  const Files linked = {
+      {"sets/[a] b.tsx",
+       R"(<tileset><tile id="40"><properties><property name="block">true</property>
+         </properties></tile><tile id="2"><properties><property name="block" value="false"/>
+         </properties></tile></tileset>)"},
+      {"maps/c.tsj", R"({"type": "tileset", "tiles": [{"id": 0, "properties":
+         [{"name": "ge_collide", "type": "bool", "value": true}]}]})"}};
+  const std::string map = Tmj(R"("tilesets": [{"firstgid": 100, "source": "c.tsj"},
+      {"firstgid": 1, "source": "..\\sets\\[a] b.tsx"},
+      {"firstgid": 200, "tileproperties": {"1": {"collidable": "true"}}},
+      {"firstgid": 300, "source": ":/automap-tiles.tsx"}],
+    "layers": [{"type": "tilelayer", "name": "a", "data": [41, 3, 2147483748, 200, 201, 300]}])");
+  EXPECT_EQ(Rows(Read("maps/a.tmj", map, {}, linked)), (Picture{"@.@", ".@."}));
+  EXPECT_THAT(Read("maps/a.tmj", map), IsRefused("line 1: tileset maps/c.tsj: no such file"));
+}
+
+TEST(TiledTest, RefusesALinkToWhatIsNotAFile) {
+  const std::string map = Tmx(1, 1, "<tileset firstgid='1' source='.'/>");
+  EXPECT_THAT(ParseMap(map, std::filesystem::path(testing::TempDir()) / "a.tmx"),
+              IsRefused("not a regular file"));
+}
+
+}  // namespace
+}  // namespace gridwend::import_test
