@@ -33,6 +33,19 @@ bool LiesOn(const Rect& area, const Grid& grid) {
          area.width <= grid.width - area.x && area.height <= grid.height - area.y;
 }
 
+// Enough to fill a screen.
+int UsualScale(const Rect& window) {
+  const int longest = std::max(window.width, window.height);
+  return std::min((1280 + longest - 1) / longest, 48);
+}
+
+// It bounds the picture's memory and its sides.
+int LargestScale(const Rect& window) {
+  constexpr double kMostPixels = 1 << 26;
+  const auto by_area = static_cast<int>(std::sqrt(kMostPixels / window.width / window.height));
+  return std::clamp(std::min(by_area, 32767 / std::max(window.width, window.height)), 1, 128);
+}
+
 bool ShowsOneVersion(const MapView& view) {
   const uint64_t version = view.map.info.version;
   const auto same = [&](const auto& overlay) { return !overlay || overlay->version == version; };
@@ -150,15 +163,9 @@ class RenderCommand : public Command {
                                                      ToString(area), " is outside the ", grid.width,
                                                      "x", grid.height, " map"));
     }
-    constexpr int kUsualSide = 1280;
-    constexpr double kMostPixels = 1 << 26;
-    const int longest = std::max(window.width, window.height);
-    const double cells = std::max(1.0 * window.width * window.height, 1.0);
-    const int most = std::clamp(
-        std::min(static_cast<int>(std::sqrt(kMostPixels / cells)), 32767 / longest), 1, 128);
+    const int most = LargestScale(window);
     view.window = window;
-    view.scale =
-        scale_.value_or(std::clamp((kUsualSide + longest - 1) / longest, 1, std::min(most, 48)));
+    view.scale = scale_.value_or(std::min(UsualScale(window), most));
     if (view.scale >= 1 && view.scale <= most) return absl::OkStatus();
     return absl::InvalidArgumentError(absl::StrCat("--scale is ", view.scale, "; for ",
                                                    window.width, "x", window.height,

@@ -119,7 +119,11 @@ class UploadCommand : public Command {
       return;
     }
     for (const std::string& row : rows) PrintLine(row);
-    if (info != nullptr) PrintMapInfo(*info);
+    if (info != nullptr) {
+      PrintMapInfo(*info);
+    } else if (grid.origin != Point{}) {
+      PrintLine("origin: cell 0,0 is the editor's " + ToString(grid.origin));
+    }
     PrintFindings(map);
   }
 
@@ -128,9 +132,6 @@ class UploadCommand : public Command {
     if (!map.wall_rule.empty()) PrintLine("walls: " + map.wall_rule);
     PrintLine(absl::StrCat("blocked: ", map.blocked_cells, " of ", grid.width, "x", grid.height,
                            " cells"));
-    if (grid.origin != Point{}) {
-      PrintLine(absl::StrCat("offset: cell 0,0 is the editor's tile ", ToString(grid.origin)));
-    }
     for (const std::string& note : map.notes) PrintLine("note: " + note);
   }
 

@@ -52,11 +52,10 @@ std::vector<LegendItem> TerrainItems(const MapView& view) {
   return items;
 }
 
-std::vector<Color> RampSwatch(bool reversed) {
+std::vector<Color> RampSwatch() {
   constexpr int kShades = 32;
   std::vector<Color> colors(kShades);
-  for (int i = 0; i < kShades; ++i)
-    colors[reversed ? kShades - 1 - i : i] = RampColor(i / (kShades - 1.0));
+  for (int i = 0; i < kShades; ++i) colors[i] = RampColor(i / (kShades - 1.0));
   return colors;
 }
 
@@ -65,11 +64,11 @@ std::vector<LegendItem> OverlayItems(const MapView& view) {
   if (view.range && view.range->blocked) {
     items.push_back({{}, "range: start blocked"});
   } else if (view.range) {
-    items.push_back({RampSwatch(false), "range: cost 0 to " + FormatCost(view.budget)});
+    items.push_back({RampSwatch(), "range: cost 0 to " + FormatCost(view.budget)});
   }
   if (view.clearance) {
     items.push_back(
-        {RampSwatch(true), absl::StrCat("clearance 1 to ", MostClearance(*view.clearance))});
+        {RampSwatch(), absl::StrCat("clearance 1 to ", MostClearance(*view.clearance))});
   }
   if (view.regions) {
     std::set<uint32_t> regions(view.regions->values.begin(), view.regions->values.end());

@@ -30,7 +30,7 @@ class MapPainter {
     if (view_.clearance) PaintClearance(*view_.clearance);
     if (view_.regions) PaintRegions(*view_.regions);
     if (view_.range) PaintRange(*view_.range);
-    if (scale_ >= 8) PaintLines(1, kPaperColor, 0.07);
+    if (scale_ >= 10) PaintLines(1, 0, kPaperColor, 0.07);
     for (const AvoidedArea& avoided : view_.mover.avoided) {
       picture_.Fill(Pixels(avoided.area), kAvoidedColor, 0.45);
     }
@@ -90,7 +90,7 @@ class MapPainter {
     ForEachCell(clearance.window, [&](Point cell, size_t index) {
       const uint32_t side = clearance.values[index];
       if (side == 0) return;
-      picture_.Fill(Pixels(Rect::Of(cell)), RampColor((most - side) / (most - 1)), kTintOpacity);
+      picture_.Fill(Pixels(Rect::Of(cell)), RampColor((side - 1) / (most - 1)), kTintOpacity);
     });
   }
 
@@ -110,20 +110,21 @@ class MapPainter {
     }
   }
 
-  // Along the top and left of every `step`th row and column.
-  void PaintLines(int step, Color color, double opacity) {
+  // Along every `step`th row and column, `inset` pixels from its top or left.
+  void PaintLines(int step, int inset, Color color, double opacity) {
     const Grid& grid = view_.map.grid;
     const Rect whole = Pixels({0, 0, grid.width, grid.height});
     for (int x = step; x < grid.width; x += step) {
-      picture_.Fill({whole.x + x * scale_, whole.y, 1, whole.height}, color, opacity);
+      picture_.Fill({whole.x + x * scale_ + inset, whole.y, 1, whole.height}, color, opacity);
     }
     for (int y = step; y < grid.height; y += step) {
-      picture_.Fill({whole.x, whole.y + y * scale_, whole.width, 1}, color, opacity);
+      picture_.Fill({whole.x, whole.y + y * scale_ + inset, whole.width, 1}, color, opacity);
     }
   }
 
   void PaintGraph(const Inspection& graph) {
-    PaintLines(std::max(view_.map.info.cluster_size, 1), kNodeColor, 0.45);
+    // Neighbouring clusters share a row or a column, so the border runs through its positions.
+    PaintLines(std::max(view_.map.info.cluster_size, 1), size_ * scale_ / 2, kNodeColor, 0.45);
     // Fainter where there are more edges to a pixel, so that a dense graph still shows the map.
     const double pixels = 1.0 * graph.window.width * graph.window.height * scale_ * scale_;
     const double ink = 1.0 * (std::ssize(graph.edges) + 1) * view_.map.info.cluster_size * scale_;
