@@ -22,7 +22,7 @@ class MapPainter {
         picture_(picture),
         scale_(view.scale),
         size_(view.agent ? view.agent->size : 1),
-        line_(std::clamp(0.3 * scale_, picture.width() / 500.0, picture.width() / 150.0)) {}
+        line_(std::clamp(0.3 * scale_, picture.width() / 330.0, picture.width() / 150.0)) {}
 
   void Paint() {
     picture_.Clip(Pixels(view_.window));
