@@ -25,8 +25,10 @@ struct CatalogOptions {
   int64_t history_bytes = int64_t{4} << 20;
   // How often a replica compares all versions with the store, in case it missed a notification.
   std::chrono::milliseconds poll_interval{1000};
-  // How long a wait for a version goes on while the store is away.
-  std::chrono::milliseconds outage_patience{3000};
+  // Once the store has been away this long, a read that needs it fails and can go elsewhere.
+  std::chrono::milliseconds outage_patience{1000};
+  // After an outage no map expires for this long, so that all replicas can report their uses.
+  std::chrono::milliseconds expiry_reprieve{3000};
   // Takes one line about something that no caller sees: an expiry, or the store coming and going.
   std::function<void(LogLevel, const std::string&)> log;
 };

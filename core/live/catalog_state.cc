@@ -20,6 +20,10 @@ absl::Status CatalogState::CheckOpen() const {
   return loaded ? absl::OkStatus() : absl::UnavailableError("the server is still loading its maps");
 }
 
+bool CatalogState::OutOfPatience() const {
+  return !store_reachable && Clock::now() >= store_heard_at.load() + options.outage_patience;
+}
+
 void CatalogState::Log(LogLevel level, const std::string& line) const {
   if (options.log) options.log(level, line);
 }

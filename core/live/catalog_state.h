@@ -40,6 +40,8 @@ struct CatalogState {
 
   // Unavailable while loading or stopping.
   absl::Status CheckOpen() const;
+  // Whether the store has been away for longer than reads wait.
+  bool OutOfPatience() const;
   void Log(LogLevel level, const std::string& line) const;
 
   // Each changes the table, and completes the waits that this answers.
@@ -63,6 +65,7 @@ struct CatalogState {
   std::atomic<bool> loaded{false};
   std::atomic<bool> stopping{false};
   std::atomic<bool> store_reachable{true};
+  std::atomic<Clock::time_point> store_heard_at{Clock::now()};
   // No map that is gone from this catalog or its store had a higher version.
   std::atomic<Version> retired_version{0};
   // How far the store's RetiredVersion covers ephemeral maps.

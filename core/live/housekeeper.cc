@@ -28,9 +28,8 @@ void Housekeeper::Stop() {
 }
 
 void Housekeeper::Tick() {
-  const bool reachable = state_.store_reachable;
-  state_.waits->ExpireOverdue(reachable);
-  if (!reachable) return;
+  state_.waits->ExpireOverdue(state_.OutOfPatience());
+  if (!state_.store_reachable) return;
   DueMaps due = state_.table.TakeDue();
   for (const std::string& name : due.idle) writer_.Expire(name);
   if (state_.store->shared() && !due.used.empty()) {
@@ -47,7 +46,7 @@ void Housekeeper::Tick() {
 void Housekeeper::Renew(const std::vector<std::string>& names) {
   if (state_.stopping || state_.store->Renew(names).ok()) return;
   ++state_.store_errors;
-  state_.table.Reprieve(state_.options.outage_patience);
+  state_.table.Reprieve(state_.options.expiry_reprieve);
 }
 
 void Housekeeper::Tidy() {

@@ -74,14 +74,12 @@ MapCatalog::CancelWait MapCatalog::Await(const std::string& name, VersionBounds 
     return [] {};
   }
   const bool shared = state.store->shared();
-  const std::optional<VersionWaits::Ticket> ticket =
-      state.waits->Add(name, {.bounds = bounds,
-                              .deadline = deadline,
-                              .patience = Clock::now() + state.options.outage_patience,
-                              .confirmed = !shared,
-                              .done = std::move(done)});
+  const std::optional<VersionWaits::Ticket> ticket = state.waits->Add(
+      name,
+      {.bounds = bounds, .deadline = deadline, .confirmed = !shared, .done = std::move(done)});
   if (!ticket) return [] {};
   if (shared && state.store_reachable) parts_->sync.Request(name);
+  if (state.OutOfPatience()) state.waits->ExpireOverdue(/*store_away=*/true);
   return [waits = state.waits, name, ticket] { waits->Cancel(name, *ticket); };
 }
 

@@ -73,7 +73,7 @@ absl::Status StoreSync::Listen(Clock::time_point& next_poll) {
     const Version held = state_.table.Held(head.name).version();
     if (head.version > held) Request(head.name, head.version);
   }
-  if (news.gap) state_.table.Reprieve(state_.options.outage_patience);
+  if (news.gap) state_.table.Reprieve(state_.options.expiry_reprieve);
   if (news.gap || Clock::now() >= next_poll) {
     RequestAll();
     next_poll = Clock::now() + state_.options.poll_interval;
@@ -82,10 +82,7 @@ absl::Status StoreSync::Listen(Clock::time_point& next_poll) {
 }
 
 void StoreSync::NoteReachable(const absl::Status& status) {
-  if (status.ok()) {
-    const std::scoped_lock lock(mutex_);
-    heard_from_store_ = Clock::now();
-  }
+  if (status.ok()) state_.store_heard_at = Clock::now();
   if (state_.store_reachable.exchange(status.ok()) == status.ok()) return;
   if (status.ok()) {
     state_.Log(LogLevel::kInfo, "the database is back; catching up");
@@ -128,6 +125,7 @@ void StoreSync::Request(const std::string& name, Version heard, std::function<vo
   if (heard > 0) behind_since_.try_emplace(name, Clock::now());
   const auto [pending, added] = pending_.try_emplace(name);
   pending->second.heard = std::max(pending->second.heard, heard);
+  if (heard == 0 || done) pending->second.must_read = true;
   if (done) pending->second.callbacks.push_back(std::move(done));
   if (!added) return;
   state_.jobs.Submit(Lane::kQuick, {name}, [this, name] {
@@ -140,8 +138,11 @@ void StoreSync::Request(const std::string& name, Version heard, std::function<vo
 
 void StoreSync::Run(const std::string& name, const Pending& pending, Lane lane) {
   if (state_.stopping) return Finish(name, pending, StoppingError());
+  const Version held = state_.table.Held(name).version();
+  // A server hears of its own writes too, often just before it has published them.
+  if (!pending.must_read && held >= pending.heard) return Finish(name, pending, absl::OkStatus());
   const VersionWaits::Ticket ticket = state_.waits->NextTicket();
-  const auto stored = state_.store->Read(name, {.version = state_.table.Held(name).version()});
+  const auto stored = state_.store->Read(name, {.version = held});
   if (!stored.ok()) return Finish(name, pending, stored.status());
   const auto plan = PlanFor(name, *stored);
   if (!plan.ok()) return Finish(name, pending, plan.status());
@@ -241,7 +242,7 @@ void StoreSync::Publish(const std::string& name, const StoredMap& stored, Snapsh
 double StoreSync::LagSeconds() {
   const std::scoped_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
-  Clock::time_point since = state_.store_reachable ? now : heard_from_store_;
+  Clock::time_point since = state_.store_reachable ? now : state_.store_heard_at.load();
   for (const auto& [name, behind] : behind_since_) since = std::min(since, behind);
   return std::chrono::duration<double>(now - since).count();
 }

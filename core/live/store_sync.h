@@ -34,6 +34,8 @@ class StoreSync {
  private:
   struct Pending {
     Version heard = 0;
+    // Whether the store must be read even if the map is at `heard` by then.
+    bool must_read = false;
     std::vector<std::function<void()>> callbacks;
   };
   // A map to build, and the snapshot in memory that it is most like.
@@ -65,7 +67,6 @@ class StoreSync {
   std::optional<Pending> pending_all_;
   // Since when each map has been known to be behind the store.
   std::map<std::string, Clock::time_point> behind_since_;
-  Clock::time_point heard_from_store_ = Clock::now();
 };
 
 }  // namespace gridwend::core

@@ -69,10 +69,10 @@ void VersionWaits::Review(const std::string& name, Ticket ticket) {
   });
 }
 
-void VersionWaits::ExpireOverdue(bool store_reachable) {
+void VersionWaits::ExpireOverdue(bool store_away) {
   const Clock::time_point now = Clock::now();
   Settle(nullptr, [&](const Key& key, const Wait& wait) -> Outcome {
-    const bool cut_off = !store_reachable && !wait.confirmed && now >= wait.patience;
+    const bool cut_off = store_away && !wait.confirmed;
     if (now < wait.deadline && !cut_off) return std::nullopt;
     const PinnedMap map = table_.Find(key.first, Access::kPeek);
     const std::string shortfall =

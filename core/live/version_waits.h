@@ -24,8 +24,6 @@ class VersionWaits {
   struct Wait {
     VersionBounds bounds;
     Clock::time_point deadline;
-    // When to stop waiting to be confirmed, if the store is away.
-    Clock::time_point patience;
     bool confirmed = false;
     Done<PinnedMap> done;
   };
@@ -40,7 +38,8 @@ class VersionWaits {
   Ticket NextTicket();
   // Confirms the waits before `ticket`, and completes those that the table now answers.
   void Review(const std::string& name, Ticket ticket = 0);
-  void ExpireOverdue(bool store_reachable);
+  // With `store_away`, also fails the waits that are not confirmed.
+  void ExpireOverdue(bool store_away);
   // Completes all present and future waits with Unavailable.
   void End();
 

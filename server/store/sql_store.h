@@ -14,7 +14,8 @@ struct SqlStoreOptions {
   LogSize fold_after{.changes = 512, .bytes = 1 << 20};
   // How much stays after a fold, for watches that resume and replicas that lag.
   LogSize kept{.changes = 1024, .bytes = 1 << 20};
-  // How long a request id outlasts its change. Time while this server was down does not count.
+  // How long a request id outlasts its change. None is dropped until this server has been up as
+  // long.
   std::chrono::milliseconds receipt_lifetime = core::kReceiptLifetime;
 };
 

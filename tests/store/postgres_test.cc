@@ -1,0 +1,250 @@
+#include <mutex>
+
+#include "core/base/map_memory.h"
+#include "tests/live/catalog_model.h"
+#include "tests/store/store_fixture.h"
+
+namespace gridwend::server {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+// Hears no notifications, as if all were lost.
+class DeafDatabase : public SqlDatabase {
+ public:
+  explicit DeafDatabase(const std::string& uri) : real_(OpenPostgres(uri).value()) {}
+
+  bool shared() const override { return true; }
+  absl::Status View(const SqlWork& work) override { return real_->View(work); }
+  absl::StatusOr<std::unique_ptr<SqlSession>> Lock(std::span<const std::string> names) override {
+    return real_->Lock(names);
+  }
+  absl::StatusOr<core::StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
+    absl::StatusOr<core::StoreNews> news = real_->AwaitNews(patience);
+    if (news.ok()) news->changed.clear();
+    return news;
+  }
+
+ private:
+  std::unique_ptr<SqlDatabase> real_;
+};
+
+class PostgresTest : public testing::Test {
+ protected:
+  static constexpr std::chrono::hours kNever{1};
+
+  void SetUp() override {
+    if (!ScratchPostgres::Installed()) GTEST_SKIP() << ScratchPostgres::kMissing;
+    uri_ = postgres_.emplace().Uri();
+  }
+
+  Catalog DeafReplica(std::chrono::milliseconds poll_interval) {
+    return std::make_unique<core::TestCatalog>(
+        MakeSqlStore(std::make_unique<DeafDatabase>(uri_), kEagerFolding),
+        core::CatalogOptions{.poll_interval = poll_interval});
+  }
+
+  // Restarts it so that each commit takes effect, but then waits for a standby that never comes.
+  void MakeCommitsHang() {
+    postgres_->Crash();
+    postgres_->Start({"synchronous_standby_names=absent"});
+    ASSERT_TRUE(Eventually([&] {
+      return QueryNumber(uri_,
+                         "SELECT count(*) FROM pg_stat_activity "
+                         "WHERE wait_event = 'CheckpointerMain'") == 1;
+    }));
+  }
+  core::Later<core::WriteResult> HangInCommit(const Catalog& catalog, core::EditRequest edit) {
+    core::Later<core::WriteResult> result;
+    catalog->Edit(std::move(edit), result.done());
+    EXPECT_TRUE(Eventually([&] { return QueryNumber(uri_, "SELECT count(*)" + kHanging) == 1; }));
+    return result;
+  }
+
+  const std::string kHanging = " FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
+  std::optional<ScratchPostgres> postgres_;
+  std::string uri_;
+};
+
+TEST_F(PostgresTest, ReplicasThatStartTogetherAndTakeTurnsFollowTheModel) {
+  std::vector<std::future<Catalog>> starting(2);
+  for (auto& replica : starting)
+    replica = std::async([&] { return OpenCatalog(uri_, kEagerFolding); });
+  const std::array replicas = {starting[0].get(), starting[1].get(), DeafReplica(kNever)};
+  core::CatalogModel model(3, /*with_ephemeral_maps=*/false);
+  std::mt19937 random(3);
+  for (int step = 1; step <= 300 && !HasFailure(); ++step) {
+    model.WriteAtRandom(*replicas[random() % 3]);
+    if (step % 30 != 0) continue;
+    for (const Catalog& replica : replicas) {
+      replica->CatchUpNow();
+      model.ExpectEqual(*replica, /*and_paths=*/true);
+    }
+  }
+}
+
+TEST_F(PostgresTest, NewsTravelsByNotificationOrElseByPolling) {
+  const Catalog writer = OpenCatalog(uri_);
+  const Catalog notified = OpenCatalog(uri_, {}, {.poll_interval = kNever});
+  const Catalog polling = DeafReplica(std::chrono::milliseconds(50));
+  for (const Catalog* reader : {&notified, &polling}) {
+    const core::Version first = writer->Must(OpenField("a"));
+    ASSERT_TRUE(Eventually([&] { return (*reader)->Get("a").ok(); }));
+    const auto watch = (*reader)->Watch("a", first).value();
+    writer->Must(WallAt("a", {1, 2}));
+    EXPECT_THAT(NextChanges(*watch).value().at(0)->edits,
+                testing::ElementsAre(core::CellEdit{{1, 2}, '@'}));
+    const core::Version deleted = writer->Must(core::DeleteRequest{"a"});
+    EXPECT_TRUE(*NextChanges(*watch).value().at(0) ==
+                (core::MapChange{deleted, core::ChangeKind::kDeleted}));
+    for (const Catalog* any : {&notified, &polling}) (*any)->CatchUpNow();
+  }
+}
+
+TEST_F(PostgresTest, AClientReadsItsOwnWritesOnAReplicaThatHasNotHeardOfThem) {
+  const Catalog writer = OpenCatalog(uri_, kEagerFolding);
+  const Catalog reader = DeafReplica(kNever);
+  core::Version version = writer->Must(OpenField("a", 12, 1));
+  EXPECT_EQ(reader->Read("a", {.min = version}).value()->version, version);
+
+  for (int x = 0; x < 10; ++x) version = writer->Must(WallAt("a", {x, 0}));
+  ASSERT_TRUE(
+      Eventually([&] { return QueryNumber(uri_, "SELECT count(*) FROM gridwend_changes") < 8; }));
+  EXPECT_EQ(AllCells(reader->Read("a", {.seen = version}).value()), "@@@@@@@@@@..");
+  EXPECT_EQ(reader->Read("a", {.seen = version + 9}).value()->version, version);
+
+  const core::EditRequest edit = WallAt("a", {11, 0}, {.request_id = "r"});
+  version = writer->Must(edit);
+  EXPECT_EQ(reader->Must(edit), version);
+  version = writer->Must(core::DeleteRequest{"a"});
+  EXPECT_THAT(reader->Read("a", {.seen = version}), FailsWith(StatusCode::kNotFound, "\"a\""));
+}
+
+TEST_F(PostgresTest, ClonesMadeElsewhereShareMemory) {
+  const Catalog reader = OpenCatalog(uri_);
+  const int64_t before = core::LiveMapBytes();
+  {
+    const Catalog writer = OpenCatalog(uri_);
+    writer->Must(
+        core::UploadRequest{"level", core::ScatteredCells(128, 128, 1), core::CatalogTestRules()});
+    for (int i = 0; i < 10; ++i) writer->Must(core::CloneRequest{"level", std::to_string(i)});
+  }
+  reader->CatchUpNow();
+  EXPECT_EQ(reader->Figures().maps, 11);
+  const int64_t one = reader->Get("level").value()->snapshot.CountBytes();
+  EXPECT_TRUE(Eventually([&] { return core::LiveMapBytes() - before < one * 3 / 2; }));
+}
+
+TEST_F(PostgresTest, WhileTheDatabaseIsAwayQueriesGoOnAndThenItCatchesUp) {
+  std::mutex mutex;
+  std::string log;
+  const auto record = [&](core::LogLevel, const std::string& line) {
+    const std::scoped_lock lock(mutex);
+    log += line + "\n";
+  };
+  const Catalog writer = OpenCatalog(uri_);
+  Catalog reader = OpenCatalog(
+      uri_, {},
+      {.poll_interval = kNever, .outage_patience = std::chrono::milliseconds(100), .log = record});
+  const core::Version version = writer->Must(OpenField("a", 3, 1));
+  ASSERT_TRUE(reader->Read("a", {.min = version}).ok());
+
+  postgres_->Crash();
+  ASSERT_TRUE(Eventually([&] { return !reader->Figures().store_reachable; }));
+  EXPECT_GT(reader->Figures().replica_lag_seconds, 0);
+  EXPECT_EQ(AllCells(reader->Read("a", {.seen = version}).value()), "...");
+  const auto away = FailsWith(StatusCode::kUnavailable, "database is");
+  EXPECT_THAT(reader->Do(WallAt("a", {0, 0})), away);
+  EXPECT_THAT(reader->Do(OpenField("b")), away);
+  EXPECT_THAT(reader->Read("a", {.seen = version + 1}), away);
+  reader->CatchUpNow();
+
+  postgres_->Start();
+  writer->Must(WallAt("a", {1, 0}));
+  EXPECT_TRUE(Eventually([&] { return CellsOf(reader, "a") == ".@."; }));
+  EXPECT_TRUE(Eventually([&] { return reader->Figures().replica_lag_seconds == 0; }));
+  reader->Must(WallAt("a", {2, 0}));
+  reader.reset();
+  EXPECT_THAT(log, testing::AllOf(HasSubstr("taking no writes"), HasSubstr("is back"),
+                                  Not(HasSubstr(ScratchPostgres::kPassword))));
+}
+
+TEST_F(PostgresTest, ACommitWhoseReplyIsLostAppliesOnce) {
+  const Catalog catalog = OpenCatalog(uri_);
+  const core::Version first = catalog->Must(OpenField("a", 4, 1));
+  MakeCommitsHang();
+  const auto cut_off = HangInCommit(catalog, WallAt("a", {0, 0}));
+  postgres_->Query("SELECT pg_terminate_backend(pid)" + kHanging);
+  EXPECT_EQ(cut_off.Get().value().version, first + 1);
+
+  const core::EditRequest with_id = WallAt("a", {1, 0}, {.request_id = "r"});
+  const auto retriable = HangInCommit(catalog, with_id);
+  postgres_->Crash();
+  EXPECT_THAT(retriable.Get(), FailsWith(StatusCode::kUnavailable, "same request id"));
+
+  MakeCommitsHang();
+  const auto without_id = HangInCommit(catalog, WallAt("a", {2, 0}));
+  postgres_->Crash();
+  EXPECT_THAT(without_id.Get(), FailsWith(StatusCode::kUnknown, "may or may not"));
+
+  postgres_->Start();
+  EXPECT_EQ(catalog->Must(with_id), first + 2);
+  EXPECT_EQ(catalog->Get("a").value()->version, first + 3);
+  EXPECT_EQ(CellsOf(catalog, "a"), "@@@.");
+}
+
+TEST_F(PostgresTest, UseOnAnyReplicaRenewsATtlForAll) {
+  const core::CatalogOptions options{.expiry_reprieve = std::chrono::milliseconds(100)};
+  const Catalog idle = OpenCatalog(uri_, {}, options);
+  const Catalog busy = OpenCatalog(uri_, {}, options);
+  idle->Must(OpenField("level"));
+  const core::Lifetime lifetime{.ttl = std::chrono::seconds(1)};
+  ASSERT_TRUE(
+      busy->Read("played", {.min = idle->Must(core::CloneRequest{"level", "played", lifetime})})
+          .ok());
+  for (const char* abandoned : {"first", "second"}) {
+    idle->Must(core::CloneRequest{"level", abandoned, lifetime});
+    EXPECT_TRUE(
+        Eventually([&] { return !busy->Get("played").ok() || !idle->Peek(abandoned).ok(); }));
+  }
+  EXPECT_TRUE(idle->Peek("played").ok());
+  EXPECT_TRUE(Eventually([&] { return idle->Figures().maps + busy->Figures().maps == 2; }));
+}
+
+TEST_F(PostgresTest, RefusesEphemeralMapsBadPasswordsDamageAndNewerFormats) {
+  {
+    const Catalog catalog = OpenCatalog(uri_);
+    catalog->Must(OpenField("a"));
+    EXPECT_THAT(catalog->Do(core::CloneRequest{"a", "b", {.ephemeral = true}}),
+                FailsWith(StatusCode::kFailedPrecondition, "--ttl"));
+  }
+  const auto stranger = OpenStore(postgres_->Uri("wrong-secret"));
+  EXPECT_THAT(stranger, FailsWith(StatusCode::kUnavailable, "authentication failed"));
+  EXPECT_THAT(stranger.status().ToString(), Not(HasSubstr("secret")));
+
+  postgres_->Query("UPDATE gridwend_layers SET width = 4");
+  EXPECT_EQ(core::MapCatalog(OpenStore(uri_).value(), {}).Load().code(), StatusCode::kDataLoss);
+  postgres_->Query("UPDATE gridwend_format SET version = 2");
+  EXPECT_THAT(OpenStore(uri_), FailsWith(StatusCode::kFailedPrecondition, "format version 2"));
+}
+
+TEST(StoreLocationTest, NoDescriptionOrErrorShowsAPassword) {
+  EXPECT_EQ(DescribeStore("postgresql://me:secret@db:5433/maps?sslmode=require"),
+            "postgresql://me@db:5433/maps");
+  EXPECT_EQ(DescribeStore("postgres://db/maps?password=secret"), "postgresql://db/maps");
+  EXPECT_EQ(DescribeStore("saves/maps@2.db"), "saves/maps@2.db");
+  for (const char* mistyped :
+       {"postgresql://me:a@secret@127.0.0.1/maps", "postgresql://me:1/secret@127.0.0.1/maps",
+        "postgresql://me:secret%zz@127.0.0.1/maps", "postgresql://me:secret/maps",
+        "postgresql://127.0.0.1/maps?pasword=secret", "postgresql:/me:secret@127.0.0.1",
+        "mysql://me:secret@127.0.0.1/maps", "me:secret@127.0.0.1", "host=db password=secret"}) {
+    SCOPED_TRACE(mistyped);
+    const absl::Status status = OpenStore(mistyped).status();
+    EXPECT_EQ(status.code(), StatusCode::kInvalidArgument);
+    EXPECT_THAT(status.ToString() + DescribeStore(mistyped), Not(HasSubstr("secret")));
+  }
+}
+
+}  // namespace
+}  // namespace gridwend::server
