@@ -95,7 +95,7 @@ void StoreSync::NoteReachable(const absl::Status& status) {
 void StoreSync::RequestAll(std::function<void()> done) {
   const std::scoped_lock lock(mutex_);
   if (!pending_all_) {
-    pending_all_.emplace();
+    pending_all_ = Pending{};
     state_.jobs.Submit(Lane::kQuick, {kComparisonKey}, [this] { CompareAll(); });
   }
   if (done) pending_all_->callbacks.push_back(std::move(done));
