@@ -20,4 +20,8 @@ function(gridwend_target name)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(${name} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                          -ffp-contract=off $<$<BOOL:${GRIDWEND_WERROR}>:-Werror>)
+  # When it optimises, GCC 12 raises these two inside std::string, for correct code.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+    target_compile_options(${name} PRIVATE -Wno-maybe-uninitialized -Wno-restrict)
+  endif()
 endfunction()

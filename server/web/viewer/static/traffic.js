@@ -9,6 +9,11 @@ const METHODS_SHOWN = 3;
 /** Polling, and calls that stay open, would drown out the figures that matter. */
 const LEFT_OUT = /^(GetMetrics|ListMaps|WatchMap)$|Health|Reflection/;
 
+/** @param {number} rate */
+function formatRate(rate) {
+  return Math.round(rate).toLocaleString("en");
+}
+
 export class Traffic {
   /** Requests a second, oldest first. @type {number[]} */
   #rates = [];
@@ -17,20 +22,21 @@ export class Traffic {
   #sampledAt = 0;
 
   async sample() {
-    const { methods } = await call("GetMetrics", {});
+    const { methods, values } = await call("GetMetrics", {});
     const now = performance.now() / 1000;
+    const rateOf = (/** @type {string} */ counter, /** @type {number} */ count) => {
+      const before = this.#counts.get(counter) ?? (this.#sampledAt ? 0 : count);
+      this.#counts.set(counter, count);
+      return Math.max(0, count - before) / (now - this.#sampledAt);
+    };
     const rows = methods
       .filter(({ method }) => !LEFT_OUT.test(method))
-      .map((row) => {
-        const count = Number(row.requests);
-        const before = this.#counts.get(row.method) ?? (this.#sampledAt ? 0 : count);
-        return { ...row, count, rate: Math.max(0, count - before) / (now - this.#sampledAt) };
-      });
-    this.#counts = new Map(rows.map(({ method, count }) => [method, count]));
+      .map((row) => ({ ...row, rate: rateOf(row.method, Number(row.requests)) }));
+    const paths = rateOf("paths", values.path_queries_total ?? 0);
+    const requests = rows.reduce((sum, { rate }) => sum + rate, 0);
     this.#sampledAt = now;
-    const total = rows.reduce((sum, { rate }) => sum + rate, 0);
-    this.#rates = [...this.#rates.slice(-CHART.width), total];
-    setText("rate", `${Math.round(total).toLocaleString("en")} requests a second`);
+    this.#rates = [...this.#rates.slice(-CHART.width), requests];
+    setText("rate", `${formatRate(requests)} requests/s, ${formatRate(paths)} paths/s`);
     this.#drawChart();
     showBusiest(rows);
   }
@@ -44,15 +50,15 @@ export class Traffic {
   }
 }
 
-/** @param {(MethodMetrics & {count: number, rate: number})[]} rows */
+/** @param {(MethodMetrics & {rate: number})[]} rows */
 function showBusiest(rows) {
   const busiest = rows
-    .filter(({ count }) => count > 0)
-    .sort((a, b) => b.rate - a.rate || b.count - a.count)
+    .filter(({ requests }) => Number(requests) > 0)
+    .sort((a, b) => b.rate - a.rate || Number(b.requests) - Number(a.requests))
     .slice(0, METHODS_SHOWN);
   byId("methods", HTMLElement).replaceChildren(
     ...busiest.map(({ method, rate, p50Seconds, p99Seconds }) => {
-      const texts = [method, rate.toFixed(0), ...[p50Seconds, p99Seconds].map(formatDuration)];
+      const texts = [method, formatRate(rate), ...[p50Seconds, p99Seconds].map(formatDuration)];
       return element("tr", {}, ...texts.map((text) => element("td", {}, text)));
     }),
   );

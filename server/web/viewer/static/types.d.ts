@@ -35,5 +35,5 @@ interface Responses {
   FindRange: { cells?: FieldCells };
   FindFlow: { cells?: FieldCells };
   InspectMap: { values: number[]; transitions: number[]; edges: number[] };
-  GetMetrics: { methods: MethodMetrics[] };
+  GetMetrics: { methods: MethodMetrics[]; values: Record<string, number> };
 }
