@@ -79,6 +79,8 @@ class XmlConverter {
   Node Element(pugi::xml_node element, absl::string_view type, int depth) {
     Node node = Start(element, type);
     fields_.Update(node, budget_.CheckDepth(depth));
+    // Beside its share of the parser's tree, it becomes nodes and then a layer or an object.
+    fields_.Update(node, budget_.TakeElements(3));
     std::map<absl::string_view, std::vector<Node>> lists;
     for (const pugi::xml_node child : element.children()) {
       if (!fields_.ok()) break;

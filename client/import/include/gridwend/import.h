@@ -58,7 +58,8 @@ struct ImportLimits {
   int64_t max_file_bytes = int64_t{256} << 20;
   // The cells of all layers together, once unpacked.
   int64_t max_layer_cells = int64_t{8} * 4096 * 4096;
-  // XML elements and attributes, JSON values other than cells, and different tiles.
+  // XML elements and attributes, JSON values other than cells, and different tiles. A layer or an
+  // object in XML counts as several.
   int64_t max_elements = 4'000'000;
   int max_depth = 128;
 };
