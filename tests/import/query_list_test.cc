@@ -9,7 +9,7 @@ std::vector<std::string> ListedLines(const std::string& text, bool numbered = fa
   std::vector<std::string> shown;
   const std::vector<QueryLine> lines = ParseQueries(text).value();
   for (const auto& [line, query] : lines) {
-    shown.push_back(!query.ok() ? std::string(query.status().message())
+    shown.push_back(!query.ok() ? std::string{query.status().message()}
                                 : absl::StrCat(numbered ? absl::StrCat(line, ": ") : "",
                                                ToString(query->start), " ", ToString(query->goal)));
   }
@@ -21,8 +21,7 @@ TEST(QueryListTest, ReadsTheSameHoweverItIsSaved) {
        {"1,2 3,4\n50,6 7,80\n", "1,2;3,4\n50,6\t7,80\n", "1;2;3;4\n50\t6\t7\t80\n",
         "1, 2  3, 4\n50 6 7 80\n", "start,goal\n\"1,2\",\"3,4\"\n,\n\"50,6\",\"7,80\"\n",
         "# Patrols\n(1, 2) -> (3, 4)\n50,6 7,80 # The long one\n",
-        "version 1\n0\tm/a b.map\t99\t99\t1\t2\t3\t4\t2.83\n0\tm/a "
-        "b.map\t99\t99\t50\t6\t7\t80\t0\n",
+        "version 1\n0\tm/a b\t99\t99\t1\t2\t3\t4\t2.83\n0\tm/a b\t99\t99\t50\t6\t7\t80\t0\n",
         "version 1.0\n3 a b.map 99 99 1 2 3 4 2.83\n3 a.map 99 99 50 6 7 80 91.8\n",
         "0;a.map;99;99;1;2;3;4;2,83\n0,a.map,99,99,50,6,7,80,91.8\n"}) {
     for (const auto& [how, bytes] : Resaved(text)) {

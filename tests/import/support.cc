@@ -1,6 +1,5 @@
 #include "tests/import/support.h"
 
-#define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
 

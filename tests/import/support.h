@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "gridwend/import.h"
 
 namespace gridwend::import_test {
@@ -39,8 +40,7 @@ std::string CsvLayer(const std::string& name, const std::string& cells,
 
 MATCHER_P(IsRefused, words, "is refused with a message that has: " + std::string(words)) {
   *result_listener << arg.status();
-  return absl::IsInvalidArgument(arg.status()) &&
-         std::string(arg.status().message()).find(words) != std::string::npos;
+  return absl::IsInvalidArgument(arg.status()) && absl::StrContains(arg.status().message(), words);
 }
 
 MATCHER_P(HasNote, words, "has a note with: " + std::string(words)) {

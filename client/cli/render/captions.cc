@@ -96,8 +96,8 @@ std::vector<LegendItem> PathItems(const std::vector<DrawnPath>& paths) {
 
 }  // namespace
 
-Legend MakeLegend(const MapView& view, int width) {
-  Legend legend(width);
+PictureLegend MakeLegend(const MapView& view, int width) {
+  PictureLegend legend(width);
   legend.AddRow(TitleItems(view));
   legend.AddRow(TerrainItems(view));
   legend.AddRow(OverlayItems(view));

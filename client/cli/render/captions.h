@@ -9,7 +9,7 @@
 namespace gridwend::cli {
 
 // Names the map, the terrains in view and each overlay.
-Legend MakeLegend(const MapView& view, int width);
+PictureLegend MakeLegend(const MapView& view, int width);
 
 // "3,4 to 9,9: cost 7.828", or its status in place of the cost.
 std::string DescribePath(const DrawnPath& path);

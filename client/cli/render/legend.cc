@@ -15,14 +15,14 @@ constexpr int kGapAfterLabel = 10;
 
 }  // namespace
 
-Legend::Legend(int width) : width_(width), dot_(std::clamp(width / 700, 2, 8)) {}
+PictureLegend::PictureLegend(int width) : width_(width), dot_(std::clamp(width / 700, 2, 8)) {}
 
-int Legend::SwatchWidth(const LegendItem& item) const {
+int PictureLegend::SwatchWidth(const LegendItem& item) const {
   const int count = static_cast<int>(item.colors.size());
   return dot_ * (count == 1 ? kTextHeightInDots : count);
 }
 
-void Legend::AddRow(const std::vector<LegendItem>& items) {
+void PictureLegend::AddRow(const std::vector<LegendItem>& items) {
   int x = width_;
   for (const LegendItem& item : items) {
     const int swatch = item.colors.empty() ? 0 : SwatchWidth(item) + kGapAfterSwatch * dot_;
@@ -36,7 +36,7 @@ void Legend::AddRow(const std::vector<LegendItem>& items) {
   }
 }
 
-void Legend::Draw(Picture& picture, Point corner) const {
+void PictureLegend::Draw(Picture& picture, Point corner) const {
   const int height = kTextHeightInDots * dot_;
   for (const auto& [place, item] : placed_) {
     Point pen{corner.x + place.x, corner.y + place.y};

@@ -14,9 +14,9 @@ struct LegendItem {
 };
 
 // Rows of labelled swatches. A row that is too wide wraps.
-class Legend {
+class PictureLegend {
  public:
-  explicit Legend(int width);
+  explicit PictureLegend(int width);
 
   void AddRow(const std::vector<LegendItem>& items);
   int height() const { return height_; }

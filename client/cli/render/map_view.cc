@@ -188,7 +188,7 @@ Picture DrawMapView(const MapView& view) {
   const int map_width = view.window.width * view.scale;
   const int map_bottom = kPictureMargin + view.window.height * view.scale;
   const int width = std::max(map_width, kNarrowestLegend);
-  const Legend legend = MakeLegend(view, width);
+  const PictureLegend legend = MakeLegend(view, width);
   Picture picture(width + 2 * kPictureMargin, map_bottom + legend.height() + kPictureMargin,
                   kPaperColor);
   legend.Draw(picture, {kPictureMargin, map_bottom});

@@ -59,7 +59,7 @@ class XmlConverter {
 
  private:
   Node Make(Node::Kind kind, absl::string_view key, absl::string_view text = "") const {
-    return {kind, line_, std::string(key), std::string(text)};
+    return {kind, line_, std::string{key}, std::string{text}};
   }
 
   void AddAttributes(pugi::xml_node element, Node& node) const {

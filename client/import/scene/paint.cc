@@ -110,7 +110,7 @@ class ScenePainter {
   void RecordValue(const Tile& tile) {
     const bool listed = scene_.family != Scene::Family::kCsv || !mapped_.empty();
     if (!tile.is_value || !listed || !walls_.tiles.empty()) return;
-    wall_values_.push_back(tile.Name().empty() ? absl::StrCat(tile.id) : std::string(tile.Name()));
+    wall_values_.push_back(tile.Name().empty() ? absl::StrCat(tile.id) : std::string{tile.Name()});
   }
 
   std::string DescribeWalls() const {
