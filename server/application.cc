@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "server/rpc/acceptor.h"
 #include "server/rpc/backend.h"
 #include "server/rpc/grpc_listener.h"
 #include "server/security.h"
@@ -63,6 +64,7 @@ class Application {
 
  private:
   absl::Status Listen() {
+    RaiseOpenFileLimit();
     GRIDWEND_ASSIGN_OR_RETURN(const TlsIdentity tls, LoadTls(config_));
     GRIDWEND_ASSIGN_OR_RETURN(grpc_, GrpcListener::Start(backend_, {config_.listen, tls}));
     spdlog::info(absl::StrCat("gRPC on ", Address{config_.listen.host, grpc_->port()}.ToString(),

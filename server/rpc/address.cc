@@ -1,28 +1,25 @@
 #include "server/rpc/address.h"
 
 #include <netdb.h>
-#include <netinet/in.h>
 
 #include <algorithm>
-#include <memory>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "core/base/status_macros.h"
 #include "core/grid/rules.h"
 
 namespace gridwend::server {
 namespace {
 
-bool IsLoopbackSocket(const sockaddr& address) {
-  if (address.sa_family == AF_INET) {
-    const in_addr ip = reinterpret_cast<const sockaddr_in&>(address).sin_addr;
-    return ntohl(ip.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-  }
-  return address.sa_family == AF_INET6 &&
-         IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<const sockaddr_in6&>(address).sin6_addr);
+bool IsLoopbackSocket(const SocketAddress& address) {
+  return address.any.sa_family == AF_INET
+             ? ntohl(address.v4.sin_addr.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET
+             : IN6_IS_ADDR_LOOPBACK(&address.v6.sin6_addr);
 }
 
 }  // namespace
@@ -49,23 +46,31 @@ std::string Address::ToString() const {
                                       : absl::StrCat(host, ":", port);
 }
 
-absl::Status Address::CannotListenError() const {
-  return absl::FailedPreconditionError(
-      absl::StrCat("cannot listen on ", ToString(),
-                   ": the port is in use or privileged, or the address is not this machine's"));
+absl::Status Address::CannotListenError(const std::string& reason) const {
+  return absl::FailedPreconditionError(absl::StrCat("cannot listen on ", ToString(), ": ", reason));
 }
 
-absl::StatusOr<bool> Address::IsLoopback() const {
+absl::StatusOr<std::vector<SocketAddress>> Address::Resolve() const {
+  const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), nullptr, nullptr, &found); error != 0) {
+  if (const int error = getaddrinfo(host.c_str(), nullptr, &hints, &found); error != 0) {
     return absl::InvalidArgumentError(
         absl::StrCat("cannot resolve ", core::Quoted(host), ": ", gai_strerror(error)));
   }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
+  std::set<std::string> seen;
+  std::vector<SocketAddress> addresses;
   for (const addrinfo* entry = found; entry != nullptr; entry = entry->ai_next) {
-    if (!IsLoopbackSocket(*entry->ai_addr)) return false;
+    const std::string bytes(reinterpret_cast<const char*>(entry->ai_addr), entry->ai_addrlen);
+    if (!seen.insert(bytes).second) continue;
+    bytes.copy(reinterpret_cast<char*>(&addresses.emplace_back()), sizeof(SocketAddress));
   }
-  return true;
+  freeaddrinfo(found);
+  return addresses;
+}
+
+absl::StatusOr<bool> Address::IsLoopback() const {
+  GRIDWEND_ASSIGN_OR_RETURN(const std::vector<SocketAddress> addresses, Resolve());
+  return std::all_of(addresses.begin(), addresses.end(), IsLoopbackSocket);
 }
 
 }  // namespace gridwend::server

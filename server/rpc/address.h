@@ -1,11 +1,20 @@
 #pragma once
 
+#include <netinet/in.h>
+
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
 namespace gridwend::server {
+
+union SocketAddress {
+  sockaddr_in6 v6;
+  sockaddr_in v4;
+  sockaddr any;
+};
 
 struct Address {
   // A name or an IP address, without brackets.
@@ -17,10 +26,12 @@ struct Address {
   static std::optional<Address> Parse(const std::string& text);
 
   std::string ToString() const;
-  absl::Status CannotListenError() const;
+  absl::Status CannotListenError(const std::string& reason) const;
 
-  // Whether every address that the host stands for is on this machine's loopback interface.
-  // InvalidArgument if it stands for none.
+  // The IP addresses that the host stands for, each once. InvalidArgument if there is none.
+  absl::StatusOr<std::vector<SocketAddress>> Resolve() const;
+
+  // Whether all of them are on this machine's loopback interface.
   absl::StatusOr<bool> IsLoopback() const;
 };
 

@@ -99,6 +99,7 @@ void Call::OnWritten(bool ok) {
 }
 
 void Call::OnCancelled() {
+  if (ended_) return;
   // The caller's clock started first, so it may give up just before the deadline here.
   const bool expired = Clock::now() + std::chrono::milliseconds(2) >= deadline_;
   Finish(expired ? absl::DeadlineExceededError("the deadline passed")

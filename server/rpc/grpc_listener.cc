@@ -12,7 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
+#include "server/rpc/acceptor.h"
 #include "server/rpc/call.h"
 #include "server/rpc/text.h"
 
@@ -166,8 +167,6 @@ void SetTransportLimits(grpc::ServerBuilder& builder, bool health_only, int64_t 
   // A compressed request is unpacked without any limit, so none is taken.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
-  // Otherwise a second server would silently share the port.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Pings find the callers that have vanished, and let callers find a server that has.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 120'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
@@ -177,26 +176,39 @@ void SetTransportLimits(grpc::ServerBuilder& builder, bool health_only, int64_t 
 
 class GrpcServer final : public GrpcListener, private grpc::CallbackGenericService {
  public:
-  GrpcServer(Backend& backend, const GrpcOptions& options)
-      : backend_(backend), health_only_(options.health_only) {
+  GrpcServer(Backend& backend, bool health_only) : backend_(backend), health_only_(health_only) {}
+
+  absl::Status Listen(const GrpcOptions& options) {
+    GRIDWEND_RETURN_IF_ERROR(acceptor_.emplace().Listen(options.address));
     grpc::ServerBuilder builder;
-    builder.AddListeningPort(options.address.ToString(), CredentialsFor(options.tls), &port_);
+    const std::shared_ptr<Intake> intake = builder.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+        CredentialsFor(options.tls));
     builder.RegisterCallbackGenericService(this);
-    SetTransportLimits(builder, health_only_, backend.buffers().limit());
+    SetTransportLimits(builder, health_only_, backend_.buffers().limit());
     server_ = builder.BuildAndStart();
-    // All servers in a process share those threads.
-    if (server_ && !health_only_) heartbeat_.emplace(*server_);
+    if (!server_) return options.address.CannotListenError("gRPC does not start");
+    acceptor_->Start([intake](int listener, int connection) {
+      Intake::NewConnectionParameters parameters{.listener_fd = listener, .fd = connection};
+      intake->HandleNewConnection(&parameters);
+    });
+    // All servers in a process share gRPC's threads.
+    if (!health_only_) heartbeat_.emplace(*server_);
+    return absl::OkStatus();
   }
 
   // The calls that have finished get a moment to send their last bytes.
   ~GrpcServer() override {
+    acceptor_.reset();
     heartbeat_.reset();
     if (server_) server_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));
   }
 
-  int port() const override { return server_ ? port_ : 0; }
+  int port() const override { return acceptor_->port(); }
 
  private:
+  using Intake = grpc::experimental::ExternalConnectionAcceptor;
+
   grpc::ServerGenericBidiReactor* CreateReactor(
       grpc::GenericCallbackServerContext* context) override {
     const Method& method = FindMethod(context->method());
@@ -210,7 +222,7 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
 
   Backend& backend_;
   const bool health_only_;
-  int port_ = 0;
+  std::optional<Acceptor> acceptor_;
   std::unique_ptr<grpc::Server> server_;
   std::optional<Heartbeat> heartbeat_;
 };
@@ -219,8 +231,8 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
 
 absl::StatusOr<std::unique_ptr<GrpcListener>> GrpcListener::Start(Backend& backend,
                                                                   const GrpcOptions& options) {
-  auto server = std::make_unique<GrpcServer>(backend, options);
-  if (server->port() == 0) return options.address.CannotListenError();
+  auto server = std::make_unique<GrpcServer>(backend, options.health_only);
+  GRIDWEND_RETURN_IF_ERROR(server->Listen(options));
   return server;
 }
 

@@ -190,7 +190,8 @@ void DescribeValues(const Families& families, google::protobuf::Map<std::string,
 std::string PrometheusText(Backend& backend) { return SerialiseMetrics(CollectMetrics(backend)); }
 
 void GetMetrics(const CallPtr& call, const Shared<v1::GetMetricsRequest>& /*request*/) {
-  call->Submit(Lane::kQuick, [call] {
+  // It is never refused for a full queue, since that is when it is wanted most.
+  call->Resume(Lane::kQuick, [call] {
     v1::GetMetricsResponse response;
     ForEachUsedMethod(call->backend(),
                       [&](const std::string& name, const MethodCounters& counters) {

@@ -326,7 +326,10 @@ absl::StatusOr<std::unique_ptr<HttpListener>> HttpListener::Start(Backend& backe
   const Address address = options.address;
   options.host_names.push_back(address.host);
   auto server = std::make_unique<HttpServer>(backend, std::move(options));
-  if (server->port() == 0) return address.CannotListenError();
+  if (server->port() == 0) {
+    return address.CannotListenError(
+        "the port is in use or privileged, or the address is not local");
+  }
   return server;
 }
 

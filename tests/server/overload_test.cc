@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include "tests/server/test_server.h"
 
 namespace gridwend::server {
@@ -82,6 +84,22 @@ TEST(OverloadTest, AStalledCallIsCancelledWhenBuffersAreShort) {
   EXPECT_TRUE(Eventually([&] { return server.rpc().Figure("buffer_bytes") == 0; }));
   idle->CloseSend();
   EXPECT_THAT(idle->Finish(), Succeeds());
+}
+
+TEST(OverloadTest, ServesAgainAfterMoreConnectionsThanItCanHold) {
+  TestServer server;
+  const rlimit few{.rlim_cur = 100, .rlim_max = 100};
+  ASSERT_EQ(prlimit(server.process().process().pid(), RLIMIT_NOFILE, &few, nullptr), 0);
+  std::vector<RpcClient> callers;
+  int turned_away = 0;
+  for (int i = 0; i < 110; ++i) {
+    turned_away += static_cast<int>(callers.emplace_back(server.address()).Health() != "SERVING");
+  }
+  EXPECT_GT(turned_away, 0);
+  EXPECT_THAT(server.rpc().Try("FindPath", kRoomPath), Succeeds());
+  EXPECT_EQ(server.http().Get("/healthz").status, 200);
+  callers.clear();
+  EXPECT_TRUE(Eventually([&] { return RpcClient(server.address()).Health() == "SERVING"; }));
 }
 
 // Two bytes on the wire make a query of about a hundred in memory.

@@ -9,6 +9,6 @@ if(GRIDWEND_SANITIZE MATCHES "address")
     target_compile_options(gridwend_core PRIVATE ${coverage})
   endif()
   add_test(NAME fuzz_requests COMMAND request_fuzzer -seed=1 -runs=5000 -max_total_time=10
-           -max_len=512 -len_control=0 -timeout=60)
+           -max_len=512 -len_control=0 -print_funcs=0 -timeout=60)
   set_tests_properties(fuzz_requests PROPERTIES LABELS fuzz TIMEOUT 180)
 endif()

@@ -9,6 +9,8 @@
 #include <iostream>
 #include <random>
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "core/live/memory_store.h"
 #include "gridwend/v1/pathfinder.pb.h"
@@ -19,6 +21,9 @@ namespace gridwend::server {
 namespace {
 
 namespace protobuf = google::protobuf;
+
+// Starts the names of the maps that no input touches.
+constexpr const char* kOriginal = "original.";
 
 void Expect(bool holds, const std::string& fault) {
   if (holds) return;
@@ -71,6 +76,7 @@ class FuzzedServer {
                                                    core::CatalogOptions{.max_bytes = 256 << 20});
     Expect(maps->Load().ok(), "the catalog does not load");
     backend_.Serve(std::move(maps));
+    UploadOriginals();
     RestoreMaps();
   }
 
@@ -119,10 +125,20 @@ class FuzzedServer {
   void RestoreMaps() {
     const core::MapPage page = backend_.maps().List("", "", 100).value();
     for (const core::PinnedMap& map : page.maps) {
+      if (absl::StartsWith(map->name, kOriginal)) continue;
       v1::DeleteMapRequest request;
       request.set_map(map->name);
       Ask("DeleteMap", request).IgnoreError();
     }
+    for (const char* name : {"high", "compact"}) {
+      v1::CloneMapRequest request;
+      request.set_map(absl::StrCat(kOriginal, name));
+      request.set_new_name(name);
+      Expect(Ask("CloneMap", request).ok(), "the maps do not clone");
+    }
+  }
+
+  void UploadOriginals() {
     v1::UploadMapRequest upload;
     protobuf::TextFormat::ParseFromString(R"(
         header {
@@ -139,7 +155,7 @@ class FuzzedServer {
     upload.set_cells(RandomCells(44 * 43, 1));
     for (const auto& [name, quality] :
          {std::pair("high", v1::QUALITY_HIGH), std::pair("compact", v1::QUALITY_COMPACT)}) {
-      upload.mutable_header()->set_name(name);
+      upload.mutable_header()->set_name(absl::StrCat(kOriginal, name));
       upload.mutable_header()->mutable_options()->set_quality(quality);
       Expect(Ask("UploadMap", upload).ok(), "the maps do not upload");
     }
