@@ -135,7 +135,7 @@ std::string Coloured(char mark, char glyph) {
   return absl::StrCat("\x1b[", style->colour, "m", std::string(1, glyph), "\x1b[0m");
 }
 
-std::string Legend(const Drawing& drawing) {
+std::string LegendOfMarks(const Drawing& drawing) {
   std::string legend;
   for (const MarkStyle& style : kMarkStyles) {
     const auto has_mark = [&](const std::string& row) { return row.find(style.mark) != row.npos; };
@@ -196,7 +196,7 @@ void PrintDrawing(const Drawing& drawing) {
     }
     std::puts(line.c_str());
   }
-  PrintLine(Legend(drawing));
+  PrintLine(LegendOfMarks(drawing));
 }
 
 }  // namespace gridwend::cli

@@ -35,7 +35,7 @@ absl::Status ReadCredential(const char* flag, const std::string& path, std::stri
 absl::StatusOr<std::string> ReadToken(const std::string& path) {
   if (path.empty()) {
     const char* token = std::getenv("GRIDWEND_TOKEN");
-    return std::string(absl::StripAsciiWhitespace(token == nullptr ? "" : token));
+    return std::string{absl::StripAsciiWhitespace(token == nullptr ? "" : token)};
   }
   std::string contents;
   if (absl::Status fault = ReadCredential("--token-file", path, contents); !fault.ok())
@@ -43,7 +43,7 @@ absl::StatusOr<std::string> ReadToken(const std::string& path) {
   for (absl::string_view line : absl::StrSplit(absl::StripPrefix(contents, "\xEF\xBB\xBF"), '\n')) {
     line = absl::StripAsciiWhitespace(line);
     if (!line.empty() && line[0] != '#')
-      return std::string(line.substr(0, line.find_first_of(" \t")));
+      return std::string{line.substr(0, line.find_first_of(" \t"))};
   }
   return absl::InvalidArgumentError(absl::StrCat("--token-file \"", path, "\" has no token"));
 }

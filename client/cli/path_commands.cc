@@ -165,7 +165,7 @@ class BatchCommand final : public Command {
     highest_ =
         std::max(highest_, path.ok() ? SuccessIf(path->has_route()) : ExitStatusOf(path.status()));
     if (!path.ok()) {
-      ReportFailure(context, line, std::string(path.status().message()));
+      ReportFailure(context, line, std::string{path.status().message()});
     } else if (context.json) {
       JsonWriter json;
       AddPath(json.Field("line", line.line), *path, pattern_.shape);

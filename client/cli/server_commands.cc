@@ -38,7 +38,7 @@ class MetricsCommand final : public Command {
       PrintJson(*metrics);
     } else if (prometheus_) {
       for (const auto line : absl::StrSplit(metrics->prometheus_text, '\n', absl::SkipEmpty())) {
-        PrintLine(std::string(line));
+        PrintLine(std::string{line});
       }
     } else {
       PrintTable(*metrics);

@@ -76,7 +76,7 @@ absl::Status Parse(const std::string& text, Agent& value) {
   const auto [size, costs] = SplitOnce(text, ':');
   bool valid = Parse(size, value.size).ok();
   for (const absl::string_view entry : absl::StrSplit(costs, ',')) {
-    const auto [terrain, cost] = SplitOnce(std::string(entry), '=');
+    const auto [terrain, cost] = SplitOnce(std::string{entry}, '=');
     valid = valid && !value.costs.contains(terrain) && Parse(cost, value.costs[terrain]).ok();
   }
   return Require(valid, "a size and each terrain's cost once, such as 2:ground=1,water=3");

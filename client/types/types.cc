@@ -24,7 +24,7 @@ Rules DefaultRules() {
 std::string ToString(Point point) { return absl::StrCat(point.x, ",", point.y); }
 
 std::string ToString(const Rect& rect) {
-  const std::string corner = ToString(Point{rect.x, rect.y});
+  std::string corner = ToString(Point{rect.x, rect.y});
   if (rect.width == 1 && rect.height == 1) return corner;
   return absl::StrCat(corner, ",", rect.width, ",", rect.height);
 }

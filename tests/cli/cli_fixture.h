@@ -19,7 +19,7 @@ inline std::vector<std::string> Words(const std::string& line) { return absl::St
 inline std::vector<Json> JsonLines(const std::string& text) {
   std::vector<Json> objects;
   for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
-    objects.push_back(Json::parse(std::string(line)));
+    objects.push_back(Json::parse(std::string{line}));
   }
   return objects;
 }

@@ -39,7 +39,7 @@ TEST(ClientConnectionTest, EveryKindOfCallNamesAServerThatIsNotThere) {
         client.CheckHealth().status(), client.FindPathAsync("m", Trip({}, {})).Get().status(),
         client.WatchMap("m").Next().status()}) {
     EXPECT_TRUE(IsUnreachable(status)) << status;
-    EXPECT_THAT(std::string(status.message()), testing::HasSubstr(address));
+    EXPECT_THAT(std::string{status.message()}, testing::HasSubstr(address));
   }
 }
 

@@ -23,7 +23,7 @@ T Must(absl::StatusOr<T> result) {
 MATCHER_P2(FailsWith, code, words, "") {
   *result_listener << "whose status is " << arg.status();
   return arg.status().code() == code &&
-         std::string(arg.status().message()).find(words) != std::string::npos;
+         std::string{arg.status().message()}.find(words) != std::string::npos;
 }
 
 inline Grid GridOf(const std::vector<std::string>& rows) {
