@@ -203,7 +203,7 @@ TEST_F(SqliteTest, AsADiskFillsUpExactlyTheAcknowledgedWritesAreStored) {
 TEST_F(SqliteTest, AWriteThatFailsDoesNotFailThoseThatShareItsCommit) {
   const std::unique_ptr<SqlDatabase> database = OpenSqlite(path_).value();
   const auto write = [&](int64_t number) {
-    const absl::Status expected = number % 3 == 0 ? absl::AbortedError("no") : absl::OkStatus();
+    absl::Status expected = number % 3 == 0 ? absl::AbortedError("no") : absl::OkStatus();
     EXPECT_EQ(
         database->Write(
             {},
