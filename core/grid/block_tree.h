@@ -23,19 +23,22 @@ inline bool IsLeaf(const Rect& range) { return range.width == 1 && range.height 
 // Where a range of blocks is halved: across its longer side.
 struct Cut {
   Cut() = default;
+  // These use arithmetic where a branch would be mispredicted at every other level.
   explicit Cut(const Rect& range)
-      : axis(range.width < range.height ? 1 : 0),
-        at(axis == 0 ? range.x + range.width / 2 : range.y + range.height / 2) {}
+      : axis(static_cast<int>(range.width < range.height)),
+        at(range.x + (range.y - range.x) * axis + (std::max(range.width, range.height) >> 1)) {}
 
-  int HalfOf(Point block) const { return static_cast<int>((axis == 0 ? block.x : block.y) >= at); }
+  int HalfOf(Point block) const {
+    return static_cast<int>(block.x + (block.y - block.x) * axis >= at);
+  }
 
   Rect Half(const Rect& range, int half) const {
-    if (axis == 0) {
-      return half == 0 ? Rect{range.x, range.y, at - range.x, range.height}
-                       : Rect{at, range.y, range.right() - at, range.height};
-    }
-    return half == 0 ? Rect{range.x, range.y, range.width, at - range.y}
-                     : Rect{range.x, at, range.width, range.bottom() - at};
+    const int length = std::max(range.width, range.height);
+    const int skipped = (length >> 1) & -half;
+    const int dropped = (length + 1 - half) >> 1;
+    const int down = -axis;
+    return {range.x + (skipped & ~down), range.y + (skipped & down),
+            range.width - (dropped & ~down), range.height - (dropped & down)};
   }
 
   // The side of a half that lies on the cut.

@@ -42,22 +42,40 @@ class PositionView {
   // The weights of `area` row by row, with infinity for closed positions.
   std::vector<float> ReadWeights(const Rect& area) const;
 
+  // A bit for each of 64 positions from `first` on, along a row or down a column: set if it is
+  // open. Any of them may lie off the map.
+  uint64_t OpenBits(bool down_column, int line, int first) const {
+    const auto word = [&](int along) -> uint64_t {
+      const Point p = down_column ? Point{line, along} : Point{along, line};
+      if (!bounds_.Contains(p)) return 0;
+      return (down_column ? TileAt(p).open_by_column : TileAt(p).open)[line & kTileMask];
+    };
+    const int shift = first & kTileMask;
+    return word(first - shift) >> shift | word(first - shift + PositionTile::kSide)
+                                              << 1 << (kTileMask - shift);
+  }
+
   // The first column from `from.x` up to `end` whose position is open, or closed; else `end`.
   int FindInRow(Point from, int end, bool open) const;
 
   // Whether every step is legal from `from` to `to`, which share a row, a column or a diagonal.
   bool IsLegalLine(Point from, Point to) const {
-    if (from.y > to.y || (from.y == to.y && from.x > to.x)) std::swap(from, to);
-    const Point step = {Sign(to.x - from.x), static_cast<int>(to.y != from.y)};
+    // A step is legal both ways or neither, so the line is read in reading order.
+    const bool backward = (to.y - from.y) * (kMaxMapSide + 1) + to.x - from.x < 0;
+    const Point delta = (to - from) * (backward ? -1 : 1);
+    Point at = {backward ? to.x : from.x, std::min(from.y, to.y)};
+    const Point step = {Sign(delta.x), static_cast<int>(delta.y != 0)};
     const int direction = step.y * (2 - step.x);
-    for (int left = CountSteps(to - from); left > 0;) {
-      const int x = from.x & kTileMask;
-      const int y = from.y & kTileMask;
-      const int count = std::min(left, CountInTile(from, step));
+    for (int left = CountSteps(delta); left > 0;) {
+      const int x = at.x & kTileMask;
+      const int y = at.y & kTileMask;
+      const int bit = step.y == 0 ? x : y;
       const uint64_t line =
-          TileAt(from).lines[direction][step.y == 0 ? y : (x - step.x * y) & kTileMask];
-      if (~line >> (step.y == 0 ? x : y) << (PositionTile::kSide - count) != 0) return false;
-      from = from + step * count;
+          TileAt(at).lines[direction][(step.y == 0 ? y : x - step.x * y) & kTileMask];
+      const int columns = step.x == 0 ? PositionTile::kSide : (step.x < 0 ? x : kTileMask - x) + 1;
+      const int count = std::min({left, columns, PositionTile::kSide - bit});
+      if (~line >> bit << (PositionTile::kSide - count) != 0) return false;
+      at = at + step * count;
       left -= count;
     }
     return true;

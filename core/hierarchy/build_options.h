@@ -9,7 +9,7 @@ namespace gridwend::core {
 
 inline constexpr int kMinClusterSize = 4;
 inline constexpr int kMaxClusterSize = 128;
-inline constexpr int kDefaultClusterSize = 16;
+inline constexpr int kDefaultClusterSize = 32;
 
 enum class Quality : uint8_t {
   // Several transitions an entrance, and the sector tree: the fastest queries and the best paths.

@@ -5,6 +5,17 @@
 #include "core/hierarchy/way_finder.h"
 
 namespace gridwend::core {
+namespace {
+
+// Each hop depends on the one before, so a cold way would miss the cache a line at a time.
+void PrefetchWay(const uint8_t* way, size_t size) {
+  constexpr size_t kCacheLine = 64;
+  constexpr size_t kMostBytes = 1024;
+  for (size_t at = 0; at < std::min(size, kMostBytes); at += kCacheLine)
+    __builtin_prefetch(way + at);
+}
+
+}  // namespace
 
 Cluster::Cluster(const Mobility& mobility, const Rect& area, std::span<const float> weights,
                  const Transitions& transitions)
@@ -20,6 +31,8 @@ Cluster::Cluster(const Mobility& mobility, const Rect& area, std::span<const flo
     nodes->offsets.insert(nodes->offsets.end(), offsets.begin(), offsets.end());
   }
   crossings = nodes;
+  for (int hop = 0; hop < kNoHop; ++hop)
+    hop_strides_[hop] = IndexOf(kSteps[hop & 7] * StepsIn(hop));
 
   const float least = *std::min_element(weights.begin(), weights.end());
   const bool uniform = std::all_of(weights.begin(), weights.end(), [&](float weight) {
@@ -27,6 +40,7 @@ Cluster::Cluster(const Mobility& mobility, const Rect& area, std::span<const flo
   });
   step_costs_.fill(uniform ? least : 1);
   if (!uniform) weights_.assign(weights.begin(), weights.end());
+  least_share_ = uniform ? 1 : least;
   symmetric = uniform || 2 * left_share_ == 1;
 }
 
@@ -35,7 +49,7 @@ void Cluster::Link(const PositionView& view, const Ticks& ticks, Point origin) {
   step_costs_[1] *= ticks.diagonal;
   const std::shared_ptr<Crossings> linked = MakeMapPart<Crossings>(*crossings);
   linked->costs.resize(static_cast<size_t>(gates()) * gates() + kMaxLanes);
-  const size_t table_size = static_cast<size_t>(CountPositions()) * gates();
+  const size_t table_size = WaySize() * gates();
   ways_.resize(symmetric ? table_size : 2 * table_size);
   if (gates() > 0) {
     WayFinder finder(*this, view, origin);
@@ -52,41 +66,67 @@ int Cluster::FindNode(int side, int offset) const {
 }
 
 float Cluster::CostAt(Point position, Heading heading, int node) const {
-  if (!weights_.empty()) return WeightedCostAt(position, heading, node);
-  const uint8_t* ways = ways_.data() + node;
-  std::array<int, 2> steps = {0, 0};
-  ptrdiff_t at = IndexOf(position);
-  uint8_t way = ways[at * gates()];
-  if (way == kNoWay) return kNoRoute;
-  for (; way != kArrived; way = ways[at * gates()]) {
-    steps[way & 1] += way >> 3;
-    at += IndexOf(kSteps[way & 7] * (way >> 3));
+  const uint8_t* way = WayTo(node, heading);
+  int index = IndexOf(position);
+  int hop = HopAt(way, index);
+  if (hop == kNoHop) return position == NodeAt(GateAt(node)) ? 0 : kNoRoute;
+  if (!weights_.empty()) return WeightedCostAt(index, heading, way);
+  int steps = 0;
+  int diagonals = 0;
+  for (; hop != kNoHop; hop = HopAt(way, index += hop_strides_[hop])) {
+    steps += StepsIn(hop);
+    diagonals += StepsIn(hop) * (hop & 1);
   }
-  return static_cast<float>(steps[0]) * step_costs_[0] +
-         static_cast<float>(steps[1]) * step_costs_[1];
+  return static_cast<float>(steps - diagonals) * step_costs_[0] +
+         static_cast<float>(diagonals) * step_costs_[1];
 }
 
-float Cluster::WeightedCostAt(Point position, Heading heading, int node) const {
-  const uint8_t* ways = Ways(heading) + node;
+float Cluster::WeightedCostAt(int index, Heading heading, const uint8_t* way) const {
   const double nearer_share = heading == Heading::kAway ? left_share_ : 1 - left_share_;
-  ptrdiff_t at = IndexOf(position);
-  uint8_t way = ways[at * gates()];
-  if (way == kNoWay) return kNoRoute;
   double cost = 0;
-  for (; way != kArrived; way = ways[at * gates()]) {
-    const int stride = IndexOf(kSteps[way & 7]);
-    double weight = weights_[at] * nearer_share;
-    for (int step = 1; step < way >> 3; ++step) weight += weights_[at += stride];
-    weight += weights_[at += stride] * (1 - nearer_share);
-    cost += weight * step_costs_[way & 1];
+  for (int hop = 0; (hop = HopAt(way, index)) != kNoHop;) {
+    const int stride = hop_strides_[hop & 7];
+    double weight = weights_[index] * nearer_share;
+    for (int step = 1; step < StepsIn(hop); ++step) weight += weights_[index += stride];
+    weight += weights_[index += stride] * (1 - nearer_share);
+    cost += weight * step_costs_[hop & 1];
   }
   return static_cast<float>(cost);
 }
 
-void Cluster::Join(Point position, Heading heading, float* least) const {
+void Cluster::Join(std::span<const Point> positions, Point origin, Heading heading,
+                   float* least) const {
+  for (int node = 0; node < gates(); ++node) PrefetchWay(WayTo(node, heading), WaySize());
   for (int node = 0; node < gates(); ++node) {
-    least[node] = std::min(least[node], CostAt(position, heading, node));
+    least[node] = positions.size() == 1 ? CostAt(positions[0] - origin, heading, node)
+                                        : LeastCostAt(positions, origin, heading, node);
   }
+}
+
+float Cluster::LeastCostAt(std::span<const Point> positions, Point origin, Heading heading,
+                           int node) const {
+  const Point end = origin + NodeAt(GateAt(node));
+  const auto bound_for = [&](Point position) {
+    const int steps = CountSteps(position - end);
+    const int diagonals = std::min(std::abs(position.x - end.x), std::abs(position.y - end.y));
+    return (static_cast<float>(steps - diagonals) * step_costs_[0] +
+            static_cast<float>(diagonals) * step_costs_[1]) *
+           least_share_;
+  };
+  Point nearest = positions[0];
+  float least_bound = kNoRoute;
+  for (const Point position : positions) {
+    const float bound = bound_for(position);
+    nearest = bound < least_bound ? position : nearest;
+    least_bound = std::min(least_bound, bound);
+  }
+  float least = CostAt(nearest - origin, heading, node);
+  if (least <= least_bound) return least;
+  for (const Point position : positions) {
+    if (bound_for(position) < least)
+      least = std::min(least, CostAt(position - origin, heading, node));
+  }
+  return least;
 }
 
 Point Cluster::CheapestFrom(int node, Point origin, std::span<const Point> positions) const {
@@ -102,21 +142,31 @@ Point Cluster::CheapestFrom(int node, Point origin, std::span<const Point> posit
 
 void Cluster::AppendWay(Point origin, Point position, Heading heading, int node,
                         std::vector<Point>& corners) const {
-  const uint8_t* ways = Ways(heading) + node;
+  const uint8_t* way = WayTo(node, heading);
+  PrefetchWay(way, WaySize());
   const auto first = static_cast<ptrdiff_t>(corners.size());
-  for (uint8_t way = 0; (way = ways[ptrdiff_t{IndexOf(position)} * gates()]) > kArrived;) {
-    const Point next = position + kSteps[way & 7] * (way >> 3);
-    corners.push_back(origin + (heading == Heading::kAway ? next : position));
+  int index = IndexOf(position);
+  position = position + origin;
+  for (int hop = HopAt(way, index); hop != kNoHop;) {
+    const int direction = hop & 7;
+    int steps = 0;
+    do {
+      steps += StepsIn(hop);
+      hop = HopAt(way, index += hop_strides_[hop]);
+    } while ((hop & 7) == direction && hop != kNoHop);
+    const Point next = position + kSteps[direction] * steps;
+    corners.push_back(heading == Heading::kAway ? next : position);
     position = next;
   }
   if (heading == Heading::kToward) std::reverse(corners.begin() + first, corners.end());
+  corners.push_back(Point(corners.back()));
 }
 
 int64_t Cluster::bytes() const {
   const int64_t nodes = gates();
   return static_cast<int64_t>(sizeof(Cluster) + sizeof(Crossings) + nodes * sizeof(uint16_t) +
                               (nodes * nodes + kMaxLanes) * sizeof(float)) +
-         nodes * CountPositions() * (symmetric ? 1 : 2) + BytesOf(weights_);
+         nodes * static_cast<int64_t>(WaySize()) * (symmetric ? 1 : 2) + BytesOf(weights_);
 }
 
 }  // namespace gridwend::core

@@ -35,13 +35,14 @@ class Cluster : public Sector {
   // toward it. Infinite if there is no way.
   float CostAt(Point position, Heading heading, int node) const;
 
-  // Lowers `least[node]` to CostAt for each node.
-  void Join(Point position, Heading heading, float* least) const;
+  // Sets `least[node]` to the least CostAt over some map positions in the cluster.
+  void Join(std::span<const Point> positions, Point origin, Heading heading, float* least) const;
 
   // Which of some map positions in the cluster costs least to reach from a node.
   Point CheapestFrom(int node, Point origin, std::span<const Point> positions) const;
 
-  // Appends the corners of the way that CostAt prices, as map positions, apart from the first.
+  // Appends the corners of the way that CostAt prices, as map positions. `corners` ends with the
+  // first already, and the last comes twice, as a joint for the Tightener.
   void AppendWay(Point origin, Point position, Heading heading, int node,
                  std::vector<Point>& corners) const;
 
@@ -49,26 +50,39 @@ class Cluster : public Sector {
   int64_t bytes() const;
 
  private:
-  // A way is stored as one byte a position and node: the next direction toward the node, plus 8
-  // times the number of steps to keep to it. These two have no steps.
-  static constexpr uint8_t kNoWay = 0;
-  static constexpr uint8_t kArrived = 1;
+  // A way is stored as four bits a position: the direction toward the node, plus kLongHop if it
+  // keeps to it for kLongHopSteps. One long hop gives up its code to mark the positions with no
+  // next step: the node, and those with no way to it.
+  static constexpr uint8_t kLongHop = 8;
+  static constexpr int kLongHopSteps = 4;
+  static constexpr uint8_t kNoHop = 15;
   friend class WayFinder;
 
+  static int StepsIn(int hop) { return hop < kLongHop ? 1 : kLongHopSteps; }
+  static int HopAt(const uint8_t* way, int index) {
+    return way[index >> 1] >> (index & 1) * 4 & 15;
+  }
   int CountPositions() const { return width_ * height_; }
   int IndexOf(Point position) const { return position.y * width_ + position.x; }
-  const uint8_t* Ways(Heading heading) const {
-    const bool second = heading == Heading::kToward && !symmetric;
-    return ways_.data() + (second ? ways_.size() / 2 : 0);
+  size_t WaySize() const { return (CountPositions() + 1) / 2; }
+  const uint8_t* WayTo(int node, Heading heading) const {
+    return ways_.data() +
+           (heading == Heading::kToward && !symmetric ? gates() + node : node) * WaySize();
   }
-  float WeightedCostAt(Point position, Heading heading, int node) const;
+  float LeastCostAt(std::span<const Point> positions, Point origin, Heading heading,
+                    int node) const;
+  float WeightedCostAt(int index, Heading heading, const uint8_t* way) const;
 
   int width_;
   int height_;
-  // By position, then by node.
+  // By heading, then by node, then by position.
   MapVector<uint8_t> ways_;
+  // How far each hop moves a position's index.
+  std::array<int16_t, kNoHop> hop_strides_{};
   // The cost of a straight and of a diagonal step: at the only weight, or else at weight 1.
   std::array<float, 2> step_costs_{};
+  // The least that a step pays, as a multiple of those.
+  float least_share_;
   float left_share_;
   // Empty if all open positions weigh the same.
   MapVector<float> weights_;

@@ -66,7 +66,7 @@ void SnapshotBuilder::StartDrafts() {
   }
   std::vector<Rect> positions;
   for (const Rect& area : changed_) positions.push_back(area.Grown(largest - 1, 0));
-  changed_clusters_ = layout_.BlocksOver(positions);
+  changed_clusters_ = layout_.BlocksOver(is_high ? WithTransitionMargin(positions) : positions);
   if (!is_high) changed_clusters_ = layout_.WithNeighbours(changed_clusters_);
   if (std::ssize(changed_clusters_) * layout_.size() * layout_.size() >=
           kLeastPositionsForThreads &&
@@ -86,7 +86,8 @@ absl::Status SnapshotBuilder::Annotate() {
 absl::Status SnapshotBuilder::OutlineHigh() {
   for (size_t i = 0; i < drafts_.size(); ++i) {
     LayerDraft& draft = *drafts_[i];
-    const std::vector<int> clusters = layout_.BlocksOver(draft.changed_positions());
+    const std::vector<int> clusters =
+        layout_.BlocksOver(WithTransitionMargin(draft.changed_positions()));
     const auto transitions = [&](size_t cluster) {
       return PlaceTransitions(draft.view(), layout_, layout_.BlockAt(clusters[cluster]));
     };

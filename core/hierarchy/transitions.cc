@@ -1,17 +1,36 @@
 #include "core/hierarchy/transitions.h"
 
 #include <algorithm>
-#include "core/base/tune.h"
 
 namespace gridwend::core {
 namespace {
 
-// Transitions lie about this far apart along an entrance.
-const int kSpacing = Tune("SPACING", 16);
-// One this near an end of its entrance would add little.
-const int kLeastGap = Tune("GAP", 4);
+struct Spacing {
+  // Transitions lie about this far apart along an entrance.
+  int apart;
+  // One nearer than this to an end of its entrance would add little.
+  int from_ends;
+};
+
+constexpr Spacing kSparse = {16, 6};
+// Among specks, a detour passes some on the wrong side, which tightening cannot undo.
+constexpr Spacing kDense = {4, 2};
+constexpr int kWidestSpeck = 2;
 // An entrance up to this wide gets one transition, in its middle.
-const int kNarrowEntrance = Tune("NARROW", 3);
+constexpr int kNarrowEntrance = 4;
+
+// Whether a border meets a small obstacle that has open ground on all four sides.
+bool HasSpeck(const PositionView& view, const Rect& border, std::span<const Entrance> entrances) {
+  const Point along = border.width > 1 ? Point{1, 0} : Point{0, 1};
+  const Point across = {along.y, along.x};
+  for (size_t i = 1; i < entrances.size(); ++i) {
+    const int width = entrances[i].first - entrances[i - 1].last - 1;
+    if (width < 1 || width > kWidestSpeck) continue;
+    const Point closed = border.origin() + along * (entrances[i].first - 1);
+    if (view.IsOpen(closed - across) && view.IsOpen(closed + across)) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -33,9 +52,11 @@ absl::InlinedVector<Entrance, 8> FindEntrances(const PositionView& view, const R
 
 Offsets PlaceTransitions(const PositionView& view, const Rect& border) {
   const int length = static_cast<int>(border.area()) - 1;
-  const int spaced = std::max(1, (length + kSpacing / 2) / kSpacing);
+  const auto entrances = FindEntrances(view, border);
+  const auto [spacing, least_gap] = HasSpeck(view, border, entrances) ? kDense : kSparse;
+  const int spaced = std::max(1, (length + spacing / 2) / spacing);
   Offsets offsets;
-  for (const auto [first, last] : FindEntrances(view, border)) {
+  for (const auto [first, last] : entrances) {
     // An entrance that reaches a corner may well go on past it, so that is not an end.
     const bool begins = first > 0;
     const bool ends = last < length;
@@ -46,7 +67,7 @@ Offsets PlaceTransitions(const PositionView& view, const Rect& border) {
     if (begins) offsets.push_back(first);
     for (int i = 0; i < spaced; ++i) {
       const int offset = (2 * i + 1) * length / (2 * spaced);
-      if ((!begins || offset >= first + kLeastGap) && (!ends || offset <= last - kLeastGap)) {
+      if ((!begins || offset >= first + least_gap) && (!ends || offset <= last - least_gap)) {
         offsets.push_back(offset);
       }
     }

@@ -28,9 +28,15 @@ using Transitions = std::array<Offsets, kSides>;
 // `border` is a line of positions.
 absl::InlinedVector<Entrance, 8> FindEntrances(const PositionView& view, const Rect& border);
 
-// High quality: the ends of each entrance, and points spaced along it. They depend on the border
-// alone, so the two clusters agree.
+// High quality: the ends of each entrance, and points spaced along it. They depend only on the
+// border and the lines beside it, so the two clusters agree.
 Offsets PlaceTransitions(const PositionView& view, const Rect& border);
 Transitions PlaceTransitions(const PositionView& view, const BlockLayout& layout, Point cluster);
+
+// The positions whose transitions can change with those of `areas`. They may pass the map's edge.
+inline std::vector<Rect> WithTransitionMargin(std::vector<Rect> areas) {
+  for (Rect& area : areas) area = area.Grown(1, 1);
+  return areas;
+}
 
 }  // namespace gridwend::core

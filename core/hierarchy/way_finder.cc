@@ -1,13 +1,16 @@
 #include "core/hierarchy/way_finder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <utility>
 
 #include "core/kernels/dispatch.h"
 
 namespace gridwend::core {
 namespace {
 
+// While it is counted, a run is its direction plus this for each of its steps.
 constexpr int kOneStep = 8;
 constexpr int kLongestRun = 31;
 
@@ -69,10 +72,9 @@ void WayFinder::PriceSteps(Heading heading) {
 void WayFinder::SweepFrom(int first_node, int count, float* crossings) {
   const size_t lanes = kernels_.lanes;
   costs_.assign(padded_count_ * lanes, kNoRoute);
-  directions_.assign(costs_.size() + kMaxLanes, Cluster::kNoWay - kOneStep);
+  directions_.assign(costs_.size() + kMaxLanes, -kOneStep);
   for (int lane = 0; lane < count; ++lane) {
     costs_[node_indices_[first_node + lane] * lanes + lane] = 0;
-    directions_[node_indices_[first_node + lane] * lanes + lane] = Cluster::kArrived - kOneStep;
   }
   kernels_.sweep(cells_.data(), static_cast<int>(cells_.size()), stride_, costs_.data(),
                  directions_.data());
@@ -100,8 +102,8 @@ void WayFinder::CountRuns() {
                   ? LoadWays(own + offset * kMaxLanes)
                   : WayLanes{};
     }
-    const auto goes_on = ((next ^ ways) & 7) == 0 && next - kOneStep < (kLongestRun - 1) * kOneStep;
-    ways = goes_on ? next + kOneStep : ways;
+    const WayLanes longer = next < kLongestRun * kOneStep ? next + kOneStep : next;
+    ways = ((next ^ ways) & 7) == 0 && next != 0 ? longer : ways;
     std::memcpy(own, &ways, sizeof(ways));
   };
   for (const SweepCell& cell : cells_) extend(cell, 4);
@@ -110,16 +112,37 @@ void WayFinder::CountRuns() {
 
 void WayFinder::Find(Heading heading, uint8_t* ways, float* crossings) {
   PriceSteps(heading);
-  group_ways_.assign(padded_count_ * kMaxLanes, Cluster::kNoWay);
+  group_ways_.assign(padded_count_ * kMaxLanes, 0);
   const int nodes = cluster_.gates();
   for (int first = 0; first < nodes; first += kernels_.lanes) {
     const int count = std::min(kernels_.lanes, nodes - first);
     SweepFrom(first, count, crossings);
     CountRuns();
-    for (size_t i = 0; i < cells_.size(); ++i) {
-      std::memcpy(ways + static_cast<ptrdiff_t>(positions_[i]) * nodes + first,
-                  &group_ways_[static_cast<size_t>(cells_[i].index) * kMaxLanes], count);
-    }
+    PackHops(count, ways + first * cluster_.WaySize());
+  }
+}
+
+void WayFinder::PackHops(int count, uint8_t* ways) const {
+  const auto hops_at = [&](Point position) {
+    const WayLanes runs =
+        LoadWays(&group_ways_[static_cast<size_t>(PaddedIndex(position)) * kMaxLanes]);
+    const WayLanes directions = runs & 7;
+    const auto is_long =
+        runs >= Cluster::kLongHopSteps * kOneStep && directions != (Cluster::kNoHop & 7);
+    const WayLanes hops = is_long ? directions + Cluster::kLongHop : directions;
+    return runs == 0 ? WayLanes{} + Cluster::kNoHop : hops;
+  };
+  const size_t size = cluster_.WaySize();
+  const int width = cluster_.width_;
+  Point position;
+  const auto advance = [&] {
+    return std::exchange(position, position.x + 1 < width ? Point{position.x + 1, position.y}
+                                                          : Point{0, position.y + 1});
+  };
+  for (size_t byte = 0; byte < size; ++byte) {
+    const WayLanes low = hops_at(advance());
+    const auto pair = std::bit_cast<std::array<uint8_t, kMaxLanes>>(low | hops_at(advance()) << 4);
+    for (int lane = 0; lane < count; ++lane) ways[lane * size + byte] = pair[lane];
   }
 }
 

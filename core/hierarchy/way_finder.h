@@ -23,6 +23,7 @@ class WayFinder {
   void PriceSteps(Heading heading);
   void SweepFrom(int first_node, int count, float* crossings);
   void CountRuns();
+  void PackHops(int count, uint8_t* ways) const;
 
   const Cluster& cluster_;
   const Kernels& kernels_;

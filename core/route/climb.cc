@@ -26,25 +26,26 @@ void Climb::Begin(const AgentLayer& layer, Point cluster, std::span<const Point>
   Rect range = layer.layout.blocks();
   int total = 0;
   int widest_seam = 0;
-  for (depth_ = 0;; ++depth_) {
+  int depth = 0;
+  for (;; ++depth) {
     const Cut cut(range);
     const int half = cut.HalfOf(cluster);
-    levels_[depth_] = {sector, range, cut, half, total};
-    total += sector->gates() + kMaxLanes;
+    levels_[depth] = {sector, range, cut, half, total};
+    total += sector->gates() + sector->seam + 2 * kMaxLanes;
     if (IsLeaf(range)) break;
     widest_seam = std::max<int>(widest_seam, sector->seam);
     sector = sector->halves[half].get();
     range = cut.Half(range, half);
   }
+  depth_ = depth;
+  closed_ = 0;
   if (std::ssize(costs_) < total) costs_.resize(total);
   if (std::ssize(rows_) < widest_seam) rows_.resize(widest_seam);
   reached_ = depth_;
   heading_ = heading;
   origin_ = cluster * layer.layout.size();
   positions_ = positions;
-  float* costs = &costs_[levels_[depth_].first_cost];
-  FillRoughly(sector->gates(), costs);
-  for (const Point position : positions) this->cluster().Join(position - origin_, heading, costs);
+  this->cluster().Join(positions, origin_, heading, &costs_[levels_[depth_].first_cost]);
 }
 
 void Climb::Rise() {
@@ -64,13 +65,30 @@ void Climb::Rise() {
     CopyRoughly(below + half.side_starts[side], own, level.half == 1 ? out + other : out);
     if (level.half == 0) FillRoughly(other, out + own);
   }
-  const float* to_seam = below + half.side_starts[seam_side];
+  FoldOverSeam(reached_, sector.GateCosts(0, heading_), sector.gates(), costs);
+}
+
+void Climb::FoldOverSeam(int index, const float* first_row, int columns, float* costs) {
+  const float* to_seam = SeamCostsAt(index);
+  const int seam = levels_[index].sector->seam;
+  AddedRow* rows = rows_.data();
   int count = 0;
-  for (int node = 0; node < sector.seam; ++node) {
-    rows_[count] = {sector.GateCosts(node, heading_), to_seam[node], node};
+  for (int node = 0; node < seam; ++node) {
+    rows[count] = {first_row + ptrdiff_t{node} * columns, to_seam[node], node};
     count += static_cast<int>(to_seam[node] != kNoRoute);
   }
-  ActiveKernels().fold(rows_.data(), count, sector.gates(), costs);
+  ActiveKernels().fold(rows, count, columns, costs);
+}
+
+const float* Climb::ClosedSeamCostsAt(int index) {
+  const Sector& sector = *levels_[index].sector;
+  float* costs = &costs_[levels_[index].first_cost + sector.gates() + kMaxLanes];
+  if ((closed_ >> index & 1) == 0) {
+    closed_ |= 1U << index;
+    FillRoughly(sector.seam, costs);
+    FoldOverSeam(index, sector.SeamCosts(0), sector.seam, costs);
+  }
+  return costs;
 }
 
 int Climb::FindExit(int index, Gate gate) {

@@ -19,7 +19,7 @@ class Climb {
     Cut cut;
     // The one that holds the cluster.
     int half;
-    // Where the sector's costs start.
+    // Where the costs for the sector's gates start. Those for its seam follow.
     int first_cost;
   };
 
@@ -46,16 +46,23 @@ class Climb {
            levels_[index + 1].sector->side_starts[here.cut.SeamSide(here.half)];
   }
 
+  // The same inside the whole sector. Only for a climb away from its positions.
+  const float* ClosedSeamCostsAt(int index);
+
   // The seam node by which the cheapest route to a gate of the level leaves the half, or -1 if it
   // does not.
   int FindExit(int index, Gate gate);
 
  private:
   void Rise();
+  // Lowers `costs` by way of each seam node of a level. `first_row` is the first node's.
+  void FoldOverSeam(int index, const float* first_row, int columns, float* costs);
 
   std::array<Level, kMaxTreeLevels> levels_{};
   int depth_ = 0;
   int reached_ = 0;
+  // A bit for each level whose closed seam costs are known.
+  uint32_t closed_ = 0;
   Heading heading_ = Heading::kAway;
   Point origin_;
   std::span<const Point> positions_;

@@ -11,8 +11,8 @@ constexpr uint32_t kNodesBetweenPolls = 256;
 
 std::vector<float> JoinAll(const Cluster& cluster, Point origin, std::span<const Point> positions,
                            Heading heading) {
-  std::vector<float> costs(cluster.gates(), kNoRoute);
-  for (const Point position : positions) cluster.Join(position - origin, heading, costs.data());
+  std::vector<float> costs(cluster.gates());
+  cluster.Join(positions, origin, heading, costs.data());
   return costs;
 }
 

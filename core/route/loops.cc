@@ -15,7 +15,7 @@ namespace {
 // least of their negatives. A line of a path is one, so the test for lines is exact.
 using Octagon = int16_t __attribute__((vector_size(16)));
 
-constexpr size_t kLinesInGroup = 8;
+constexpr size_t kFanOut = 8;
 
 Octagon OctagonAt(Point p) {
   const auto x = static_cast<int16_t>(p.x - kMaxMapSide / 2);
@@ -35,45 +35,81 @@ bool Touch(Octagon shape, Octagon far_sides_of_other) {
   return (apart[0] | apart[1]) == 0;
 }
 
-// Whether two lines meet, other than where one follows the other.
-bool MeetsItself(const std::vector<Point>& corners) {
-  thread_local std::vector<std::array<int16_t, 8>> storage;
-  const size_t count = corners.size() - 1;
-  const size_t groups = (count + kLinesInGroup - 1) / kLinesInGroup;
-  if (storage.size() < count + groups) storage.resize(count + groups);
-  const auto line = [lines = storage.data()](size_t i) { return std::bit_cast<Octagon>(lines[i]); };
-  const auto touches_any = [&](Octagon far_sides, size_t first, size_t end) {
-    bool touches = false;
-    for (size_t i = first; i < end; ++i) touches |= Touch(line(i), far_sides);
-    return touches;
-  };
-
-  Octagon previous = OctagonAt(corners[0]);
-  for (size_t group = 0; group < groups; ++group) {
-    const size_t first = group * kLinesInGroup;
-    const size_t end = std::min(count, first + kLinesInGroup);
+// The hulls of a path's lines, of groups of lines, and of bundles of groups.
+class Hulls {
+ public:
+  // Adds the next group of lines. Says whether one meets any line before the one that it follows.
+  bool AddGroup(std::span<const Point> corners) {
+    const size_t first = group_count_ * kFanOut;
+    const size_t end = first + corners.size() - 1;
+    Octagon previous = OctagonAt(corners[0]);
     Octagon hull = previous;
     for (size_t i = first; i < end; ++i) {
-      const Octagon next = OctagonAt(corners[i + 1]);
-      storage[i] = std::bit_cast<std::array<int16_t, 8>>(Hull(previous, next));
+      const Octagon next = OctagonAt(corners[i - first + 1]);
+      lines_[i].sides = Hull(previous, next);
       hull = Hull(hull, next);
       previous = next;
-      if (i > 0 && Sign(corners[i + 1] - corners[i]) == Sign(corners[i - 1] - corners[i]))
-        return true;
-      if (i > first && touches_any(FarSides(line(i)), first, i - 1)) return true;
+      if (i > first && TouchesLines(i, first, i - 1)) return true;
     }
-    storage[count + group] = std::bit_cast<std::array<int16_t, 8>>(hull);
-    const Octagon far_sides = FarSides(hull);
-    for (size_t earlier = 0; earlier < group; ++earlier) {
-      if (!Touch(line(count + earlier), far_sides)) continue;
-      for (size_t i = first; i < end; ++i) {
-        const size_t from = earlier * kLinesInGroup;
-        if (Touch(line(count + earlier), FarSides(line(i))) &&
-            touches_any(FarSides(line(i)), from, std::min(from + kLinesInGroup, i - 1))) {
-          return true;
+    if (TouchesEarlierGroups(FarSides(hull), first, end)) return true;
+    Octagon& bundle = bundles_[group_count_ / kFanOut].sides;
+    bundle = group_count_ % kFanOut == 0 ? hull : Hull(bundle, hull);
+    groups_[group_count_++].sides = hull;
+    return false;
+  }
+
+  void Begin(size_t lines) {
+    group_count_ = 0;
+    if (lines <= lines_.size()) return;
+    lines_.resize(lines);
+    groups_.resize(lines / kFanOut + 1);
+    bundles_.resize(groups_.size() / kFanOut + 1);
+  }
+
+ private:
+  struct Shape {
+    Octagon sides;
+  };
+
+  bool TouchesLines(size_t line, size_t first, size_t end) const {
+    const Octagon far_sides = FarSides(lines_[line].sides);
+    bool touches = false;
+    for (size_t i = first; i < end; ++i) touches |= Touch(lines_[i].sides, far_sides);
+    return touches;
+  }
+
+  bool TouchesEarlierGroups(Octagon far_sides, size_t first, size_t end) const {
+    for (size_t start = 0; start < group_count_; start += kFanOut) {
+      if (!Touch(bundles_[start / kFanOut].sides, far_sides)) continue;
+      for (size_t group = start; group < std::min(start + kFanOut, group_count_); ++group) {
+        if (!Touch(groups_[group].sides, far_sides)) continue;
+        for (size_t line = first; line < end; ++line) {
+          if (Touch(groups_[group].sides, FarSides(lines_[line].sides)) &&
+              TouchesLines(line, group * kFanOut, std::min((group + 1) * kFanOut, line - 1))) {
+            return true;
+          }
         }
       }
     }
+    return false;
+  }
+
+  size_t group_count_ = 0;
+  std::vector<Shape> lines_;
+  std::vector<Shape> groups_;
+  std::vector<Shape> bundles_;
+};
+
+// Whether two lines meet, other than where one follows the other.
+bool MeetsItself(std::span<const Point> corners) {
+  for (size_t i = 2; i < corners.size(); ++i) {
+    if (Sign(corners[i] - corners[i - 1]) == Sign(corners[i - 2] - corners[i - 1])) return true;
+  }
+  thread_local Hulls hulls;
+  const size_t lines = corners.size() - 1;
+  hulls.Begin(lines);
+  for (size_t first = 0; first < lines; first += kFanOut) {
+    if (hulls.AddGroup(corners.subspan(first, std::min(kFanOut, lines - first) + 1))) return true;
   }
   return false;
 }

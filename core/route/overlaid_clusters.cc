@@ -5,7 +5,7 @@ namespace gridwend::core {
 OverlaidClusters::OverlaidClusters(const AgentLayer& layer, const PositionView& view)
     : layer_(layer), view_(view) {
   if (view.overlaid().empty()) return;
-  std::vector<int> clusters = layer.layout.BlocksOver(view.overlaid());
+  std::vector<int> clusters = layer.layout.BlocksOver(WithTransitionMargin(view.overlaid()));
   touched_.insert(clusters.begin(), clusters.end());
   // Weak dominance relied on ways through the touched clusters, so their borders need all their
   // transitions back, on both sides.

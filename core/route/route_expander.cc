@@ -1,12 +1,17 @@
 #include "core/route/route_expander.h"
 
-#include "core/base/tune.h"
 #include "core/route/corners.h"
 
 namespace gridwend::core {
 namespace {
-const int kTopDown = Tune("TOPDOWN", 1000);
+
+void Prefetch(const Sector* sector) {
+  constexpr size_t kCacheLine = 64;
+  for (size_t at = 0; at < sizeof(Cluster); at += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(sector) + at);
 }
+
+}  // namespace
 
 void RouteExpander::Expand(Climb& start, Climb& goal, int level, int first_node, int last_node,
                            Point end) {
@@ -26,10 +31,11 @@ Point RouteExpander::SeamPoint(const Place& place, int node) const {
 
 bool RouteExpander::TakeShortcut(Point to) {
   if (corners_.back() == to) return true;
-  if (!view_.uniform() || CountSteps(to - corners_.back()) > kTopDown) return false;
+  if (!view_.uniform()) return false;
   const std::optional<Shortcut> shortcut = FindShortcut(view_, corners_.back(), to, kInfinity);
   if (!shortcut) return false;
-  corners_.push_back(shortcut->bend);
+  if (shortcut->bend != to) corners_.push_back(shortcut->bend);
+  corners_.push_back(to);
   corners_.push_back(to);
   return true;
 }
@@ -73,11 +79,12 @@ void RouteExpander::GateToGoal(Climb& goal, int level, Gate gate, Point to) {
 
 void RouteExpander::CrossHalf(const Place& place, int half, Gate from, Gate gate, Point to) {
   const Sector* sector = place.sector.halves[half].get();
-  __builtin_prefetch(sector);
+  Prefetch(sector);
   if (TakeShortcut(to)) return;
   Rect range = place.cut.Half(place.range, half);
   while (!IsLeaf(range)) {
     const Place inner = {*sector, range, Cut(range)};
+    for (const auto& part : sector->halves) Prefetch(part.get());
     const int node = sector->CrossingChoice(from, gate);
     half = sector->HalfOf(from);
     from = sector->InHalf(from);

@@ -10,7 +10,8 @@ namespace gridwend::core {
 // a part whose ends a shortcut joins is not opened further: nothing inside it could be cheaper.
 class RouteExpander {
  public:
-  // `corners` ends with the route's start, and always ends with the point reached so far.
+  // `corners` ends with the route's start, and always ends with the point reached so far. Each
+  // piece is a cheapest way, and its end comes twice, as a joint for the Tightener.
   RouteExpander(const PositionView& view, int cluster_size, std::vector<Point>& corners)
       : view_(view), cluster_size_(cluster_size), corners_(corners) {}
 

@@ -42,8 +42,8 @@ double TreeSearch::Find(const AgentLayer& layer, const Point& start, const Targe
   return static_cast<double>(meeting_.cost) / layer.ticks.straight;
 }
 
-Meeting TreeSearch::Meet(const AgentLayer& layer, Climb& start, Climb& goal, const Rect& goal_box,
-                         Meeting best) {
+Meeting Meet(const AgentLayer& layer, Climb& start, Climb& goal, const Rect& goal_box,
+             Meeting best) {
   const Kernels& kernels = ActiveKernels();
   int lowest = 0;
   while (lowest + 1 < start.depth() && start.level(lowest).half == goal.level(lowest).half)
@@ -57,32 +57,11 @@ Meeting TreeSearch::Meet(const AgentLayer& layer, Climb& start, Climb& goal, con
             best.cost) {
       continue;
     }
-    const int seam = level.sector->seam;
-    const float* to_goal = goal.SeamCostsAt(index);
-    const float last_leg = kernels.least_sum(to_goal, to_goal, seam) / 2;
-    if (last_leg >= best.cost) continue;
-    const float* reached = ReachSeam(start, index, best.cost - last_leg);
-    const float cost = kernels.least_sum(reached, to_goal, seam);
+    const float cost = kernels.least_sum(start.ClosedSeamCostsAt(index), goal.SeamCostsAt(index),
+                                         level.sector->seam);
     if (cost < best.cost) best = {cost, index};
   }
   return best;
-}
-
-const float* TreeSearch::ReachSeam(Climb& start, int level, float ceiling) {
-  const Sector& sector = *start.level(level).sector;
-  const float* to_seam = start.SeamCostsAt(level);
-  if (rows_.size() < sector.seam) {
-    rows_.resize(sector.seam);
-    at_seam_.resize(sector.seam + kMaxLanes);
-  }
-  int count = 0;
-  for (int node = 0; node < sector.seam; ++node) {
-    rows_[count] = {sector.SeamCosts(node), to_seam[node], node};
-    count += static_cast<int>(to_seam[node] < ceiling);
-    at_seam_[node] = to_seam[node];
-  }
-  ActiveKernels().fold(rows_.data(), count, sector.seam, at_seam_.data());
-  return at_seam_.data();
 }
 
 std::pair<int, int> TreeSearch::FindSeamNodes() {
@@ -100,7 +79,7 @@ std::pair<int, int> TreeSearch::FindSeamNodes() {
   };
   const int both = cheapest(0, [&](int node) { return to_seam[node] + to_goal[node]; });
   if (to_seam[both] + to_goal[both] <= meeting_.cost) return {both, both};
-  const float* reached = ReachSeam(start_, meeting_.level, kNoRoute);
+  const float* reached = start_.ClosedSeamCostsAt(meeting_.level);
   const int last = cheapest(0, [&](int node) { return reached[node] + to_goal[node]; });
   return {cheapest(last, [&](int node) { return to_seam[node] + sector.SeamCosts(node)[last]; }),
           last};

@@ -14,6 +14,10 @@ struct Meeting {
   int level = 0;
 };
 
+// The cheapest meeting that costs less than `best`, or else `best`. `goal_box` covers the goals.
+Meeting Meet(const AgentLayer& layer, Climb& start, Climb& goal, const Rect& goal_box,
+             Meeting best);
+
 // The cheapest abstract route, from the sector tree. A route that leaves its cluster touches the
 // seam of the smallest sector that holds it, so the best is the least sum of two climbs over the
 // seam of their lowest common sector or of one above it. It keeps its memory between searches.
@@ -28,13 +32,7 @@ class TreeSearch {
   // Appends its corners, from the start. Where a shortcut is cheaper than a part, it takes that.
   void Expand(const PositionView& view, std::vector<Point>& corners);
 
-  // The cheapest meeting that costs less than `best`, or else `best`. `goal_box` covers the goals.
-  Meeting Meet(const AgentLayer& layer, Climb& start, Climb& goal, const Rect& goal_box,
-               Meeting best);
-
  private:
-  // The costs from the start to each seam node of a level, inside its sector.
-  const float* ReachSeam(Climb& start, int level, float ceiling);
   // The first and the last seam node of the meeting.
   std::pair<int, int> FindSeamNodes();
 
@@ -43,8 +41,6 @@ class TreeSearch {
   std::array<Climb, 2> goals_;
   Climb* goal_ = nullptr;
   Meeting meeting_;
-  std::vector<AddedRow> rows_;
-  std::vector<float> at_seam_;
 };
 
 }  // namespace gridwend::core

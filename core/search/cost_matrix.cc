@@ -42,8 +42,8 @@ class MatrixFiller {
         if (!start_regions_[row]) continue;
         begin(start, query_.starts[row], Heading::kAway);
         GRIDWEND_RETURN_IF_ERROR(FillRow(row, first, end, [&](size_t goal) {
-          const Meeting meeting = scratch_.tree.Meet(layer, start, goals[goal - first],
-                                                     Rect::Of(query_.goals[goal]), {});
+          const Meeting meeting =
+              Meet(layer, start, goals[goal - first], Rect::Of(query_.goals[goal]), {});
           return static_cast<double>(meeting.cost) / layer.ticks.straight;
         }));
       }

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "core/base/status_macros.h"
-#include "core/base/tune.h"
 #include "core/route/corners.h"
 #include "core/route/loops.h"
 
@@ -13,12 +12,16 @@ namespace {
 
 constexpr int64_t kNoLimit = std::numeric_limits<int64_t>::max();
 
-// A detour through a transition weighs most on a short path, so exact search checks the routes of
-// up to this many steps, unless they are within this factor of the lower bound.
-const int kNearSteps = Tune("NEAR", 48);
-const double kGoodEnough = 1 + Tune("GOOD", 0) / 1000.0;
-// It gives up after this many positions.
-const int64_t kMostSettledNearby = Tune("SETTLED", 2000);
+// A detour through a transition weighs most on a short path. Exact search therefore checks each
+// route of up to kShortSteps, and one of up to kNearSteps unless it is within kGoodEnough of the
+// lower bound. It gives up after kMostSettledNearby positions.
+constexpr int kShortSteps = 24;
+constexpr int kNearSteps = 80;
+constexpr double kGoodEnough = 1.04;
+constexpr int64_t kMostSettledNearby = 2000;
+// Jump search is quicker, so it checks longer routes too, if their corners are wanted.
+constexpr int kNearStepsByJumps = 160;
+constexpr int kMostJumpPoints = 1000;
 
 // Costs from the hierarchy's tables are this close to the true sums.
 constexpr double kTableError = 4e-6;
@@ -98,7 +101,8 @@ absl::StatusOr<Route> Router::FindAbstract(const PositionView& view, const Targe
 }
 
 Route Router::Finish(const PositionView& view) {
-  scratch_.smoother.Smooth(view, scratch_.corners);
+  if (!view.uniform()) scratch_.straightener.Straighten(view, scratch_.corners);
+  scratch_.tightener.Tighten(view, /*taut_between_joints=*/view.uniform(), scratch_.corners);
   CutLoops(scratch_.corners);
   return {CostOfCorners(view, scratch_.corners), scratch_.corners.back()};
 }
@@ -115,15 +119,22 @@ void Router::TakeShortcut(const PositionView& view, Point goal, Route& route) {
 absl::Status Router::SearchNearby(const PositionView& view, const Targets& targets, Route& route) {
   const AgentLayer& layer = *map_.layer();
   const double least = targets.groups()[0].least_cost;
-  if (route.cost <= least * kGoodEnough * (1 + kRounding)) return absl::OkStatus();
+  const int steps = CountSteps(targets.nearest() - start_);
+  if (route.cost <= least * (steps <= kShortSteps ? 1 + kRounding : kGoodEnough))
+    return absl::OkStatus();
   // The hierarchy's cost, whose sum is less precise, gives way to an equal one from the grid.
   const auto bound = [&] {
     return route.cost * (wants_corners_ ? 1 - kRounding : 1 + kTableError);
   };
-  const bool is_near = CountSteps(targets.nearest() - start_) <= kNearSteps &&
-                       (route.cost <= kNearSteps * layer.mobility.dearest || !layer.sectors ||
-                        !view.overlaid().empty());
-  if (is_near) {
+  const auto is_within = [&](int most_steps) {
+    return steps <= most_steps && (route.cost <= most_steps * layer.mobility.dearest ||
+                                   !layer.sectors || !view.overlaid().empty());
+  };
+  if (JumpSearch::Suits(view) && targets.points().size() == 1) {
+    if (is_within(wants_corners_ ? kNearStepsByJumps : kNearSteps) &&
+        SearchJumps(view, targets.nearest(), bound(), route))
+      return absl::OkStatus();
+  } else if (is_within(kNearSteps)) {
     const Rect window = Rect::Of(start_).Grown(kNearSteps, kNearSteps).Intersect(view.bounds());
     GRIDWEND_ASSIGN_OR_RETURN(
         const bool finished, SearchGrid(view, targets, window, bound(), kMostSettledNearby, route));
@@ -135,6 +146,16 @@ absl::Status Router::SearchNearby(const PositionView& view, const Targets& targe
   if (std::none_of(targets.groups().begin(), targets.groups().end(), at_home))
     return absl::OkStatus();
   return SearchGrid(view, targets, layer.layout.AreaOf(home), bound(), kNoLimit, route).status();
+}
+
+bool Router::SearchJumps(const PositionView& view, Point goal, double bound, Route& route) {
+  const JumpSearch::Outcome outcome =
+      scratch_.jumps.Find(view, start_, goal, bound, kMostJumpPoints);
+  if (outcome == JumpSearch::Outcome::kFound) {
+    scratch_.jumps.ReadCorners(scratch_.corners);
+    route = {CostOfCorners(view, scratch_.corners), goal};
+  }
+  return outcome != JumpSearch::Outcome::kGaveUp;
 }
 
 absl::StatusOr<bool> Router::SearchGrid(const PositionView& view, const Targets& targets,

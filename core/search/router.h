@@ -41,7 +41,8 @@ class Router {
   // Each replaces `route` if it finds a better one.
   absl::Status SearchNearby(const PositionView& view, const Targets& targets, Route& route);
   void TakeShortcut(const PositionView& view, Point goal, Route& route);
-  // Says whether the search ended before it had settled `most_settled` positions.
+  // These say whether the search finished before it had settled its most positions.
+  bool SearchJumps(const PositionView& view, Point goal, double bound, Route& route);
   absl::StatusOr<bool> SearchGrid(const PositionView& view, const Targets& targets,
                                   const Rect& window, double bound, int64_t most_settled,
                                   Route& route);

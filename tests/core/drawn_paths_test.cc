@@ -99,10 +99,29 @@ TEST(LoopsTest, RandomWalksComeBackWithNoCellTwice) {
   }
 }
 
+TEST(LoopsTest, ALongZigzagIsCutWhereverItsLastLineComesBack) {
+  constexpr int kTeeth = 150;
+  std::vector<Point> zigzag;
+  for (int x = 0; x <= 2 * kTeeth; ++x) zigzag.push_back({x, x % 2});
+  for (int tooth = 0; tooth < kTeeth; ++tooth) {
+    const int x = 2 * tooth + 1;
+    std::vector<Point> apart = zigzag;
+    apart.insert(apart.end(), {{2 * kTeeth, 5}, {x, 5}, {x, 2}});
+    std::vector<Point> touching = apart;
+    touching.back().y = 1;
+    const size_t count = apart.size();
+    CutLoops(apart);
+    CutLoops(touching);
+    ASSERT_EQ(apart.size(), count);
+    ASSERT_EQ(touching, std::vector(zigzag.begin(), zigzag.begin() + x + 1));
+  }
+}
+
 TEST(InterruptTest, LongSearchesStopWithTheInterruptsError) {
   std::vector<std::string> rows(300, std::string(300, '.'));
   for (int y = 0; y < 299; ++y) rows[y][280] = '@';
-  const Snapshot snapshot = BuildMap(rows, RulesWith({kScout}), {.quality = Quality::kCompact});
+  const Snapshot snapshot =
+      BuildMap(rows, RulesWith({kScout}), {.cluster_size = 8, .quality = Quality::kCompact});
   const absl::Status late = absl::DeadlineExceededError("late");
   const Mover mover = {.interrupt = [&] { return absl::Status(late); }};
   for (const bool exact : {false, true}) {

@@ -26,7 +26,8 @@ RULES = {
 
 def upload(server, name="field", rules=RULES, width=WIDTH):
     grid = server.write("grid.txt", ("." * width + "\n") * HEIGHT)
-    server.ask("upload", name, grid, "--rules", server.write("rules.json", json.dumps(rules)))
+    rules_file = server.write("rules.json", json.dumps(rules))
+    server.ask("upload", name, grid, "--rules", rules_file, "--cluster-size", "16")
 
 
 def setUpModule():

@@ -7,10 +7,10 @@
 namespace gridwend::core {
 
 // Pulls a path taut with shortcuts that are legal and no dearer.
-class Smoother {
+class Straightener {
  public:
   // `corners` may hold points that repeat or are not turns; afterwards it does not.
-  void Smooth(const PositionView& view, std::vector<Point>& corners);
+  void Straighten(const PositionView& view, std::vector<Point>& corners);
 
  private:
   struct Corner {

@@ -1,16 +1,17 @@
-#include "core/route/smoother.h"
+#include "core/route/straightener.h"
 
-#include "core/base/tune.h"
 #include "core/route/corners.h"
 
 namespace gridwend::core {
 namespace {
-const int kLookBack = Tune("LOOK", 5);
-const int kMisses = Tune("MISSES", 2);
-const int kPasses = Tune("PASSES", 1);
+
+// A shortcut replaces at most this many lines, and the search for one ends after this many misses.
+constexpr int kLookBack = 5;
+constexpr int kMostMisses = 2;
+
 }  // namespace
 
-void Smoother::Append(const PositionView& view, Point point) {
+void Straightener::Append(const PositionView& view, Point point) {
   const Corner last = taut_.back();
   if (last.at == point) return;
   const double cost = view.LineCost(last.at, point);
@@ -21,12 +22,12 @@ void Smoother::Append(const PositionView& view, Point point) {
   }
 }
 
-bool Smoother::ShortenEnd(const PositionView& view) {
+bool Straightener::ShortenEnd(const PositionView& view) {
   const int last = static_cast<int>(taut_.size()) - 1;
   const Corner end = taut_[last];
   int misses = 0;
   double cost = end.cost;
-  for (int lines = 2; lines <= std::min(last, kLookBack) && misses < kMisses; ++lines) {
+  for (int lines = 2; lines <= std::min(last, kLookBack) && misses < kMostMisses; ++lines) {
     const Corner& from = taut_[last - lines];
     cost += taut_[last - lines + 1].cost;
     const double budget = cost * (lines > 2 ? 1 + 1e-12 : 1 - 1e-7);
@@ -44,17 +45,15 @@ bool Smoother::ShortenEnd(const PositionView& view) {
   return false;
 }
 
-void Smoother::Smooth(const PositionView& view, std::vector<Point>& corners) {
-  for (int pass = 0; pass < kPasses; ++pass) {
-    taut_.assign(1, {corners[0], 0});
-    for (size_t i = 1; i < corners.size(); ++i) {
-      Append(view, corners[i]);
-      while (ShortenEnd(view)) {
-      }
+void Straightener::Straighten(const PositionView& view, std::vector<Point>& corners) {
+  taut_.assign(1, {corners[0], 0});
+  for (size_t i = 1; i < corners.size(); ++i) {
+    Append(view, corners[i]);
+    while (ShortenEnd(view)) {
     }
-    corners.clear();
-    for (const Corner& corner : taut_) corners.push_back(corner.at);
   }
+  corners.clear();
+  for (const Corner& corner : taut_) corners.push_back(corner.at);
 }
 
 }  // namespace gridwend::core
