@@ -1,0 +1,108 @@
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+#include "core/grid/mobility.h"
+#include "tests/bench/measure.h"
+#include "tests/bench/workload.h"
+
+namespace gridwend::bench {
+namespace {
+
+constexpr std::chrono::milliseconds kEditInterval{10};
+
+// Turns random cells into walls, or walls into ground, for the first agent. Every edit is a change.
+class Editor {
+ public:
+  explicit Editor(const core::Snapshot& snapshot)
+      : mobility_(snapshot.rules(), snapshot.rules().agents[0]) {
+    for (const core::Terrain& terrain : snapshot.rules().terrains) {
+      (IsWall(terrain.symbols[0]) ? wall_ : ground_) = terrain.symbols[0];
+    }
+  }
+
+  core::CellEdit NextEdit(const core::Snapshot& snapshot) {
+    const core::Rect cell = core::Rect::Of(RandomCell(snapshot, random_));
+    return {cell, IsWall(snapshot.cells().Read(cell)[0]) ? ground_ : wall_};
+  }
+
+ private:
+  bool IsWall(unsigned char symbol) const {
+    return mobility_.cost_of_symbol[symbol] == core::kInfinity;
+  }
+
+  core::Mobility mobility_;
+  char wall_ = 0;
+  char ground_ = 0;
+  std::mt19937 random_{1};
+};
+
+// Each includes freeing what the old version alone held.
+std::vector<double> TimeEdits(core::Snapshot snapshot, int count) {
+  Editor editor(snapshot);
+  std::vector<double> times;
+  for (int i = 0; i < count; ++i) {
+    const core::CellEdit edit = editor.NextEdit(snapshot);
+    times.push_back(Time([&] {
+      snapshot = Require(snapshot.WithEdits({&edit, 1}, {.threads = 1}));
+    }));
+  }
+  return times;
+}
+
+// Each query pins the newest version, as the server's do.
+double QueryP99(const core::Snapshot& first, const Workload& workload, double seconds,
+                bool editing) {
+  std::mutex mutex;
+  auto newest = std::make_shared<const core::Snapshot>(first);
+  const auto pin = [&] {
+    const std::scoped_lock lock(mutex);
+    return newest;
+  };
+  const auto start = std::chrono::steady_clock::now();
+  const auto end = start + std::chrono::duration<double>(seconds);
+  const std::jthread writer([&] {
+    Editor editor(first);
+    for (auto due = start; editing && due < end; due += kEditInterval) {
+      std::this_thread::sleep_until(due);
+      const core::CellEdit edit = editor.NextEdit(*pin());
+      auto next = std::make_shared<const core::Snapshot>(Require(pin()->WithEdits({&edit, 1})));
+      const std::scoped_lock lock(mutex);
+      newest.swap(next);
+    }
+  });
+  core::SearchScratch scratch;
+  std::vector<double> times;
+  while (std::chrono::steady_clock::now() < end) {
+    for (const Trip& trip : workload.trips) {
+      const core::PathQuery query = workload.QueryFor(trip);
+      times.push_back(Time([&] { Require(FindPath(*pin(), query, scratch)); }));
+    }
+  }
+  return Percentile(times, 99);
+}
+
+}  // namespace
+
+void ReportEdits(const Settings& settings) {
+  std::vector<std::vector<std::string>> rows = {{"map", "build", "edit median", "edit p99",
+                                                 "build / median", "build / p99", "query p99",
+                                                 "with 100 edits/s"}};
+  for (const Level& level : LoadLevels(settings)) {
+    const core::Snapshot snapshot = level.Build(settings.options);
+    std::vector<double> builds(settings.rounds);
+    for (double& build : builds) build = Time([&] { level.Build(settings.options); });
+    const double build = Median(builds);
+    const std::vector<double> edits = TimeEdits(snapshot, settings.queries);
+    const Workload workload =
+        MakeWorkload(level, snapshot, level.rules.agents[0].name, settings.queries);
+    rows.push_back({level.name, Fixed(build, 0), Fixed(Median(edits), 0),
+                    Fixed(Percentile(edits, 99), 0), Fixed(build / Median(edits), 0),
+                    Fixed(build / Percentile(edits, 99), 0),
+                    Fixed(QueryP99(snapshot, workload, settings.seconds, false), 1),
+                    Fixed(QueryP99(snapshot, workload, settings.seconds, true), 1)});
+  }
+  PrintTable("Microseconds for a one-thread build, a one-cell edit and a path:", rows);
+}
+
+}  // namespace gridwend::bench

@@ -1,0 +1,111 @@
+#include <CLI/CLI.hpp>
+#include <fstream>
+#include <iostream>
+#include <map>
+
+#include "core/grid/terrain_grid.h"
+#include "core/kernels/dispatch.h"
+#include "gridwend/import.h"
+#include "tests/bench/generator.h"
+#include "tests/bench/settings.h"
+
+namespace gridwend::bench {
+namespace {
+
+void WriteWholeFile(const std::string& path, const std::string& contents) {
+  if (!(std::ofstream(path) << contents << std::flush))
+    throw std::runtime_error("cannot write " + path);
+}
+
+void WriteLandscape(int side, int seed, const std::string& map_path,
+                    const std::string& rules_path) {
+  const Grid grid = GenerateLandscape(side, seed);
+  std::string map =
+      "type octile\nheight " + std::to_string(side) + "\nwidth " + std::to_string(side) + "\nmap\n";
+  for (size_t row = 0; row < grid.cells.size(); row += side)
+    map += grid.cells.substr(row, side) + '\n';
+  WriteWholeFile(map_path, map);
+  if (!rules_path.empty()) WriteWholeFile(rules_path, RulesToJson(LandscapeRules()) + '\n');
+}
+
+void AddCommonOptions(CLI::App& command, Settings& settings) {
+  command.add_option("--queries", settings.queries, "Queries, or edits, for each map and agent")
+      ->check(CLI::PositiveNumber);
+  command.add_option("--rounds", settings.rounds, "Rounds, of which the median counts")
+      ->check(CLI::PositiveNumber);
+  command.add_option("--cluster-size", settings.options.cluster_size, "The side of a cluster");
+  command.add_flag_callback(
+      "--compact", [&] { settings.options.quality = core::Quality::kCompact; },
+      "Build at compact quality");
+  command.add_flag_callback(
+      "--portable", [] { core::UseKernels(core::kPortableKernels); }, "Use the portable kernels");
+}
+
+int Run(int argc, char** argv) {
+  CLI::App app("Measures gridwend's engine, and prints Markdown tables.");
+  app.require_subcommand(1);
+  app.option_defaults()->always_capture_default();
+  Settings settings;
+  const auto add_report = [&](const char* name, const char* about,
+                              void (*report)(const Settings&)) {
+    CLI::App* command =
+        app.add_subcommand(name, about)->callback([&, report] { report(settings); });
+    AddCommonOptions(*command, settings);
+    if (report == ReportScale) return command;
+    command
+        ->add_option("maps", settings.maps,
+                     "Map files, or folders of .map files. MAP.scen gives MAP's queries")
+        ->required();
+    command->add_option("--rules", settings.rules,
+                        "A rules file. Queries are then seeded random ones");
+    return command;
+  };
+  CLI::App* paths =
+      add_report("paths", "Build time, memory, query time and path cost", ReportPaths);
+  paths
+      ->add_option("--peer", settings.peers,
+                   "NAME=PROGRAM: a ready-built GPPC entry to run in turn")
+      ->allow_extra_args(false);
+  paths->add_option("--peer-timeout", settings.peer_timeout, "Seconds for one run of a peer");
+  paths->add_option("--chart", settings.chart, "Draw the query times in this SVG file");
+  for (CLI::App* command :
+       {paths, add_report("features", "Each kind of query beside a plain path", ReportFeatures)}) {
+    command->add_flag("--skip-exact", settings.skip_exact, "Leave exact search out");
+  }
+  add_report("graph", "Graph size and path cost at both qualities", ReportGraph);
+  for (CLI::App* command :
+       {add_report("edits", "One-cell edits, and queries beside them", ReportEdits),
+        add_report("threads", "Two threads against one", ReportThreads)}) {
+    command->add_option("--seconds", settings.seconds, "The length of a run of queries")
+        ->check(CLI::PositiveNumber);
+  }
+  CLI::App* scale = add_report("scale", "Growth with size, on generated maps", ReportScale);
+  const CLI::Range side_range(16, core::kMaxMapSide);
+  scale->add_option("sides", settings.sides, "The maps' sides")->required()->check(side_range);
+
+  int side = 0;
+  std::string map_path;
+  std::string rules_path;
+  CLI::App* generate = app.add_subcommand(
+      "generate", "Write a map with weighted terrain, and rules with several agents");
+  generate->add_option("side", side, "The map's side")->required()->check(side_range);
+  generate->add_option("map", map_path, "The file to write")->required();
+  generate->add_option("--rules-out", rules_path, "Write the rules here");
+  generate->callback([&] { WriteLandscape(side, settings.seed, map_path, rules_path); });
+  for (CLI::App* command : {scale, generate})
+    command->add_option("--seed", settings.seed, "Picks the landscape");
+  CLI11_PARSE(app, argc, argv);
+  return 0;
+}
+
+}  // namespace
+}  // namespace gridwend::bench
+
+int main(int argc, char** argv) {
+  try {
+    return gridwend::bench::Run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "gridwend-bench: " << error.what() << '\n';
+    return 2;
+  }
+}

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Runs each of the benchmark's reports on a small generated map. Usage: reports_test.sh PROGRAM
+set -euo pipefail
+bench=$1
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# A stand-in peer that claims 7 microseconds a query, and the scenario's own lengths.
+cat >peer <<'PEER'
+#!/bin/sh
+[ "$1" = -run ] || exit 0
+echo path_length,time_cost >result.csv
+tail -n +2 "$3" | awk '{ print $9 ",7000" }' >>result.csv
+PEER
+chmod +x peer
+
+expect() {
+  local pattern=$1 output
+  shift
+  output=$("$bench" "$@")
+  grep -Eq -- "$pattern" <<<"$output" || { echo "$*: no '$pattern' in: $output" >&2; exit 1; }
+}
+
+"$bench" generate 160 level.map --rules-out rules.json
+expect '^\| level +\| +7\.0 \|' paths . --queries 20 --rounds 1 --peer mock=peer --chart chart.svg
+grep -q '>mock<' chart.svg
+expect '^\| level/hover ' paths level.map --rules rules.json --queries 20 --rounds 1
+expect '^\| level +\| compact ' graph . --rules rules.json --queries 20
+expect '^\| level ' edits . --queries 20 --seconds 0.1
+expect '^\| level ' features . --queries 20 --rounds 1
+expect '^\| level ' threads . --queries 20 --rounds 1 --seconds 0.1
+expect '^\| 128 ' scale 64 128 --queries 20 --rounds 1

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/hierarchy/build_options.h"
+
+namespace gridwend::bench {
+
+// The command line. Each report reads the part that it needs.
+struct Settings {
+  // Map files, or folders of them.
+  std::vector<std::string> maps;
+  std::string rules;
+  core::BuildOptions options;
+  int queries = 1000;
+  int rounds = 3;
+  double seconds = 2;
+  bool skip_exact = false;
+  // Each NAME=PROGRAM.
+  std::vector<std::string> peers;
+  double peer_timeout = 120;
+  std::string chart;
+  std::vector<int> sides;
+  int seed = 1;
+};
+
+// Each prints Markdown tables. Failures throw.
+void ReportPaths(const Settings& settings);
+void ReportGraph(const Settings& settings);
+void ReportEdits(const Settings& settings);
+void ReportFeatures(const Settings& settings);
+void ReportThreads(const Settings& settings);
+void ReportScale(const Settings& settings);
+
+}  // namespace gridwend::bench
