@@ -31,7 +31,7 @@ int Execute(const Config& config) {
   SetUpLogging(config.log_format, config.log_level);
   const absl::Status outcome = RunServer(config);
   if (!outcome.ok()) {
-    spdlog::error(std::string(outcome.message()));
+    spdlog::error(std::string{outcome.message()});
     return ExitStatusOf(outcome);
   }
   spdlog::info("stopped");

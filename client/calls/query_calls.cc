@@ -173,7 +173,7 @@ Pending<CostField> Client::FindFlowAsync(const std::string& map, const FlowQuery
                                          const ReadOptions& options) {
   v1::FindFlowRequest request;
   Write(query.mover, *request.mutable_mover());
-  for (const Point goal : query.goals) Write(goal, *request.add_goals());
+  for (const Rect& goal : query.goals) Write(goal, *request.add_goals());
   if (query.window) Write(*query.window, *request.mutable_window());
   return StartCall(*core_,
                    PlanRead(*core_, "FindFlow", CallKind::kStreaming, map, options, request),
@@ -229,6 +229,7 @@ Pending<PathVerdict> Client::VerifyPathAsync(const std::string& map, const Verif
     request.add_coordinates(point.x);
     request.add_coordinates(point.y);
   }
+  request.set_any_angle(query.any_angle);
   const auto add = [](const v1::VerifyPathResponse& response, PathVerdict& verdict) {
     verdict = {response.version(), response.valid(), response.cost(), Read(response.broken_at()),
                response.broken_index()};

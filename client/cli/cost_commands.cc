@@ -69,7 +69,8 @@ class FlowCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
     DeclareMapToRead(flags, map_, options_);
-    flags.Positional("GOAL", "X,Y; blocked ones are ignored", Into(query_.goals), Arity::kList);
+    flags.Positional("GOAL", "X,Y or X,Y,W,H; blocked positions are ignored", Into(query_.goals),
+                     Arity::kList);
     flags.Option("--window RECT", "List only these positions; routes may still leave it",
                  Into(query_.window));
     DeclareMover(flags, query_.mover);

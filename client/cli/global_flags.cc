@@ -88,6 +88,8 @@ absl::StatusOr<Client> GlobalFlags::MakeClient() const {
                            .token = *std::move(token),
                            .retry_for = retry_for_};
   for (std::string& address : options.addresses) absl::StripAsciiWhitespace(&address);
+  if (timeout_ == absl::ZeroDuration())
+    return absl::InvalidArgumentError("--timeout is 0; it must be more, or inf for none");
   if (timeout_) options.timeout = *timeout_;
   return Client::Create(std::move(options));
 }

@@ -51,7 +51,9 @@ std::string Describe(const absl::Status& error) {
   if (IsUnreachable(error)) {
     return message + "\nis gridwend-server running there, and do both sides agree on TLS?";
   }
-  if (absl::IsDeadlineExceeded(error)) return message + "\n--timeout allows more time";
+  if (absl::IsDeadlineExceeded(error))
+    return message +
+           "\n--timeout allows more time, for the work and for any wait for --min-version";
   if (absl::IsUnauthenticated(error)) return message + "\n--token-file sends a token";
   return message.empty() ? absl::StatusCodeToString(error.code()) : message;
 }

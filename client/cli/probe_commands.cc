@@ -70,6 +70,8 @@ class VerifyCommand final : public Command {
     DeclareMapToRead(flags, map_, options_);
     flags.Positional("POINT", "The path's cells or corners, each X,Y", Into(query_.points),
                      Arity::kList);
+    flags.Switch("--any-angle", "The points are waypoints, as from --shape any-angle",
+                 query_.any_angle);
     DeclareMover(flags, query_.mover);
     flags.Example("verify arena 1,1 5,5 5,12");
   }

@@ -41,7 +41,7 @@ LayerDraft::LayerDraft(const AgentLayer& base, const TerrainGrid& cells,
 
 int64_t LayerDraft::AnnotationBytes() const {
   const size_t weights =
-      layer_->mobility.uniform() ? 0 : sizeof(PositionTile::moves) * sizeof(uint16_t);
+      layer_->mobility.uniform() ? 0 : sizeof(uint16_t) * PositionTile::kSide * PositionTile::kSide;
   return static_cast<int64_t>(changed_tiles_.size() * (sizeof(PositionTile) + weights));
 }
 

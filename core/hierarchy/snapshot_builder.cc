@@ -65,6 +65,7 @@ void SnapshotBuilder::StartDrafts() {
                   ->layer();
   }
   std::vector<Rect> positions;
+  positions.reserve(changed_.size());
   for (const Rect& area : changed_) positions.push_back(area.Grown(largest - 1, 0));
   changed_clusters_ = layout_.BlocksOver(is_high ? WithTransitionMargin(positions) : positions);
   if (!is_high) changed_clusters_ = layout_.WithNeighbours(changed_clusters_);
@@ -100,6 +101,7 @@ absl::Status SnapshotBuilder::OutlineHigh() {
 
 absl::Status SnapshotBuilder::OutlineCompact() {
   std::vector<const PositionView*> views;
+  views.reserve(drafts_.size());
   for (const auto& draft : drafts_) views.push_back(&draft->view());
   std::vector<std::vector<Transitions>> placed(changed_clusters_.size());
   unpruned_.resize(placed.size());

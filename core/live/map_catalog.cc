@@ -127,8 +127,8 @@ void MapCatalog::SetRules(SetRulesRequest request, Done<WriteResult> done) {
   parts_->writer.SetRules(std::move(request), std::move(done));
 }
 
-void MapCatalog::Delete(DeleteRequest request, Done<WriteResult> done) {
-  parts_->writer.Delete(std::move(request), std::move(done));
+void MapCatalog::Delete(const DeleteRequest& request, Done<WriteResult> done) {
+  parts_->writer.Delete(request, std::move(done));
 }
 
 void MapCatalog::EndWaits() {

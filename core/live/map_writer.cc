@@ -217,7 +217,7 @@ void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> don
   const PinnedMap base = state_.table.Find(request.name, Access::kPeek);
   const absl::StatusOr<Snapshot> early = base ? apply_to(base->snapshot) : NoSuchMap(request.name);
   const auto finish = [=, this](const PinnedMap& map) -> absl::StatusOr<Snapshot> {
-    if (map == base) return early;
+    if (map == base) return {early};
     const Snapshot& latest = map->snapshot;
     if (!early.ok() || latest.options() != early->options() ||
         latest.cells().bounds() != early->cells().bounds()) {
@@ -240,7 +240,7 @@ void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> don
          });
 }
 
-void MapWriter::Delete(DeleteRequest request, Done<WriteResult> done) {
+void MapWriter::Delete(const DeleteRequest& request, Done<WriteResult> done) {
   if (!Admit(request.name, request.write, absl::OkStatus(), writes_, done)) return;
   Submit(Lane::kQuick, Describe(request, ChangeKind::kDeleted, std::move(done)),
          [](Transaction& transaction, const RequestKey& key) { return transaction.Delete(key); });

@@ -21,7 +21,7 @@ class MapWriter {
   void Clone(CloneRequest request, Done<WriteResult> done);
   void Edit(EditRequest request, Done<WriteResult> done);
   void SetRules(SetRulesRequest request, Done<WriteResult> done);
-  void Delete(DeleteRequest request, Done<WriteResult> done);
+  void Delete(const DeleteRequest& request, Done<WriteResult> done);
   // Deletes the map if no server has used it for its ttl.
   void Expire(const std::string& name);
 

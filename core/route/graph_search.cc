@@ -45,7 +45,7 @@ Point GraphSearch::PositionOf(const State& state) const {
 }
 
 void GraphSearch::Relax(Point cluster, int side, int offset, uint32_t parent, double cost,
-                        const Estimate& estimate) {
+                        const DistanceBound& estimate) {
   const uint32_t id = IdOf(cluster, side, offset);
   State& state = states_[id];
   if (state.search == search_ && (state.settled || state.cost <= cost)) return;
@@ -58,12 +58,12 @@ void GraphSearch::Relax(Point cluster, int side, int offset, uint32_t parent, do
            static_cast<uint8_t>(side ^ 1),
            static_cast<uint8_t>(offset),
            false};
-  const double rest = estimate ? estimate(across, side ^ 1, offset, PositionOf(state)) : 0;
+  const double rest = estimate(PositionOf(state));
   heap_.Push({cost + rest * clusters_->layer().ticks.straight, id});
 }
 
 void GraphSearch::Leave(const Cluster& cluster, Point at, const float* costs, uint32_t parent,
-                        double cost, const Estimate& estimate) {
+                        double cost, const DistanceBound& estimate) {
   for (int side = 0; side < kSides; ++side) {
     for (int node = cluster.side_starts[side]; node < cluster.side_starts[side + 1]; ++node) {
       if (costs[node] == kNoRoute) continue;
@@ -75,7 +75,7 @@ void GraphSearch::Leave(const Cluster& cluster, Point at, const float* costs, ui
 // A transition is left only through the cluster that it leads into: from the one that it was
 // reached through, its parent got everywhere as cheaply.
 template <typename Settle>
-absl::Status GraphSearch::Run(const Estimate& estimate, const double& bound,
+absl::Status GraphSearch::Run(const DistanceBound& estimate, const double& bound,
                               const Interrupt& interrupt, const Settle& settle) {
   const Point home = layout().HomeOf(start_);
   const Cluster& first = clusters_->At(home);
@@ -107,8 +107,8 @@ absl::Status GraphSearch::Run(const Estimate& estimate, const double& bound,
   return absl::OkStatus();
 }
 
-absl::StatusOr<double> GraphSearch::Find(const Targets& targets, const Estimate& estimate,
-                                         const Interrupt& interrupt) {
+absl::StatusOr<double> GraphSearch::Find(const Targets& targets, const DistanceBound& estimate,
+                                         double bound, const Interrupt& interrupt) {
   struct Arrival {
     std::span<const Point> targets;
     // From each node of the cluster, once the search has come there.
@@ -118,7 +118,8 @@ absl::StatusOr<double> GraphSearch::Find(const Targets& targets, const Estimate&
   for (const Targets::Group& group : targets.groups()) {
     arrivals[layout().IndexOf(group.cluster)].targets = group.points;
   }
-  double best = kInfinity;
+  double best = bound * clusters_->layer().ticks.straight;
+  last_ = kFromStart;
   const auto arrive = [&](uint32_t id, const State& state) {
     const auto found = arrivals.find(layout().IndexOf(state.cluster()));
     if (found == arrivals.end()) return;
@@ -133,7 +134,7 @@ absl::StatusOr<double> GraphSearch::Find(const Targets& targets, const Estimate&
     end_ = cluster.CheapestFrom(node, origin, points);
   };
   GRIDWEND_RETURN_IF_ERROR(Run(estimate, best, interrupt, arrive));
-  return best / clusters_->layer().ticks.straight;
+  return last_ == kFromStart ? kInfinity : best / clusters_->layer().ticks.straight;
 }
 
 void GraphSearch::Expand(std::vector<Point>& corners) {
@@ -154,8 +155,30 @@ void GraphSearch::Expand(std::vector<Point>& corners) {
   append(route[0]->cluster(), route[0]->side, route[0]->offset, end_, Heading::kToward);
 }
 
-absl::Status GraphSearch::Flood(const Interrupt& interrupt) {
-  return Run(nullptr, kInfinity, interrupt, [](uint32_t /*id*/, const State& /*state*/) {});
+absl::Status GraphSearch::ReachAll(const Targets& targets, const DistanceBound& estimate,
+                                   const Interrupt& interrupt) {
+  absl::flat_hash_map<int, std::vector<Point>> unreached;
+  for (const Targets::Group& group : targets.groups()) {
+    unreached[layout().IndexOf(group.cluster)].assign(group.points.begin(), group.points.end());
+  }
+  // No target costs more than the first route to it, so nothing beyond the dearest of those counts.
+  double dearest = 0;
+  double bound = kInfinity;
+  const auto arrive = [&](uint32_t /*id*/, const State& state) {
+    const auto found = unreached.find(layout().IndexOf(state.cluster()));
+    if (found == unreached.end()) return;
+    const Cluster& cluster = clusters_->At(state.cluster());
+    const int node = cluster.FindNode(state.side, state.offset);
+    std::erase_if(found->second, [&](Point target) {
+      const float rest =
+          cluster.CostAt(target - state.cluster() * layout().size(), Heading::kToward, node);
+      if (rest != kNoRoute) dearest = std::max(dearest, state.cost + rest);
+      return rest != kNoRoute;
+    });
+    if (found->second.empty()) unreached.erase(found);
+    if (unreached.empty()) bound = dearest;
+  };
+  return Run(estimate, bound, interrupt, arrive);
 }
 
 double GraphSearch::CostTo(Point goal) {

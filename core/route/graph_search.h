@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -17,23 +17,21 @@ namespace gridwend::core {
 // It keeps its memory between searches.
 class GraphSearch {
  public:
-  // A guess at the cost from a node, which is about to enter `cluster` by `side`, to a target.
-  using Estimate = std::function<double(Point cluster, int side, int offset, Point position)>;
-
   // The graph as one agent may use it. Both must outlive the calls that follow.
   void Begin(const AnnotatedGraph& graph, int agent, OverlaidClusters& clusters, Point start);
 
-  // The cost of the cheapest route through any transition, if `estimate` is consistent; infinite
-  // if there is none.
-  absl::StatusOr<double> Find(const Targets& targets, const Estimate& estimate,
+  // The cost of the cheapest route through any transition; infinite
+  // if there is none below `bound`.
+  absl::StatusOr<double> Find(const Targets& targets, const DistanceBound& estimate, double bound,
                               const Interrupt& interrupt);
   // Of the route that Find found.
   Point end() const { return end_; }
   // Appends its corners, from the start.
   void Expand(std::vector<Point>& corners);
 
-  // Settles every node in reach, in place of Find. CostTo then answers for any open position.
-  absl::Status Flood(const Interrupt& interrupt);
+  // In place of Find, searches until CostTo can answer for each of the targets.
+  absl::Status ReachAll(const Targets& targets, const DistanceBound& estimate,
+                        const Interrupt& interrupt);
   double CostTo(Point goal);
 
  private:
@@ -61,12 +59,12 @@ class GraphSearch {
 
   // Calls `settle(id, state)` in order, and stops once keys reach `bound`, which it may lower.
   template <typename Settle>
-  absl::Status Run(const Estimate& estimate, const double& bound, const Interrupt& interrupt,
+  absl::Status Run(const DistanceBound& estimate, const double& bound, const Interrupt& interrupt,
                    const Settle& settle);
   void Leave(const Cluster& cluster, Point at, const float* costs, uint32_t parent, double cost,
-             const Estimate& estimate);
+             const DistanceBound& estimate);
   void Relax(Point cluster, int side, int offset, uint32_t parent, double cost,
-             const Estimate& estimate);
+             const DistanceBound& estimate);
 
   const AnnotatedGraph* graph_ = nullptr;
   uint32_t agent_mask_ = 0;

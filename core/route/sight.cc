@@ -1,7 +1,6 @@
 #include "core/route/sight.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace gridwend::core {
 namespace {
@@ -38,37 +37,6 @@ void Slide(Point from, Point to, const Visit& visit) {
   }
 }
 
-double StraightLength(Point delta) { return std::sqrt(static_cast<double>(SquaredLength(delta))); }
-
-// Infinite if there is no sight.
-double SlidingCost(const PositionView& view, Point from, Point to) {
-  double mean_weight = 0;
-  Slide(from, to, [&](const std::array<Point, 4>& covered, double share) {
-    double dearest = 0;
-    for (const Point position : covered) {
-      dearest = std::max(dearest, view.IsOpen(position) ? view.WeightAt(position) : kInfinity);
-    }
-    mean_weight += dearest * share;
-    return dearest != kInfinity;
-  });
-  return mean_weight * StraightLength(to - from);
-}
-
-// The corners, and both ends of each step that cuts a corner and so has no sight.
-std::vector<Point> SplitAtBlindSteps(const PositionView& view, std::span<const Point> corners) {
-  std::vector<Point> stops = {corners[0]};
-  for (size_t i = 1; i < corners.size(); ++i) {
-    const Point step = Sign(corners[i] - corners[i - 1]);
-    for (Point at = corners[i - 1]; at != corners[i]; at = at + step) {
-      if (view.IsOpen(at + Point{step.x, 0}) && view.IsOpen(at + Point{0, step.y})) continue;
-      if (stops.back() != at) stops.push_back(at);
-      stops.push_back(at + step);
-    }
-    if (stops.back() != corners[i]) stops.push_back(corners[i]);
-  }
-  return stops;
-}
-
 }  // namespace
 
 std::optional<Point> FirstObstruction(const PositionView& view, Point from, Point to) {
@@ -82,31 +50,17 @@ std::optional<Point> FirstObstruction(const PositionView& view, Point from, Poin
   return obstruction;
 }
 
-std::vector<Point> CornersToWaypoints(const PositionView& view, std::span<const Point> corners) {
-  struct Waypoint {
-    Point at;
-    // Of the grid path up to here, with diagonal steps at their true length.
-    double cost;
-  };
-  std::vector<Waypoint> kept;
-  for (const Point stop : SplitAtBlindSteps(view, corners)) {
-    double cost = 0;
-    if (!kept.empty()) {
-      const Point line = stop - kept.back().at;
-      cost = kept.back().cost + view.LineCost(kept.back().at, stop) * StraightLength(line) /
-                                    view.mobility().OpenLength(line);
+double SlidingCost(const PositionView& view, Point from, Point to) {
+  double mean_weight = 0;
+  Slide(from, to, [&](const std::array<Point, 4>& covered, double share) {
+    double dearest = 0;
+    for (const Point position : covered) {
+      dearest = std::max(dearest, view.IsOpen(position) ? view.WeightAt(position) : kInfinity);
     }
-    while (kept.size() >= 2) {
-      const Waypoint& before = kept[kept.size() - 2];
-      if (SlidingCost(view, before.at, stop) > (cost - before.cost) * (1 + kRounding)) break;
-      kept.pop_back();
-    }
-    kept.push_back({stop, cost});
-  }
-  std::vector<Point> waypoints;
-  waypoints.reserve(kept.size());
-  for (const Waypoint& waypoint : kept) waypoints.push_back(waypoint.at);
-  return waypoints;
+    mean_weight += dearest * share;
+    return dearest != kInfinity;
+  });
+  return mean_weight * StraightLength(to - from);
 }
 
 }  // namespace gridwend::core

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <cstdlib>
+#include <cmath>
 #include <optional>
-#include <span>
-#include <vector>
 
 #include "core/grid/position_view.h"
 
@@ -13,9 +10,12 @@ namespace gridwend::core {
 // The first closed position that a footprint would partly cover as it slides along a line.
 std::optional<Point> FirstObstruction(const PositionView& view, Point from, Point to);
 
-// Waypoints that have sight between them, or are one step of the path apart. A straight line
-// replaces part of the path only if it costs no more, paying for the dearest position that the
-// footprint partly covers at each moment.
-std::vector<Point> CornersToWaypoints(const PositionView& view, std::span<const Point> corners);
+inline double StraightLength(Point delta) {
+  return std::sqrt(static_cast<double>(SquaredLength(delta)));
+}
+
+// The cost of that slide, paying for the dearest position that the footprint partly covers at each
+// moment. Infinite if there is no sight.
+double SlidingCost(const PositionView& view, Point from, Point to);
 
 }  // namespace gridwend::core

@@ -46,16 +46,25 @@ absl::StatusOr<int64_t> CountReaching(QueryMap& map, const Rect& window,
   return count;
 }
 
-absl::StatusOr<Rect> CutToMap(const TerrainGrid& cells, const Rect& window) {
-  const auto cut = [](int start, int length, int limit) {
-    return std::pair(std::clamp(start, 0, limit),
-                     static_cast<int>(std::clamp<int64_t>(int64_t{start} + length, 0, limit)));
-  };
-  const auto [left, right] = cut(window.x, window.width, cells.width());
-  const auto [top, bottom] = cut(window.y, window.height, cells.height());
-  const Rect on_map = {left, top, right - left, bottom - top};
-  if (on_map.empty()) return cells.CheckInside("window", window);
-  return on_map;
+std::vector<Point> ListOpenPositions(const PositionView& view, std::span<const Rect> areas) {
+  Rect box = areas[0];
+  for (const Rect& area : areas) box = box.Enclose(area);
+  std::vector<Point> positions;
+  std::vector<std::pair<int, int>> spans;
+  for (int y = box.y; y < box.bottom(); ++y) {
+    spans.clear();
+    for (const Rect& area : areas) {
+      if (y >= area.y && y < area.bottom()) spans.emplace_back(area.x, area.right());
+    }
+    std::sort(spans.begin(), spans.end());
+    int x = 0;
+    for (const auto& [begin, end] : spans) {
+      for (x = std::max(x, begin); x < end; ++x) {
+        if (view.IsOpen({x, y})) positions.push_back({x, y});
+      }
+    }
+  }
+  return positions;
 }
 
 }  // namespace
@@ -87,14 +96,13 @@ absl::StatusOr<CostField> FindFlow(const Snapshot& snapshot, const FlowQuery& qu
                                    SearchScratch& scratch) {
   GRIDWEND_ASSIGN_OR_RETURN(const int agent, ResolveMover(snapshot, query.mover));
   GRIDWEND_RETURN_IF_ERROR(CheckGoalCount(query.goals.size()));
-  GRIDWEND_RETURN_IF_ERROR(CheckAllInside(snapshot, "goal", query.goals));
-  GRIDWEND_ASSIGN_OR_RETURN(
-      const Rect window,
-      CutToMap(snapshot.cells(), query.window.value_or(snapshot.cells().bounds())));
+  const TerrainGrid& cells = snapshot.cells();
+  for (const Rect& goal : query.goals) GRIDWEND_RETURN_IF_ERROR(cells.CheckInside("goal", goal));
+  if (query.window) GRIDWEND_RETURN_IF_ERROR(CheckOverlaps(cells, "window", *query.window));
+  const Rect window = CutToMap(cells, query.window.value_or(cells.bounds()));
   QueryMap map(snapshot, query.mover, agent);
   const PositionView& view = map.view();
-  std::vector<Point> goals = query.goals;
-  std::erase_if(goals, [&](Point goal) { return !view.IsOpen(goal); });
+  const std::vector<Point> goals = ListOpenPositions(view, query.goals);
   if (goals.empty()) return CostField{.blocked = true};
   GRIDWEND_ASSIGN_OR_RETURN(const int64_t count, CountReaching(map, window, goals));
   if (count == 0) return CostField{};

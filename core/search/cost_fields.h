@@ -39,7 +39,8 @@ absl::StatusOr<CostField> FindRange(const Snapshot& snapshot, const RangeQuery& 
 
 struct FlowQuery {
   Mover mover;
-  std::vector<Point> goals;
+  // Each open position in one is a goal.
+  std::vector<Rect> goals;
   // Narrows the list, not the routes. It is cut to the map, and must overlap it.
   std::optional<Rect> window;
 };

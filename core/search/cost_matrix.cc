@@ -25,7 +25,8 @@ class MatrixFiller {
         goal_regions_(RegionsOf(regions, query.goals)),
         costs_(query.starts.size() * query.goals.size(), kInfinity) {}
 
-  // Each start and each goal climbs once, and a pair costs only its meeting.
+  // Each start and each goal climbs once, and a pair costs only its meeting. Pairs that the
+  // overlay might come between are left without a cost.
   absl::Status FillFromTree() {
     const AgentLayer& layer = *map_.layer();
     const auto begin = [&](Climb& climb, const Point& point, Heading heading) {
@@ -41,26 +42,56 @@ class MatrixFiller {
       for (size_t row = 0; row < query_.starts.size(); ++row) {
         if (!start_regions_[row]) continue;
         begin(start, query_.starts[row], Heading::kAway);
-        GRIDWEND_RETURN_IF_ERROR(FillRow(row, first, end, [&](size_t goal) {
-          const Meeting meeting =
-              Meet(layer, start, goals[goal - first], Rect::Of(query_.goals[goal]), {});
-          return static_cast<double>(meeting.cost) / layer.ticks.straight;
-        }));
+        for (size_t goal = first; goal < end; ++goal) {
+          const Point point = query_.goals[goal];
+          if (!AreJoined(row, goal)) continue;
+          const Meeting meeting = Meet(layer, start, goals[goal - first], Rect::Of(point), {});
+          const double cost = static_cast<double>(meeting.cost) / layer.ticks.straight;
+          if (StaysClearOfOverlay(query_.starts[row], point, cost)) CostOf(row, goal) = cost;
+        }
+        GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
       }
     }
     return absl::OkStatus();
   }
 
+  // One search for each start, toward the goals that still lack a cost.
   absl::Status FillFromGraph() {
-    OverlaidClusters clusters(*map_.layer(), map_.view());
+    const AgentLayer& layer = *map_.layer();
+    OverlaidClusters clusters(layer, map_.view());
     GraphSearch& graph = scratch_.graph;
     for (size_t row = 0; row < query_.starts.size(); ++row) {
-      if (!start_regions_[row]) continue;
+      const auto lacks_cost = [&](size_t goal) {
+        return CostOf(row, goal) == kInfinity && AreJoined(row, goal);
+      };
+      std::vector<Point> wanted;
+      for (size_t goal = 0; goal < query_.goals.size(); ++goal) {
+        if (lacks_cost(goal)) wanted.push_back(query_.goals[goal]);
+      }
+      if (wanted.empty()) continue;
+      GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
+      const Targets targets(layer.layout, layer.mobility, query_.starts[row], wanted);
       graph.Begin(map_.snapshot().graph(), map_.agent(), clusters, query_.starts[row]);
-      GRIDWEND_RETURN_IF_ERROR(graph.Flood(map_.interrupt()));
-      GRIDWEND_RETURN_IF_ERROR(FillRow(row, 0, query_.goals.size(), [&](size_t goal) {
-        return graph.CostTo(query_.goals[goal]);
-      }));
+      GRIDWEND_RETURN_IF_ERROR(graph.ReachAll(
+          targets, DistanceBound(layer.mobility, targets.Cover()), map_.interrupt()));
+      for (size_t goal = 0; goal < query_.goals.size(); ++goal) {
+        if (lacks_cost(goal)) CostOf(row, goal) = graph.CostTo(query_.goals[goal]);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  // Improves on the abstract costs as a single query would.
+  absl::Status Improve() {
+    for (size_t row = 0; row < query_.starts.size(); ++row) {
+      Router router(map_, query_.starts[row], /*wants_corners=*/false, scratch_);
+      for (size_t goal = 0; goal < query_.goals.size(); ++goal) {
+        if (goal % kPairsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
+        if (!AreJoined(row, goal)) continue;
+        GRIDWEND_ASSIGN_OR_RETURN(const Route route,
+                                  router.Improve(query_.goals[goal], CostOf(row, goal)));
+        CostOf(row, goal) = route.cost;
+      }
     }
     return absl::OkStatus();
   }
@@ -107,17 +138,13 @@ class MatrixFiller {
   }
   double& CostOf(size_t row, size_t goal) { return costs_[row * query_.goals.size() + goal]; }
 
-  template <typename AbstractCost>
-  absl::Status FillRow(size_t row, size_t first, size_t end, const AbstractCost& abstract_cost) {
-    Router router(map_, query_.starts[row], /*wants_corners=*/false, scratch_);
-    for (size_t goal = first; goal < end; ++goal) {
-      if (goal % kPairsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
-      if (!AreJoined(row, goal)) continue;
-      GRIDWEND_ASSIGN_OR_RETURN(const Route route,
-                                router.Improve(query_.goals[goal], abstract_cost(goal)));
-      CostOf(row, goal) = route.cost;
-    }
-    return absl::OkStatus();
+  // Whether no route that costs so little can touch the overlay, or step past one of its corners.
+  bool StaysClearOfOverlay(Point start, Point goal, double cost) const {
+    const Mobility& mobility = map_.view().mobility();
+    return std::ranges::all_of(map_.view().overlaid(), [&](const Rect& area) {
+      const Rect near = area.Grown(1, 1);
+      return mobility.LowerBound(near.GapTo(start)) + mobility.LowerBound(near.GapTo(goal)) > cost;
+    });
   }
 
   absl::Status Settle(Point source, Heading heading, const std::vector<Point>& others,
@@ -162,10 +189,10 @@ absl::StatusOr<std::vector<double>> FindCostMatrix(const Snapshot& snapshot,
   MatrixFiller filler(map, *regions, query, scratch.parts());
   if (query.exact || agent == kOwnAgent) {
     GRIDWEND_RETURN_IF_ERROR(filler.FillExactly());
-  } else if (map.layer()->sectors && query.mover.overlay.empty()) {
-    GRIDWEND_RETURN_IF_ERROR(filler.FillFromTree());
   } else {
+    if (map.layer()->sectors) GRIDWEND_RETURN_IF_ERROR(filler.FillFromTree());
     GRIDWEND_RETURN_IF_ERROR(filler.FillFromGraph());
+    GRIDWEND_RETURN_IF_ERROR(filler.Improve());
   }
   return filler.TakeCosts();
 }

@@ -5,7 +5,7 @@
 #include "core/base/status_macros.h"
 #include "core/regions/nearest_positions.h"
 #include "core/route/corners.h"
-#include "core/route/sight.h"
+#include "core/route/waypoints.h"
 #include "core/search/goal_areas.h"
 #include "core/search/router.h"
 
@@ -110,11 +110,20 @@ class PathFinder {
     if (!route.found()) return PathResult{.outcome = PathOutcome::kLimit};
     PathResult result = Answer(PathOutcome::kPartial, route);
     const double equal = route.cost * (1 + kRounding);
-    for (Point& tie : ties) {
-      if (tie == route.end) break;
+    // The first tie that costs as little lies from `first` to `last`. Most often it is the last, so
+    // all the others are tried together before they are halved.
+    auto first = ties.begin();
+    auto last = std::find(first, ties.end(), route.end);
+    for (auto end = last; first != last; end = first + (last - first + 1) / 2) {
       GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
-      GRIDWEND_ASSIGN_OR_RETURN(const Route other, RouteTo({&tie, 1}, equal));
-      if (other.cost <= equal) return Answer(PathOutcome::kPartial, other);
+      targets_.assign(first, end);
+      GRIDWEND_ASSIGN_OR_RETURN(const Route other, RouteTo(targets_, equal));
+      if (other.cost <= equal) {
+        result = Answer(PathOutcome::kPartial, other);
+        last = std::find(first, end, other.end);
+      } else {
+        first = end;
+      }
     }
     return result;
   }

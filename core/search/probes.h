@@ -37,6 +37,8 @@ struct VerifyQuery {
   // One or more points, as cells or as corners. InvalidArgument if two in a row do not lie on a
   // row, a column or a diagonal.
   std::vector<Point> points;
+  // The points are waypoints instead, each in sight of the one before or one legal step from it.
+  bool any_angle = false;
 };
 
 struct PathVerdict {

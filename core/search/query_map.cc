@@ -16,9 +16,9 @@ absl::Status CheckOverlay(const TerrainGrid& cells, const Overlay& overlay) {
   GRIDWEND_RETURN_IF_ERROR(CheckRectCount("blocked", overlay.blocked.size()));
   GRIDWEND_RETURN_IF_ERROR(CheckRectCount("avoided", overlay.avoided.size()));
   for (const Rect& area : overlay.blocked)
-    GRIDWEND_RETURN_IF_ERROR(cells.CheckInside("block", area));
+    GRIDWEND_RETURN_IF_ERROR(CheckOverlaps(cells, "block", area));
   for (const auto& [area, factor] : overlay.avoided) {
-    GRIDWEND_RETURN_IF_ERROR(cells.CheckInside("avoid", area));
+    GRIDWEND_RETURN_IF_ERROR(CheckOverlaps(cells, "avoid", area));
     if (!(factor >= 1 && factor <= kMaxAvoidFactor)) {
       return absl::InvalidArgumentError(absl::StrCat("avoid ", ToString(area), " has factor ",
                                                      factor, "; it must be from 1 to ",
@@ -28,7 +28,27 @@ absl::Status CheckOverlay(const TerrainGrid& cells, const Overlay& overlay) {
   return absl::OkStatus();
 }
 
+Overlay CutAllToMap(const TerrainGrid& cells, Overlay overlay) {
+  for (Rect& area : overlay.blocked) area = CutToMap(cells, area);
+  for (AvoidedArea& avoided : overlay.avoided) avoided.area = CutToMap(cells, avoided.area);
+  return overlay;
+}
+
 }  // namespace
+
+Rect CutToMap(const TerrainGrid& cells, const Rect& area) {
+  const auto cut = [](int start, int length, int limit) {
+    return std::pair(std::clamp(start, 0, limit),
+                     static_cast<int>(std::clamp<int64_t>(int64_t{start} + length, 0, limit)));
+  };
+  const auto [left, right] = cut(area.x, area.width, cells.width());
+  const auto [top, bottom] = cut(area.y, area.height, cells.height());
+  return {left, top, right - left, bottom - top};
+}
+
+absl::Status CheckOverlaps(const TerrainGrid& cells, const char* what, const Rect& area) {
+  return CutToMap(cells, area).empty() ? cells.CheckInside(what, area) : absl::OkStatus();
+}
 
 absl::StatusOr<int> ResolveMover(const Snapshot& snapshot, const Mover& mover) {
   if (!mover.overlay.empty())
@@ -61,19 +81,21 @@ absl::Status CheckAllInside(const Snapshot& snapshot, const char* what,
 QueryMap::QueryMap(const Snapshot& snapshot, const Mover& mover, int agent)
     : snapshot_(snapshot),
       mover_(mover),
+      overlay_(CutAllToMap(snapshot.cells(), mover.overlay)),
       agent_(agent),
       layer_(agent == kOwnAgent ? nullptr : &snapshot.layer(agent)),
       own_mobility_(mover.own_agent ? std::make_unique<Mobility>(snapshot.rules(), *mover.own_agent)
                                     : nullptr),
       view_(snapshot.cells(), layer_ != nullptr ? layer_->mobility : *own_mobility_,
-            layer_ != nullptr ? &layer_->positions : nullptr, mover.overlay) {}
+            layer_ != nullptr ? &layer_->positions : nullptr, overlay_) {}
 
 absl::StatusOr<const RegionTree*> QueryMap::Regions() {
   if (keeps_regions()) return &layer_->regions;
   if (own_regions_) return &*own_regions_;
   RegionTree regions = layer_ != nullptr ? layer_->regions : RegionTree(view_.bounds());
   std::vector<Rect> changed;
-  for (const Rect& area : mover_.overlay.blocked)
+  changed.reserve(overlay_.blocked.size());
+  for (const Rect& area : overlay_.blocked)
     changed.push_back(PositionsOver(area, view_.mobility()));
   if (layer_ == nullptr) changed = {view_.bounds()};
   GRIDWEND_RETURN_IF_ERROR(regions.Rebuild(view_, changed, {.interrupt = interrupt()}));

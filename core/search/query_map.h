@@ -21,6 +21,10 @@ absl::StatusOr<int> ResolveMover(const Snapshot& snapshot, const Mover& mover);
 absl::Status CheckNotNegative(const char* what, double value);
 
 // InvalidArgument unless there are 1 to kMaxGoals.
+// For a rectangle that may hang over the map's edge, but must not miss the map.
+absl::Status CheckOverlaps(const TerrainGrid& cells, const char* what, const Rect& area);
+Rect CutToMap(const TerrainGrid& cells, const Rect& area);
+
 absl::Status CheckGoalCount(size_t count);
 
 absl::Status CheckAllInside(const Snapshot& snapshot, const char* what,
@@ -47,6 +51,7 @@ class QueryMap {
  private:
   const Snapshot& snapshot_;
   const Mover& mover_;
+  Overlay overlay_;
   int agent_;
   const AgentLayer* layer_;
   std::unique_ptr<const Mobility> own_mobility_;

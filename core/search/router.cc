@@ -23,6 +23,9 @@ constexpr int64_t kMostSettledNearby = 2000;
 constexpr int kNearStepsByJumps = 160;
 constexpr int kMostJumpPoints = 1000;
 
+// Searching the whole graph takes about as long as settling one position in this many.
+constexpr int64_t kPositionsForEachSettled = 16;
+
 // Costs from the hierarchy's tables are this close to the true sums.
 constexpr double kTableError = 4e-6;
 
@@ -44,17 +47,17 @@ absl::StatusOr<Route> Router::Find(std::span<Point> points, double bound) {
   const PositionView& view = map_.view();
   const Targets targets(layer.layout, layer.mobility, start_, points);
   if (targets.groups()[0].least_cost > bound) return Route{};
-  if (view.overlaid().empty()) return FindOn(view, targets);
+  if (view.overlaid().empty()) return FindOn(view, targets, bound);
 
   // An overlay makes nothing cheaper, so the plain route stands if the overlay does not touch it.
   wants_corners_ = true;
   const PositionView plain_view(map_.snapshot().cells(), layer.mobility, layer.positions);
-  GRIDWEND_ASSIGN_OR_RETURN(const Route plain, FindOn(plain_view, targets));
+  GRIDWEND_ASSIGN_OR_RETURN(const Route plain, FindOn(plain_view, targets, bound));
   if (!plain.found() || (AreLegalCorners(view, scratch_.corners) &&
                          CostOfCorners(view, scratch_.corners) <= plain.cost * (1 + kRounding))) {
     return plain;
   }
-  return FindOn(view, targets);
+  return FindOn(view, targets, bound);
 }
 
 absl::StatusOr<Route> Router::Improve(Point goal, double abstract_cost) {
@@ -66,17 +69,19 @@ absl::StatusOr<Route> Router::Improve(Point goal, double abstract_cost) {
   return route;
 }
 
-absl::StatusOr<Route> Router::FindOn(const PositionView& view, const Targets& targets) {
+absl::StatusOr<Route> Router::FindOn(const PositionView& view, const Targets& targets,
+                                     double bound) {
   Route route;
   if (view.uniform()) TakeShortcut(view, targets.nearest(), route);
   if (route.found()) return route;
-  GRIDWEND_ASSIGN_OR_RETURN(route, FindAbstract(view, targets));
+  GRIDWEND_ASSIGN_OR_RETURN(route, FindAbstract(view, targets, bound));
   GRIDWEND_RETURN_IF_ERROR(SearchNearby(view, targets, route));
   if (!view.uniform()) TakeShortcut(view, targets.nearest(), route);
   return route;
 }
 
-absl::StatusOr<Route> Router::FindAbstract(const PositionView& view, const Targets& targets) {
+absl::StatusOr<Route> Router::FindAbstract(const PositionView& view, const Targets& targets,
+                                           double bound) {
   const AgentLayer& layer = *map_.layer();
   scratch_.corners.clear();
   if (layer.sectors && view.overlaid().empty()) {
@@ -87,13 +92,25 @@ absl::StatusOr<Route> Router::FindAbstract(const PositionView& view, const Targe
     return Finish(view);
   }
   OverlaidClusters clusters(layer, view);
-  const DistanceBound bound(layer.mobility, targets.Cover());
-  const auto estimate = [&](Point /*cluster*/, int /*side*/, int /*offset*/, Point position) {
-    return bound(position);
+  const DistanceBound estimate(layer.mobility, targets.Cover());
+  const auto search_graph = [&](double below) {
+    scratch_.graph.Begin(map_.snapshot().graph(), map_.agent(), clusters, start_);
+    return scratch_.graph.Find(targets, estimate, below, map_.interrupt());
   };
-  scratch_.graph.Begin(map_.snapshot().graph(), map_.agent(), clusters, start_);
-  GRIDWEND_ASSIGN_OR_RETURN(const double cost,
-                            scratch_.graph.Find(targets, estimate, map_.interrupt()));
+  GRIDWEND_ASSIGN_OR_RETURN(double cost, search_graph(bound));
+  if (cost == kInfinity && bound != kInfinity) {
+    // Smoothing might yet bring a dearer route within the bound, so only the grid can rule that
+    // out. It gets about as long as the rest of the graph could take.
+    Route within;
+    const int64_t most_settled =
+        view.bounds().area() / kPositionsForEachSettled + kMostSettledNearby;
+    GRIDWEND_ASSIGN_OR_RETURN(
+        const bool finished,
+        SearchGrid(view, targets, WindowInReach(view, start_, bound), bound, most_settled, within));
+    if (finished && !within.found()) return Route{};
+    scratch_.corners.clear();
+    GRIDWEND_ASSIGN_OR_RETURN(cost, search_graph(kInfinity));
+  }
   if (cost == kInfinity) return Route{};
   if (!wants_corners_) return Route{cost, scratch_.graph.end()};
   scratch_.graph.Expand(scratch_.corners);

@@ -35,8 +35,9 @@ class Router {
   absl::StatusOr<Route> Improve(Point goal, double abstract_cost);
 
  private:
-  absl::StatusOr<Route> FindOn(const PositionView& view, const Targets& targets);
-  absl::StatusOr<Route> FindAbstract(const PositionView& view, const Targets& targets);
+  absl::StatusOr<Route> FindOn(const PositionView& view, const Targets& targets, double bound);
+  absl::StatusOr<Route> FindAbstract(const PositionView& view, const Targets& targets,
+                                     double bound);
   Route Finish(const PositionView& view);
   // Each replaces `route` if it finds a better one.
   absl::Status SearchNearby(const PositionView& view, const Targets& targets, Route& route);

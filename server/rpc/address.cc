@@ -33,7 +33,7 @@ std::optional<Address> Address::Parse(const std::string& text) {
   const bool well_formed = std::all_of(host.begin(), host.end(), [bracketed](char symbol) {
     return absl::ascii_isalnum(symbol) || absl::StrContains(bracketed ? ":." : "._-", symbol);
   });
-  Address address{.host = std::string(host)};
+  Address address{.host = std::string{host}};
   if (host.empty() || !well_formed || !absl::SimpleAtoi(text.substr(colon + 1), &address.port) ||
       address.port < 0 || address.port > UINT16_MAX) {
     return std::nullopt;

@@ -167,7 +167,10 @@ void DescribeMethod(const std::string& name, const MethodCounters& counters,
   for (const std::atomic<uint64_t>& count : counters.by_code) {
     const uint64_t calls = count;
     out.set_requests(out.requests() + calls);
-    if (&count != &counters.by_code.front()) out.set_errors(out.errors() + calls);
+    // Callers end their watches and streams by cancelling them.
+    const auto code = static_cast<absl::StatusCode>(&count - counters.by_code.data());
+    if (code != absl::StatusCode::kOk && code != absl::StatusCode::kCancelled)
+      out.set_errors(out.errors() + calls);
   }
   out.set_mean_seconds(counters.latency.Sum().count() /
                        static_cast<double>(counters.latency.Count()));

@@ -124,7 +124,7 @@ absl::StatusOr<LongAnswer> AnswerRange(const v1::FindRangeRequest& request, cons
 
 absl::StatusOr<LongAnswer> AnswerFlow(const v1::FindFlowRequest& request, const Work& work) {
   GRIDWEND_ASSIGN_OR_RETURN(auto query, QueryFor<core::FlowQuery>(request.mover(), work));
-  query.goals = FromProto(request.goals());
+  for (const v1::Rect& goal : request.goals()) query.goals.push_back(FromProto(goal));
   if (request.has_window()) query.window = FromProto(request.window());
   GRIDWEND_ASSIGN_OR_RETURN(auto field, core::FindFlow(work.map.snapshot, query, work.scratch));
   return FieldAnswer<v1::FindFlowResponse>(std::move(field), work.map.version);
@@ -181,6 +181,7 @@ absl::StatusOr<Piece> AnswerVerify(const v1::VerifyPathRequest& request, const W
   for (int i = 0; i < coordinates.size(); i += 2) {
     query.points.push_back({coordinates[i], coordinates[i + 1]});
   }
+  query.any_angle = request.any_angle();
   GRIDWEND_ASSIGN_OR_RETURN(const auto verdict, core::VerifyPath(work.map.snapshot, query));
   auto response = ResponseAt<v1::VerifyPathResponse>(work.map.version);
   response.set_valid(verdict.valid);

@@ -76,7 +76,7 @@ class Record {
 
  private:
   static bool Parse(absl::string_view field, std::string& value) {
-    value = std::string(field);
+    value = std::string{field};
     return true;
   }
   static bool Parse(absl::string_view field, char& value) {
@@ -96,7 +96,7 @@ absl::Status ReadRecords(const std::string& text, const std::function<bool(const
   for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
     if (take(Record(line))) continue;
     return absl::DataLossError(
-        absl::StrCat("the record ", core::Quoted(std::string(line)), " makes no sense"));
+        absl::StrCat("the record ", core::Quoted(std::string{line}), " makes no sense"));
   }
   return absl::OkStatus();
 }

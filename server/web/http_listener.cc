@@ -90,7 +90,7 @@ Handled CloseAfterError(const Request& request, Response& response) {
 const Method* RpcOf(const Request& request) {
   absl::string_view name = request.path;
   const bool is_rpc = request.method == "POST" && absl::ConsumePrefix(&name, kRpcPrefix);
-  return is_rpc ? HttpRpc::Find(std::string(name)) : nullptr;
+  return is_rpc ? HttpRpc::Find(std::string{name}) : nullptr;
 }
 
 absl::Status CheckBodyHeaders(const Request& request) {

@@ -68,7 +68,7 @@ absl::StatusOr<std::unique_ptr<HttpRpc>> HttpRpc::Start(Backend& backend, const 
     const auto parsed = json::JsonToBinaryString(Resolver(), TypeUrl(type), request.json, &message);
     if (!parsed.ok()) {
       return absl::InvalidArgumentError(absl::StrCat("the body is not a JSON ", type.name(), ": ",
-                                                     std::string(parsed.message())));
+                                                     std::string{parsed.message()}));
     }
   }
   return std::make_unique<HttpRpc>(backend, method, request, std::move(message));

@@ -25,7 +25,7 @@ bool IsIpAddress(absl::string_view name) {
   if (bracketed && !absl::ConsumeSuffix(&name, "]")) return false;
   in6_addr parsed{};
   return !absl::StrContains(name, '\0') &&
-         inet_pton(bracketed ? AF_INET6 : AF_INET, std::string(name).c_str(), &parsed) == 1;
+         inet_pton(bracketed ? AF_INET6 : AF_INET, std::string{name}.c_str(), &parsed) == 1;
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ absl::Status SiteGuard::CheckHost(absl::string_view host) const {
     return absl::OkStatus();
   }
   return absl::PermissionDeniedError(
-      absl::StrCat("the Host ", core::Quoted(std::string(name)),
+      absl::StrCat("the Host ", core::Quoted(std::string{name}),
                    " is not a name of this server; allow it with --http-host"));
 }
 

@@ -11,7 +11,7 @@ namespace gridwend::bench {
 
 template <typename T>
 T Require(absl::StatusOr<T> result) {
-  if (!result.ok()) throw std::runtime_error(std::string(result.status().message()));
+  if (!result.ok()) throw std::runtime_error{std::string{result.status().message()}};
   return *std::move(result);
 }
 

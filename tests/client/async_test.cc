@@ -38,6 +38,15 @@ TEST_F(ClientAsyncTest, ThreadsShareAClientAndEachGetsItsOwnAnswers) {
     thread = std::jthread([&] { ExpectOwnAnswers(AskMany(2000)); });
 }
 
+TEST_F(ClientAsyncTest, ResultIsTakenOnce) {
+  const Pending<Path> call = AskMany(1)[0];
+  EXPECT_TRUE(Must(call.Get()).has_route());
+  EXPECT_THAT(call.Get(), FailsWith(StatusCode::kFailedPrecondition, "already taken"));
+  absl::Status given;
+  call.Then([&](const absl::StatusOr<Path>& path) { given = path.status(); });
+  EXPECT_EQ(given.code(), StatusCode::kFailedPrecondition);
+}
+
 TEST_F(ClientAsyncTest, BadQueryFailsAloneOnTheStream) {
   const PathQuery good = Trip({0, 2}, {5, 2});
   PathQuery not_text = good;

@@ -12,7 +12,7 @@ namespace {
 MATCHER_P(IsInvalid, cause, "") {
   *result_listener << arg.ToString();
   return absl::IsInvalidArgument(arg) &&
-         std::string(arg.message()).find(cause) != std::string::npos;
+         std::string{arg.message()}.find(cause) != std::string::npos;
 }
 
 absl::Status ValidateChanged(const std::function<void(Rules&)>& change) {
@@ -73,8 +73,8 @@ TEST(BadInputTest, QueriesNameTheirFault) {
               IsInvalid("unknown agent \"ghost\"; the map has \"default\""));
   EXPECT_THAT(find({.goals = goals, .radius = std::nan("")}), IsInvalid("within is nan"));
   EXPECT_THAT(find({.goals = goals, .max_cost = -1}), IsInvalid("max-cost is -1"));
-  EXPECT_THAT(find({.mover = {.overlay = {.blocked = {{7, 2, 2, 2}}}}, .goals = goals}),
-              IsInvalid("block 7,2,2,2"));
+  EXPECT_THAT(find({.mover = {.overlay = {.blocked = {{8, 2, 2, 2}}}}, .goals = goals}),
+              IsInvalid("block 8,2,2,2 is outside"));
   EXPECT_THAT(find({.mover = {.overlay = {.avoided = {{{}, 0.5}}}}, .goals = goals}),
               IsInvalid("factor 0.5"));
   EXPECT_TRUE(find({.goals = goals, .radius = kInfinity, .snap_start = kInfinity}).ok());

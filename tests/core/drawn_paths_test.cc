@@ -2,6 +2,7 @@
 #include "core/route/loops.h"
 #include "core/search/cost_fields.h"
 #include "core/search/cost_matrix.h"
+#include "core/search/probes.h"
 #include "gmock/gmock.h"
 #include "tests/core/support/worlds.h"
 
@@ -67,6 +68,77 @@ TEST(DrawnPathsTest, AnyAngleCutsCornersButNotThroughDearTerrain) {
   EXPECT_THAT(waypoints({"......", "TTTTT.", "TTTTT."}),
               testing::ElementsAre(Point{0, 0}, Point{5, 0}, Point{5, 2}));
 }
+
+TEST(DrawnPathsTest, AnyAngleTurnsAtTheObstacleAndVerifyFollowsIt) {
+  const Mover mover = {.overlay = {.blocked = {{40, 0, 3, 30}}}};
+  for (const Diagonals diagonals : {Diagonals::kNone, Diagonals::kStrict}) {
+    const Snapshot snapshot =
+        BuildMap(std::vector(60, std::string(100, '.')), RulesWith({kScout}, diagonals));
+    const std::vector<Point> points =
+        FindOn(snapshot, {0, 0}, {90, 37}, {.mover = mover, .shape = PathShape::kAnyAngle}).points;
+    const PathVerdict verdict = Ok(VerifyPath(snapshot, {mover, points, true}));
+    EXPECT_TRUE(verdict.valid);
+    EXPECT_NEAR(verdict.cost, std::hypot(39, 30) + std::hypot(51, 7), 1);
+    const PathVerdict direct = Ok(VerifyPath(snapshot, {mover, {{0, 10}, {90, 11}}, true}));
+    EXPECT_FALSE(direct.valid);
+    EXPECT_EQ(direct.broken_at, (Point{40, 10}));
+    EXPECT_EQ(direct.broken_index, 1);
+  }
+}
+
+TEST(DrawnPathsTest, AnOverlayMayHangOverTheEdge) {
+  const Snapshot snapshot = BuildMap({"...", "...", "..."}, RulesWith({kScout}, Diagonals::kNone));
+  const Rect top_of_middle = {1, INT_MIN + 3, 1, INT_MAX};
+  EXPECT_EQ(
+      FindOn(snapshot, {0, 0}, {2, 0}, {.mover = {.overlay = {.blocked = {top_of_middle}}}}).cost,
+      6);
+  const AvoidedArea right = {{1, -1, INT_MAX, INT_MAX}, 3};
+  EXPECT_EQ(FindOn(snapshot, {0, 0}, {2, 0}, {.mover = {.overlay = {.avoided = {right}}}}).cost, 6);
+}
+
+// Searches poll at a steady pace, so the polls measure their work.
+class BoundedWorkTest : public testing::TestWithParam<Quality> {
+ protected:
+  const Snapshot snapshot =
+      BuildMap(std::vector(400, std::string(400, '.')), RulesWith({{"unit", 1, {{"ground", 1}}}}),
+               {.cluster_size = 4, .quality = GetParam()});
+  int polls = 0;
+  Mover mover = {.interrupt = [this] {
+    ++polls;
+    return absl::OkStatus();
+  }};
+};
+
+TEST_P(BoundedWorkTest, AMatrixRoundAWallSearchesOnlyNearIt) {
+  mover.overlay.blocked = {{10, 0, 1, 10}};
+  const std::vector<double> costs =
+      Ok(FindCostMatrix(snapshot, {mover, {{9, 0}}, {{11, 0}, {2, 0}}}, TestScratch()));
+  EXPECT_THAT(costs, testing::ElementsAre(22, 7));
+  EXPECT_LT(polls, 20);
+}
+
+TEST_P(BoundedWorkTest, MaxCostStopsTheSearchForALongWayRound) {
+  mover.overlay.avoided = {{{0, 200, 399, 1}, kMaxAvoidFactor}};
+  EXPECT_EQ(FindOn(snapshot, {0, 195}, {0, 205}, {.mover = mover, .max_cost = 20}).outcome,
+            PathOutcome::kLimit);
+  const int bounded = std::exchange(polls, 0);
+  EXPECT_EQ(FindOn(snapshot, {0, 195}, {0, 205}, {.mover = mover}).outcome, PathOutcome::kFound);
+  EXPECT_LT(2 * bounded, polls);
+}
+
+TEST_P(BoundedWorkTest, APartialPathDoesNotSearchForEachTie) {
+  mover.overlay.blocked = {{100, 100, 100, 100}};
+  const PathQuery query = {.mover = mover,
+                           .start = {150, 300},
+                           .goals = mover.overlay.blocked,
+                           .exact = true,
+                           .partial = true};
+  EXPECT_EQ(Ok(FindPath(snapshot, query, TestScratch())).end, (Point{150, 200}));
+  EXPECT_LT(polls, 100);
+}
+
+INSTANTIATE_TEST_SUITE_P(Qualities, BoundedWorkTest,
+                         testing::Values(Quality::kHigh, Quality::kCompact));
 
 TEST(DrawnPathsTest, TheLongestMapWorksEndToEnd) {
   std::vector<std::string> rows(3, std::string(kMaxMapSide, '.'));

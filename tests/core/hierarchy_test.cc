@@ -118,8 +118,7 @@ TEST(SectorTreeTest, GivesTheCostThatAStarOverTheGraphDoes) {
       OverlaidClusters clusters(layer, view);
       scratch.graph.Begin(trial.snapshot.graph(), agent, clusters, start);
       const DistanceBound bound(layer.mobility, targets.Cover());
-      const double by_graph =
-          Ok(scratch.graph.Find(targets, [&](Point, int, int, Point at) { return bound(at); }, {}));
+      const double by_graph = Ok(scratch.graph.Find(targets, bound, kInfinity, {}));
       const double by_tree = scratch.tree.Find(layer, start, targets);
       ASSERT_TRUE(NearlyEqual(by_tree, by_graph, 1e-5)) << by_tree << " against " << by_graph;
       if (by_tree == kInfinity) continue;
@@ -151,7 +150,7 @@ TEST(SnapshotTest, AnEditSharesMostOfTheMemoryAndAllOfItComesBack) {
   {
     const Snapshot snapshot = BuildMap(Orchard(512), RulesWith({kWalker}));
     const int64_t built = LiveMapBytes() - at_first;
-    EXPECT_NEAR(snapshot.CountBytes(), built, built / 10);
+    EXPECT_NEAR(snapshot.CountBytes(), built, 0.1 * built);
     const Snapshot edited = Ok(snapshot.WithEdits(std::vector<CellEdit>{{{100, 100, 3, 3}, '@'}}));
     EXPECT_LT(LiveMapBytes() - at_first - built, built / 5);
   }

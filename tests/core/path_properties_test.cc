@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "core/route/corners.h"
+#include "core/search/probes.h"
 #include "tests/core/support/worlds.h"
 
 namespace gridwend::core {
@@ -247,6 +248,7 @@ TEST(PathPropertiesTest, ShapesDescribeOnePath) {
     EXPECT_EQ(path.points.front(), corners.start);
     EXPECT_EQ(path.points.back(), corners.end);
     EXPECT_LE(LengthOf(path.points), LengthOf(corners.points) + 1e-6);
+    EXPECT_TRUE(Ok(VerifyPath(trial.snapshot, {query.mover, path.points, true})).valid);
     for (size_t i = 1; i < path.points.size(); ++i) {
       EXPECT_TRUE(trial.model.HasSight(path.points[i - 1], path.points[i]) ||
                   trial.model.StepCost(path.points[i - 1], path.points[i]) != kInfinity);

@@ -47,12 +47,15 @@ TEST(QueryPropertiesTest, RangeHoldsEveryPositionWithinTheBudget) {
 TEST(QueryPropertiesTest, FlowLeadsEveryPositionToItsCheapestGoal) {
   ForEachTrial(50, [](Trial& trial) {
     FlowQuery query = {.mover = trial.AnyMover(),
-                       .goals = {trial.world.AnyCell(), trial.world.AnyCell()}};
+                       .goals = {trial.world.AnyRect(1), trial.world.AnyRect(4)}};
     if (trial.world.Between(0, 1) == 0) query.window = trial.world.AnyRect(20).Grown(2, 2);
     const CostField field = Ok(FindFlow(trial.snapshot, query, TestScratch()));
-    EXPECT_EQ(field.blocked,
-              !trial.model.IsOpen(query.goals[0]) && !trial.model.IsOpen(query.goals[1]));
-    CheckField(trial.model, field, trial.model.Flood(query.goals, true), true,
+    std::vector<Point> goals = trial.model.open();
+    std::erase_if(goals, [&](Point at) {
+      return !query.goals[0].Contains(at) && !query.goals[1].Contains(at);
+    });
+    EXPECT_EQ(field.blocked, goals.empty());
+    CheckField(trial.model, field, trial.model.Flood(goals, true), true,
                [&](Point position) { return !query.window || query.window->Contains(position); });
   });
 }

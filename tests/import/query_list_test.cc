@@ -8,6 +8,7 @@ namespace {
 std::vector<std::string> ListedLines(const std::string& text, bool numbered = false) {
   std::vector<std::string> shown;
   const std::vector<QueryLine> lines = ParseQueries(text).value();
+  shown.reserve(lines.size());
   for (const auto& [line, query] : lines) {
     shown.push_back(!query.ok() ? std::string{query.status().message()}
                                 : absl::StrCat(numbered ? absl::StrCat(line, ": ") : "",

@@ -66,6 +66,7 @@ TEST(CatalogTest, ListsAPrefixPageByPage) {
   const auto list = [&](const std::string& after, int limit) {
     const MapPage page = catalog.List("match", after, limit).value();
     std::vector<std::string> seen;
+    seen.reserve(page.maps.size() + 1);
     for (const PinnedMap& map : page.maps) seen.push_back(map->name);
     seen.push_back("then " + page.next_after);
     return seen;

@@ -3,10 +3,8 @@
 namespace gridwend::core {
 namespace {
 
-template <typename Request>
-absl::StatusOr<WriteResult> WaitForWrite(MapCatalog& catalog,
-                                         void (MapCatalog::*write)(Request, Done<WriteResult>),
-                                         Request request) {
+template <typename Method, typename Request>
+absl::StatusOr<WriteResult> WaitForWrite(MapCatalog& catalog, Method write, Request request) {
   const Later<WriteResult> result;
   (catalog.*write)(std::move(request), result.done());
   return result.Get();

@@ -20,6 +20,7 @@ bool ChangesAMap(const std::string& method) {
 std::vector<std::string> PathfinderMethods() {
   std::vector<std::string> names;
   const google::protobuf::ServiceDescriptor& service = *v1::Point::descriptor()->file()->service(0);
+  names.reserve(service.method_count());
   for (int i = 0; i < service.method_count(); ++i) names.push_back(service.method(i)->name());
   return names;
 }

@@ -37,10 +37,8 @@ core::UploadRequest ReadLevel(const std::string& path, const std::string& name) 
           core::DefaultRules()};
 }
 
-template <typename Request>
-void WriteAndWait(MapCatalog& catalog,
-                  void (MapCatalog::*write)(Request, core::Done<core::WriteResult>),
-                  Request request) {
+template <typename Method, typename Request>
+void WriteAndWait(MapCatalog& catalog, Method write, Request request) {
   const auto promise = std::make_shared<std::promise<absl::StatusOr<core::WriteResult>>>();
   (catalog.*write)(std::move(request), [promise](auto result) { promise->set_value(result); });
   static_cast<void>(promise->get_future().get().value());

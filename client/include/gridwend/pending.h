@@ -24,10 +24,13 @@ class CallState {
   void Cancel() const;
   void OnReady(std::function<void()> callback);
   void MarkReady();
+  // True only for the first caller.
+  bool Claim() { return !claimed_.exchange(true); }
 
  private:
   const std::function<void()> cancel_;
   std::atomic<bool> ready_ = false;
+  std::atomic<bool> claimed_ = false;
   std::mutex mutex_;
   std::condition_variable became_ready_;
   std::function<void()> on_ready_;
@@ -43,8 +46,8 @@ struct CallResult : CallState {
 }  // namespace internal
 
 // The result of an asynchronous call, to poll, wait for or be called with. Take it once, through
-// Get or Then. Copies stand for the same call, so that another thread can cancel it. Dropping them
-// all lets the call run on. It may outlive its Client.
+// Get or Then; a second try gets FailedPrecondition. Copies stand for the same call, so that
+// another thread can cancel it. Dropping them all lets the call run on. It may outlive its Client.
 template <typename T>
 class Pending {
  public:
@@ -62,12 +65,14 @@ class Pending {
     if (!WaitFor(absl::InfiniteDuration())) {
       return absl::FailedPreconditionError("a gridwend callback cannot wait for another call");
     }
+    if (!state_->Claim()) return AlreadyTaken();
     return std::move(state_->result);
   }
 
   // Hands the result to `callback`: on the client's thread, or here and now if it is ready. The
   // callback holds up the client's other calls, so keep it short.
   void Then(std::function<void(absl::StatusOr<T>)> callback) const {
+    if (!state_->Claim()) return callback(AlreadyTaken());
     state_->OnReady([state = state_.get(), callback = std::move(callback)] {
       callback(std::move(state->result));
     });
@@ -78,6 +83,10 @@ class Pending {
   void Cancel() const { state_->Cancel(); }
 
  private:
+  static absl::Status AlreadyTaken() {
+    return absl::FailedPreconditionError("the call's result was already taken, by Get or Then");
+  }
+
   std::shared_ptr<internal::CallResult<T>> state_;
 };
 

@@ -23,7 +23,7 @@ struct Mover {
   std::string agent;
   // An agent that the map does not have. It overrides `agent`, and exact search answers for it.
   std::optional<Agent> own_agent;
-  // Cells that count as walls.
+  // Cells that count as walls. These rectangles and the avoided ones may hang over the map's edge.
   std::vector<Rect> blocked;
   std::vector<AvoidedArea> avoided;
 };
@@ -96,8 +96,8 @@ struct RangeQuery {
 
 struct FlowQuery {
   Mover mover;
-  // Blocked ones are ignored.
-  std::vector<Point> goals;
+  // Each open position in one is a goal. One cell is `.goals = {{x, y}}`.
+  std::vector<Rect> goals;
   // Narrows the list, not the routes.
   std::optional<Rect> window;
 };
@@ -138,7 +138,7 @@ struct CostMatrix {
 struct NearestQuery {
   Mover mover;
   Point point;
-  // Only positions that the agent can reach from here count.
+  // Only positions that the agent can reach from here count. None does if this one is blocked.
   std::optional<Point> reachable_from;
 };
 
@@ -164,8 +164,10 @@ struct Sight {
 
 struct VerifyQuery {
   Mover mover;
-  // One or more, as cells or as corners.
+  // One or more: cells or corners, unless `any_angle` is set.
   std::vector<Point> points;
+  // The points are those of PathShape::kAnyAngle, and the cost is that of their straight lines.
+  bool any_angle = false;
 };
 
 struct PathVerdict {
