@@ -13,6 +13,8 @@ struct Spacing {
 };
 
 constexpr Spacing kSparse = {16, 6};
+// Across several weights a detour costs more, and smoothing undoes less of it.
+constexpr Spacing kWeighted = {8, 3};
 // Among specks, a detour passes some on the wrong side, which tightening cannot undo.
 constexpr Spacing kDense = {4, 2};
 constexpr int kWidestSpeck = 2;
@@ -53,7 +55,8 @@ absl::InlinedVector<Entrance, 8> FindEntrances(const PositionView& view, const R
 Offsets PlaceTransitions(const PositionView& view, const Rect& border) {
   const int length = static_cast<int>(border.area()) - 1;
   const auto entrances = FindEntrances(view, border);
-  const auto [spacing, least_gap] = HasSpeck(view, border, entrances) ? kDense : kSparse;
+  const Spacing usual = view.mobility().uniform() ? kSparse : kWeighted;
+  const auto [spacing, least_gap] = HasSpeck(view, border, entrances) ? kDense : usual;
   const int spaced = std::max(1, (length + spacing / 2) / spacing);
   Offsets offsets;
   for (const auto [first, last] : entrances) {

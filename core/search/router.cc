@@ -19,6 +19,8 @@ constexpr int kShortSteps = 24;
 constexpr int kNearSteps = 80;
 constexpr double kGoodEnough = 1.04;
 constexpr int64_t kMostSettledNearby = 2000;
+// With several weights the heuristic is weak and the transitions are closer.
+constexpr int kNearStepsIfWeighted = 48;
 // Jump search is quicker, so it checks longer routes too, if their corners are wanted.
 constexpr int kNearStepsByJumps = 160;
 constexpr int kMostJumpPoints = 1000;
@@ -151,7 +153,7 @@ absl::Status Router::SearchNearby(const PositionView& view, const Targets& targe
     if (is_within(wants_corners_ ? kNearStepsByJumps : kNearSteps) &&
         SearchJumps(view, targets.nearest(), bound(), route))
       return absl::OkStatus();
-  } else if (is_within(kNearSteps)) {
+  } else if (is_within(layer.mobility.uniform() ? kNearSteps : kNearStepsIfWeighted)) {
     const Rect window = Rect::Of(start_).Grown(kNearSteps, kNearSteps).Intersect(view.bounds());
     GRIDWEND_ASSIGN_OR_RETURN(
         const bool finished, SearchGrid(view, targets, window, bound(), kMostSettledNearby, route));

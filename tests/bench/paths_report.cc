@@ -27,6 +27,8 @@ struct PathFigures {
   double exact;
   double mean_excess;
   double worst_excess;
+  double mean_excess_of_cost_alone;
+  double worst_excess_of_cost_alone;
   std::vector<PeerFigures> peers;
 };
 
@@ -37,7 +39,7 @@ PathFigures MeasurePaths(const Settings& settings, const Level& level, const std
   for (const std::string& spec : settings.peers)
     peers.emplace_back(spec, level, workload, settings.peer_timeout);
   std::vector<double> build, cost_alone, corners, cells, cells_p99, exact;
-  std::vector<double> excesses;
+  std::vector<double> excesses, excesses_of_cost_alone;
   double bytes = 0;
   for (int round = 0; round < settings.rounds; ++round) {
     const auto run = [&](core::PathShape shape, bool exactly = false) {
@@ -48,7 +50,9 @@ PathFigures MeasurePaths(const Settings& settings, const Level& level, const std
       return timings;
     };
     corners.push_back(Mean(run(core::PathShape::kCorners).times));
-    cost_alone.push_back(Mean(run(core::PathShape::kNone).times));
+    const Timings costs = run(core::PathShape::kNone);
+    cost_alone.push_back(Mean(costs.times));
+    excesses_of_cost_alone = costs.excesses;
     const Timings in_cells = run(core::PathShape::kCells);
     cells.push_back(Mean(in_cells.times));
     cells_p99.push_back(Percentile(in_cells.times, 99));
@@ -65,7 +69,9 @@ PathFigures MeasurePaths(const Settings& settings, const Level& level, const std
                          Median(cells_p99),
                          Median(exact),
                          Mean(excesses),
-                         Percentile(excesses, 100)};
+                         Percentile(excesses, 100),
+                         Mean(excesses_of_cost_alone),
+                         Percentile(excesses_of_cost_alone, 100)};
   for (const Peer& peer : peers) {
     figures.peers.push_back(
         {peer.mean_microseconds(), peer.index_milliseconds(), peer.index_bytes()});
@@ -76,20 +82,21 @@ PathFigures MeasurePaths(const Settings& settings, const Level& level, const std
 void PrintOwnFigures(const std::vector<PathFigures>& all) {
   std::vector<std::vector<std::string>> rows = {{"map", "build ms", "MB", "cost alone", "corners",
                                                  "cells", "cells p99", "exact A*", "exact / cells",
-                                                 "mean excess %", "worst excess %"}};
+                                                 "path excess %", "cost alone excess %"}};
   std::vector<double> corners, gains;
   for (const PathFigures& f : all) {
     corners.push_back(f.corners);
     gains.push_back(f.exact / f.cells);
-    rows.push_back({f.name, Fixed(f.build_milliseconds, 1), Fixed(f.bytes / 1e6, 1),
-                    Fixed(f.cost_alone, 1), Fixed(f.corners, 1), Fixed(f.cells, 1),
-                    Fixed(f.cells_p99, 1), Fixed(f.exact, 0), Fixed(gains.back(), 0),
-                    Fixed(f.mean_excess, 2), Fixed(f.worst_excess, 1)});
+    rows.push_back(
+        {f.name, Fixed(f.build_milliseconds, 1), Fixed(f.bytes / 1e6, 1), Fixed(f.cost_alone, 1),
+         Fixed(f.corners, 1), Fixed(f.cells, 1), Fixed(f.cells_p99, 1), Fixed(f.exact, 0),
+         Fixed(gains.back(), 0), Fixed(f.mean_excess, 2) + " / " + Fixed(f.worst_excess, 1),
+         Fixed(f.mean_excess_of_cost_alone, 2) + " / " + Fixed(f.worst_excess_of_cost_alone, 1)});
   }
   rows.push_back({"geometric mean", "", "", "", Fixed(GeometricMean(corners), 1), "", "", "",
                   Fixed(GeometricMean(gains), 0)});
   PrintTable(std::string("Microseconds a query, on one core, with the ") +
-                 core::ActiveKernels().name + " kernels:",
+                 core::ActiveKernels().name + " kernels; excess as mean / worst:",
              rows);
 }
 
