@@ -78,7 +78,7 @@ std::shared_ptr<AnnotatedCluster> AnnotatedCluster::Merge(
     }
     counts.unpruned_edges += static_cast<int64_t>(edges.size() - node.first_edge);
     MergeEqual(edges, node.first_edge, [](const Edge& edge) {
-      return std::pair(edge.to_side << 8 | edge.to_offset, float{edge.cost});
+      return std::pair(edge.to_side << 8 | edge.to_offset, edge.cost);
     });
   }
   merged->nodes.assign(nodes.begin(), nodes.end());

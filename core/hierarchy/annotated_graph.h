@@ -22,7 +22,7 @@ struct AnnotatedCluster {
     uint32_t first_edge;
   };
   // A directed intra-edge, for the agents that can take it at that cost, in Ticks.
-  struct [[gnu::packed]] Edge {
+  struct Edge {
     uint8_t to_side;
     uint8_t to_offset;
     uint32_t agents;
