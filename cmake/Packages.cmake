@@ -13,7 +13,9 @@ set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION "The server, its systemd unit and the comm
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS passwd)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/debian/postinst
-                                                ${PROJECT_SOURCE_DIR}/packaging/debian/prerm)
+                                                ${PROJECT_SOURCE_DIR}/packaging/debian/prerm
+                                                ${PROJECT_SOURCE_DIR}/packaging/debian/conffiles)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/StageSettings.cmake)
 
 # A program that links the static libraries needs what they were built with.
 file(STRINGS ${PROJECT_SOURCE_DIR}/scripts/lib/packages.txt client_packages REGEX "^client ")

@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <array>
+#include <atomic>
 #include <csignal>
 #include <future>
 #include <memory>
@@ -43,8 +45,8 @@ class Signals {
 };
 
 void LogForCatalog(core::LogLevel level, const std::string& message) {
-  spdlog::log(level == core::LogLevel::kWarning ? spdlog::level::warn : spdlog::level::info,
-              message);
+  constexpr std::array kLevels = {spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+  spdlog::log(kLevels.at(static_cast<size_t>(level)), message);
 }
 
 class Application {
@@ -90,8 +92,11 @@ class Application {
 
   absl::StatusOr<std::unique_ptr<core::MapStore>> AwaitStore() const {
     const Clock::time_point give_up = FromNow(config_.store_wait);
+    const OpenOptions options{.interrupt = [this] {
+      return leave_store_ ? absl::UnavailableError("the server is stopping") : absl::OkStatus();
+    }};
     for (int attempt = 0;; ++attempt) {
-      absl::StatusOr<std::unique_ptr<core::MapStore>> store = OpenStore(config_.store);
+      absl::StatusOr<std::unique_ptr<core::MapStore>> store = OpenStore(config_.store, options);
       if (!absl::IsUnavailable(store.status()) || Clock::now() >= give_up) return store;
       if (attempt == 0)
         spdlog::warn(absl::StrCat("waiting for the store: ", store.status().message()));
@@ -147,7 +152,11 @@ class Application {
     const Clock::time_point delay_end =
         FromNow(backend_.phase() == Phase::kServing ? config_.drain_delay : Seconds(0));
     backend_.Enter(Phase::kLeaving);
-    if (loading_.valid()) loading_.wait();
+    if (loading_.valid()) {
+      leave_store_ = true;
+      loading_.wait();
+      leave_store_ = false;
+    }
     bool hurried = false;
     while (!hurried && Clock::now() < delay_end) hurried = Tick(kStep);
 
@@ -159,10 +168,13 @@ class Application {
       spdlog::warn(absl::StrCat("cancelling the calls still in flight: ", left));
     }
     backend_.Enter(Phase::kStopped);
+    leave_store_ = true;
   }
 
   const Config& config_;
   const Signals signals_;
+  // Ends the waits for a database that does not answer. It must outlive the backend.
+  std::atomic<bool> leave_store_{false};
   Backend backend_;
   std::unique_ptr<HttpListener> http_;
   std::unique_ptr<GrpcListener> health_;

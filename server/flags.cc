@@ -2,16 +2,19 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <limits>
 #include <map>
+#include <span>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
+#include "absl/time/time.h"
 #include "core/grid/rules.h"
 #include "core/grid/terrain_grid.h"
 #include "server/machine.h"
@@ -55,8 +58,8 @@ class FlagGroup {
                    const std::string& expected, std::function<bool(const std::string&)> read) {
     const auto store = [name, expected, read = std::move(read)](const std::string& text) {
       if (read(text)) return;
-      throw CLI::ValidationError(
-          absl::StrCat(name, " is ", core::Quoted(text), "; it must be ", expected));
+      throw CLI::ValidationError(absl::StrCat(name, " is ", core::Quoted(WithoutPassword(text)),
+                                              "; it must be ", expected));
     };
     return Register(app_.add_option_function<std::string>(name, store, help))
         ->type_name(type)
@@ -81,12 +84,13 @@ class FlagGroup {
   }
 
   void Time(const std::string& name, Seconds& value, const std::string& help) {
-    Add(name, "SECONDS", help, "a number of seconds from 0 to 86400",
+    Add(name, "TIME", help, "a time from 0 to 24h, such as 30 (seconds), 250ms or 1m",
         [&value](const std::string& text) {
-          double seconds = 0;
-          if (!absl::SimpleAtod(absl::StripSuffix(text, "s"), &seconds)) return false;
-          value = Seconds(seconds);
-          return seconds >= 0 && seconds <= 86400;
+          absl::Duration time;
+          if (!absl::ParseDuration(text, &time) && !absl::ParseDuration(text + "s", &time))
+            return false;
+          value = Seconds(absl::ToDoubleSeconds(time));
+          return time >= absl::ZeroDuration() && time <= absl::Hours(24);
         })
         ->default_str(absl::StrCat(value.count()));
   }
@@ -209,6 +213,29 @@ Config DefaultConfig() {
   return config;
 }
 
+// CLI11 takes an empty variable for an unset one. A secret that failed to expand would then turn a
+// check off, or put the maps in the wrong store.
+void RefuseEmptyPaths(const CLI::App& app) {
+  for (const CLI::Option* flag : app.get_options()) {
+    const bool is_path = flag->get_type_name() == "FILE" || flag->get_type_name() == "STORE";
+    const char* value = std::getenv(flag->get_envname().c_str());
+    if (is_path && flag->count() == 0 && value != nullptr && *value == 0) {
+      throw CLI::ValidationError(flag->get_envname() +
+                                 " is set but empty; give it a value, or unset it");
+    }
+  }
+}
+
+// CLI11's errors repeat the words that they are about.
+std::string HidePasswords(const std::string& message, std::span<const char* const> words) {
+  std::map<std::string, std::string> hidden;
+  for (std::string word : words) {
+    if (word.starts_with("--") && absl::StrContains(word, '=')) word.erase(0, word.find('=') + 1);
+    if (const std::string shown = WithoutPassword(word); shown != word) hidden[word] = shown;
+  }
+  return absl::StrReplaceAll(message, hidden);
+}
+
 }  // namespace
 
 Command ParseCommandLine(int argc, const char* const* argv) {
@@ -228,10 +255,11 @@ Command ParseCommandLine(int argc, const char* const* argv) {
 
   try {
     app.parse(argc, argv);
+    if (!copy_store->parsed()) RefuseEmptyPaths(app);
   } catch (const CLI::Success& wanted) {
     return ExitCommand{app.exit(wanted)};
   } catch (const CLI::ParseError& error) {
-    std::cerr << "gridwend-server: " << Printable(error.what())
+    std::cerr << "gridwend-server: " << Printable(HidePasswords(error.what(), {argv, argv + argc}))
               << "\nSee gridwend-server --help.\n";
     return ExitCommand{kExitBadInput};
   }

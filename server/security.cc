@@ -8,12 +8,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "server/store/open_store.h"
 
 namespace gridwend::server {
 namespace {
 
 absl::Status FileError(const char* flag, const std::string& path, absl::string_view fault) {
-  return absl::InvalidArgumentError(absl::StrCat(flag, " ", path, ": ", fault));
+  return absl::InvalidArgumentError(absl::StrCat(flag, " ", WithoutPassword(path), ": ", fault));
 }
 
 // An empty file is an error, so that it can never switch a check off.

@@ -178,7 +178,8 @@ MapInfo Read(const v1::MapInfo& info) {
                  .edges = info.edges(),
                  .unpruned_nodes = info.unpruned_nodes(),
                  .unpruned_edges = info.unpruned_edges(),
-                 .bytes = info.bytes()};
+                 .bytes = info.bytes(),
+                 .superseded = info.superseded()};
   if (info.lifetime().has_ttl()) {
     const auto& ttl = info.lifetime().ttl();
     out.lifetime.ttl = absl::Seconds(ttl.seconds()) + absl::Nanoseconds(ttl.nanos());

@@ -37,6 +37,7 @@ CallPlan PlanWrite(ClientCore& core, const char* method, const std::string& map,
                    const WriteOptions& options, Request& request) {
   request.set_map(ToWireText(map));
   request.set_request_id(ToWireText(core.RequestId(options.request_id)));
+  if (options.if_version) request.set_if_version(*options.if_version);
   return {.method = method,
           .requests = {request.SerializeAsString()},
           .deadline = core.DeadlineAfter(options.timeout),
@@ -108,6 +109,7 @@ Pending<MapInfo> Client::UploadMapAsync(const std::string& map, const Grid& grid
   header.mutable_options()->set_quality(options.quality == Quality::kCompact ? v1::QUALITY_COMPACT
                                                                              : v1::QUALITY_HIGH);
   header.set_request_id(ToWireText(core_->RequestId(options.request_id)));
+  if (options.if_version) header.set_if_version(*options.if_version);
 
   const absl::Duration usual = std::max(internal::kDefaultUploadTimeout, core_->options().timeout);
   const auto add = [progress = options.progress](const v1::UploadMapResponse& response,
@@ -165,10 +167,6 @@ Pending<MapContents> Client::DownloadMapAsync(const std::string& map, const Read
 }
 
 Pending<uint64_t> Client::DeleteMapAsync(const std::string& map, const WriteOptions& options) {
-  if (options.if_version) {
-    return internal::Refuse<uint64_t>(
-        *core_, absl::InvalidArgumentError("if_version does not apply to DeleteMap"));
-  }
   v1::DeleteMapRequest request;
   return StartCall(*core_, internal::PlanWrite(*core_, "DeleteMap", map, options, request),
                    internal::VersionReader<v1::DeleteMapResponse>());
@@ -180,6 +178,7 @@ Pending<MapInfo> Client::CloneMapAsync(const std::string& map, const std::string
   request.set_new_name(ToWireText(new_name));
   Write(options.lifetime, *request.mutable_lifetime());
   request.set_request_id(ToWireText(core_->RequestId(options.request_id)));
+  if (options.if_version) request.set_if_version(*options.if_version);
   internal::CallPlan plan =
       PlanRead(*core_, "CloneMap", CallKind::kUnary, map,
                {.timeout = options.timeout, .min_version = options.min_version}, request);
@@ -195,7 +194,6 @@ Pending<uint64_t> Client::EditMapAsync(const std::string& map, const std::vector
     Write(edit.area, *added.mutable_area());
     added.set_terrain(ToWireText(edit.terrain));
   }
-  if (options.if_version) request.set_if_version(*options.if_version);
   return StartCall(*core_, internal::PlanWrite(*core_, "EditMap", map, options, request),
                    internal::VersionReader<v1::EditMapResponse>());
 }
@@ -207,7 +205,6 @@ Pending<MapInfo> Client::SetRulesAsync(const std::string& map, const Rules& rule
   }
   v1::SetRulesRequest request;
   Write(rules, *request.mutable_rules());
-  if (options.if_version) request.set_if_version(*options.if_version);
   return StartCall(*core_, internal::PlanWrite(*core_, "SetRules", map, options, request),
                    internal::InfoReader<v1::SetRulesResponse>());
 }

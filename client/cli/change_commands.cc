@@ -81,7 +81,7 @@ ChangeWords WordsFor(ChangeKind kind) {
     case ChangeKind::kDeleted:
       return {"deleted", "deleted"};
     case ChangeKind::kFellBehind:
-      return {"fell_behind", "fell behind: the changes up to here are gone, so download the map"};
+      return {"fell_behind", "fell behind: no known changes lead here, so download the map"};
     case ChangeKind::kReplaced:
       break;
   }

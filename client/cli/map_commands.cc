@@ -124,6 +124,8 @@ class DeleteCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
     flags.Positional("NAME", "The map; its clones stay", Into(map_));
+    flags.Option("--if-version V", "Refuse unless the map is at exactly this version",
+                 Into(options_.if_version));
     DeclareRequestId(flags, options_.request_id);
   }
 
@@ -148,6 +150,9 @@ class CloneCommand final : public Command {
   void Declare(Flags& flags) override {
     DeclareMapToRead(flags, map_, source_);
     flags.Positional("NEW", "The clone's name; a map that has it is replaced", Into(new_name_));
+    flags.Option("--if-version V",
+                 "Refuse unless NEW is at this version; with 0, unless it is free",
+                 Into(options_.if_version));
     DeclareLifetime(flags, options_.lifetime);
     DeclareRequestId(flags, options_.request_id);
     flags.Example("clone arena match-17 --ttl 10m");

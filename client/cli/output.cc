@@ -49,7 +49,10 @@ void PrintError(const std::string& message) {
 std::string Describe(const absl::Status& error) {
   std::string message(error.message());
   if (IsUnreachable(error)) {
-    return message + "\nis gridwend-server running there, and do both sides agree on TLS?";
+    return message +
+           "\nthat is the last address's error alone. Is gridwend-server running there, and not "
+           "starting or draining?\nDo both sides agree on TLS, and does --tls-ca trust its "
+           "certificate for that name?";
   }
   if (absl::IsDeadlineExceeded(error))
     return message +
@@ -71,6 +74,11 @@ std::string FormatBytes(int64_t bytes) {
 }
 
 void PrintMapInfo(const MapInfo& info) {
+  if (info.superseded) {
+    PrintLine(absl::StrCat(info.name, ": this request made version ", info.version,
+                           ", and the map has changed since"));
+    return;
+  }
   PrintLine(
       absl::StrCat(info.name, ": ", info.width, "x", info.height, ", version ", info.version));
   if (info.origin != Point{}) {
@@ -87,6 +95,10 @@ void PrintMapInfo(const MapInfo& info) {
 }
 
 void AddMapInfo(JsonWriter& json, const MapInfo& info) {
+  if (info.superseded) {
+    json.Field("name", info.name).Field("version", info.version).Field("superseded", true);
+    return;
+  }
   const absl::Duration ttl = info.lifetime.ttl.value_or(absl::InfiniteDuration());
   json.Field("name", info.name)
       .Field("version", info.version)

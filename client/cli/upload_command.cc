@@ -26,6 +26,9 @@ class UploadCommand : public Command {
     flags.Option(
         "--quality Q", "high (the default) for speed, or compact for the smallest graph",
         OneOf(upload_.quality, {{"high", Quality::kHigh}, {"compact", Quality::kCompact}}));
+    flags.Option("--if-version V",
+                 "Refuse unless NAME is at this version; with 0, unless it is free",
+                 Into(upload_.if_version));
     DeclareLifetime(flags, upload_.lifetime);
     DeclareRequestId(flags, upload_.request_id);
     DeclareImportFlags(flags);

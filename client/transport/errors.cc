@@ -2,6 +2,7 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "gridwend/client.h"
 
 namespace gridwend {
@@ -25,8 +26,11 @@ absl::Status Unreachable(const std::string& addresses, const absl::Status& cause
       reason.remove_prefix(at + wrapper.size());
     }
   }
+  // It names an address as a URI.
+  const std::string readable = absl::StrReplaceAll(
+      reason, {{"%5B", "["}, {"%5D", "]"}, {"%25", "%"}, {"ipv4:", ""}, {"ipv6:", ""}});
   absl::Status status(cause.code(),
-                      absl::StrCat("cannot reach a healthy server at ", addresses, ": ", reason));
+                      absl::StrCat("cannot reach a healthy server at ", addresses, ": ", readable));
   status.SetPayload(kUnreachableMark, absl::Cord());
   return status;
 }

@@ -7,14 +7,14 @@
 
 namespace gridwend::core {
 
-enum class LogLevel : uint8_t { kInfo, kWarning };
+enum class LogLevel : uint8_t { kInfo, kWarning, kError };
 
 struct CatalogOptions {
   // For all maps together. Negative means no limit. Stored maps are loaded even beyond it.
   int64_t max_bytes = -1;
   // The threads of one build; 0 means one a core.
   int build_threads = 0;
-  // How many maps can be written at once. These threads mostly wait for the store.
+  // How many maps can be edited at once. These threads mostly wait for the store.
   int write_threads = 4;
   // Beyond these, a request fails at once with ResourceExhausted.
   int max_queued_writes = 4096;
@@ -29,7 +29,7 @@ struct CatalogOptions {
   std::chrono::milliseconds outage_patience{1000};
   // After an outage no map expires for this long, so that all replicas can report their uses.
   std::chrono::milliseconds expiry_reprieve{3000};
-  // Takes one line about something that no caller sees: an expiry, or the store coming and going.
+  // Takes one line about something that no caller sees: an expiry, or trouble with the store.
   std::function<void(LogLevel, const std::string&)> log;
 };
 

@@ -7,6 +7,11 @@
 #include "core/base/map_memory.h"
 
 namespace gridwend::core {
+namespace {
+
+constexpr const char* kMemoryAdvice = "; delete some maps, or raise --max-memory";
+
+}  // namespace
 
 CatalogState::CatalogState(std::unique_ptr<MapStore> durable_store, CatalogOptions catalog_options)
     : options(std::move(catalog_options)),
@@ -20,12 +25,30 @@ absl::Status CatalogState::CheckOpen() const {
   return loaded ? absl::OkStatus() : absl::UnavailableError("the server is still loading its maps");
 }
 
+absl::Status CatalogState::CheckWritable() const {
+  if (store_reachable || stopping) return CheckOpen();
+  return absl::UnavailableError("the database is unavailable, so this server takes no writes");
+}
+
 bool CatalogState::OutOfPatience() const {
   return !store_reachable && Clock::now() >= store_heard_at.load() + options.outage_patience;
 }
 
 void CatalogState::Log(LogLevel level, const std::string& line) const {
   if (options.log) options.log(level, line);
+}
+
+void CatalogState::NoteStoreError(const absl::Status& error) {
+  const int64_t count = ++store_errors;
+  // An outage has a line of its own.
+  if (stopping || !store_reachable) return;
+  const Clock::time_point now = Clock::now();
+  Clock::time_point due = log_store_error_at;
+  if (now >= due &&
+      log_store_error_at.compare_exchange_strong(due, now + std::chrono::seconds(10))) {
+    Log(LogLevel::kError,
+        absl::StrCat("store error ", count, " since the start: ", error.message()));
+  }
 }
 
 void CatalogState::Publish(MapVersion map, int64_t family, const MapChanges& changes) {
@@ -45,9 +68,9 @@ int64_t CatalogState::BytesHeld() const { return LiveMapBytes() + table.bytes();
 absl::Status CatalogState::CheckRoom(int64_t bytes) const {
   const int64_t needed = BytesHeld() + bytes;
   if (options.max_bytes < 0 || needed <= options.max_bytes) return absl::OkStatus();
-  return absl::ResourceExhaustedError(
-      absl::StrCat("the maps would take at least ", needed, " bytes, above the memory limit of ",
-                   options.max_bytes, "; delete some, or raise the limit"));
+  return absl::ResourceExhaustedError(absl::StrCat("the maps would take at least ", needed,
+                                                   " bytes, above the memory limit of ",
+                                                   options.max_bytes, kMemoryAdvice));
 }
 
 BuildControl CatalogState::UnlimitedControl(Interrupt interrupt) const {
@@ -62,6 +85,11 @@ BuildControl CatalogState::LimitedControl(Interrupt interrupt) const {
     control.max_new_bytes = std::max<int64_t>(options.max_bytes - BytesHeld(), 0);
   }
   return control;
+}
+
+absl::StatusOr<Snapshot> WithMemoryAdvice(absl::StatusOr<Snapshot> built) {
+  if (!absl::IsResourceExhausted(built.status())) return built;
+  return absl::ResourceExhaustedError(absl::StrCat(built.status().message(), kMemoryAdvice));
 }
 
 }  // namespace gridwend::core

@@ -40,9 +40,13 @@ struct CatalogState {
 
   // Unavailable while loading or stopping.
   absl::Status CheckOpen() const;
+  // As CheckOpen, and also while the store is known to be away.
+  absl::Status CheckWritable() const;
   // Whether the store has been away for longer than reads wait.
   bool OutOfPatience() const;
   void Log(LogLevel level, const std::string& line) const;
+  // Counts a failure of the store, and logs at most one every 10 s.
+  void NoteStoreError(const absl::Status& error);
 
   // Each changes the table, and completes the waits that this answers.
   void Publish(MapVersion map, int64_t family, const MapChanges& changes);
@@ -76,10 +80,14 @@ struct CatalogState {
   Meter commits;
   std::atomic<int64_t> edits{0};
   std::atomic<int64_t> store_errors{0};
+  std::atomic<Clock::time_point> log_store_error_at{Clock::time_point::min()};
   std::atomic<int64_t> expired_maps{0};
 
   JobQueue jobs;
 };
+
+// Adds the remedy to the error of a build that LimitedControl refused.
+absl::StatusOr<Snapshot> WithMemoryAdvice(absl::StatusOr<Snapshot> built);
 
 inline void RaiseTo(std::atomic<Version>& value, Version least) {
   Version seen = value;

@@ -27,8 +27,12 @@ absl::Status StoppingError() { return absl::UnavailableError("the server is stop
 // The feed's mutex guards all that changes here.
 class ChangeFeed::Reader : public MapWatch {
  public:
-  Reader(std::shared_ptr<ChangeFeed> feed, std::optional<Version> after)
-      : feed_(std::move(feed)), opened_at_(feed_->latest_), cursor_(after.value_or(opened_at_)) {}
+  Reader(std::shared_ptr<ChangeFeed> feed, std::optional<Version> after, Version published)
+      : feed_(std::move(feed)),
+        opened_at_(std::max(feed_->latest_, published)),
+        cursor_(std::min(after.value_or(opened_at_), opened_at_)),
+        began_ahead_(after > opened_at_),
+        rewinds_(feed_->rewinds_) {}
   ~Reader() override { Reader::Cancel(); }
 
   Version opened_at() const override { return opened_at_; }
@@ -67,11 +71,19 @@ class ChangeFeed::Reader : public MapWatch {
     if (completion) completion();
   }
 
+  MapChanges NextChanges() {
+    if (std::exchange(began_ahead_, false)) return {BareChange(cursor_, ChangeKind::kFellBehind)};
+    if (std::exchange(rewinds_, feed_->rewinds_) == feed_->rewinds_)
+      return feed_->ChangesAfter(cursor_);
+    if (feed_->history_.back()->kind == ChangeKind::kDeleted) return {feed_->history_.back()};
+    return {BareChange(feed_->latest_, ChangeKind::kFellBehind)};
+  }
+
   absl::StatusOr<MapChanges> Advance() {
     if (cancelled_) return absl::CancelledError("the watch was cancelled");
     if (feed_->commons_->ended) return StoppingError();
     if (saw_delete_) return NoSuchMap(feed_->name_);
-    MapChanges changes = feed_->ChangesAfter(cursor_);
+    MapChanges changes = NextChanges();
     if (!changes.empty()) {
       cursor_ = changes.back()->version;
       saw_delete_ = changes.back()->kind == ChangeKind::kDeleted;
@@ -82,6 +94,8 @@ class ChangeFeed::Reader : public MapWatch {
   const std::shared_ptr<ChangeFeed> feed_;
   const Version opened_at_;
   Version cursor_;
+  bool began_ahead_;
+  int64_t rewinds_;
   bool cancelled_ = false;
   bool saw_delete_ = false;
   Done<MapChanges> done_;
@@ -96,6 +110,7 @@ void ChangeFeed::Append(const MapChanges& changes) {
   const std::scoped_lock lock(mutex_);
   for (const auto& change : changes) {
     // Versions go back only when a database is restored under a running server.
+    if (!history_.empty() && history_.back()->version >= change->version) ++rewinds_;
     while (!history_.empty() && history_.back()->version >= change->version) DropOldest();
     history_.push_back(change);
     latest_ = change->version;
@@ -127,9 +142,9 @@ void ChangeFeed::Wake() {
   for (const auto& completion : completions) completion();
 }
 
-std::unique_ptr<MapWatch> ChangeFeed::Watch(std::optional<Version> after) {
+std::unique_ptr<MapWatch> ChangeFeed::Watch(std::optional<Version> after, Version published) {
   const std::scoped_lock lock(mutex_);
-  return std::make_unique<Reader>(shared_from_this(), after);
+  return std::make_unique<Reader>(shared_from_this(), after, published);
 }
 
 MapChanges ChangeFeed::ChangesAfter(Version cursor) const {

@@ -36,7 +36,8 @@ class ChangeFeed : public std::enable_shared_from_this<ChangeFeed> {
   void Append(const MapChanges& changes);
   // Completes the watches that have something to hear.
   void Wake();
-  std::unique_ptr<MapWatch> Watch(std::optional<Version> after);
+  // `published` is the map's version, which the feed may be about to get.
+  std::unique_ptr<MapWatch> Watch(std::optional<Version> after, Version published);
 
  private:
   class Reader;
@@ -49,6 +50,8 @@ class ChangeFeed : public std::enable_shared_from_this<ChangeFeed> {
   const std::shared_ptr<FeedCommons> commons_;
   std::mutex mutex_;
   Version latest_;
+  // How often the versions have gone back.
+  int64_t rewinds_ = 0;
   std::deque<std::shared_ptr<const MapChange>> history_;
   int64_t bytes_ = 0;
   std::set<Reader*> waiting_;

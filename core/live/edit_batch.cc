@@ -33,7 +33,7 @@ absl::StatusOr<WriteResult> CommitEdits(CatalogState& state, Transaction& transa
   const auto rebuild = [&] {
     return transaction.map()->snapshot.WithEdits(merged, state.LimitedControl());
   };
-  GRIDWEND_ASSIGN_OR_RETURN(Snapshot snapshot, state.rebuilds.Time(rebuild));
+  GRIDWEND_ASSIGN_OR_RETURN(Snapshot snapshot, WithMemoryAdvice(state.rebuilds.Time(rebuild)));
   GRIDWEND_ASSIGN_OR_RETURN(WriteResult result, transaction.Append(std::move(snapshot), changes));
   state.edits += std::ssize(changes);
   return result;

@@ -33,7 +33,7 @@ void Housekeeper::Tick() {
   DueMaps due = state_.table.TakeDue();
   for (const std::string& name : due.idle) writer_.Expire(name);
   if (state_.store->shared() && !due.used.empty()) {
-    state_.jobs.Submit(Lane::kQuick, {}, [this, names = std::move(due.used)] { Renew(names); });
+    state_.jobs.Submit(Lane::kRenewal, {}, [this, names = std::move(due.used)] { Renew(names); });
   }
   if (!tidying_.exchange(true)) {
     state_.jobs.Submit(Lane::kUpkeep, {}, [this] {
@@ -44,8 +44,10 @@ void Housekeeper::Tick() {
 }
 
 void Housekeeper::Renew(const std::vector<std::string>& names) {
-  if (state_.stopping || state_.store->Renew(names).ok()) return;
-  ++state_.store_errors;
+  if (state_.stopping) return;
+  const absl::Status status = state_.store->Renew(names);
+  if (status.ok()) return;
+  state_.NoteStoreError(status);
   state_.table.Reprieve(state_.options.expiry_reprieve);
 }
 

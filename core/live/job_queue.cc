@@ -12,6 +12,9 @@ JobQueue::JobQueue(int quick_threads) {
     }
   };
   start(Lane::kQuick, std::max(quick_threads, 1));
+  start(Lane::kLayers, 2);
+  start(Lane::kCatchUp, 2);
+  start(Lane::kRenewal, 1);
   start(Lane::kRebuild, 2);
   start(Lane::kSmallBuild, 1);
   start(Lane::kLargeBuild, 1);

@@ -16,7 +16,10 @@ namespace gridwend::core {
 
 // Each lane has threads of its own, so slow work never holds up quick work.
 enum class Lane : uint8_t {
-  kQuick,    // Commits and small edits.
+  kQuick,   // Small edits, and the commits of new rules.
+  kLayers,  // The commits of uploads, clones and deletes, which all wait for one lock in the store.
+  kCatchUp,  // Reads of what other servers wrote.
+  kRenewal,  // Alone, since a map whose renewal is late is deleted.
   kRebuild,  // Large edits, and maps that arrive from the store.
   kSmallBuild,
   kLargeBuild,  // One at a time, so that each sees how much memory is really left.

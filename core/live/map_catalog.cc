@@ -104,7 +104,7 @@ absl::StatusOr<std::unique_ptr<MapWatch>> MapCatalog::Watch(const std::string& n
   GRIDWEND_RETURN_IF_ERROR(Get(name).status());
   const HeldMap held = parts_->state.table.Held(name);
   if (!held.feed) return NoSuchMap(name);
-  return held.feed->Watch(after);
+  return held.feed->Watch(after, held.version());
 }
 
 absl::Status MapCatalog::CheckRoomFor(int64_t cells) const {

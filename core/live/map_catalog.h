@@ -95,7 +95,8 @@ class MapCatalog {
                                int limit) const;
 
   // Follows the changes after version `after`, or from now on. NotFound if this replica has no such
-  // map, so Await first where the caller knows of a version.
+  // map, so Await first where the caller knows of a version. An `after` beyond the map's version
+  // then stems from a history that is lost, and gets kFellBehind.
   absl::StatusOr<std::unique_ptr<MapWatch>> Watch(const std::string& name,
                                                   std::optional<Version> after);
 

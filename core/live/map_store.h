@@ -110,6 +110,9 @@ class StoreWriter {
     return std::chrono::milliseconds(0);
   }
 
+  // Takes the further locks that Delete needs, so that what is read next still holds for it.
+  virtual absl::Status LockForDelete() { return absl::OkStatus(); }
+
   // Each creates or replaces a map. Clone shares the storage of `map.traits.source`.
   virtual absl::StatusOr<MapHead> Put(const NewMap& map, const TerrainGrid& cells,
                                       const Rules& rules) = 0;

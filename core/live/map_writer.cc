@@ -57,6 +57,9 @@ bool MapWriter::Admit(const std::string& name, const WriteOptions& write, const 
   absl::Status status = state_.CheckOpen();
   status.Update(ValidateWrite(name, write));
   status.Update(valid);
+  // Even a write that fails shows that the map's owner is alive.
+  if (status.ok()) state_.table.Find(name, Access::kUse);
+  status.Update(state_.CheckWritable());
   if (status.ok() && ++places.taken > places.limit) {
     --places.taken;
     status = absl::ResourceExhaustedError(
@@ -66,8 +69,6 @@ bool MapWriter::Admit(const std::string& name, const WriteOptions& write, const 
     done(status);
     return false;
   }
-  // Even a write that fails shows that the map's owner is alive.
-  state_.table.Find(name, Access::kUse);
   done = [&places, can_retry = !write.request_id.empty(),
           caller = std::move(done)](absl::StatusOr<WriteResult> result) {
     --places.taken;
@@ -153,7 +154,8 @@ absl::StatusOr<Snapshot> MapWriter::Build(
   BuildControl control = state_.LimitedControl(write.interrupt);
   control.progress = std::move(progress);
   GRIDWEND_RETURN_IF_ERROR(Poll(control.interrupt));
-  GRIDWEND_ASSIGN_OR_RETURN(Snapshot snapshot, state_.builds.Time([&] { return work(control); }));
+  GRIDWEND_ASSIGN_OR_RETURN(Snapshot snapshot,
+                            WithMemoryAdvice(state_.builds.Time([&] { return work(control); })));
   // The build went by an estimate, and others may have taken memory since.
   GRIDWEND_RETURN_IF_ERROR(state_.CheckRoom(0));
   return snapshot;
@@ -171,7 +173,7 @@ void MapWriter::Upload(UploadRequest request, Done<WriteResult> done) {
     // A repeat must get its first answer even if there is no room to build it again.
     const bool may_repeat = absl::IsResourceExhausted(built.status());
     if (!built.ok() && !may_repeat) return done(built.status());
-    Submit(Lane::kQuick, Describe(upload, ChangeKind::kUploaded, done),
+    Submit(Lane::kLayers, Describe(upload, ChangeKind::kUploaded, done),
            [built, name = upload.name, origin = upload.origin, lifetime = upload.lifetime](
                Transaction& transaction, const RequestKey& key) -> absl::StatusOr<WriteResult> {
              GRIDWEND_RETURN_IF_ERROR(built.status());
@@ -183,10 +185,15 @@ void MapWriter::Upload(UploadRequest request, Done<WriteResult> done) {
 void MapWriter::Clone(CloneRequest request, Done<WriteResult> done) {
   absl::Status valid = ValidateMapName(request.source);
   valid.Update(CheckLifetime(request.lifetime));
+  if (request.source == request.name) {
+    valid.Update(absl::InvalidArgumentError(
+        absl::StrCat("map ", Quoted(request.name),
+                     " cannot be cloned onto itself; give the clone another name")));
+  }
   if (!Admit(request.name, request.write, valid, writes_, done)) return;
   Write write = Describe(request, ChangeKind::kCloned, std::move(done));
   write.source = request.source;
-  Submit(Lane::kQuick, std::move(write),
+  Submit(Lane::kLayers, std::move(write),
          [this, clone = std::move(request)](Transaction& transaction,
                                             const RequestKey& key) -> absl::StatusOr<WriteResult> {
            const PinnedMap source = state_.table.Find(clone.source, Access::kUse);
@@ -224,8 +231,8 @@ void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> don
       return apply_to(latest);
     }
     GRIDWEND_RETURN_IF_ERROR(latest.cells().CheckSymbols(request.rules));
-    return Derive(*early, {latest.cells(), request.rules},
-                  state_.LimitedControl(request.write.interrupt));
+    return WithMemoryAdvice(Derive(*early, {latest.cells(), request.rules},
+                                   state_.LimitedControl(request.write.interrupt)));
   };
   Submit(early.ok() ? Lane::kQuick : Lane::kRebuild,
          Describe(request, ChangeKind::kRulesSet, std::move(done)),
@@ -242,7 +249,7 @@ void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> don
 
 void MapWriter::Delete(const DeleteRequest& request, Done<WriteResult> done) {
   if (!Admit(request.name, request.write, absl::OkStatus(), writes_, done)) return;
-  Submit(Lane::kQuick, Describe(request, ChangeKind::kDeleted, std::move(done)),
+  Submit(Lane::kLayers, Describe(request, ChangeKind::kDeleted, std::move(done)),
          [](Transaction& transaction, const RequestKey& key) { return transaction.Delete(key); });
 }
 
@@ -284,12 +291,15 @@ void MapWriter::RunEdits(std::span<const QueuedEdit> edits) {
   }
 }
 
-void MapWriter::Expire(const std::string& name) {
+void MapWriter::Expire(const std::string& name) { QueueExpiry(name, ExpiryStep::kAsk); }
+
+void MapWriter::QueueExpiry(const std::string& name, ExpiryStep step) {
   // Until this job has run, no other need be queued.
   state_.table.PostponeExpiry(name, kMaxTtl);
-  state_.jobs.Submit(Lane::kUpkeep, {name}, [this, name] {
+  const Lane lane = step == ExpiryStep::kAsk ? Lane::kQuick : Lane::kUpkeep;
+  state_.jobs.Submit(lane, {name}, [this, name, step] {
     state_.table.PostponeExpiry(name, std::chrono::seconds(1));
-    const absl::Status status = ExpireIfIdle(name);
+    const absl::Status status = ExpireIfIdle(name, step);
     if (status.ok() || absl::IsUnavailable(status)) return;
     state_.table.PostponeExpiry(name, std::chrono::seconds(10));
     state_.Log(LogLevel::kWarning,
@@ -297,12 +307,17 @@ void MapWriter::Expire(const std::string& name) {
   });
 }
 
-absl::Status MapWriter::ExpireIfIdle(const std::string& name) {
+absl::Status MapWriter::ExpireIfIdle(const std::string& name, ExpiryStep step) {
   GRIDWEND_ASSIGN_OR_RETURN(Transaction transaction, Transaction::Begin(state_, sync_, name));
+  if (step == ExpiryStep::kDelete) GRIDWEND_RETURN_IF_ERROR(transaction.LockForDelete());
   if (!state_.table.IsIdle(name)) return absl::OkStatus();
   GRIDWEND_ASSIGN_OR_RETURN(const std::chrono::milliseconds left, transaction.TimeToLive());
   if (left.count() > 0) {
     state_.table.PostponeExpiry(name, left);
+    return absl::OkStatus();
+  }
+  if (step == ExpiryStep::kAsk) {
+    QueueExpiry(name, ExpiryStep::kDelete);
     return absl::OkStatus();
   }
   GRIDWEND_RETURN_IF_ERROR(transaction.Delete({}).status());

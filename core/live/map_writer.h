@@ -64,7 +64,11 @@ class MapWriter {
                                  const std::function<absl::StatusOr<Snapshot>(BuildControl)>& work);
   void BuildRules(const SetRulesRequest& request, Done<WriteResult> done);
   void RunEdits(std::span<const QueuedEdit> edits);
-  absl::Status ExpireIfIdle(const std::string& name);
+  // An expiry first asks the store's lease, which is quick. Only for a map that seems unused on all
+  // servers does it wait for the locks of a delete, and then it asks again.
+  enum class ExpiryStep : uint8_t { kAsk, kDelete };
+  void QueueExpiry(const std::string& name, ExpiryStep step);
+  absl::Status ExpireIfIdle(const std::string& name, ExpiryStep step);
 
   CatalogState& state_;
   StoreSync& sync_;

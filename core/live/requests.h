@@ -40,8 +40,8 @@ struct UploadRequest {
   std::function<void(double)> progress;
 };
 
-// Creates or replaces `name` as a copy of the latest version of `source`. The copy takes the
-// source's origin, but not its lifetime.
+// Creates or replaces `name` as a copy of the latest version of `source`. The names must differ.
+// The copy takes the source's origin, but not its lifetime.
 struct CloneRequest {
   std::string source;
   std::string name;

@@ -61,6 +61,7 @@ void StoreSync::Follow() {
   Clock::time_point next_poll;
   while (!state_.stopping) {
     const absl::Status status = Listen(next_poll);
+    if (state_.stopping) return;
     NoteReachable(status);
     if (!status.ok()) std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
@@ -96,7 +97,7 @@ void StoreSync::RequestAll(std::function<void()> done) {
   const std::scoped_lock lock(mutex_);
   if (!pending_all_) {
     pending_all_ = Pending{};
-    state_.jobs.Submit(Lane::kQuick, {kComparisonKey}, [this] { CompareAll(); });
+    state_.jobs.Submit(Lane::kCatchUp, {kComparisonKey}, [this] { CompareAll(); });
   }
   if (done) pending_all_->callbacks.push_back(std::move(done));
 }
@@ -110,7 +111,7 @@ void StoreSync::CompareAll() {
   std::map<std::string, Version> held;
   for (const HeldMap& map : state_.table.All()) held[map.map->name] = map.version();
   const absl::StatusOr<std::vector<MapHead>> heads = state_.store->ListHeads();
-  if (!heads.ok()) return void(++state_.store_errors);
+  if (!heads.ok()) return state_.NoteStoreError(heads.status());
   const auto hold = [all_done] {};
   for (const MapHead& head : *heads) {
     const auto mine = held.extract(head.name);
@@ -128,11 +129,11 @@ void StoreSync::Request(const std::string& name, Version heard, std::function<vo
   if (heard == 0 || done) pending->second.must_read = true;
   if (done) pending->second.callbacks.push_back(std::move(done));
   if (!added) return;
-  state_.jobs.Submit(Lane::kQuick, {name}, [this, name] {
+  state_.jobs.Submit(Lane::kCatchUp, {name}, [this, name] {
     std::unique_lock taking(mutex_);
     const Pending taken = std::move(pending_.extract(name).mapped());
     taking.unlock();
-    Run(name, taken, Lane::kQuick);
+    Run(name, taken, Lane::kCatchUp);
   });
 }
 
@@ -146,7 +147,7 @@ void StoreSync::Run(const std::string& name, const Pending& pending, Lane lane) 
   if (!stored.ok()) return Finish(name, pending, stored.status());
   const auto plan = PlanFor(name, *stored);
   if (!plan.ok()) return Finish(name, pending, plan.status());
-  if (lane == Lane::kQuick && *plan && !(*plan)->quick()) {
+  if (lane == Lane::kCatchUp && *plan && !(*plan)->quick()) {
     // A family is built one map at a time, so that the later ones share with the first.
     return state_.jobs.Submit(Lane::kRebuild, {name, FamilyKey((*stored)->traits.family)},
                               [=, this] { Run(name, pending, Lane::kRebuild); });

@@ -9,12 +9,12 @@ namespace gridwend::core {
 
 absl::StatusOr<Transaction> Transaction::Begin(CatalogState& state, StoreSync& sync,
                                                const std::string& name, const std::string& source) {
-  GRIDWEND_RETURN_IF_ERROR(state.CheckOpen());
+  GRIDWEND_RETURN_IF_ERROR(state.CheckWritable());
   std::vector<std::string> names = {name};
-  if (!source.empty() && source != name) names.push_back(source);
+  if (!source.empty()) names.push_back(source);
   Transaction transaction(state, name);
   auto durable = state.store->Lock(names);
-  if (!durable.ok()) ++state.store_errors;
+  if (!durable.ok()) state.NoteStoreError(durable.status());
   GRIDWEND_ASSIGN_OR_RETURN(transaction.durable_, std::move(durable));
   GRIDWEND_ASSIGN_OR_RETURN(transaction.ephemeral_, state.ephemeral_store.Lock(names));
   if (state.store->shared()) {
@@ -52,7 +52,7 @@ absl::StatusOr<StoreWriter*> Transaction::WriterFor(bool ephemeral, Version vers
 
 absl::Status Transaction::Commit(const std::function<absl::Status()>& write) {
   absl::Status status = state_.commits.Time(write);
-  if (!status.ok()) ++state_.store_errors;
+  if (!status.ok()) state_.NoteStoreError(status);
   return status;
 }
 

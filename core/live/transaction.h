@@ -24,6 +24,7 @@ class Transaction {
 
   absl::StatusOr<Receipts> FindReceipts(std::span<const std::string> request_ids, ChangeKind kind);
   absl::StatusOr<std::chrono::milliseconds> TimeToLive();
+  absl::Status LockForDelete() { return durable_->LockForDelete(); }
 
   // Each commits and publishes. Only one may be called.
   absl::StatusOr<WriteResult> Create(MapVersion map, const MapVersion* source,

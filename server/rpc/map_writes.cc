@@ -32,6 +32,14 @@ void ReplyWithVersion(Call& call, core::Version version) {
   call.Reply(response.SerializeAsString());
 }
 
+// Only the latest version is at hand, and a repeated write may have made an earlier one.
+void DescribeWrite(const core::WriteResult& result, v1::MapInfo& info) {
+  if (result.map->version == result.version) return ToProto(*result.map, info);
+  info.set_name(result.map->name);
+  info.set_version(result.version);
+  info.set_superseded(true);
+}
+
 // The write has happened by now, so its reply is never refused for want of room.
 template <typename Response>
 core::Done<core::WriteResult> ReplyWithMap(const CallPtr& call) {
@@ -40,8 +48,7 @@ core::Done<core::WriteResult> ReplyWithMap(const CallPtr& call) {
     LogWrite(*call, written->map->name, *written);
     call->Resume(LaneToDescribe(*written->map), [call, result = *written] {
       Response response;
-      ToProto(*result.map, *response.mutable_map());
-      response.mutable_map()->set_version(result.version);
+      DescribeWrite(result, *response.mutable_map());
       if constexpr (requires { response.progress(); }) response.set_progress(1);
       call->Reply(response.SerializeAsString());
     });

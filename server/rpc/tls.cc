@@ -3,6 +3,7 @@
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
+#include <openssl/x509v3.h>
 
 #include <memory>
 #include <vector>
@@ -87,6 +88,15 @@ absl::Status RequireClients(const std::string& pem, SSL_CTX& context) {
 absl::Status TlsIdentity::Validate() const {
   const OpenSslPtr<SSL_CTX, SSL_CTX_free> context(SSL_CTX_new(TLS_server_method()));
   return ApplyTo(*context);
+}
+
+std::function<bool(const std::string&)> TlsIdentity::NameMatcher() const {
+  const auto chain = std::make_shared<std::vector<Certificate>>(ReadCertificates(certificates));
+  return [chain](const std::string& name) {
+    // To OpenSSL, a leading dot stands for any subdomain.
+    return !chain->empty() && !name.starts_with('.') &&
+           X509_check_host(chain->front().get(), name.c_str(), name.size(), 0, nullptr) == 1;
+  };
 }
 
 absl::Status TlsIdentity::ApplyTo(SSL_CTX& context) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "absl/status/status.h"
@@ -20,6 +21,9 @@ struct TlsIdentity {
 
   // InvalidArgument names the flag whose file is unusable.
   absl::Status Validate() const;
+
+  // Tells whether the server's certificate is for a host name. Threads may share the function.
+  std::function<bool(const std::string&)> NameMatcher() const;
 
   // Sets an OpenSSL server context up with this identity. Fails as Validate does.
   absl::Status ApplyTo(ssl_ctx_st& context) const;

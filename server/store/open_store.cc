@@ -27,9 +27,21 @@ bool IsFileLocation(const std::string& location) {
          !absl::StrContains(location, ":/") && !absl::StrContains(location, "password=");
 }
 
-absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenDatabase(const std::string& location) {
-  if (IsPostgresUri(location)) return OpenPostgres(location);
-  if (IsFileLocation(location)) return OpenSqlite(location);
+absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenDatabase(const std::string& location,
+                                                          const OpenOptions& options = {}) {
+  if (IsPostgresUri(location)) return OpenPostgres(location, options);
+  if (location == ":memory:" || location.starts_with("file::memory:")) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(core::Quoted(location),
+                     " would name a file; for a server that keeps nothing, use --store memory"));
+  }
+  if (IsFileLocation(location)) {
+    std::error_code error;
+    const bool empty = !std::filesystem::exists(location, error) ||
+                       std::filesystem::file_size(location, error) == 0;
+    if (options.create || !empty) return OpenSqlite(location);
+    return absl::NotFoundError(absl::StrCat("there is no store ", core::Quoted(location)));
+  }
   return absl::InvalidArgumentError(
       "a store is a file's path, a URI that starts with postgresql://, or for a server \"memory\"");
 }
@@ -62,9 +74,10 @@ absl::Status CopyTables(SqlConnection& from, SqlConnection& to, const std::strin
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<core::MapStore>> OpenStore(const std::string& location) {
+absl::StatusOr<std::unique_ptr<core::MapStore>> OpenStore(const std::string& location,
+                                                          const OpenOptions& options) {
   if (location == kMemoryLocation) return std::make_unique<core::MemoryStore>();
-  GRIDWEND_ASSIGN_OR_RETURN(std::unique_ptr<SqlDatabase> database, OpenDatabase(location));
+  GRIDWEND_ASSIGN_OR_RETURN(std::unique_ptr<SqlDatabase> database, OpenDatabase(location, options));
   return MakeSqlStore(std::move(database));
 }
 
@@ -73,11 +86,15 @@ std::string DescribeStore(const std::string& location) {
   return location == kMemoryLocation || IsFileLocation(location) ? location : "...";
 }
 
+std::string WithoutPassword(const std::string& text) {
+  const bool suspect = text.starts_with("postgres") || absl::StrContains(text, '@') ||
+                       absl::StrContains(text, "password=");
+  return suspect ? DescribeStore(text) : text;
+}
+
 absl::StatusOr<int64_t> CopyStore(const std::string& from, const std::string& to) {
-  if (std::error_code error; IsFileLocation(from) && !std::filesystem::exists(from, error)) {
-    return absl::NotFoundError(absl::StrCat("there is no store ", core::Quoted(from), " to copy"));
-  }
-  GRIDWEND_ASSIGN_OR_RETURN(const std::unique_ptr<SqlDatabase> source, OpenDatabase(from));
+  GRIDWEND_ASSIGN_OR_RETURN(const std::unique_ptr<SqlDatabase> source,
+                            OpenDatabase(from, {.create = false}));
   GRIDWEND_ASSIGN_OR_RETURN(const std::unique_ptr<SqlDatabase> destination, OpenDatabase(to));
   int64_t maps = 0;
   GRIDWEND_RETURN_IF_ERROR(source->View([&](SqlConnection& reader) -> absl::Status {

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/live/map_store.h"
+#include "server/store/open_options.h"
 
 namespace gridwend::server {
 
@@ -14,10 +15,14 @@ inline constexpr const char* kDefaultStore = "gridwend.db";
 // Opens "memory", a postgresql:// or postgres:// URI, or else a SQLite file, and sets up an empty
 // one. FailedPrecondition for a store that is newer, foreign or in use; DataLoss for a damaged one;
 // Unavailable for a database that cannot be reached. No message holds a password.
-absl::StatusOr<std::unique_ptr<core::MapStore>> OpenStore(const std::string& location);
+absl::StatusOr<std::unique_ptr<core::MapStore>> OpenStore(const std::string& location,
+                                                          const OpenOptions& options = {});
 
 // `location` without any password, for logs.
 std::string DescribeStore(const std::string& location);
+
+// For echoing what a user typed: as DescribeStore if it could hold a password, or else unchanged.
+std::string WithoutPassword(const std::string& text);
 
 // Copies all maps, with their versions, sharing and request ids, into a store that has never held
 // any, all or nothing. No server may be using either. Returns the number of maps.

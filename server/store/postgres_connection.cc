@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <future>
 #include <map>
+#include <thread>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -20,6 +22,8 @@ constexpr Oid kByteaOid = 17;
 constexpr Oid kInt8Oid = 20;
 constexpr Oid kInt4Oid = 23;
 constexpr Oid kTextOid = 25;
+
+constexpr std::chrono::milliseconds kInterruptInterval{200};
 
 // A replica that hangs or vanishes must not keep a map locked, and an acknowledged write must be on
 // disk whatever the database's default.
@@ -75,6 +79,16 @@ SqlRows RowsOfResult(const PGresult* result) {
   return rows;
 }
 
+std::unique_ptr<PostgresConnection> ConnectBlocking(const std::string& uri) {
+  // The URI comes last, so that its own settings win.
+  const std::array keys = {"fallback_application_name", "connect_timeout", "target_session_attrs",
+                           "dbname", static_cast<const char*>(nullptr)};
+  const std::array values = {"gridwend", "5", "read-write", uri.c_str(),
+                             static_cast<const char*>(nullptr)};
+  return std::make_unique<PostgresConnection>(
+      PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
+}
+
 }  // namespace
 
 bool IsPostgresUri(const std::string& location) {
@@ -107,14 +121,19 @@ absl::StatusOr<std::string> DescribePostgresUri(const std::string& uri) {
 }
 
 absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(
-    const std::string& uri) {
-  // The URI comes last, so that its own settings win.
-  const std::array keys = {"fallback_application_name", "connect_timeout", "target_session_attrs",
-                           "dbname", static_cast<const char*>(nullptr)};
-  const std::array values = {"gridwend", "5", "read-write", uri.c_str(),
-                             static_cast<const char*>(nullptr)};
-  PGconn* const handle = PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1);
-  auto connection = std::make_unique<PostgresConnection>(handle);
+    const std::string& uri, const core::Interrupt& interrupt) {
+  GRIDWEND_RETURN_IF_ERROR(core::Poll(interrupt));
+  // Only libpq's blocking call times out each of several hosts, so it gets a thread to be left on.
+  std::packaged_task<std::unique_ptr<PostgresConnection>()> connect(
+      [uri] { return ConnectBlocking(uri); });
+  auto connecting = connect.get_future();
+  std::thread(std::move(connect)).detach();
+  while (connecting.wait_for(kInterruptInterval) != std::future_status::ready) {
+    GRIDWEND_RETURN_IF_ERROR(core::Poll(interrupt));
+  }
+  std::unique_ptr<PostgresConnection> connection = connecting.get();
+  connection->interrupt_ = interrupt;
+  PGconn* const handle = connection->handle_;
   if (PQstatus(handle) != CONNECTION_OK || PQsetnonblocking(handle, 1) != 0) {
     return DatabaseAway(OnOneLine(PQerrorMessage(handle)));
   }
@@ -170,8 +189,13 @@ absl::Status PostgresConnection::Announce(const std::string& name, core::Version
 
 absl::Status PostgresConnection::RunScript(const std::string& script,
                                            std::chrono::milliseconds patience) {
+  return QueryScript(script, patience).status();
+}
+
+absl::StatusOr<SqlRows> PostgresConnection::QueryScript(const std::string& script,
+                                                        std::chrono::milliseconds patience) {
   if (PQsendQuery(handle_, script.c_str()) == 0) return GiveUp(OnOneLine(PQerrorMessage(handle_)));
-  return Collect(patience).status();
+  return Collect(patience);
 }
 
 absl::StatusOr<std::vector<std::string>> PostgresConnection::AwaitNotifications(
@@ -199,8 +223,11 @@ bool PostgresConnection::AwaitSocket(int events, Deadline deadline) const {
   while (socket.fd >= 0) {
     const auto left =
         std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
-    const int ready = poll(&socket, 1, static_cast<int>(std::max<int64_t>(left.count(), 0)));
-    if (ready >= 0 || errno != EINTR) return ready > 0;
+    const int ready =
+        poll(&socket, 1,
+             static_cast<int>(std::clamp<int64_t>(left.count(), 0, kInterruptInterval.count())));
+    if (ready > 0 || (ready < 0 && errno != EINTR)) return ready > 0;
+    if (ready == 0 && (left <= kInterruptInterval || !core::Poll(interrupt_).ok())) return false;
   }
   return true;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/interrupt.h"
 #include "server/store/sql.h"
 
 struct pg_conn;
@@ -24,8 +25,9 @@ class PostgresConnection : public SqlConnection {
  public:
   static constexpr std::chrono::milliseconds kStatementPatience{30'000};
 
-  // `uri` must have passed DescribePostgresUri.
-  static absl::StatusOr<std::unique_ptr<PostgresConnection>> Open(const std::string& uri);
+  // `uri` must have passed DescribePostgresUri. `interrupt` is as in OpenOptions.
+  static absl::StatusOr<std::unique_ptr<PostgresConnection>> Open(
+      const std::string& uri, const core::Interrupt& interrupt = {});
 
   explicit PostgresConnection(pg_conn* handle) : handle_(handle) {}
   PostgresConnection(const PostgresConnection&) = delete;
@@ -39,6 +41,9 @@ class PostgresConnection : public SqlConnection {
   // Runs statements without parameters, in one round trip.
   absl::Status RunScript(const std::string& script,
                          std::chrono::milliseconds patience = kStatementPatience);
+  // The same, and returns the last one's rows, whose columns must be text.
+  absl::StatusOr<SqlRows> QueryScript(const std::string& script,
+                                      std::chrono::milliseconds patience = kStatementPatience);
   // Waits up to `patience` for notifications, and returns their payloads.
   absl::StatusOr<std::vector<std::string>> AwaitNotifications(std::chrono::milliseconds patience);
 
@@ -48,13 +53,14 @@ class PostgresConnection : public SqlConnection {
  private:
   using Deadline = std::chrono::steady_clock::time_point;
 
-  // Whether any of the poll events came before the deadline.
+  // Whether any of the poll events came before the deadline or the interrupt.
   bool AwaitSocket(int events, Deadline deadline) const;
   absl::Status AwaitResult(Deadline deadline);
   absl::StatusOr<SqlRows> Collect(std::chrono::milliseconds patience);
   absl::Status GiveUp(const std::string& reason);
 
   pg_conn* const handle_;
+  core::Interrupt interrupt_;
   bool given_up_ = false;
 };
 

@@ -16,27 +16,30 @@
 namespace gridwend::server {
 namespace {
 
+constexpr const char* kBeginWrite = "BEGIN ISOLATION LEVEL READ COMMITTED";
+
 // Advisory locks cover names that have no row yet. All releases must agree on these numbers.
-std::string BeginWithLocks(std::span<const std::string> names) {
+std::string AdvisoryLocks(std::span<const std::string> names) {
   constexpr int32_t kLockClass = 0x47525744;
   std::set<uint32_t> keys;  // Taken in order, against deadlock.
   for (const std::string& name : names) {
     keys.insert(crc32_z(0, reinterpret_cast<const Bytef*>(name.data()), name.size()) >> 1);
   }
-  std::string script = "BEGIN ISOLATION LEVEL READ COMMITTED";
+  std::string script;
   for (const uint32_t key : keys) {
     absl::StrAppend(&script, "; SELECT pg_advisory_xact_lock(", kLockClass, ", ", key, ")");
   }
   return script;
 }
 
-absl::Status SetUpOrCheckSchema(SqlConnection& sql, const std::string& description) {
+absl::Status SetUpOrCheckSchema(SqlConnection& sql, const std::string& description, bool create) {
   // A plain query, since a look-up by name could come from a cache that the lock did not refresh.
   GRIDWEND_ASSIGN_OR_RETURN(const SqlRows found,
                             sql.Query("SELECT 1 FROM pg_tables WHERE tablename = 'gridwend_format' "
                                       "AND schemaname = ANY (current_schemas(false))",
                                       {}));
   if (found.empty()) {
+    if (!create) return absl::NotFoundError(description + " has no gridwend tables");
     GRIDWEND_RETURN_IF_ERROR(sql.Run("CREATE TABLE gridwend_format (version BIGINT NOT NULL)"));
     GRIDWEND_RETURN_IF_ERROR(sql.Run("INSERT INTO gridwend_format VALUES ($1)", {kStoreFormat}));
     return CreateTables(sql);
@@ -48,19 +51,39 @@ absl::Status SetUpOrCheckSchema(SqlConnection& sql, const std::string& descripti
 
 class PostgresDatabase : public SqlDatabase {
  public:
-  explicit PostgresDatabase(std::string uri) : uri_(std::move(uri)) {}
+  PostgresDatabase(std::string uri, core::Interrupt interrupt)
+      : uri_(std::move(uri)), interrupt_(std::move(interrupt)) {}
+
+  absl::Status SetUp(const SqlWork& work) {
+    // No map has the empty name. Its lock keeps replicas that start together from all making
+    // tables.
+    const std::string no_map;
+    GRIDWEND_ASSIGN_OR_RETURN(Begun begun, Begin(kBeginWrite + AdvisoryLocks({&no_map, 1})));
+    return Session(*this, std::move(begun.connection)).Commit(work);
+  }
 
   bool shared() const override { return true; }
 
   absl::Status View(const SqlWork& work) override {
-    GRIDWEND_ASSIGN_OR_RETURN(Connection connection,
+    GRIDWEND_ASSIGN_OR_RETURN(Begun begun,
                               Begin("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"));
-    return Session(*this, std::move(connection)).Read(work);
+    return Session(*this, std::move(begun.connection)).Read(work);
   }
 
   absl::StatusOr<std::unique_ptr<SqlSession>> Lock(std::span<const std::string> names) override {
-    GRIDWEND_ASSIGN_OR_RETURN(Connection connection, Begin(BeginWithLocks(names)));
-    return std::make_unique<Session>(*this, std::move(connection));
+    // A migration locks gridwend_format exclusively, so it comes wholly before or after this write.
+    GRIDWEND_ASSIGN_OR_RETURN(
+        Begun begun,
+        Begin(absl::StrCat(kBeginWrite, "; LOCK TABLE gridwend_format IN ACCESS SHARE MODE",
+                           AdvisoryLocks(names),
+                           "; SELECT CAST(version AS TEXT) FROM gridwend_format")));
+    auto session = std::make_unique<Session>(*this, std::move(begun.connection));
+    const std::string format = begun.rows.size() == 1 ? BytesOf(begun.rows[0][0]) : "none";
+    if (format == absl::StrCat(kStoreFormat)) return session;
+    // Unavailable sends the client on to another replica, which may be newer.
+    return absl::UnavailableError(absl::StrCat("the store now has format version ", format,
+                                               ", and this server writes only ", kStoreFormat,
+                                               "; use a newer gridwend-server"));
   }
 
   absl::StatusOr<core::StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
@@ -73,6 +96,11 @@ class PostgresDatabase : public SqlDatabase {
 
  private:
   using Connection = std::unique_ptr<PostgresConnection>;
+  struct Begun {
+    Connection connection;
+    // Of the script's last statement.
+    SqlRows rows;
+  };
 
   // An open transaction. Its connection goes back to the pool unless the database failed it.
   class Session : public SqlSession {
@@ -112,16 +140,16 @@ class PostgresDatabase : public SqlDatabase {
   };
 
   // The pool needs no limit of its own: the catalog's threads are few.
-  absl::StatusOr<Connection> Begin(const std::string& script) {
+  absl::StatusOr<Begun> Begin(const std::string& script) {
     if (Connection idle = TakeIdleConnection()) {
-      const absl::Status status = idle->RunScript(script);
-      if (status.ok()) return idle;
-      if (!idle->lost()) return status;
+      absl::StatusOr<SqlRows> rows = idle->QueryScript(script);
+      if (rows.ok()) return Begun{std::move(idle), *std::move(rows)};
+      if (!idle->lost()) return rows.status();
       DropIdleConnections();
     }
-    GRIDWEND_ASSIGN_OR_RETURN(Connection fresh, PostgresConnection::Open(uri_));
-    GRIDWEND_RETURN_IF_ERROR(fresh->RunScript(script));
-    return fresh;
+    GRIDWEND_ASSIGN_OR_RETURN(Connection fresh, PostgresConnection::Open(uri_, interrupt_));
+    GRIDWEND_ASSIGN_OR_RETURN(SqlRows rows, fresh->QueryScript(script));
+    return Begun{std::move(fresh), std::move(rows)};
   }
 
   Connection TakeIdleConnection() {
@@ -143,7 +171,7 @@ class PostgresDatabase : public SqlDatabase {
   }
 
   absl::StatusOr<core::StoreNews> StartListening() {
-    GRIDWEND_ASSIGN_OR_RETURN(listener_, PostgresConnection::Open(uri_));
+    GRIDWEND_ASSIGN_OR_RETURN(listener_, PostgresConnection::Open(uri_, interrupt_));
     GRIDWEND_RETURN_IF_ERROR(listener_->RunScript(absl::StrCat("LISTEN ", kNewsChannel)));
     return core::StoreNews{.gap = true};
   }
@@ -167,6 +195,7 @@ class PostgresDatabase : public SqlDatabase {
   }
 
   const std::string uri_;
+  const core::Interrupt interrupt_;
   std::mutex mutex_;
   std::vector<Connection> idle_;
   Connection listener_;
@@ -175,14 +204,13 @@ class PostgresDatabase : public SqlDatabase {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenPostgres(const std::string& uri) {
+absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenPostgres(const std::string& uri,
+                                                          const OpenOptions& options) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::string shown, DescribePostgresUri(uri));
   const std::string description = "the store " + shown;
-  auto database = std::make_unique<PostgresDatabase>(uri);
-  // No map has the empty name. Its lock keeps replicas that start together from all making tables.
-  const std::string no_map;
-  const absl::Status status = database->Write(
-      {&no_map, 1}, [&](SqlConnection& sql) { return SetUpOrCheckSchema(sql, description); });
+  auto database = std::make_unique<PostgresDatabase>(uri, options.interrupt);
+  const absl::Status status = database->SetUp(
+      [&](SqlConnection& sql) { return SetUpOrCheckSchema(sql, description, options.create); });
   if (status.ok()) return database;
   if (status.message().find(description) == 0) return status;
   return absl::Status(status.code(),

@@ -131,6 +131,11 @@ class SqlStore::Writer : public core::StoreWriter {
     return left + kGrace;
   }
 
+  absl::Status LockForDelete() override {
+    if (!store_.shared()) return absl::OkStatus();
+    return ResultOf(*session_, &SqlSession::Read, LockCounters).status();
+  }
+
   absl::StatusOr<core::MapHead> Put(const core::NewMap& map, const core::TerrainGrid& cells,
                                     const core::Rules& rules) override {
     return ResultOf(*session_, &SqlSession::Commit,

@@ -10,9 +10,11 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
 #include "server/store/sqlite_connection.h"
+#include "server/store/sqlite_log.h"
 #include "server/store/stored_maps.h"
 
 namespace gridwend::server {
@@ -97,6 +99,7 @@ class SqliteDatabase : public SqlDatabase {
     if (has_log && FileBytes(path) == 0) {
       return absl::DataLossError("the file is empty, but has a write-ahead log (-wal) beside it");
     }
+    if (has_log) GRIDWEND_RETURN_IF_ERROR(VerifySqliteLog(path + "-wal"));
     GRIDWEND_ASSIGN_OR_RETURN(writer_, SqliteConnection::Open(path));
     writer_->SetCheckpointOnClose(!has_log);
     GRIDWEND_RETURN_IF_ERROR(writer_->Run("PRAGMA synchronous = FULL"));
@@ -199,8 +202,10 @@ absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenSqlite(const std::string& path)
     return absl::DataLossError(absl::StrCat(description, " is damaged (", status.message(),
                                             "); it was left as it is. Restore it from a backup"));
   }
-  if (!status.ok()) return status;
-  return database;
+  if (status.ok()) return database;
+  if (absl::StrContains(status.message(), description)) return status;
+  return absl::Status(status.code(),
+                      absl::StrCat("cannot open ", description, ": ", status.message()));
 }
 
 }  // namespace gridwend::server

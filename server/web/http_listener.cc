@@ -152,7 +152,7 @@ bool SendMore(HttpRpc& rpc, httplib::DataSink& sink) {
 class HttpServer final : public HttpListener {
  public:
   HttpServer(Backend& backend, HttpOptions options)
-      : backend_(backend), guard_(std::move(options.host_names)) {
+      : backend_(backend), guard_(std::move(options.host_names), options.tls.NameMatcher()) {
     const auto set_up_tls = [&](SSL_CTX& context) { return options.tls.ApplyTo(context).ok(); };
     server_ = options.tls.enabled() ? std::make_unique<httplib::SSLServer>(set_up_tls)
                                     : std::make_unique<httplib::Server>();

@@ -36,7 +36,8 @@ absl::Status SiteGuard::CheckHost(absl::string_view host) const {
     return known == "*" || absl::EqualsIgnoreCase(WithoutPort(known), name);
   };
   if (is_name("localhost") || IsIpAddress(name) ||
-      std::any_of(names_.begin(), names_.end(), is_name)) {
+      std::any_of(names_.begin(), names_.end(), is_name) ||
+      (is_certified_ && is_certified_(std::string{name}))) {
     return absl::OkStatus();
   }
   return absl::PermissionDeniedError(

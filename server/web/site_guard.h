@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,10 @@ struct SiteHeaders {
 class SiteGuard {
  public:
   // The names that this server goes by, beside "localhost" and any IP address. "*" allows all.
-  explicit SiteGuard(std::vector<std::string> names) : names_(std::move(names)) {}
+  // `is_certified` may vouch for more.
+  explicit SiteGuard(std::vector<std::string> names,
+                     std::function<bool(const std::string&)> is_certified = {})
+      : names_(std::move(names)), is_certified_(std::move(is_certified)) {}
 
   // Refuses a name that someone else may have pointed at this server (DNS rebinding).
   absl::Status CheckHost(absl::string_view host) const;
@@ -29,6 +33,7 @@ class SiteGuard {
 
  private:
   std::vector<std::string> names_;
+  std::function<bool(const std::string&)> is_certified_;
 };
 
 }  // namespace gridwend::server

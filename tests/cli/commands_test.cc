@@ -22,6 +22,43 @@ TEST_F(CliTest, InfoAndListDescribeTheSameMaps) {
   EXPECT_THAT(Gridwend("info match-1"), ExitsSaying(2, "match-1"));
 }
 
+TEST_F(CliTest, UploadCloneAndDeleteCanBeConditional) {
+  EXPECT_THAT(Gridwend("clone m m"), ExitsSaying(2, "onto itself"));
+  for (const std::string write : {"upload n town.txt", "clone m n"}) {
+    const std::string conditional = write + " --if-version ";
+    EXPECT_THAT(Gridwend(conditional + "1"), ExitsSaying(2, "\"n\""));
+    const std::string first = Ask(conditional + "0")["version"].dump();
+    EXPECT_THAT(Gridwend(conditional + "0"), ExitsSaying(2, "exists already"));
+    const std::string second = Ask(conditional + first)["version"].dump();
+    EXPECT_THAT(Gridwend(conditional + first), ExitsSaying(2, "is at version " + second));
+    EXPECT_THAT(Gridwend("delete n --if-version " + first), ExitsSaying(2, "is at version"));
+    Ask("delete n --if-version " + second);
+  }
+}
+
+TEST_F(CliTest, ARepeatedWriteDescribesNoLaterMap) {
+  Gridwend("download m --save-rules rules.json");
+  server.folder().Write("tiny.txt", ".\n");
+  for (const std::string write : {"upload n town.txt --request-id u", "clone m n --request-id c",
+                                  "set-rules n rules.json --request-id s"}) {
+    const Json first = Ask(write);
+    EXPECT_EQ(Ask(write), first);
+    Ask("upload n tiny.txt");
+    Json repeat = Ask(write);
+    EXPECT_EQ(repeat["version"], first["version"]);
+    EXPECT_EQ(repeat["superseded"], true);
+    EXPECT_FALSE(repeat.contains("width"));
+  }
+}
+
+TEST_F(CliTest, AConnectionErrorIsReadableAndNamesTheOtherCauses) {
+  server.Kill();
+  const std::string port = server.address().substr(server.address().rfind(':'));
+  const harness::RunResult run = harness::RunCli({"--server", "[::1]" + port, "list"});
+  EXPECT_THAT(run, testing::AllOf(ExitsSaying(3, "draining"), ExitsSaying(3, "certificate")));
+  EXPECT_EQ(run.err.find('%'), std::string::npos) << run.err;
+}
+
 TEST_F(CliTest, DownloadCanBeUploadedAgain) {
   Ask("edit m 0,0,2,2=water 1,1=swamp");
   server.folder().Write("copy.txt", Gridwend("download m --save-rules copy.json").out);

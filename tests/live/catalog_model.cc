@@ -100,6 +100,9 @@ void CatalogModel::Upload(TestCatalog& catalog) {
 
 void CatalogModel::Clone(TestCatalog& catalog) {
   const CloneRequest request{AnyName(), AnyName(), AnyLifetime()};
+  if (request.source == request.name) {
+    return Send(catalog, request, absl::StatusCode::kInvalidArgument, std::nullopt);
+  }
   if (!maps_.contains(request.source)) {
     return Send(catalog, request, absl::StatusCode::kNotFound, std::nullopt);
   }

@@ -152,7 +152,7 @@ TEST(CatalogTest, RefusesMapsBeyondTheMemoryLimitUntilOthersAreDeleted) {
   int fitted = 0;
   while (fitted < 20 && catalog.Do(level(fitted)).ok()) ++fitted;
   EXPECT_THAT(fitted, testing::AllOf(testing::Ge(2), testing::Le(6)));
-  EXPECT_THAT(catalog.Do(level(fitted)), FailsWith(StatusCode::kResourceExhausted, "memory"));
+  EXPECT_THAT(catalog.Do(level(fitted)), FailsWith(StatusCode::kResourceExhausted, "--max-memory"));
   EXPECT_TRUE(Eventually([&] { return catalog.Figures().bytes <= limit; }));
   EXPECT_EQ(catalog.CheckRoomFor(limit).code(), StatusCode::kResourceExhausted);
 
@@ -169,7 +169,7 @@ TEST(CatalogTest, ClonesAloneCannotPassTheMemoryLimit) {
   for (int i = 0; i < 2000 && clone.ok(); ++i) {
     clone = catalog.Do(CloneRequest{"level", std::to_string(i)});
   }
-  EXPECT_THAT(clone, FailsWith(StatusCode::kResourceExhausted, "memory limit"));
+  EXPECT_THAT(clone, FailsWith(StatusCode::kResourceExhausted, "--max-memory"));
 }
 
 TEST(CatalogTest, DeletedMapsGiveAllTheirMemoryBack) {

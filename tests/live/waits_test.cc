@@ -1,3 +1,4 @@
+#include "core/live/change_feed.h"
 #include "tests/live/test_catalog.h"
 
 namespace gridwend::core {
@@ -95,7 +96,8 @@ TEST(WatchTest, TellsOfEachKindOfChangeInOrder) {
 
   catalog.Must(SetRulesRequest{"a", CatalogTestRules(5)});
   catalog.Must(OpenField("a"));
-  catalog.Must(CloneRequest{"a", "a"});
+  catalog.Must(OpenField("b"));
+  catalog.Must(CloneRequest{"b", "a"});
   catalog.Must(DeleteRequest{"a"});
   EXPECT_THAT(NextKinds(*watch),
               ElementsAre(Pair(3, ChangeKind::kRulesSet), Pair(4, ChangeKind::kUploaded),
@@ -114,6 +116,23 @@ TEST(WatchTest, ResumesWithinTheHistoryAndIsToldWhenBeyondIt) {
   EXPECT_THAT(NextKinds(*behind), ElementsAre(Pair(5, ChangeKind::kFellBehind)));
   catalog.Must(WallAt("a", {7, 7}));
   EXPECT_THAT(NextKinds(*behind), ElementsAre(Pair(6, ChangeKind::kEdited)));
+}
+
+TEST(WatchTest, AReaderAheadOfTheMapIsToldAndThenMissesNothing) {
+  TestCatalog catalog;
+  catalog.Must(OpenField("a"));
+  const std::unique_ptr<MapWatch> ahead = catalog.Watch("a", 2).value();
+  catalog.Must(WallAt("a", {0, 0}));
+  EXPECT_THAT(NextKinds(*ahead), ElementsAre(Pair(1, ChangeKind::kFellBehind)));
+  EXPECT_THAT(NextKinds(*ahead), ElementsAre(Pair(2, ChangeKind::kEdited)));
+}
+
+TEST(WatchTest, AReaderIsToldWhenTheVersionsGoBack) {
+  const auto feed = std::make_shared<ChangeFeed>("a", 5, std::make_shared<FeedCommons>());
+  feed->Append({BareChange(5, ChangeKind::kEdited)});
+  const std::unique_ptr<MapWatch> watch = feed->Watch(5, 5);
+  feed->Append({BareChange(3, ChangeKind::kEdited)});
+  EXPECT_THAT(NextKinds(*watch), ElementsAre(Pair(3, ChangeKind::kFellBehind)));
 }
 
 TEST(WatchTest, LargeEditsShortenTheHistory) {

@@ -48,6 +48,9 @@ class PackagingTest(unittest.TestCase):
             run("apt-get", "install", "--simulate", package)
             run("dpkg-deb", "--extract", package, self.folder / "root")
         self.assertIn("libgrpc++", run("dpkg-deb", "--field", programs, "Depends"))
+        settings = "/etc/gridwend/environment"
+        self.assertEqual(run("dpkg-deb", "--info", programs, "conffiles"), settings + "\n")
+        self.assertEqual(Path(f"{self.folder}/root{settings}").stat().st_mode & 0o777, 0o600)
         usr = self.folder / "root/usr"
         self.assertTrue((usr / "lib/systemd/system/gridwend.service").is_file())
         self.assertTrue((usr / "include/gridwend/v1/pathfinder.proto").is_file())

@@ -26,10 +26,13 @@ TEST(FlagsTest, DefaultsStayOnLoopback) {
 TEST(FlagsTest, ReadsSizesTimesAndLists) {
   const Config config =
       ConfigFrom({"--max-memory", "1.5GiB", "--max-buffer-memory", "2 MB", "--drain-delay", "2.5s",
-                  "--threads", "3", "--http", "off", "--http-host", "a,b", "--http-host", "c"});
+                  "--store-wait", "1m", "--max-queue-wait", "250ms", "--threads", "3", "--http",
+                  "off", "--http-host", "a,b", "--http-host", "c"});
   EXPECT_EQ(config.max_map_bytes, int64_t{3} << 29);
   EXPECT_EQ(config.backend.max_buffer_bytes, 2'000'000);
   EXPECT_EQ(config.drain_delay.count(), 2.5);
+  EXPECT_EQ(config.store_wait.count(), 60);
+  EXPECT_EQ(config.backend.max_queue_wait.count(), 0.25);
   EXPECT_EQ(config.backend.slow_threads, 3);
   EXPECT_FALSE(config.http);
   EXPECT_THAT(config.http_hosts, ElementsAre("a", "b", "c"));
@@ -62,6 +65,33 @@ TEST(FlagsTest, EveryFlagHasAnEnvironmentVariable) {
     ++flags;
   }
   EXPECT_GE(flags, 27);
+}
+
+TEST(FlagsTest, AnEmptyVariableTurnsNothingOff) {
+  for (const std::string name : {"STORE", "TOKEN_FILE", "TLS_CERT", "TLS_KEY", "TLS_CLIENT_CA"}) {
+    harness::ServerProcess server({.environment = {{"GRIDWEND_" + name, ""}}});
+    server.Launch();
+    EXPECT_EQ(server.process().Wait(), kExitBadInput);
+    EXPECT_THAT(server.log(), HasSubstr(name + " is set but empty"));
+  }
+}
+
+TEST(FlagsTest, NoUsageErrorShowsAPassword) {
+  const std::string uri = "postgresql://u:SEKRET@127.0.0.1/x";
+  const std::vector<std::vector<std::string>> cases = {{uri},
+                                                       {"--stor", uri},
+                                                       {"--stor=" + uri},
+                                                       {"--threads", uri},
+                                                       {"--insecure=" + uri},
+                                                       {"--token-file", uri},
+                                                       {"password=SEKRET"},
+                                                       {"copy-store", "a", "b", uri}};
+  for (const std::vector<std::string>& flags : cases) {
+    harness::ServerProcess server({.flags = flags});
+    server.Launch();
+    EXPECT_EQ(server.process().Wait(), kExitBadInput) << flags[0];
+    EXPECT_THAT(absl::AsciiStrToUpper(server.log()), Not(HasSubstr("SEKRET")));
+  }
 }
 
 TEST(FlagsTest, ABadValueIsNamed) {

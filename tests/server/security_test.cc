@@ -131,7 +131,7 @@ class TlsTest : public testing::Test {
                                         Key(name)};
     if (!issuer.empty()) {
       command.insert(command.end(), {"-CA", Pem(issuer), "-CAkey", Key(issuer), "-addext",
-                                     "subjectAltName=IP:127.0.0.1"});
+                                     "subjectAltName=IP:127.0.0.1,DNS:gridwend.test"});
     }
     const harness::RunResult made = harness::RunProgram(command);
     ASSERT_EQ(made.exit_status, 0) << made.err;
@@ -164,6 +164,8 @@ TEST_F(TlsTest, ServesBothPortsOverTlsAlone) {
   const TestServer server(TlsAnd({}), {.authority = Pem("ca")});
   EXPECT_THAT(server.rpc().Try("FindPath", kRoomPath), Succeeds());
   EXPECT_EQ(server.http().Rpc("GetMap", R"({"map":"room"})").status, 200);
+  EXPECT_EQ(server.http().Get("/metrics", {{"Host", "gridwend.test:8080"}}).status, 200);
+  EXPECT_EQ(server.http().Get("/metrics", {{"Host", "other.test:8080"}}).status, 403);
   ExpectShutOut(server, {});
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <atomic>
 #include <mutex>
 
 #include "core/base/map_memory.h"
@@ -45,6 +47,28 @@ class PostgresTest : public testing::Test {
         core::CatalogOptions{.poll_interval = poll_interval});
   }
 
+  static void AwaitReachable(const Catalog& catalog) {
+    EXPECT_TRUE(Eventually([&] { return catalog->Figures().store_reachable; }));
+  }
+
+  static void UploadWithTtl(const Catalog& catalog, const std::string& name) {
+    core::UploadRequest upload = OpenField(name);
+    upload.lifetime.ttl = std::chrono::seconds(1);
+    catalog->Must(upload);
+  }
+
+  // Another session, which holds its locks until it commits or is destroyed.
+  std::unique_ptr<PostgresConnection> Hold(const std::string& statements) {
+    auto session = PostgresConnection::Open(uri_).value();
+    EXPECT_EQ(session->RunScript("BEGIN; " + statements), absl::OkStatus());
+    return session;
+  }
+  void AwaitBlocked(int sessions) {
+    EXPECT_TRUE(Eventually([&] {
+      return QueryNumber(uri_, "SELECT count(*) FROM pg_locks WHERE NOT granted") >= sessions;
+    }));
+  }
+
   // Restarts it so that each commit takes effect, but then waits for a standby that never comes.
   void MakeCommitsHang() {
     postgres_->Crash();
@@ -56,6 +80,7 @@ class PostgresTest : public testing::Test {
     }));
   }
   core::Later<core::WriteResult> HangInCommit(const Catalog& catalog, core::EditRequest edit) {
+    AwaitReachable(catalog);
     core::Later<core::WriteResult> result;
     catalog->Edit(std::move(edit), result.done());
     EXPECT_TRUE(Eventually([&] { return QueryNumber(uri_, "SELECT count(*)" + kHanging) == 1; }));
@@ -155,12 +180,16 @@ TEST_F(PostgresTest, WhileTheDatabaseIsAwayQueriesGoOnAndThenItCatchesUp) {
   EXPECT_GT(reader->Figures().replica_lag_seconds, 0);
   EXPECT_EQ(AllCells(reader->Read("a", {.seen = version}).value()), "...");
   const auto away = FailsWith(StatusCode::kUnavailable, "database is");
-  EXPECT_THAT(reader->Do(WallAt("a", {0, 0})), away);
+  const core::Later<core::WriteResult> refused;
+  reader->Edit(WallAt("a", {0, 0}), refused.done());
+  EXPECT_TRUE(refused.ready());
+  EXPECT_THAT(refused.Get(), away);
   EXPECT_THAT(reader->Do(OpenField("b")), away);
   EXPECT_THAT(reader->Read("a", {.seen = version + 1}), away);
   reader->CatchUpNow();
 
   postgres_->Start();
+  AwaitReachable(writer);
   writer->Must(WallAt("a", {1, 0}));
   EXPECT_TRUE(Eventually([&] { return CellsOf(reader, "a") == ".@."; }));
   EXPECT_TRUE(Eventually([&] { return reader->Figures().replica_lag_seconds == 0; }));
@@ -189,6 +218,7 @@ TEST_F(PostgresTest, ACommitWhoseReplyIsLostAppliesOnce) {
   EXPECT_THAT(without_id.Get(), FailsWith(StatusCode::kUnknown, "may or may not"));
 
   postgres_->Start();
+  AwaitReachable(catalog);
   EXPECT_EQ(catalog->Must(with_id), first + 2);
   EXPECT_EQ(catalog->Get("a").value()->version, first + 3);
   EXPECT_EQ(CellsOf(catalog, "a"), "@@@.");
@@ -210,6 +240,85 @@ TEST_F(PostgresTest, UseOnAnyReplicaRenewsATtlForAll) {
   }
   EXPECT_TRUE(idle->Peek("played").ok());
   EXPECT_TRUE(Eventually([&] { return idle->Figures().maps + busy->Figures().maps == 2; }));
+}
+
+TEST_F(PostgresTest, WritesThatWaitForTheCountersHoldUpNoEditRenewalOrCatchUp) {
+  const Catalog stuck = OpenCatalog(uri_);
+  const Catalog other = OpenCatalog(uri_, {}, {.expiry_reprieve = kNever});
+  const std::vector<std::string> names = {"a", "b", "c", "d", "e", "f"};
+  for (const std::string& name : names) stuck->Must(OpenField(name));
+  UploadWithTtl(stuck, "played");
+  auto holder = Hold("SELECT 1 FROM gridwend_counters FOR UPDATE");
+  const std::vector<core::Later<core::WriteResult>> clones(names.size());
+  for (size_t i = 0; i < names.size(); ++i)
+    stuck->Clone({names[i], names[i] + "2"}, clones[i].done());
+  AwaitBlocked(2);
+
+  const std::string lease = "SELECT used_at FROM gridwend_leases";
+  const int64_t used_at = QueryNumber(uri_, lease);
+  EXPECT_TRUE(
+      Eventually([&] { return stuck->Get("played").ok() && QueryNumber(uri_, lease) > used_at; }));
+  stuck->Must(WallAt("played", {0, 0}));
+  EXPECT_TRUE(stuck->Read("played", {.min = other->Must(WallAt("played", {1, 0}))}).ok());
+  EXPECT_TRUE(
+      std::none_of(clones.begin(), clones.end(), [](auto& clone) { return clone.ready(); }));
+  holder.reset();
+  for (const auto& clone : clones) EXPECT_EQ(clone.Get().status(), absl::OkStatus());
+}
+
+TEST_F(PostgresTest, AUseWhileAnExpiryWaitsForItsLocksSavesTheMap) {
+  const Catalog catalog = OpenCatalog(uri_, {}, {.expiry_reprieve = std::chrono::milliseconds(0)});
+  UploadWithTtl(catalog, "played");
+  auto holder = Hold("SELECT 1 FROM gridwend_counters FOR UPDATE");
+  AwaitBlocked(1);
+  postgres_->Query("UPDATE gridwend_leases SET used_at = used_at + 3600000");
+  holder.reset();
+  // This waits for the expiry to end, and uses the map only then.
+  catalog->Must(core::CloneRequest{"played", "copy"});
+  EXPECT_EQ(catalog->Figures().expired_maps, 0);
+}
+
+TEST_F(PostgresTest, AMigrationWaitsForWritesAndThenShutsThisReleaseOut) {
+  const Catalog catalog = OpenCatalog(uri_);
+  const core::Version version = catalog->Must(OpenField("a"));
+  const std::string lock = "LOCK TABLE gridwend_format IN ACCESS EXCLUSIVE MODE";
+  {
+    const auto store = OpenStore(uri_).value();
+    const auto writing = store->Lock({"a"}).value();
+    EXPECT_FALSE(Hold("")->RunScript(lock + " NOWAIT").ok());
+  }
+  const auto migration = Hold(lock + "; UPDATE gridwend_format SET version = 2");
+  const core::Later<core::WriteResult> edit;
+  catalog->Edit(WallAt("a", {0, 0}), edit.done());
+  AwaitBlocked(1);
+  ASSERT_TRUE(migration->RunScript("COMMIT").ok());
+  EXPECT_THAT(edit.Get(), FailsWith(StatusCode::kUnavailable, "format version 2"));
+  EXPECT_EQ(QueryNumber(uri_, "SELECT version FROM gridwend_maps"), version);
+}
+
+TEST_F(PostgresTest, AnInterruptEndsTheWaitForASilentDatabase) {
+  std::atomic<bool> stop = false;
+  const auto store =
+      OpenStore(
+          uri_,
+          {.interrupt = [&] { return stop ? absl::UnavailableError("stop") : absl::OkStatus(); }})
+          .value();
+  const auto holder = Hold("SELECT 1 FROM gridwend_counters FOR UPDATE");
+  auto write = std::async(std::launch::async, [&] { return store->ReserveVersions(9); });
+  AwaitBlocked(1);
+  stop = true;
+  EXPECT_THAT(write.get().ToString(), HasSubstr("does not answer"));
+}
+
+TEST_F(PostgresTest, CopyingFromNoStoreCreatesNothing) {
+  const harness::ScratchFolder folder;
+  EXPECT_THAT(CopyStore(uri_, folder.PathOf("to.db")),
+              FailsWith(StatusCode::kNotFound, "no gridwend tables"));
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+  EXPECT_THAT(CopyStore(folder.Write("empty.db", ""), uri_),
+              FailsWith(StatusCode::kNotFound, "empty.db"));
+  EXPECT_EQ(folder.Read("empty.db"), "");
+  EXPECT_TRUE(postgres_->Query("SELECT 1 FROM pg_tables WHERE tablename LIKE 'gridwend%'").empty());
 }
 
 TEST_F(PostgresTest, RefusesEphemeralMapsBadPasswordsDamageAndNewerFormats) {

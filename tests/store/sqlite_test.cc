@@ -111,6 +111,7 @@ TEST_F(SqliteTest, RefusesOtherFilesUntouched) {
   folder_.Write("maps.db", "");
   QueryStore(path_, "CREATE TABLE scores (points)");
   ExpectRefusedUntouched(StatusCode::kFailedPrecondition, "not a gridwend store");
+  EXPECT_THAT(OpenStore(":memory:"), FailsWith(StatusCode::kInvalidArgument, "--store memory"));
   EXPECT_THAT(OpenStore(folder_.path()), FailsWith(StatusCode::kFailedPrecondition, "directory"));
   EXPECT_THAT(OpenStore(folder_.PathOf("no/maps.db")),
               FailsWith(StatusCode::kFailedPrecondition, "No such file"));
@@ -161,7 +162,11 @@ TEST_F(SqliteTest, AFlippedBitIsRefusedOrHarmless) {
 }
 
 TEST_F(SqliteTest, OnAFullDiskWritesFailAndTheMapStaysAsItWas) {
-  Catalog catalog = OpenCatalog(path_);
+  std::vector<std::string> errors;
+  const auto record = [&](core::LogLevel level, const std::string& line) {
+    if (level == core::LogLevel::kError) errors.push_back(line);
+  };
+  Catalog catalog = OpenCatalog(path_, {}, {.log = record});
   const core::Version version = catalog->Must(OpenField("a", 3, 1));
   const auto full = FailsWith(StatusCode::kResourceExhausted, "disk is full");
   {
@@ -173,6 +178,10 @@ TEST_F(SqliteTest, OnAFullDiskWritesFailAndTheMapStaysAsItWas) {
     EXPECT_EQ(catalog->Get("a").value()->version, version);
     EXPECT_EQ(CellsOf(catalog, "a"), "...");
     EXPECT_EQ(catalog->Figures().store_errors, 4);
+    EXPECT_THAT(errors.size(), testing::AllOf(testing::Gt(0), testing::Lt(4)));
+    EXPECT_THAT(errors, testing::Each(testing::HasSubstr("disk is full")));
+    EXPECT_THAT(OpenStore(folder_.PathOf("new.db")),
+                FailsWith(StatusCode::kResourceExhausted, "cannot open the store"));
   }
   EXPECT_EQ(catalog->Must(WallAt("a", {1, 0}, {.request_id = "r"})), version + 1);
   catalog.reset();

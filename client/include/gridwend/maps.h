@@ -43,6 +43,9 @@ struct MapInfo {
   int64_t unpruned_edges = 0;
   // The memory that this version holds, including what it shares with others.
   int64_t bytes = 0;
+  // A repeated write found that the map has changed since the version that it made. Then nothing
+  // else is set but the name and that version.
+  bool superseded = false;
 };
 
 struct MapDescription {
@@ -80,7 +83,8 @@ enum class ChangeKind {
   kReplaced,
   // The map was deleted, or it expired. Nothing follows.
   kDeleted,
-  // The changes up to this version are no longer kept. Download the map again.
+  // The changes up to this version are no longer kept, or the watch was ahead of the map. Download
+  // the map again.
   kFellBehind,
 };
 

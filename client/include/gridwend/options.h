@@ -56,7 +56,7 @@ struct WriteOptions {
   // A write is applied once, however often it is sent with one id. Empty means a random id, which
   // covers the library's own retries; set it to retry a call that timed out.
   std::string request_id;
-  // EditMap and SetRules only: fails with Aborted unless the map is at exactly this version.
+  // Fails with Aborted unless the map is at exactly this version.
   std::optional<uint64_t> if_version;
 };
 
@@ -71,6 +71,9 @@ struct UploadOptions {
   std::optional<absl::Duration> timeout;
   // As in WriteOptions.
   std::string request_id;
+  // Replaces the map only if it is at exactly this version, or fails with Aborted. 0 needs the name
+  // to be free, or fails with AlreadyExists.
+  std::optional<uint64_t> if_version;
 };
 
 struct CloneOptions {
@@ -81,6 +84,8 @@ struct CloneOptions {
   // As in WriteOptions.
   std::optional<absl::Duration> timeout;
   std::string request_id;
+  // As in UploadOptions, for the map that has the clone's name.
+  std::optional<uint64_t> if_version;
 };
 
 struct ListOptions {
