@@ -124,6 +124,7 @@ class BatchCommand final : public Command {
   absl::StatusOr<ExitStatus> Run(Context& context) override {
     const absl::StatusOr<std::vector<QueryLine>> lines = ReadQueries(file_);
     if (!lines.ok()) return lines.status();
+    if (const absl::Status status = CheckList(*lines, context.client); !status.ok()) return status;
     ProgressBar progress("searching");
     for (size_t done = 0; done < lines->size(); done += batch_size_) {
       const std::span part =
@@ -146,6 +147,28 @@ class BatchCommand final : public Command {
   }
 
  private:
+  // Warns of a list that is empty, or was made for a map of another size.
+  absl::Status CheckList(const std::vector<QueryLine>& lines, Client& client) const {
+    const auto sized = [](const QueryLine& line) {
+      return line.query.ok() && line.query->map_width > 0 && line.query->map_height > 0;
+    };
+    if (!lines.empty() && std::none_of(lines.begin(), lines.end(), sized)) return absl::OkStatus();
+    const absl::StatusOr<MapDescription> map = client.GetMap(map_, options_);
+    if (!map.ok()) return map.status();
+    if (lines.empty()) PrintError("the list has no queries");
+    const MapInfo& info = map->info;
+    for (const QueryLine& line : lines) {
+      if (!sized(line)) continue;
+      const ListedQuery& query = *line.query;
+      if (query.map_width == info.width && query.map_height == info.height) continue;
+      PrintError(absl::StrCat("line ", line.line, ": the scenario is for a ", query.map_width, "x",
+                              query.map_height, " map, but ", map_, " is ", info.width, "x",
+                              info.height));
+      break;
+    }
+    return absl::OkStatus();
+  }
+
   PathQuery QueryOf(const QueryLine& line) const {
     PathQuery query = pattern_;
     query.start = line.query->start;

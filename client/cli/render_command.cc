@@ -1,11 +1,14 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
@@ -31,6 +34,14 @@ std::optional<Agent> AgentOf(const Mover& mover, const Rules& rules) {
 bool LiesOn(const Rect& area, const Grid& grid) {
   return area.x >= 0 && area.y >= 0 && area.width > 0 && area.height > 0 &&
          area.width <= grid.width - area.x && area.height <= grid.height - area.y;
+}
+
+bool NamesAnotherImageFormat(const std::filesystem::path& file) {
+  constexpr std::array<absl::string_view, 16> kExtensions = {
+      ".avif", ".bmp", ".gif", ".heic", ".ico", ".jpeg", ".jpg",  ".jxl",
+      ".pdf",  ".pgm", ".ppm", ".svg",  ".tga", ".tif",  ".tiff", ".webp"};
+  const std::string extension = absl::AsciiStrToLower(file.extension().string());
+  return std::count(kExtensions.begin(), kExtensions.end(), extension) != 0;
 }
 
 // Enough to fill a screen.
@@ -101,6 +112,7 @@ class RenderCommand : public Command {
  private:
   absl::Status CheckFlags() const {
     const auto refuse = [](const char* why) { return absl::InvalidArgumentError(why); };
+    if (NamesAnotherImageFormat(file_)) return refuse("render writes only PNG; name the file .png");
     if (ends_.size() % 2 != 0) return refuse("--path takes a start and a goal, as X,Y X,Y");
     if (range_start_.has_value() != budget_.has_value())
       return refuse("--range and --budget go together");
@@ -118,6 +130,7 @@ class RenderCommand : public Command {
   absl::Status ReadQueryList() {
     if (!queries_file_) return absl::OkStatus();
     GRIDWEND_TAKE(const std::vector<QueryLine> lines, ReadQueries(*queries_file_));
+    if (lines.empty()) PrintError("the list has no queries");
     for (const QueryLine& line : lines) {
       if (!line.query.ok()) {
         return absl::InvalidArgumentError(

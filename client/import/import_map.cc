@@ -10,6 +10,7 @@
 #include "client/import/images/image_map.h"
 #include "client/import/images/ros.h"
 #include "client/import/rules/palette.h"
+#include "client/import/rules/unused.h"
 #include "client/import/scene/paint.h"
 #include "client/import/text/csv.h"
 #include "client/import/text/text_grid.h"
@@ -67,6 +68,7 @@ class MapReader {
   absl::StatusOr<ImportedMap> ReadImage(absl::string_view bytes) {
     GRIDWEND_TRY(SetFormat(MapFormat::kImage));
     GRIDWEND_TAKE(const Image image, DecodeImage(bytes, session_.budget()));
+    NoteIfRosImage(image, path_, session_);
     return PaintImage(image, session_);
   }
 
@@ -80,7 +82,8 @@ class MapReader {
     }
     GRIDWEND_TRY(SetFormat(format_));
     ImportedMap map{.rules = options_.rules ? options_.rules->rules : DefaultRules()};
-    GRIDWEND_TAKE(map.grid, ReadTextGrid(text, map.rules, session_.budget()));
+    GRIDWEND_TAKE(map.grid, ReadTextGrid(text, map.rules, session_));
+    NoteUnusedEntries(Palette(options_).mapping(), {}, MapKind::kSymbols, session_);
     return map;
   }
 

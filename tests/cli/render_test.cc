@@ -89,6 +89,7 @@ TEST_F(RenderTest, SaysWhatIsWrong) {
       {"out.png --window 6,0,3,3", "window 6,0,3,3 is outside the 8x3 map"},
       {"out.png --scale 129", "from 1 to 128"},
       {"out.png --agent ghost", "unknown agent \"ghost\""},
+      {"out.JPG", "only PNG"},
       {"no/out.png", "cannot write no/out.png"}};
   for (const auto& [words, message] : faults) {
     EXPECT_THAT(Gridwend("render m " + words), ExitsSaying(2, message));

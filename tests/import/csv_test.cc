@@ -65,5 +65,33 @@ TEST(CsvTest, NamesTheCauseAndThePlaceOfAFault) {
   for (const auto& [text, message] : faults) EXPECT_THAT(Read("a.csv", text), IsRefused(message));
 }
 
+TEST(CsvTest, ZeroTakesTheTerrainOfAnEntryThatCoversIt) {
+  const auto rows = [](const std::string& condition) {
+    return Rows(Read("a.csv", "0,1,2\n",
+                     Mapping(R"({"cells": [{"terrain": "water", )" + condition + "}]}")));
+  };
+  EXPECT_EQ(rows(R"("value": 0)"), Picture{"W@@"});
+  EXPECT_EQ(rows(R"("tile": {"from": 0, "to": 1})"), Picture{"WW@"});
+  EXPECT_EQ(rows(R"("value": 1)"), Picture{".W@"});
+  EXPECT_EQ(rows(R"("tile": 0, "tileset": "land")"), Picture{".@@"});
+}
+
+TEST(CsvTest, ANameIsTheTerrainOfThatNameUnlessAnEntrySaysOtherwise) {
+  const absl::StatusOr<ImportedMap> map =
+      Read("a.csv", "ground,Water,wall,road,crate\n",
+           Mapping(R"({"cells": [{"value": "road", "terrain": "forest"}]})"));
+  ASSERT_EQ(Rows(map), Picture{".W@F@"});
+  EXPECT_THAT(map, HasNote("not as empty cells: \"crate\""));
+  EXPECT_EQ(Rows(Read("a.csv", "ground,wall\n")), Picture{".@"});
+}
+
+TEST(CsvTest, NotesWhatMayHaveChangedTheMapsSize) {
+  EXPECT_THAT(Read("a.csv", "0,1,\n1,0,\n"), HasNote("the last column is blank"));
+  EXPECT_THAT(Read("a.csv", ",0,1\n,1,0\n"), HasNote("1 blank column on the left"));
+  EXPECT_THAT(Read("a.csv", "0,1\n,\n1,0\n"), HasNote("1 row of blank fields"));
+  EXPECT_THAT(Read("a.csv", "0110\n0000\n"), HasNote("--rules"));
+  EXPECT_THAT(Read("a.csv", "0,1,\n1,0\n").value().notes, testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace gridwend::import_test

@@ -118,5 +118,12 @@ TEST(RosTest, NamesTheCauseOfAFault) {
   EXPECT_THAT(Read("a.yaml", "image: b.pgm\nmode: raw"), IsRefused("image b.pgm: no such file"));
 }
 
+TEST(RosTest, NotesAnImageThatComesWithoutItsYaml) {
+  EXPECT_THAT(Read("a.pgm", "P2 3 1 255 0 205 254"), HasNote("upload its .yaml"));
+  const std::string plain = "P2 3 1 255 0 205 255";
+  EXPECT_THAT(Read("r/a.pgm", plain, {}, {{"r/a.yaml", "image: a.pgm"}}), HasNote("r/a.yaml"));
+  EXPECT_THAT(Read("r/a.pgm", plain).value().notes, testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace gridwend::import_test

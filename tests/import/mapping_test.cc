@@ -82,5 +82,37 @@ TEST(MappingTest, WithoutRulesAMapHasGroundWallsAndOneAgent) {
   EXPECT_EQ(Read("a.tmx", Village()).value().rules, plain);
 }
 
+TEST(MappingTest, SaysThatItFoundNoWallsAndSuggestsTheUnmappedLayers) {
+  const std::string map =
+      Tmx(2, 1, "<tileset firstgid='1'/>" + CsvLayer("Sea", "0,1") + CsvLayer("Rocks", "1,0"));
+  const std::string cells = R"("cells": [{"layer": "Sea", "terrain": "water"}]})";
+  EXPECT_THAT(
+      Read("a.tmx", map, Mapping("{" + cells)).value().notes,
+      testing::ElementsAre(testing::AllOf(testing::StartsWith("no walls were found"),
+                                          testing::EndsWith(": --layer 'Rocks' (1 tile)"))));
+  EXPECT_THAT(Read("a.tmx", map, Mapping(R"({"find_walls": false, )" + cells)).value().notes,
+              testing::IsEmpty());
+}
+
+TEST(MappingTest, NotesEachUnusedEntryWhateverTheFormat) {
+  ImportOptions options = Mapping(R"({"cells": [{"color": "#000000", "terrain": "wall"},
+      {"color": "#0000ff", "terrain": "water"},
+      {"value": 7, "terrain": "road"},
+      {"value": 8, "terrain": "road", "optional": true}]})");
+  const auto notes = [&](const char* name, const char* bytes) {
+    return Read(name, bytes, options).value().notes;
+  };
+  using testing::Contains;
+  using testing::HasSubstr;
+  EXPECT_THAT(notes("a.csv", "0,7\n"), testing::ElementsAre(testing::EndsWith("is for images")));
+  EXPECT_THAT(notes("a.pgm", "P2 1 1 255 0"),
+              testing::AllOf(Contains(testing::StartsWith("entry 2 (line")),
+                             Contains(testing::StartsWith("entry 3 (line")),
+                             testing::Not(Contains(HasSubstr("1 (line")))));
+  EXPECT_THAT(notes("a.txt", ".@\n"), testing::ElementsAre(HasSubstr("goes by its symbols")));
+  options.wall_pixels = WallPixels::kLight;
+  EXPECT_THAT(notes("a.pgm", "P2 1 1 255 0"), Contains(HasSubstr("--pixels overrides")));
+}
+
 }  // namespace
 }  // namespace gridwend::import_test

@@ -1,3 +1,4 @@
+#include "absl/strings/str_replace.h"
 #include "tests/import/support.h"
 
 namespace gridwend::import_test {
@@ -24,6 +25,10 @@ TEST(TextGridTest, KeepsSpacesThatAreSymbols) {
                                   "agents": {"a": {"costs": {"floor": 1}}}})")
                                            .value()};
   EXPECT_EQ(Rows(Read("a.txt", " # \n   \n# #\n\n", options)), (Picture{" # ", "   ", "# #"}));
+  EXPECT_THAT(Read("a.txt", "# #\n\n# #\n", options), IsRefused("line 2 is empty"));
+  EXPECT_THAT(Read("a.txt", "\n# #\n", options), HasNote("line 1 has no symbols"));
+  EXPECT_THAT(Read("a.txt", "# # \n### \n", options), HasNote("last column is all spaces"));
+  EXPECT_THAT(Read("a.txt", "## \n###\n", options).value().notes, testing::IsEmpty());
 }
 
 TEST(TextGridTest, NamesTheCauseAndThePlaceOfAFault) {
@@ -34,6 +39,7 @@ TEST(TextGridTest, NamesTheCauseAndThePlaceOfAFault) {
       {"..\n.\xE2\x96\x88\n", "column 2: unknown symbol \"\xE2\x96\x88\""},
       {".\x1B[2J\n", "unknown symbol \"\\x1b\""},
       {". . .\n. ..\n", "line 2, column 4: symbol \".\" has no separator"},
+      {"0110\n0000\n", "--rules FILE"},
       {"...\n..\n", "line 2: the row has 2 cells, but the first row has 3"},
       {header + "....\n...\n", "line 5: the row has 4 cells, but the header's width is 3"},
       {header + "...\n", "truncated: it ends at line 5, with 1 of the 2 rows"},
@@ -60,6 +66,23 @@ TEST(TextGridTest, SaysWhyAFileCannotBeOpened) {
   EXPECT_THAT(ImportMap("no/such.map"),
               IsRefused("no/such.map: cannot read the file: No such file"));
   EXPECT_THAT(ImportMap(testing::TempDir()), IsRefused("Is a directory"));
+}
+
+TEST(TextGridTest, RefusesABlankFieldWhateverSeparatesThem) {
+  const std::map<std::string, std::string> places = {
+      {".,@,,.\n.,,@,.\n", "line 1, column 3"}, {",.,@\n,@,.\n", "line 1, column 1"},
+      {".,@\n,.,@\n", "line 2, column 1"},      {".,@,.\n., ,@,.\n", "line 2, column 2"},
+      {".,@,.\n.,@,\n", "line 2, column 3"},    {".,@\n,\n.,@\n", "line 2, column 1"}};
+  for (const char* separator : {",", ";", "\t"}) {
+    const auto read = [&](const std::string& text) {
+      return Read("a.csv", absl::StrReplaceAll(text, {{",", separator}}));
+    };
+    for (const auto& [text, place] : places) {
+      EXPECT_THAT(read(text), IsRefused(place + ": the cell is blank")) << separator << text;
+    }
+    EXPECT_THAT(read(".,@,\n@,.,\n"), HasNote("the last column is blank"));
+  }
+  EXPECT_EQ(Rows(Read("a.txt", "\t.,\t@\n\t@,\t.\n")), (Picture{".@", "@."}));
 }
 
 }  // namespace

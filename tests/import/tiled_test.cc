@@ -158,5 +158,52 @@ TEST(TiledTest, RefusesALinkToWhatIsNotAFile) {
               IsRefused("not a regular file"));
 }
 
+TEST(TiledTest, AConventionThatFindsOnlyEmptyLayersGivesWay) {
+  const std::string empty = "<objectgroup name='Collision'/>";
+  EXPECT_EQ(Rows(Read("a.tmx", Tmx(2, 1, empty + CsvLayer("Walls", "1,0")))), Picture{"@."});
+  EXPECT_THAT(Read("a.tmx", Tmx(2, 1, empty + CsvLayer("Floor", "1,0"))),
+              HasNote("\"Collision\" is empty"));
+}
+
+TEST(TiledTest, AGroupsNameCountsForItsLayers) {
+  const std::string layers = CsvLayer("Walls", "1,0,0") + CsvLayer("Collision/Old", "0,0,1") +
+                             "<group name='Collision'><group name='Wood'>" +
+                             CsvLayer("Trees", "0,1,0") + "</group></group>";
+  EXPECT_EQ(Rows(Read("a.tmx", Tmx(3, 1, layers))), Picture{".@."});
+}
+
+TEST(TiledTest, TilesWithACollisionShapeAreWallsWhereNothingElseIs) {
+  const std::string body = R"(<tileset firstgid="1">
+      <tile id="1"><objectgroup><object width="10" height="4"/></objectgroup></tile>
+      <tile id="2"><objectgroup><object x="5" y="5"><point/></object></objectgroup></tile>
+      <tile id="3"><objectgroup/></tile></tileset>)" +
+                           CsvLayer("Floor", "1,2,3,4");
+  EXPECT_EQ(Rows(Read("a.tmx", Tmx(4, 1, body))), Picture{".@.."});
+  EXPECT_EQ(Rows(Read("a.tmj", Tmj(R"("tilesets": [{"firstgid": 1, "tiles": [{"id": 1,
+      "objectgroup": {"objects": [{"width": 10, "height": 10}]}}]}],
+      "layers": [{"type": "tilelayer", "name": "a", "data": [1, 2, 1, 2, 0, 0]}])"))),
+            (Picture{".@.", "@.."}));
+
+  const std::string walled = Tmx(4, 1, body + CsvLayer("Walls", "1,0,0,0"));
+  EXPECT_EQ(Rows(Read("a.tmx", walled)), Picture{"@..."});
+  EXPECT_THAT(Read("a.tmx", walled), HasNote("\"collision_shape\""));
+  EXPECT_EQ(Rows(Read("a.tmx", walled,
+                      Mapping(R"({"cells": [{"collision_shape": true, "terrain": "water"}]})"))),
+            Picture{"@W.."});
+}
+
+TEST(TiledTest, NotesGidsThatAreInNoTileset) {
+  const std::string tileset = "<tileset firstgid='2' tilecount='2'><tile id='7'/></tileset>";
+  EXPECT_THAT(Read("a.tmx", Tmx(4, 1, tileset + CsvLayer("Walls", "1,3,4,9"))).value().notes,
+              testing::Contains(testing::EndsWith(R"(without properties: "1", "4")")));
+}
+
+TEST(TiledTest, AShapeOffTheMapIsNotAMatterOfTouching) {
+  const std::string layer =
+      "<objectgroup name='Walls'><object x='90' width='10' height='10'/></objectgroup>";
+  EXPECT_THAT(Read("a.tmx", Tmx(2, 1, layer)).value().notes,
+              testing::ElementsAre("layer \"Walls\" has 1 shape off the map"));
+}
+
 }  // namespace
 }  // namespace gridwend::import_test

@@ -118,9 +118,76 @@ class ViewerTest(unittest.TestCase):
         page.wait_for_text("#methods", "FindPath")
         upload(self.server, width=8)
         page.wait_for_text("#map-facts", "8 × 24")
+
+    def test_waits_for_a_deleted_map_and_stops_painting(self):
+        page = self.open_field()
         upload(self.server, "other", width=9)
+        page.click("#tool-paint")
         self.server.ask("delete", "field")
+        page.wait_for_text("#missing", 'There is no map "field"')
+        page.wait_for_text("#map", "other")
+        self.assertEqual(page.find("#map").get_attribute("value"), "field")
+        self.assertTrue(page.find("#tool-move").is_selected())
+        upload(self.server, width=8)
+        page.wait_for_text("#map-facts", "8 × 24")
+        self.assertFalse(page.find("#missing").is_displayed())
+
+        page.click("#tool-paint")
+        page.click("#map [value=other]")
         page.wait_for_text("#map-facts", "9 × 24")
+        self.assertTrue(page.find("#tool-move").is_selected())
+
+    def test_says_what_a_link_names_wrongly(self):
+        self.serve()
+        upload(self.server)
+        page = self.open("map=feild")
+        page.wait_for_text("#missing", 'There is no map "feild"')
+        page = self.open("map=field&agent=gaint")
+        page.wait_for_text("#agent-note", 'no agent "gaint", so "default" is shown')
+        page.click("#agents [value=giant]")
+        self.assertEqual(page.text("#agent-note"), "")
+
+    def test_undo_outlasts_a_visit_to_another_tab(self):
+        page = self.open_field()
+        page.click("#tool-paint")
+        page.drag((20, 12))
+        page.wait_for_text("#exact-cost", "34.00")
+        chip = page.find("#agents input")
+        browser.execute_script("document.dispatchEvent(new Event('visibilitychange'))")
+        page.wait_until(lambda: page.find("#agents input") != chip, "the map to load again")
+        page.click("#undo")
+        page.wait_for_text("#exact-cost", "30.00")
+
+    def test_states_a_ratio_only_from_the_best_of_several_times(self):
+        page = self.open_field()
+        # The hierarchy takes 1 ms. Exact A* takes 5 ms, but its first run is held up.
+        browser.execute_script("""
+            const [send, verdict] = [fetch, document.getElementById("verdict")];
+            let exactRuns = 0;
+            window.verdicts = new Set();
+            new MutationObserver(() => verdicts.add(verdict.textContent))
+                .observe(verdict, {childList: true});
+            window.fetch = async (address, request) => {
+                const response = await send(address, request);
+                if (!request.body.includes('"x":30')) return response;
+                const time = !request.body.includes('"exact":true') ? 1 : exactRuns++ ? 5 : 900;
+                const headers = {"Server-Timing": `work;dur=${time}`};
+                return new Response(response.body, {headers});
+            };""")
+        page.type("#goal", "30,12")
+        page.wait_for_text("#verdict", "Optimal, 5× faster")
+        self.assertNotIn("900×", "".join(browser.execute_script("return [...verdicts]")))
+
+    def test_shows_the_editors_coordinates(self):
+        self.serve()
+        level = self.server.write("a.tmx", f"""<map infinite="1" tilewidth="8" tileheight="8">
+            <objectgroup name="Walls">
+            <object x="-16" y="0" width="{8 * WIDTH}" height="{8 * HEIGHT}"/></objectgroup></map>""")
+        self.server.ask("upload", "field", level)
+        page = self.open()
+        page.wait_for_text("#map-facts", "origin -2,0")
+        page.drag((7, 3))
+        page.wait_for_text("#cursor", "7,3 (editor 5,3)")
 
     def test_carries_on_after_the_server_restarts(self):
         page = self.open_field()

@@ -17,6 +17,7 @@ std::vector<LegendItem> TitleItems(const MapView& view) {
   std::vector<LegendItem> items = {{{}, info.name},
                                    {{}, absl::StrCat(info.width, " x ", info.height)},
                                    {{}, absl::StrCat("version ", info.version)}};
+  if (info.origin != Point{}) items.push_back({{}, "origin " + ToString(info.origin)});
   if (window != Rect{0, 0, info.width, info.height}) {
     items.push_back({{}, "window " + ToString(window)});
   }

@@ -89,6 +89,7 @@ class TiledReader {
     for (const Packed& packed : packed_) {
       GRIDWEND_TRY(UnpackBlock(packed));
     }
+    NoteStrayGids();
     if (infinite_) {
       GRIDWEND_TAKE(scene_.bounds, FindBounds());
     }
@@ -199,6 +200,16 @@ class TiledReader {
     }
     if (last_gid != 0) layer.blocks.push_back({packed.box, *std::move(cells)});
     return absl::OkStatus();
+  }
+
+  void NoteStrayGids() {
+    std::vector<std::string> gids;
+    for (const Tile& tile : scene_.tiles) {
+      if (tile.is_stray && tile.gid != 0) gids.push_back(absl::StrCat(tile.gid));
+    }
+    if (gids.empty()) return;
+    session_.Note("these gids are in no tileset, and count as tiles without properties: ",
+                  QuoteList(gids));
   }
 
   // The box round all layers' cells; or round the objects, in a map that has nothing else.

@@ -1,5 +1,6 @@
 #include "client/import/editors/tilesets.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "absl/strings/ascii.h"
@@ -29,6 +30,14 @@ Vec OwnImageSize(const Node& tile, Fields& fields) {
   return {side("width"), side("height")};
 }
 
+// Points and text in the Collision Editor are markers, not obstacles.
+bool HasCollisionShape(const Node& tile) {
+  const std::vector<Node>& objects = tile["objectgroup"]["objects"].children;
+  return std::any_of(objects.begin(), objects.end(), [](const Node& object) {
+    return object["text"].null() && (object["point"].null() || object["point"].text == "false");
+  });
+}
+
 }  // namespace
 
 double ReadPixels(const Node& object, absl::string_view name, Fields& fields) {
@@ -41,14 +50,17 @@ double ReadPixels(const Node& object, absl::string_view name, Fields& fields) {
 }
 
 std::pair<Tile, TileArt> GidTable::Find(uint32_t gid) const {
-  Tile tile{.gid = gid & kTileIdMask};
+  Tile tile{.gid = gid & kTileIdMask, .is_stray = true};
   const auto after = sets_.upper_bound(tile.gid);
   if (after == sets_.begin()) return {tile, {}};
   const auto& [first_gid, tileset] = *std::prev(after);
   tile.id = tile.gid - first_gid;
   tile.set = tileset->index;
+  tile.is_stray = tileset->count > 0 && tile.id >= tileset->count;
   TileArt art = tileset->art;
   if (const auto listed = tileset->tiles.find(tile.id); listed != tileset->tiles.end()) {
+    tile.is_stray = false;
+    tile.has_collision_shape = listed->second.has_collision_shape;
     tile.traits.back() = listed->second.traits;
     if (listed->second.size.x > 0) art.size = listed->second.size;
   }
@@ -95,6 +107,7 @@ const Tileset* TiledLibrary::ReadTileset(const Node& node, Fields& fields) {
   Tileset& tileset = tilesets_.emplace_back();
   tileset.index = static_cast<int>(scene_.sets.size());
   scene_.sets.push_back(fields.Text(node, "name"));
+  tileset.count = ParseInteger(node["tilecount"].text).value_or(0);
   const Node& offset = node["tileoffset"];
   tileset.art = {{ReadPixels(node, "tilewidth", fields), ReadPixels(node, "tileheight", fields)},
                  {ReadPixels(offset, "x", fields), ReadPixels(offset, "y", fields)},
@@ -114,7 +127,7 @@ const Tileset* TiledLibrary::ReadTileset(const Node& node, Fields& fields) {
     const int64_t id = keyed ? id_of_key(tile) : fields.Integer(tile, "id", 0, INT32_MAX);
     const auto old = apart.extract(id);
     tileset.tiles[id] = {ReadTraits(tile, old ? *old.mapped() : tile["properties"], fields),
-                         OwnImageSize(tile, fields)};
+                         OwnImageSize(tile, fields), HasCollisionShape(tile)};
   }
   for (const auto& [id, properties] : apart) {
     tileset.tiles[id] = {ReadTraits({}, *properties, fields)};

@@ -27,9 +27,12 @@ struct Tileset {
   struct Listed {
     const Traits* traits = nullptr;
     Vec size;
+    bool has_collision_shape = false;
   };
 
   int index = -1;
+  // The ids below it exist even if they are not listed. 0 if the file does not say.
+  int64_t count = 0;
   TileArt art;
   std::map<int64_t, Listed> tiles;
 };
@@ -39,7 +42,7 @@ class GidTable {
  public:
   void Add(uint32_t first_gid, const Tileset* tileset) { sets_[first_gid] = tileset; }
 
-  // The flag bits of `gid` are ignored. One that is in no tileset has no id and no traits.
+  // The flag bits of `gid` are ignored. One that is in no tileset is stray, and has no traits.
   std::pair<Tile, TileArt> Find(uint32_t gid) const;
 
  private:

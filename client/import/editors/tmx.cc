@@ -36,8 +36,9 @@ constexpr std::array<ListedElement, 9> kListedElements = {{
 }};
 
 // The elements that become a member of the same name. All others are skipped.
-constexpr std::array<absl::string_view, 8> kMemberElements = {
-    "tileset", "object", "tileoffset", "image", "text", "ellipse", "capsule", "point"};
+constexpr std::array<absl::string_view, 9> kMemberElements = {
+    "tileset", "object",  "objectgroup", "tileoffset", "image",
+    "text",    "ellipse", "capsule",     "point"};
 
 class XmlConverter {
  public:

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "client/import/base/check.h"
 #include "client/import/rules/palette.h"
+#include "client/import/rules/unused.h"
 
 namespace gridwend::importer {
 namespace {
@@ -37,6 +39,7 @@ absl::Status PaintWallPixels(const Image& image, const Palette& palette, Session
   }
   map.wall_rule = dark ? "dark pixels" : "light pixels";
   if (walls == WallPixels::kOpaque) map.wall_rule = "opaque pixels";
+  NoteUnusedEntries(palette.mapping(), {}, MapKind::kWallPixels, session);
   return absl::OkStatus();
 }
 
@@ -54,6 +57,7 @@ class ColorTable {
   }
 
   void NoteUnmapped() {
+    NoteUnusedEntries(palette_.mapping(), used_, MapKind::kColors, session_);
     if (unmapped_.empty()) return;
     session_.Note("colours that the rules do not map became ", Quote(palette_.mapping().ground),
                   ": ", QuoteList(unmapped_));
@@ -81,7 +85,10 @@ class ColorTable {
         best = &match;
       }
     }
-    if (best != nullptr) return palette_.SymbolOf(best->terrain);
+    if (best != nullptr) {
+      used_.insert(best);
+      return palette_.SymbolOf(best->terrain);
+    }
     const std::string name = absl::StrCat("#", absl::Hex(color, absl::kZeroPad6));
     if (palette_.mapping().ground.empty()) {
       return Invalid("the rules map no terrain to its colour, ", name,
@@ -94,6 +101,7 @@ class ColorTable {
   const Palette& palette_;
   Session& session_;
   absl::flat_hash_map<uint32_t, char> symbols_;
+  std::set<const TerrainMatch*> used_;
   std::vector<std::string> unmapped_;
 };
 

@@ -108,7 +108,31 @@ Scene OccupancyScene(const Image& image, const Thresholds& thresholds) {
   return scene;
 }
 
+// ROS saves 0 for occupied, 205 for unknown and 254 for free.
+bool HasRosGreys(const Image& image) {
+  bool light = false;
+  for (const Pixel pixel : image.pixels) {
+    if (pixel == Pixel{}) continue;
+    if (pixel != Pixel{205, 205, 205} && pixel != Pixel{254, 254, 254}) return false;
+    light = true;
+  }
+  return light;
+}
+
 }  // namespace
+
+void NoteIfRosImage(const Image& image, const std::filesystem::path& path, Session& session) {
+  constexpr absl::string_view kRisk = ", or unknown space may count as open";
+  for (const char* extension : {".yaml", ".yml"}) {
+    const std::filesystem::path yaml = std::filesystem::path(path).replace_extension(extension);
+    if (path == "-" || !session.ReadLinked(yaml).ok()) continue;
+    session.Note("if this is a ROS map, upload ", Printable(yaml.string()), " instead", kRisk);
+    return;
+  }
+  if (HasRosGreys(image)) {
+    session.Note("these are the greys of a ROS map; upload its .yaml file instead", kRisk);
+  }
+}
 
 absl::StatusOr<Scene> ReadRos(const std::string& yaml, const std::filesystem::path& path,
                               Session& session) {

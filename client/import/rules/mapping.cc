@@ -5,6 +5,7 @@
 #include <span>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 
@@ -27,13 +28,21 @@ class MatchReader {
   }
 
   TerrainMatch Read() {
-    constexpr std::array<absl::string_view, 14> kKeys = {"terrain",  "terrain_property",
-                                                         "layer",    "optional",
-                                                         "tileset",  "tile",
-                                                         "gid",      "value",
-                                                         "name",     "class",
-                                                         "property", "equals",
-                                                         "color",    "tolerance"};
+    constexpr std::array<absl::string_view, 15> kKeys = {"terrain",
+                                                         "terrain_property",
+                                                         "layer",
+                                                         "optional",
+                                                         "tileset",
+                                                         "tile",
+                                                         "gid",
+                                                         "value",
+                                                         "name",
+                                                         "class",
+                                                         "property",
+                                                         "equals",
+                                                         "collision_shape",
+                                                         "color",
+                                                         "tolerance"};
     fields_.CheckKeys(entry_, "an entry of \"cells\"", kKeys);
     TerrainMatch match{
         .line = entry_.line,
@@ -47,6 +56,9 @@ class MatchReader {
         .property = absl::AsciiStrToLower(fields_.Text(entry_, "property")),
         .tolerance = static_cast<int>(fields_.Integer(entry_, "tolerance", 0, 255, 0))};
     if (!entry_["equals"].null()) match.equals = fields_.Text(entry_, "equals");
+    if (!entry_["collision_shape"].null()) {
+      match.collision_shape = fields_.Flag(entry_, "collision_shape", true);
+    }
     for (const Node& item : Items("tile")) match.tiles.push_back(Range(item, "a tile"));
     for (const Node& item : Items("gid")) match.gids.push_back(Range(item, "a gid"));
     for (const Node& item : Items("color")) match.colors.push_back(Color(item));
@@ -111,8 +123,9 @@ class MatchReader {
     if (match.terrain.empty() == match.terrain_property.empty()) {
       fields_.Fail(entry_, R"(an entry of "cells" needs either "terrain" or "terrain_property")");
     } else if (!for_layers && match.colors.empty()) {
-      fields_.Fail(entry_, "the entry for terrain ", Quote(match.terrain), " needs a condition: ",
-                   "layer, tileset, tile, gid, value, name, class, property or color");
+      fields_.Fail(
+          entry_, "the entry for terrain ", Quote(match.terrain), " needs a condition: ",
+          "layer, tileset, tile, gid, value, name, class, property, collision_shape or color");
     } else if (for_layers && !match.colors.empty()) {
       fields_.Fail(entry_, "\"color\" is for images, and goes with no other condition");
     } else if (match.equals && match.property.empty()) {
@@ -130,7 +143,7 @@ class MatchReader {
 bool TerrainMatch::selective() const {
   return !(terrain_property.empty() && tileset.empty() && tiles.empty() && gids.empty() &&
            values.empty() && value_names.empty() && names.empty() && classes.empty() &&
-           property.empty());
+           property.empty() && !collision_shape.has_value());
 }
 
 TerrainMapping ReadMapping(const Node& section, const Rules& rules, Fields& fields) {
@@ -154,6 +167,14 @@ TerrainMapping ReadMapping(const Node& section, const Rules& rules, Fields& fiel
 const Terrain* FindTerrain(const Rules& rules, absl::string_view name) {
   for (const Terrain& terrain : rules.terrains) {
     if (terrain.name == name) return &terrain;
+  }
+  return nullptr;
+}
+
+const Terrain* FindTerrainInAnyCase(const Rules& rules, absl::string_view name) {
+  if (const Terrain* exact = FindTerrain(rules, name)) return exact;
+  for (const Terrain& terrain : rules.terrains) {
+    if (!name.empty() && absl::EqualsIgnoreCase(terrain.name, name)) return &terrain;
   }
   return nullptr;
 }

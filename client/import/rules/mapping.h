@@ -37,6 +37,8 @@ struct TerrainMatch {
   // In lower case. Without `equals` it must be true.
   std::string property;
   std::optional<std::string> equals;
+  // Whether the tile must have a shape from Tiled's Collision Editor, or must have none.
+  std::optional<bool> collision_shape;
 
   // As 0xRRGGBB. Each channel may differ by `tolerance`.
   std::vector<uint32_t> colors;
@@ -51,6 +53,8 @@ TerrainMapping ReadMapping(const Node& section, const Rules& rules, Fields& fiel
 
 // Null if there is none of that name.
 const Terrain* FindTerrain(const Rules& rules, absl::string_view name);
+// The same, but one that differs only in case will do.
+const Terrain* FindTerrainInAnyCase(const Rules& rules, absl::string_view name);
 // "unknown terrain "x"; the rules have ...".
 std::string UnknownTerrain(const Rules& rules, absl::string_view name);
 

@@ -68,6 +68,7 @@ absl::Status Canvas::PaintCells(const Layer& layer, const std::vector<char>& sym
 absl::Status Canvas::PaintObjects(const Layer& layer, const std::vector<char>& symbols) {
   const bool touching = session_.options().touching;
   int64_t lost = 0;
+  int64_t outside = 0;
   for (const Object& object : layer.objects) {
     const char symbol = symbols[object.tile];
     if (symbol == 0) continue;
@@ -79,7 +80,13 @@ absl::Status Canvas::PaintObjects(const Layer& layer, const std::vector<char>& s
       painted += Fill(row.x, row.y, row.x + row.width, row.y + 1, symbol);
     });
     GRIDWEND_TRY(session_.budget().TakeSteps(painted));
-    if (painted == 0) ++lost;
+    if (painted > 0) continue;
+    const Rect under = CellBounds(shape, area_);
+    const bool drawn = !shape.points.empty() || !shape.ellipses.empty();
+    ++(drawn && (under.width == 0 || under.height == 0) ? outside : lost);
+  }
+  if (outside > 0) {
+    session_.Note("layer ", Quote(layer.path), " has ", Count(outside, "shape"), " off the map");
   }
   if (lost > 0) {
     session_.Note(

@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "client/import/base/check.h"
+#include "client/import/rules/unused.h"
 #include "client/import/scene/walls.h"
 
 namespace gridwend::importer {
@@ -76,6 +77,7 @@ class Entry {
                                                InNames(m.value_names, tile.Name())))) &&
            (m.names.empty() || InNames(m.names, tile.Name())) &&
            (m.classes.empty() || InNames(m.classes, tile.ClassName())) &&
+           (!m.collision_shape.has_value() || *m.collision_shape == tile.has_collision_shape) &&
            (m.property.empty() || HasProperty(m, tile)) && !TerrainOf(tile).empty();
   }
 
@@ -106,6 +108,20 @@ class Entry {
   std::set<const Layer*> layers_;
   std::set<int> sets_;
 };
+
+// In a CSV file, gives the names that no entry took the terrains of those names.
+void MapTerrainNames(const Scene& scene, const Rules& rules, MappedLayers& mapped) {
+  const Layer* layer = scene.layers.data();
+  std::vector<bool> taken(scene.tiles.size());
+  if (const auto found = mapped.find(layer); found != mapped.end()) {
+    for (const MappedTile& tile : found->second) taken[tile.tile] = true;
+  }
+  for (uint32_t index = 1; index < scene.tiles.size(); ++index) {
+    const Terrain* terrain = FindTerrainInAnyCase(rules, scene.tiles[index].Name());
+    if (taken[index] || terrain == nullptr || terrain->symbols.empty()) continue;
+    mapped[layer].push_back({index, terrain->symbols[0], true});
+  }
+}
 
 absl::Status MapLayer(const Scene& scene, const Layer& layer, const Palette& palette,
                       std::vector<Entry>& entries, Budget& budget, MappedLayers& mapped) {
@@ -138,13 +154,16 @@ absl::StatusOr<MappedLayers> ApplyMapping(const Scene& scene, const Palette& pal
     GRIDWEND_TRY(entries.emplace_back(match, scene).FindLayers(session.budget()));
   }
   MappedLayers mapped;
-  if (entries.empty()) return mapped;
   for (const Layer& layer : scene.layers) {
+    if (entries.empty()) break;
     GRIDWEND_TRY(MapLayer(scene, layer, palette, entries, session.budget(), mapped));
   }
+  if (scene.family == Scene::Family::kCsv) MapTerrainNames(scene, palette.rules(), mapped);
+  std::set<const TerrainMatch*> used;
   for (const Entry& entry : entries) {
-    if (!entry.used() && !entry.match().optional) session.Note(entry.Place(), " matched nothing");
+    if (entry.used()) used.insert(&entry.match());
   }
+  NoteUnusedEntries(palette.mapping(), used, MapKind::kLayers, session);
   return mapped;
 }
 

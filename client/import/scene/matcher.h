@@ -22,8 +22,9 @@ struct MappedTile {
 // Only layers with such tiles are listed.
 using MappedLayers = std::map<const Layer*, std::vector<MappedTile>>;
 
-// Gives each tile of each layer the terrain of the first entry that it matches. Entries that match
-// nothing are noted. A layer that is missing, or an id that is in several sets, is an error.
+// Gives each tile of each layer the terrain of the first entry that it matches; failing that, a
+// name in a CSV file takes the terrain of that name. Entries that match nothing are noted. A layer
+// that is missing, or an id that is in several sets, is an error.
 absl::StatusOr<MappedLayers> ApplyMapping(const Scene& scene, const Palette& palette,
                                           Session& session);
 

@@ -43,9 +43,56 @@ class ScenePainter {
     const std::vector<std::string>& named = session_.options().layers;
     if (!named.empty()) return FindWallsInLayers(scene_, named);
     if (!palette_.mapping().find_walls) return Walls{};
-    if (std::optional<Walls> walls = FindWallsByConvention(scene_)) return *std::move(walls);
-    if (!mapped_.empty()) return Walls{};
-    return Invalid("no layer or property marks the walls in a usual way", ListLayers(scene_));
+    if (std::optional<Walls> walls = FindWallsByConvention(scene_)) {
+      NoteOpenCollisionShapes(*walls);
+      return *std::move(walls);
+    }
+    if (mapped_.empty()) {
+      return Invalid("no layer, property or tile collision shape marks the walls in a usual way",
+                     ListLayers(scene_));
+    }
+    NoteNoWalls();
+    return Walls{};
+  }
+
+  // The tiles of a layer that the mapping leaves out.
+  std::vector<uint32_t> UnmappedIn(const Layer& layer) const {
+    std::vector<uint32_t> tiles = TilesIn(layer);
+    if (const auto found = mapped_.find(&layer); found != mapped_.end()) {
+      std::set<uint32_t> mapped;
+      for (const MappedTile& tile : found->second) mapped.insert(tile.tile);
+      std::erase_if(tiles, [&](uint32_t tile) { return mapped.contains(tile); });
+    }
+    return tiles;
+  }
+
+  void NoteNoWalls() {
+    std::vector<const Layer*> unmapped;
+    for (const Layer& layer : scene_.layers) {
+      if (!UnmappedIn(layer).empty()) unmapped.push_back(&layer);
+    }
+    session_.Note(R"(no walls were found beyond what the rules map; set "find_walls": false if )",
+                  "that is right",
+                  unmapped.empty() ? "" : ", or name them: ", SuggestLayers(unmapped));
+  }
+
+  // Collision shapes are the last convention, so another may have passed over them.
+  void NoteOpenCollisionShapes(const Walls& walls) {
+    const auto shaped = [](const Tile& tile) { return tile.has_collision_shape; };
+    if (std::none_of(scene_.tiles.begin(), scene_.tiles.end(), shaped)) return;
+    const std::set<const Layer*> chosen(walls.layers.begin(), walls.layers.end());
+    std::vector<std::string> paths;
+    for (const Layer& layer : scene_.layers) {
+      const std::vector<uint32_t> tiles = UnmappedIn(layer);
+      const auto passed_over = [&](uint32_t tile) {
+        const bool wall = chosen.contains(&layer) && (walls.tiles.empty() || walls.tiles[tile]);
+        return shaped(scene_.tiles[tile]) && !wall;
+      };
+      if (std::any_of(tiles.begin(), tiles.end(), passed_over)) paths.push_back(layer.path);
+    }
+    if (paths.empty()) return;
+    session_.Note("the tile collision shapes in ", QuoteList(paths),
+                  R"( are not used; the rules can map {"collision_shape": true} to a terrain)");
   }
 
   // LDtk's layers each have a grid of their own. The map takes the finest that is painted.
@@ -98,7 +145,8 @@ class ScenePainter {
       session_.Note("layer ", Quote(layer.path), " is empty");
     std::vector<MappedTile> tiles;
     for (const uint32_t index : used) {
-      if (spared.contains(index) || !(walls_.tiles.empty() || walls_.tiles[index])) continue;
+      if (spared.contains(index) || scene_.tiles[index].is_empty) continue;
+      if (!walls_.tiles.empty() && !walls_.tiles[index]) continue;
       GRIDWEND_TAKE(const char wall, palette_.Wall());
       tiles.push_back({index, wall});
       RecordValue(scene_.tiles[index]);

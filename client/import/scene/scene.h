@@ -33,6 +33,12 @@ struct Tile {
   // An index into Scene::sets: the tileset, or the IntGrid layer that defines the value.
   int set = -1;
   bool is_value = false;
+  // It stands for an empty cell, and so is never a wall, but a mapping can give it a terrain.
+  bool is_empty = false;
+  // It has a shape from Tiled's Collision Editor.
+  bool has_collision_shape = false;
+  // No tileset has its gid.
+  bool is_stray = false;
   // The first that has an answer gives it: an object's own, its template's, its tile's.
   std::array<const Traits*, 3> traits{};
 

@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "client/import/base/text.h"
 
 namespace gridwend::importer {
@@ -67,34 +68,65 @@ std::string CollisionProperty(const Tile& tile) {
   return "";
 }
 
-std::optional<Walls> FindIntGridWalls(const Scene& scene) {
-  std::optional<Walls> walls = WholeLayers(scene, ", by name", [](const Layer& layer) {
+std::optional<Walls> IntGridLayers(const Scene& scene) {
+  return WholeLayers(scene, ", by name", [](const Layer& layer) {
     return layer.kind == Layer::Kind::kValues &&
            IsAnyOf(layer.name, {"collision", "collisions", "colliders", "wall", "walls"});
   });
-  if (walls) return walls;
+}
+
+std::optional<Walls> IntGridValues(const Scene& scene) {
   return MarkedTiles(scene, "IntGrid values named ", [](const Tile& tile) {
     return std::string(tile.is_value && IsAnyOf(tile.Name(), {"wall", "walls"}) ? tile.Name() : "");
   });
 }
 
-std::optional<Walls> FindEditorWalls(const Scene& scene) {
-  const auto by_name = [&](const std::function<bool(absl::string_view)>& named) {
-    return WholeLayers(scene, ", by name", [&](const Layer& layer) {
-      return layer.kind != Layer::Kind::kGeneratedTiles && named(layer.name);
-    });
-  };
-  std::optional<Walls> walls = by_name([](absl::string_view name) {
+// The layers whose own name passes the test, or that of a group that holds them.
+std::optional<Walls> NamedLayers(const Scene& scene, bool (*named)(absl::string_view)) {
+  return WholeLayers(scene, ", by name", [&](const Layer& layer) {
+    if (named(layer.name)) return layer.kind != Layer::Kind::kGeneratedTiles;
+    if (scene.family != Scene::Family::kTiled) return false;
+    const std::vector<absl::string_view> groups = absl::StrSplit(
+        absl::string_view(layer.path).substr(0, layer.path.size() - layer.name.size()), '/');
+    return std::any_of(groups.begin(), groups.end(), named);
+  });
+}
+
+std::optional<Walls> CollisionLayers(const Scene& scene) {
+  return NamedLayers(scene, [](absl::string_view name) {
     return IsAnyOf(name, {"collision", "collisions", "colliders"});
   });
-  if (!walls) walls = MarkedTiles(scene, "tiles and objects with a true ", CollisionProperty);
-  if (!walls) {
-    walls = by_name(
-        [](absl::string_view name) { return absl::EndsWithIgnoreCase(Trim(name), "_blocking"); });
-  }
-  if (!walls)
-    walls = by_name([](absl::string_view name) { return IsAnyOf(name, {"wall", "walls"}); });
+}
+
+std::optional<Walls> CollidingTiles(const Scene& scene) {
+  return MarkedTiles(scene, "tiles and objects with a true ", CollisionProperty);
+}
+
+std::optional<Walls> BlockingLayers(const Scene& scene) {
+  return NamedLayers(scene, [](absl::string_view name) {
+    return absl::EndsWithIgnoreCase(Trim(name), "_blocking");
+  });
+}
+
+std::optional<Walls> WallLayers(const Scene& scene) {
+  return NamedLayers(scene, [](absl::string_view name) {
+    return IsAnyOf(name, {"wall", "walls"});
+  });
+}
+
+std::optional<Walls> ShapedTiles(const Scene& scene) {
+  std::optional<Walls> walls = MarkedTiles(
+      scene, "", [](const Tile& tile) { return tile.has_collision_shape ? "shape" : ""; });
+  if (walls)
+    walls->rule = "whole tiles that have a collision shape, in " + DescribeLayers(walls->layers);
   return walls;
+}
+
+std::string DescribeContents(const Layer& layer) {
+  constexpr std::array<absl::string_view, 4> kContents = {"tile", "object", "IntGrid cell",
+                                                          "generated tile"};
+  return Count(layer.CountFilled(), kContents[static_cast<size_t>(layer.kind)]) +
+         (layer.visible ? "" : ", hidden");
 }
 
 // So that it can be pasted into a shell.
@@ -112,12 +144,21 @@ std::optional<Walls> FindWallsByConvention(const Scene& scene) {
     case Scene::Family::kOccupancy:
       return Walls{"every cell that is not free", {scene.layers.data()}};
     case Scene::Family::kLdtk:
-      if (std::optional<Walls> walls = FindIntGridWalls(scene)) return walls;
-      break;
     case Scene::Family::kTiled:
       break;
   }
-  return FindEditorWalls(scene);
+  std::optional<Walls> empty;
+  for (const auto convention : {IntGridLayers, IntGridValues, CollisionLayers, CollidingTiles,
+                                BlockingLayers, WallLayers, ShapedTiles}) {
+    std::optional<Walls> walls = convention(scene);
+    if (!walls) continue;
+    if (std::any_of(walls->layers.begin(), walls->layers.end(),
+                    [](const Layer* layer) { return layer->CountFilled() > 0; })) {
+      return walls;
+    }
+    if (!empty) empty = std::move(walls);
+  }
+  return empty;
 }
 
 std::vector<const Layer*> LayersNamed(const Scene& scene, const std::string& name) {
@@ -143,17 +184,26 @@ absl::StatusOr<Walls> FindWallsInLayers(const Scene& scene, const std::vector<st
 std::string ListLayers(const Scene& scene) {
   if (scene.layers.empty()) return "; the map has no layers of tiles or objects";
   constexpr size_t kMostListed = 100;
-  constexpr std::array<absl::string_view, 4> kContents = {"tile", "object", "IntGrid cell",
-                                                          "generated tile"};
   std::string list = "; name the layer that holds the walls with one of these:";
   for (size_t i = 0; i < std::min(scene.layers.size(), kMostListed); ++i) {
     const Layer& layer = scene.layers[i];
-    absl::StrAppend(&list, "\n  --layer ", ShellWord(layer.path), "  # ",
-                    Count(layer.CountFilled(), kContents[static_cast<size_t>(layer.kind)]),
-                    layer.visible ? "" : ", hidden");
+    absl::StrAppend(&list, "\n  --layer ", ShellWord(layer.path), "  # ", DescribeContents(layer));
   }
   if (scene.layers.size() > kMostListed) {
     absl::StrAppend(&list, "\n  and ", scene.layers.size() - kMostListed, " more");
+  }
+  return list;
+}
+
+std::string SuggestLayers(const std::vector<const Layer*>& layers) {
+  constexpr size_t kMostSuggested = 20;
+  std::string list;
+  for (size_t i = 0; i < std::min(layers.size(), kMostSuggested); ++i) {
+    absl::StrAppend(&list, i == 0 ? "" : ", ", "--layer ", ShellWord(layers[i]->path), " (",
+                    DescribeContents(*layers[i]), ")");
+  }
+  if (layers.size() > kMostSuggested) {
+    absl::StrAppend(&list, " and ", layers.size() - kMostSuggested, " more");
   }
   return list;
 }

@@ -18,7 +18,7 @@ struct Walls {
   std::vector<bool> tiles;
 };
 
-// By the first of the usual conventions that applies.
+// By the first of the usual conventions that finds any; or else the first that finds empty layers.
 std::optional<Walls> FindWallsByConvention(const Scene& scene);
 
 // The layers that the user named. An unknown name is an error that lists the layers.
@@ -29,6 +29,9 @@ std::vector<const Layer*> LayersNamed(const Scene& scene, const std::string& nam
 
 // A line for each layer, each after a line break, and how to name one on the command line.
 std::string ListLayers(const Scene& scene);
+
+// The same for some layers, within one line.
+std::string SuggestLayers(const std::vector<const Layer*>& layers);
 
 // The different tiles of a layer, in the order in which they come.
 std::vector<uint32_t> TilesIn(const Layer& layer);

@@ -12,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "client/import/base/check.h"
+#include "client/import/rules/palette.h"
 #include "client/import/text/split.h"
 
 namespace gridwend::importer {
@@ -151,13 +152,25 @@ class CsvReader {
       return;
     }
     size_t margin = kMostCsvFields;
+    bool all_end_blank = true;
     for (CsvRow& row : rows_) {
+      all_end_blank = all_end_blank && row.tiles.back() == kBlankField;
       while (!row.tiles.empty() && row.tiles.back() == kBlankField) row.tiles.pop_back();
       const auto first = std::find_if(row.tiles.begin(), row.tiles.end(),
                                       [](uint32_t tile) { return tile != kBlankField; });
       if (!row.tiles.empty()) margin = std::min<size_t>(margin, first - row.tiles.begin());
     }
-    std::erase_if(rows_, [](const CsvRow& row) { return row.tiles.empty(); });
+    const size_t blank_rows =
+        std::erase_if(rows_, [](const CsvRow& row) { return row.tiles.empty(); });
+    if (blank_rows > 0) {
+      session_.Note("left out ", Count(static_cast<int64_t>(blank_rows), "row"),
+                    " of blank fields");
+    }
+    if (margin > 0) {
+      session_.Note("left out ", Count(static_cast<int64_t>(margin), "blank column"),
+                    " on the left");
+    }
+    if (all_end_blank) session_.Note("the last column is blank, and is left out");
     margin_ = margin;
   }
 
@@ -187,7 +200,7 @@ class CsvReader {
     const int64_t width = std::ssize(first.tiles) - static_cast<int64_t>(margin_);
     GRIDWEND_TRY(session_.budget().CheckMapSize(width, std::ssize(rows_)));
     Block block{{0, 0, static_cast<int>(width), static_cast<int>(rows_.size())}};
-    const uint32_t empty = has_minus_one_ ? kMinusOneField : kZeroField;
+    scene_.tiles[kZeroField].is_empty = !has_minus_one_;
     for (const CsvRow& row : rows_) {
       if (row.tiles.size() != first.tiles.size()) {
         return Invalid("line ", row.line, ": the row has ",
@@ -199,7 +212,7 @@ class CsvReader {
           return Invalid(Place(row, i), ": the cell is blank; this file writes an empty cell as ",
                          has_minus_one_ ? "-1" : "0");
         }
-        block.cells.push_back(row.tiles[i] == empty ? 0 : row.tiles[i]);
+        block.cells.push_back(row.tiles[i] == kMinusOneField ? 0 : row.tiles[i]);
       }
     }
     return block;
@@ -216,10 +229,30 @@ class CsvReader {
            last >= static_cast<int64_t>(count) - 1;
   }
 
+  // Whether it is one column of numbers such as 0110, all of one length.
+  bool LooksUnseparated() const {
+    if (rows_.front().tiles.size() != margin_ + 1 || tile_of_field_.empty()) return false;
+    const size_t length = tile_of_field_.begin()->first.size();
+    return length > 1 &&
+           std::all_of(tile_of_field_.begin(), tile_of_field_.end(), [&](const auto& entry) {
+             return entry.first.size() == length &&
+                    std::all_of(entry.first.begin(), entry.first.end(), absl::ascii_isdigit);
+           });
+  }
+
   void NoteDoubts() {
     if (has_minus_one_ && has_zero_) session_.Note("-1 is an empty cell here, so 0 is a tile");
+    const Palette palette(session_.options());
+    std::erase_if(names_, [&](const std::string& name) {
+      return FindTerrainInAnyCase(palette.rules(), name) != nullptr;
+    });
     if (!names_.empty()) {
       session_.Note("these names count as tiles, not as empty cells: ", QuoteList(names_));
+    }
+    if (LooksUnseparated()) {
+      session_.Note(
+          "each line is read as one number; if each digit is a cell, use --format text "
+          "and --rules with the digits as symbols");
     }
     const std::span<const uint32_t> top = std::span(rows_.front().tiles).subspan(margin_);
     if (CountsUp(top.size(), [&](size_t i) { return top[i]; })) {

@@ -8,6 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "client/import/base/check.h"
 #include "client/import/base/files.h"
+#include "client/import/text/query_heading.h"
 #include "client/import/text/split.h"
 #include "gridwend/import.h"
 
@@ -25,21 +26,6 @@ std::string LettersOf(absl::string_view line) {
     if (absl::ascii_isalpha(c)) letters += absl::ascii_tolower(c);
   }
   return letters;
-}
-
-// Only headings that give the columns in our order; any other is a faulty line.
-bool IsColumnHeading(absl::string_view line) {
-  constexpr std::array<absl::string_view, 9> kHeadings = {"startgoal",
-                                                          "startend",
-                                                          "fromto",
-                                                          "startxstartygoalxgoaly",
-                                                          "startxstartyendxendy",
-                                                          "fromxfromytoxtoy",
-                                                          "sxsygxgy",
-                                                          "xyxy",
-
-                                                          "xstartystartxgoalygoal"};
-  return std::count(kHeadings.begin(), kHeadings.end(), LettersOf(line)) != 0;
 }
 
 absl::StatusOr<ListedQuery> ReadCoordinates(std::span<const absl::string_view> fields) {
@@ -74,17 +60,19 @@ absl::StatusOr<ListedQuery> ReadScenarioLine(absl::string_view line) {
                    "; a scenario line has 9: bucket, map, width, height, start x and y, goal x and "
                    "y, and optimal length");
   }
-  if (!ParseInteger(fields[fields.size() - 7])) {
-    return Invalid("the map's width is ", Quote(fields[fields.size() - 7]),
-                   "; it must be a number");
+  const absl::string_view width = fields[fields.size() - 7];
+  if (!ParseInteger(width)) {
+    return Invalid("the map's width is ", Quote(width), "; it must be a number");
   }
   GRIDWEND_TAKE(ListedQuery query, ReadCoordinates(std::span(fields).last(5)));
+  query.map_width = ParseInteger(width).value_or(0);
+  query.map_height = ParseInteger(fields[fields.size() - 6]).value_or(0);
   query.optimal_cost = ParseNumber(absl::StrReplaceAll(fields.back(), {{",", "."}}));
   if (query.optimal_cost.value_or(-1) >= 0) return query;
   return Invalid("the optimal length is ", Quote(fields.back()), "; it must be a number from 0");
 }
 
-absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line) {
+absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line, const ColumnOrder& order) {
   const std::string plain = absl::StrReplaceAll(line.substr(0, line.find('#')), {{"->", " "},
                                                                                  {"(", " "},
                                                                                  {")", " "},
@@ -109,7 +97,8 @@ absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line) {
       (gaps[1] == ";" && gaps[2] == ",")) {
     return Invalid(Quote(line), " is not a query; write a start and a goal as X,Y X,Y");
   }
-  return ReadCoordinates(numbers);
+  return ReadCoordinates(
+      std::array{numbers[order[0]], numbers[order[1]], numbers[order[2]], numbers[order[3]]});
 }
 
 bool LooksLikeScenario(absl::string_view line) {
@@ -122,6 +111,7 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
   std::vector<QueryLine> queries;
   Budget budget({});
   bool scenario = false;
+  ColumnOrder order = {0, 1, 2, 3};
   LineReader lines(text);
   while (const std::optional<absl::string_view> raw = lines.NextFilled()) {
     const absl::string_view line = Trim(*raw);
@@ -132,12 +122,27 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
       scenario = true;
       continue;
     }
-    if (queries.empty() && IsColumnHeading(line)) continue;
+    if (!scenario && line.size() <= kLongestQueryLine) {
+      const std::optional<ColumnOrder> given = ReadColumnOrder(line);
+      if (given && queries.empty()) {
+        order = *given;
+        continue;
+      }
+      if (given && *given != order) {
+        return Invalid("line ", lines.number(), ": the heading ", Quote(line),
+                       " changes the order of the columns partway through the list");
+      }
+      if (queries.empty() && LooksLikeHeading(line)) {
+        return Invalid("line ", lines.number(), ": the heading ", Quote(line),
+                       " leaves the columns in doubt; name them start_x, start_y, goal_x and "
+                       "goal_y, in any order");
+      }
+    }
     GRIDWEND_TRY(budget.TakeElements(1));
     absl::StatusOr<ListedQuery> query = Invalid(Quote(line), " is too long for a query");
     if (line.size() <= kLongestQueryLine) {
       scenario = scenario || (queries.empty() && LooksLikeScenario(line));
-      query = scenario ? ReadScenarioLine(line) : ReadPairLine(line);
+      query = scenario ? ReadScenarioLine(line) : ReadPairLine(line, order);
     }
     if (!query.ok()) query = At(absl::StrCat("line ", lines.number()), query.status());
     queries.push_back({lines.number(), std::move(query)});

@@ -1,6 +1,6 @@
 #include "client/import/text/text_grid.h"
 
-#include <array>
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,11 +10,10 @@
 #include "client/import/base/check.h"
 #include "client/import/base/text.h"
 #include "client/import/text/split.h"
+#include "client/import/text/text_row.h"
 
 namespace gridwend::importer {
 namespace {
-
-constexpr absl::string_view kRowSeparators = " \t,;";
 
 // A header line's first word, in lower case, and the rest.
 std::pair<std::string, absl::string_view> SplitHeaderLine(absl::string_view line) {
@@ -59,64 +58,83 @@ absl::StatusOr<DeclaredSize> ReadMovingAiHeader(LineReader& lines) {
   return Invalid("the map is truncated: it ends at line ", lines.number(), ", within its header");
 }
 
-// Picks the symbols out of a row.
-class RowReader {
+// Gathers the rows, and checks that none has lost or gained a cell.
+class GridBuilder {
  public:
-  explicit RowReader(const Rules& rules) {
-    for (const Terrain& terrain : rules.terrains) {
-      for (const char symbol : terrain.symbols) is_symbol_[static_cast<uint8_t>(symbol)] = true;
-      known_ += terrain.symbols;
+  GridBuilder(const Rules& rules, DeclaredSize declared, Session& session)
+      : rows_(rules), declared_(declared), session_(session), width_(declared.width) {}
+
+  absl::Status Add(absl::string_view line, int number) {
+    const absl::StatusOr<TextRow> row = rows_.Read(line);
+    if (!row.ok()) return Invalid("line ", number, ", ", row.status().message());
+    const int64_t length = std::ssize(row->cells);
+    if (length == 0) {
+      Skip(*row, number);
+      return absl::OkStatus();
     }
+    GRIDWEND_TRY(gap_);
+    if (width_ < 0) width_ = length;
+    if (grid_.height == declared_.height) {
+      return Invalid("line ", number, ": the map has more rows than its header's height of ",
+                     declared_.height);
+    }
+    if (length < width_ && row->ends_blank) {
+      return Invalid("line ", number, ", ", BlankCell(length + 1).message());
+    }
+    if (length != width_) {
+      return Invalid("line ", number, ": the row has ", Count(length, "cell"), ", but ",
+                     declared_.width < 0 ? "the first row has " : "the header's width is ", width_);
+    }
+    grid_.cells += row->cells;
+    all_end_blank_ = all_end_blank_ && row->ends_blank;
+    all_end_in_space_ = all_end_in_space_ && row->cells.back() == ' ';
+    return At(absl::StrCat("by line ", number),
+              session_.budget().CheckMapSize(width_, ++grid_.height));
   }
 
-  // Appends the row's symbols, of which a blank row has none. An error starts with its column.
-  absl::Status Append(absl::string_view line, std::string& cells) {
-    absl::string_view row = IsSymbol(' ') ? line : Trim(line);
-    while (!row.empty() && IsFiller(row.back())) row.remove_suffix(1);
-    if (row.size() > 2 && row.front() == '"' && IsFiller('"')) row.remove_prefix(1);
-    if (row.empty()) return absl::OkStatus();
-    if (!spaced_) spaced_ = row.size() > 1 && IsFiller(row[1]) && IsSpacedOut(row);
-    bool after_symbol = false;
-    for (const char& c : row) {
-      const bool symbol = IsSymbol(c);
-      if (symbol && !(*spaced_ && after_symbol)) {
-        cells += c;
-      } else if (!*spaced_ || !IsFiller(c)) {
-        return Fault(line, &c - line.data());
-      }
-      after_symbol = symbol;
+  absl::StatusOr<Grid> Finish(int last_line) && {
+    if (grid_.height < declared_.height) {
+      return Invalid("the map is truncated: it ends at line ", last_line, ", with ", grid_.height,
+                     " of the ", Count(declared_.height, "row"), " that its header gives");
     }
-    return absl::OkStatus();
+    if (grid_.height == 0) return Invalid("the map has no rows");
+    if (declared_.width < 0) NoteDoubts();
+    grid_.width = static_cast<int>(width_);
+    return std::move(grid_);
   }
 
  private:
-  bool IsSymbol(char c) const { return is_symbol_[static_cast<uint8_t>(c)]; }
-  bool IsFiller(char c) const {
-    return !IsSymbol(c) && (c == '"' || absl::StrContains(kRowSeparators, c));
-  }
-  bool IsSpacedOut(absl::string_view row) const {
-    for (size_t i = 1; i < row.size(); ++i) {
-      if (!IsFiller(row[i - 1]) && !IsFiller(row[i])) return false;
-    }
-    return true;
-  }
-
-  absl::Status Fault(absl::string_view line, size_t index) const {
-    size_t length = 1;
-    while (index + length < line.size() && (line[index + length] & 0xC0) == 0x80) ++length;
-    const std::string shown = Quote(line.substr(index, length));
-    if (IsSymbol(line[index])) {
-      return Invalid("column ", index + 1, ": symbol ", shown,
-                     " has no separator before it, as those in the first row do");
-    }
-    return Invalid("column ", index + 1, ": unknown symbol ", shown,
-                   "; the rules have the symbols ", Quote(known_));
+  // A line without symbols may be a row that lost them, which only a header could rule out.
+  void Skip(const TextRow& row, int number) {
+    if (declared_.height >= 0 || !(row.ends_blank || rows_.IsSymbol(' '))) return;
+    if (first_skipped_ == 0) first_skipped_ = number;
+    if (grid_.height == 0 || !gap_.ok()) return;
+    gap_ = row.ends_blank ? Invalid("line ", number, ", ", BlankCell(1).message())
+                          : Invalid("line ", number,
+                                    " is empty, but a space is a symbol here; write the row's "
+                                    "spaces, or remove the line");
   }
 
-  std::array<bool, 256> is_symbol_{};
-  std::string known_;
-  // Whether separators set the symbols apart. The first row decides.
-  std::optional<bool> spaced_;
+  void NoteDoubts() {
+    if (first_skipped_ != 0) {
+      session_.Note("line ", first_skipped_, " has no symbols, and is not counted as a row");
+    }
+    if (all_end_blank_) session_.Note("the last column is blank, and is left out");
+    if (all_end_in_space_) {
+      session_.Note("the last column is all spaces, which are cells since a space is a symbol");
+    }
+  }
+
+  RowReader rows_;
+  const DeclaredSize declared_;
+  Session& session_;
+  int64_t width_;
+  Grid grid_;
+  int first_skipped_ = 0;
+  // The fault to report if another row follows.
+  absl::Status gap_;
+  bool all_end_blank_ = true;
+  bool all_end_in_space_ = true;
 };
 
 }  // namespace
@@ -126,44 +144,19 @@ bool HasMovingAiHeader(absl::string_view text) {
   return (word == "type" || word == "height" || word == "width") && !value.empty();
 }
 
-absl::StatusOr<Grid> ReadTextGrid(absl::string_view text, const Rules& rules,
-                                  const Budget& budget) {
+absl::StatusOr<Grid> ReadTextGrid(absl::string_view text, const Rules& rules, Session& session) {
   LineReader lines(text);
   DeclaredSize declared;
   if (HasMovingAiHeader(text)) {
     GRIDWEND_TAKE(declared, ReadMovingAiHeader(lines));
-    GRIDWEND_TRY(budget.CheckMapSize(declared.width, declared.height));
+    GRIDWEND_TRY(session.budget().CheckMapSize(declared.width, declared.height));
   }
-  RowReader rows(rules);
-  Grid grid;
-  int64_t width = declared.width;
+  GridBuilder grid(rules, declared, session);
   while (const std::optional<absl::string_view> line = lines.Next()) {
     if (lines.number() == 1 && IsSeparatorLine(*line)) continue;
-    const size_t before = grid.cells.size();
-    if (const absl::Status status = rows.Append(*line, grid.cells); !status.ok()) {
-      return Invalid("line ", lines.number(), ", ", status.message());
-    }
-    const auto length = static_cast<int64_t>(grid.cells.size() - before);
-    if (length == 0) continue;
-    if (width < 0) width = length;
-    if (grid.height == declared.height) {
-      return Invalid("line ", lines.number(),
-                     ": the map has more rows than its header's height of ", declared.height);
-    }
-    if (length != width) {
-      return Invalid("line ", lines.number(), ": the row has ", Count(length, "cell"), ", but ",
-                     declared.width < 0 ? "the first row has " : "the header's width is ", width);
-    }
-    GRIDWEND_TRY(
-        At(absl::StrCat("by line ", lines.number()), budget.CheckMapSize(width, ++grid.height)));
+    GRIDWEND_TRY(grid.Add(*line, lines.number()));
   }
-  if (grid.height < declared.height) {
-    return Invalid("the map is truncated: it ends at line ", lines.number(), ", with ", grid.height,
-                   " of the ", Count(declared.height, "row"), " that its header gives");
-  }
-  if (grid.height == 0) return Invalid("the map has no rows");
-  grid.width = static_cast<int>(width);
-  return grid;
+  return std::move(grid).Finish(lines.number());
 }
 
 }  // namespace gridwend::importer

@@ -2,14 +2,14 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "client/import/base/budget.h"
+#include "client/import/base/files.h"
 #include "gridwend/types.h"
 
 namespace gridwend::importer {
 
 // Reads rows of the rules' symbols, with or without a Moving AI header. The symbols may also be
 // set apart by commas, semicolons, tabs or spaces, where those are not symbols themselves.
-absl::StatusOr<Grid> ReadTextGrid(absl::string_view text, const Rules& rules, const Budget& budget);
+absl::StatusOr<Grid> ReadTextGrid(absl::string_view text, const Rules& rules, Session& session);
 
 bool HasMovingAiHeader(absl::string_view text);
 

@@ -110,6 +110,9 @@ struct ListedQuery {
   Point goal;
   // From a scenario file. 0 between different cells means that there is no path.
   std::optional<double> optimal_cost;
+  // The size of the map that a scenario file was made for, or else 0.
+  int64_t map_width = 0;
+  int64_t map_height = 0;
 };
 
 struct QueryLine {
@@ -120,6 +123,7 @@ struct QueryLine {
 };
 
 // Reads lines of "x,y x,y", or a Moving AI scenario. Blank lines and # comments are left out.
+// A heading gives the order of the columns; one that leaves it in doubt fails the whole file.
 absl::StatusOr<std::vector<QueryLine>> ReadQueries(const std::filesystem::path& path);
 absl::StatusOr<std::vector<QueryLine>> ParseQueries(std::string bytes);
 

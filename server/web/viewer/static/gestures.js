@@ -154,7 +154,10 @@ export class Gestures {
     if (!cell || !agent || !state.level || !contains(state.level.bounds, cell)) return;
     const terrain = state.level.terrainAt(cell);
     const cost = costFor(agent, terrain);
-    readout.textContent = `${formatPoint(cell)} · ${terrain} · ${cost ? `cost ${cost}` : "closed"}`;
+    const { origin } = state.level;
+    const inEditor = origin && formatPoint({ x: cell.x + origin.x, y: cell.y + origin.y });
+    const place = formatPoint(cell) + (inEditor ? ` (editor ${inEditor})` : "");
+    readout.textContent = `${place} · ${terrain} · ${cost ? `cost ${cost}` : "closed"}`;
     readout.hidden = false;
   }
 }

@@ -14,6 +14,8 @@ export class Level {
     this.clusterSize = map.options.clusterSize;
     /** @type {Rect} */
     this.bounds = { x: 0, y: 0, width: map.width, height: map.height };
+    /** The editor's coordinates of cell 0,0, unless they are 0,0. */
+    this.origin = map.origin?.x || map.origin?.y ? map.origin : undefined;
     this.terrains = rules.terrains;
     this.agents = rules.agents;
     this.looks = looksOf(rules.terrains);
@@ -88,7 +90,7 @@ export function costFor(agent, terrain) {
  * @typedef {object} LevelObserver
  * @property {(level: Level) => void} loaded A whole new copy has come.
  * @property {(areas: Rect[]) => void} edited The copy has changed in place.
- * @property {() => void} deleted
+ * @property {() => void} missing There is no such map. It is loaded if it comes.
  */
 
 /**
@@ -123,7 +125,7 @@ export async function followLevel(map, observer, signal) {
       await sleep(100);
     } catch (error) {
       if (signal.aborted) return;
-      if (error instanceof ApiError && error.status === "NOT_FOUND") observer.deleted();
+      if (error instanceof ApiError && error.status === "NOT_FOUND") observer.missing();
       else if (error instanceof ApiError) showError(error);
       await sleep(1000);
     }

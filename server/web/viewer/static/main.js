@@ -41,7 +41,9 @@ function moveEnd(end, position) {
 async function adoptChoices(level) {
   const agents = level.agents.map(({ name }) => name);
   if (!agents.includes(state.agent)) {
+    const unknown = state.agent;
     state.agent = agents.includes("default") ? "default" : agents[0];
+    sidebar.showUnknownAgent(unknown);
   }
   if (!level.terrains.some(({ name }) => name === state.terrain)) {
     const wall = level.looks.findIndex(({ motif }) => motif === "wall");
@@ -57,9 +59,17 @@ async function adoptChoices(level) {
 async function showLevel(level) {
   const sameSize = JSON.stringify(level?.bounds) === JSON.stringify(state.level?.bounds);
   if (level && !sameSize) scene.camera.fit(level.bounds);
+  if (level && level.name === state.level?.name && level.version === state.level.version) {
+    painter.carryOver(level);
+  } else {
+    // Neither Undo nor the next drag may edit a map that it was not meant for.
+    painter.forget();
+    byId("tool-move", HTMLInputElement).click();
+    sidebar.showUnknownAgent("");
+  }
   state.level = level;
   scene.ground = level && new Ground(level);
-  painter.forget();
+  sidebar.showMissing(false);
   if (level) await adoptChoices(level).catch(showError);
   sidebar.showMapFacts();
   sidebar.showAgents();
@@ -75,12 +85,17 @@ function showEdits(areas) {
   scene.tripChanged();
 }
 
+function showMissing() {
+  if (state.level) showLevel(undefined);
+  sidebar.showMissing(true);
+}
+
 /** A hidden tab lets go of its watch, since a browser gives a server only a few connections. */
 function followChosenMap() {
   following.abort();
   following = new AbortController();
   if (!state.map || document.hidden) return;
-  const observer = { loaded: showLevel, edited: showEdits, deleted: () => chooseMap("") };
+  const observer = { loaded: showLevel, edited: showEdits, missing: showMissing };
   followLevel(state.map, observer, following.signal);
 }
 
@@ -95,8 +110,8 @@ function chooseMap(name) {
 async function refreshMaps() {
   const names = (await call("ListMaps", { pageSize: 1000 })).maps.map(({ name }) => name);
   if (!state.map && names.length > 0) chooseMap(names[0]);
-  // A link may name a map beyond the first page.
-  sidebar.showMaps(state.level && !names.includes(state.map) ? [...names, state.map] : names);
+  // A link may name a map beyond the first page, or one that is missing.
+  sidebar.showMaps(state.map && !names.includes(state.map) ? [...names, state.map] : names);
 }
 
 async function pollServer() {
@@ -146,6 +161,7 @@ function bindSidebar() {
   maps.onchange = () => chooseMap(maps.value);
   on("agents", "change", ({ value }) => {
     state.agent = value;
+    sidebar.showUnknownAgent("");
     sidebar.showTerrains();
     readBudget();
     choiceChanged();

@@ -58,6 +58,11 @@ export class Painter {
     this.#queue(level.name, edits);
   }
 
+  /** Keeps the last stroke for a new copy of the same version. @param {Level} level */
+  carryOver(level) {
+    if (this.#stroke) this.#stroke.level = level;
+  }
+
   /** Drops the stroke that Undo would take back. */
   forget() {
     this.#stroke = undefined;

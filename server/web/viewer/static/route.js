@@ -5,7 +5,7 @@ import { contains, unpack } from "./geometry.js";
 import { costFor } from "./level.js";
 import { byId, formatDuration, formatPoint, setText } from "./page.js";
 import { currentTrip } from "./state.js";
-import { oneAtATime } from "./tasks.js";
+import { oneAtATime, sleep } from "./tasks.js";
 
 /** @import { Level } from "./level.js" */
 /** @import { Trip } from "./state.js" */
@@ -19,11 +19,14 @@ import { oneAtATime } from "./tasks.js";
  * @property {Answer} [exact]
  * @property {Answer} [partial] How near the agent can get, when there is no path.
  * @property {Reason} [reason]
+ * @property {boolean} [timed] Whether both times are the best of several runs.
  */
 
 const FOUND = "PATH_STATUS_FOUND";
 const COST_ALONE = { shape: "PATH_SHAPE_NONE" };
 const MAX_TERRAIN_COST = 10000;
+const EXTRA_TIMINGS = 4;
+const REST_BEFORE_TIMING_MS = 300;
 
 /**
  * @param {Trip} trip
@@ -118,14 +121,34 @@ async function complete(route) {
   route.reason = goalBlocked ? explainBlockedEnd(trip, "goal") : await explainSeparation(trip);
 }
 
+/**
+ * Keeps the best time of several runs, since one alone says more about the machine's load than
+ * about the search. It waits for a drag to end, and gives up once the route is out of date.
+ * @param {Route} route
+ * @param {() => boolean} isCurrent
+ */
+async function retime(route, isCurrent) {
+  const { trip, fast, exact } = route;
+  if (route.timed || fast.status !== FOUND || exact?.status !== FOUND) return;
+  await sleep(REST_BEFORE_TIMING_MS);
+  for (let run = 0; run < EXTRA_TIMINGS; run++) {
+    for (const answer of [fast, exact]) {
+      if (!isCurrent()) return;
+      const { seconds } = await findPath(trip, { exact: answer === exact });
+      answer.seconds = Math.min(answer.seconds, seconds);
+    }
+  }
+  route.timed = true;
+}
+
 /** @param {Route} route */
-function verdictOf({ fast, exact, reason }) {
+function verdictOf({ fast, exact, reason, timed }) {
   if (fast.status !== FOUND) return reason?.text ?? "No path.";
   if (exact?.status !== FOUND) return "";
   const excess = exact.cost > 0 ? 100 * (fast.cost / exact.cost - 1) : 0;
   const quality = excess < 1e-6 ? "Optimal" : `${excess.toFixed(2)}% above optimal`;
   const speedup = exact.seconds / fast.seconds;
-  return speedup >= 2 ? `${quality}, ${speedup.toFixed(0)}× faster.` : `${quality}.`;
+  return timed && speedup >= 2 ? `${quality}, ${speedup.toFixed(0)}× faster.` : `${quality}.`;
 }
 
 /** @param {Route | undefined} route */
@@ -150,9 +173,15 @@ export class Router {
       showRoute(this.route);
       onChange();
     };
+    const retimeLatest = oneAtATime(async () => {
+      const { route } = this;
+      if (route) await retime(route, () => route === this.route);
+      if (route?.timed) publish();
+    });
     const completeLatest = oneAtATime(async () => {
       if (this.route && !this.route.exact) await complete(this.route);
       publish();
+      retimeLatest();
     }, 30);
     this.update = oneAtATime(async () => {
       const trip = currentTrip();

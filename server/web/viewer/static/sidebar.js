@@ -28,8 +28,22 @@ export function showMaps(names) {
 
 export function showMapFacts() {
   const { level } = state;
-  const facts = level && `${level.bounds.width} × ${level.bounds.height}, version ${level.version}`;
-  setText("map-facts", facts ?? "");
+  const origin = level?.origin ? `, origin ${formatPoint(level.origin)}` : "";
+  const size = level && `${level.bounds.width} × ${level.bounds.height}`;
+  setText("map-facts", level ? `${size}${origin}, version ${level.version}` : "");
+}
+
+/** @param {boolean} missing Whether the server lacks the chosen map. */
+export function showMissing(missing) {
+  const text = `There is no map "${state.map}". Choose another, or upload it and it appears here.`;
+  setText("missing", missing ? text : "");
+  byId("missing", HTMLElement).hidden = !missing;
+}
+
+/** @param {string} unknown An agent that was asked for and that the map lacks, or nothing. */
+export function showUnknownAgent(unknown) {
+  const text = `This map has no agent "${unknown}", so "${state.agent}" is shown.`;
+  setText("agent-note", unknown && text);
 }
 
 export function showAgents() {

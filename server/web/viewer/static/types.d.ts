@@ -12,6 +12,7 @@ interface MapInfo {
   version: string;
   width: number;
   height: number;
+  origin?: Point;
   options: { clusterSize: number };
 }
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "absl/strings/string_view.h"
+
+namespace gridwend::importer {
+
+// The columns, from 0, that hold start x, start y, goal x and goal y.
+using ColumnOrder = std::array<size_t, 4>;
+
+// The order that a heading such as "start,goal" or "y1,x1,y2,x2" gives, if it is clear.
+std::optional<ColumnOrder> ReadColumnOrder(absl::string_view line);
+
+// Whether the line is four or more fields that all start with a letter.
+bool LooksLikeHeading(absl::string_view line);
+
+}  // namespace gridwend::importer
