@@ -27,8 +27,10 @@ core::Rules ToEngineRules(const Rules& rules) {
 std::vector<Trip> ReadTrips(const std::filesystem::path& scenario) {
   std::vector<Trip> trips;
   for (const QueryLine& line : Require(ReadQueries(scenario))) {
-    const auto [start, goal, optimum] = Require(line.query);
-    if (optimum > 0) trips.push_back({{start.x, start.y}, {goal.x, goal.y}, *optimum});
+    const ListedQuery query = Require(line.query);
+    if (query.optimal_cost.value_or(0) <= 0) continue;
+    trips.push_back(
+        {{query.start.x, query.start.y}, {query.goal.x, query.goal.y}, *query.optimal_cost});
   }
   return trips;
 }

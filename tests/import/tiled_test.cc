@@ -172,16 +172,19 @@ TEST(TiledTest, AGroupsNameCountsForItsLayers) {
   EXPECT_EQ(Rows(Read("a.tmx", Tmx(3, 1, layers))), Picture{".@."});
 }
 
-TEST(TiledTest, TilesWithACollisionShapeAreWallsWhereNothingElseIs) {
+TEST(TiledTest, TilesWithACollisionShapeAreWallsOnlyIfTheRulesSaySo) {
   const std::string body = R"(<tileset firstgid="1">
       <tile id="1"><objectgroup><object width="10" height="4"/></objectgroup></tile>
       <tile id="2"><objectgroup><object x="5" y="5"><point/></object></objectgroup></tile>
       <tile id="3"><objectgroup/></tile></tileset>)" +
                            CsvLayer("Floor", "1,2,3,4");
-  EXPECT_EQ(Rows(Read("a.tmx", Tmx(4, 1, body))), Picture{".@.."});
+  const auto as_walls = Mapping(R"({"cells": [{"collision_shape": true, "terrain": "wall"}]})");
+  EXPECT_THAT(Read("a.tmx", Tmx(4, 1, body)), IsRefused("\"collision_shape\""));
+  EXPECT_EQ(Rows(Read("a.tmx", Tmx(4, 1, body), as_walls)), Picture{".@.."});
   EXPECT_EQ(Rows(Read("a.tmj", Tmj(R"("tilesets": [{"firstgid": 1, "tiles": [{"id": 1,
       "objectgroup": {"objects": [{"width": 10, "height": 10}]}}]}],
-      "layers": [{"type": "tilelayer", "name": "a", "data": [1, 2, 1, 2, 0, 0]}])"))),
+      "layers": [{"type": "tilelayer", "name": "a", "data": [1, 2, 1, 2, 0, 0]}])"),
+                      as_walls)),
             (Picture{".@.", "@.."}));
 
   const std::string walled = Tmx(4, 1, body + CsvLayer("Walls", "1,0,0,0"));

@@ -43,16 +43,16 @@ class ScenePainter {
     const std::vector<std::string>& named = session_.options().layers;
     if (!named.empty()) return FindWallsInLayers(scene_, named);
     if (!palette_.mapping().find_walls) return Walls{};
-    if (std::optional<Walls> walls = FindWallsByConvention(scene_)) {
-      NoteOpenCollisionShapes(*walls);
-      return *std::move(walls);
+    const std::optional<Walls> found = FindWallsByConvention(scene_);
+    Walls walls = found.value_or(Walls{});
+    const std::string shapes = DescribeOpenCollisionShapes(walls);
+    if (!found && mapped_.empty()) {
+      return Invalid("no layer or property marks the walls in a usual way", ListLayers(scene_),
+                     shapes.empty() ? "" : "\n", shapes);
     }
-    if (mapped_.empty()) {
-      return Invalid("no layer, property or tile collision shape marks the walls in a usual way",
-                     ListLayers(scene_));
-    }
-    NoteNoWalls();
-    return Walls{};
+    if (!found) NoteNoWalls();
+    if (!shapes.empty()) session_.Note(shapes);
+    return walls;
   }
 
   // The tiles of a layer that the mapping leaves out.
@@ -76,10 +76,10 @@ class ScenePainter {
                   unmapped.empty() ? "" : ", or name them: ", SuggestLayers(unmapped));
   }
 
-  // Collision shapes are the last convention, so another may have passed over them.
-  void NoteOpenCollisionShapes(const Walls& walls) {
+  // A shape often covers only part of its tile, so the user decides whether it blocks the cell.
+  std::string DescribeOpenCollisionShapes(const Walls& walls) const {
     const auto shaped = [](const Tile& tile) { return tile.has_collision_shape; };
-    if (std::none_of(scene_.tiles.begin(), scene_.tiles.end(), shaped)) return;
+    if (std::none_of(scene_.tiles.begin(), scene_.tiles.end(), shaped)) return "";
     const std::set<const Layer*> chosen(walls.layers.begin(), walls.layers.end());
     std::vector<std::string> paths;
     for (const Layer& layer : scene_.layers) {
@@ -90,9 +90,10 @@ class ScenePainter {
       };
       if (std::any_of(tiles.begin(), tiles.end(), passed_over)) paths.push_back(layer.path);
     }
-    if (paths.empty()) return;
-    session_.Note("the tile collision shapes in ", QuoteList(paths),
-                  R"( are not used; the rules can map {"collision_shape": true} to a terrain)");
+    if (paths.empty()) return "";
+    return absl::StrCat(
+        "the tile collision shapes in ", QuoteList(paths),
+        R"( are not used; the rules can map {"collision_shape": true} to a terrain)");
   }
 
   // LDtk's layers each have a grid of their own. The map takes the finest that is painted.

@@ -114,14 +114,6 @@ std::optional<Walls> WallLayers(const Scene& scene) {
   });
 }
 
-std::optional<Walls> ShapedTiles(const Scene& scene) {
-  std::optional<Walls> walls = MarkedTiles(
-      scene, "", [](const Tile& tile) { return tile.has_collision_shape ? "shape" : ""; });
-  if (walls)
-    walls->rule = "whole tiles that have a collision shape, in " + DescribeLayers(walls->layers);
-  return walls;
-}
-
 std::string DescribeContents(const Layer& layer) {
   constexpr std::array<absl::string_view, 4> kContents = {"tile", "object", "IntGrid cell",
                                                           "generated tile"};
@@ -149,7 +141,7 @@ std::optional<Walls> FindWallsByConvention(const Scene& scene) {
   }
   std::optional<Walls> empty;
   for (const auto convention : {IntGridLayers, IntGridValues, CollisionLayers, CollidingTiles,
-                                BlockingLayers, WallLayers, ShapedTiles}) {
+                                BlockingLayers, WallLayers}) {
     std::optional<Walls> walls = convention(scene);
     if (!walls) continue;
     if (std::any_of(walls->layers.begin(), walls->layers.end(),
