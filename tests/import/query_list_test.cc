@@ -61,8 +61,8 @@ TEST(QueryListTest, AHeadingGivesTheOrderOfTheColumns) {
 
 TEST(QueryListTest, AHeadingThatLeavesTheOrderInDoubtFailsTheFile) {
   for (const char* heading : {"lat1,lon1,lat2,lon2", "x1,y1,x1,y1", "x x y y"}) {
-    EXPECT_THAT(ParseQueries(absl::StrCat(heading, "\n1,2,3,4\n")).status().message(),
-                testing::StartsWith("line 1: the heading"));
+    EXPECT_THAT(ParseQueries(absl::StrCat(heading, "\n1,2,3,4\n")).status().ToString(),
+                testing::HasSubstr(": line 1: the heading"));
   }
   EXPECT_FALSE(ParseQueries("1,2 3,4\ngoal,start\n3,4 1,2\n").ok());
 }
