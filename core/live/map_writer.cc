@@ -222,9 +222,9 @@ void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> don
     });
   };
   const PinnedMap base = state_.table.Find(request.name, Access::kPeek);
-  const absl::StatusOr<Snapshot> early = base ? apply_to(base->snapshot) : NoSuchMap(request.name);
+  absl::StatusOr<Snapshot> early = base ? apply_to(base->snapshot) : NoSuchMap(request.name);
   const auto finish = [=, this](const PinnedMap& map) -> absl::StatusOr<Snapshot> {
-    if (map == base) return {early};
+    if (map == base) return early;
     const Snapshot& latest = map->snapshot;
     if (!early.ok() || latest.options() != early->options() ||
         latest.cells().bounds() != early->cells().bounds()) {

@@ -182,7 +182,8 @@ class ViewerTest(unittest.TestCase):
         self.serve()
         level = self.server.write("a.tmx", f"""<map infinite="1" tilewidth="8" tileheight="8">
             <objectgroup name="Walls">
-            <object x="-16" y="0" width="{8 * WIDTH}" height="{8 * HEIGHT}"/></objectgroup></map>""")
+            <object x="-16" y="0" width="{8 * WIDTH}" height="{8 * HEIGHT}"/>
+            </objectgroup></map>""")
         self.server.ask("upload", "field", level)
         page = self.open()
         page.wait_for_text("#map-facts", "origin -2,0")

@@ -141,7 +141,8 @@ def measure_overload(server: Server, options: argparse.Namespace) -> bool:
     gentle = ["--rate", peak / 4, "--warmup", 0, "--duration", 3, *flags]
     normal = server.bench(*gentle)["latency_ms"]
 
-    load = server.start_bench("--rate", 5 * peak, "--warmup", 0, "--duration", options.seconds, *flags)
+    stampede = ["--rate", 5 * peak, "--warmup", 0, "--duration", options.seconds, *flags]
+    load = server.start_bench(*stampede)
     memory, health_failures = watch_server(server, time.monotonic() + options.seconds)
     afterwards = server.bench(*gentle)["timeline"]
     report = report_of(load)
@@ -149,14 +150,16 @@ def measure_overload(server: Server, options: argparse.Namespace) -> bool:
     answered = [second["answered"] for second in report["timeline"][: options.seconds]]
     half = len(memory) // 2
     print(f"peak: {peak:.0f} queries a second; at a quarter of it, p99 {normal['p99']:.1f} ms")
-    print(f"offered {5 * peak:.0f} a second for {options.seconds} s: {report['unsent']} never sent, "
-          f"errors {report['errors']}, p99 {report['latency_ms']['p99']:.0f} ms")
+    print(f"offered {5 * peak:.0f} a second for {options.seconds} s: "
+          f"{report['unsent']} never sent, errors {report['errors']}, "
+          f"p99 {report['latency_ms']['p99']:.0f} ms")
     print(f"answered: {statistics.mean(answered) / peak:.0%} of the peak, "
           f"and {min(answered) / peak:.0%} in the worst second")
     print(f"resident MiB at most: {max(memory[:half]):.1f} in the first half, "
           f"{max(memory[half:]):.1f} in the second")
     print(f"health: {health_failures} of {len(memory)} checks failed")
-    print("p99 ms in each second after the load:", [round(each["p99_ms"], 1) for each in afterwards[:3]])
+    recovery = [round(second["p99_ms"], 1) for second in afterwards[:3]]
+    print("p99 ms in each second after the load:", recovery)
     return bool(
         report["unsent"] == 0
         and min(answered) > 0.7 * peak
