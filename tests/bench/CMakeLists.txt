@@ -8,5 +8,6 @@ target_link_libraries(gridwend-bench PRIVATE gridwend_core gridwend_import gridw
 
 # Every report runs, on a small generated map. No test looks at a time.
 add_test(NAME bench.reports
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reports_test.sh $<TARGET_FILE:gridwend-bench>)
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reports_test.sh $<TARGET_FILE:gridwend-bench>
+                 $<TARGET_FILE:clone_memory_bench>)
 set_tests_properties(bench.reports PROPERTIES LABELS unit TIMEOUT 600)

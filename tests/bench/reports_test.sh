@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Runs each of the benchmark's reports on a small generated map. Usage: reports_test.sh PROGRAM
+# Runs each of the benchmarks' reports on a small generated map.
+# Usage: reports_test.sh GRIDWEND_BENCH CLONE_MEMORY_BENCH
 set -euo pipefail
 bench=$1
+clone_bench=$2
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -31,3 +33,4 @@ expect '^\| level ' edits . --queries 20 --seconds 0.1
 expect '^\| level ' features . --queries 20 --rounds 1
 expect '^\| level ' threads . --queries 20 --rounds 1 --seconds 0.1
 expect '^\| 128 ' scale 64 128 --queries 20 --rounds 1
+bench=$clone_bench expect '^uploads +2 ' level.map 3 2

@@ -67,10 +67,11 @@ void MakeClones(MapCatalog& catalog, const std::string& path, int count) {
   }
 }
 
-// A clone folds its source's log, so this folds every map's.
+// A clone folds its source's log, so this folds every clone's.
 void FoldAllAndDropLevel(MapCatalog& catalog) {
   for (const core::MapPage page = catalog.List("", "", 1 << 30).value();
        const auto& map : page.maps) {
+    if (map->name == "level") continue;
     WriteAndWait(catalog, &MapCatalog::Clone, core::CloneRequest{map->name, "level"});
   }
   WriteAndWait(catalog, &MapCatalog::Delete, core::DeleteRequest{"level"});
