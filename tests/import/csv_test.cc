@@ -53,6 +53,8 @@ TEST(CsvTest, NamesTheCauseAndThePlaceOfAFault) {
   const std::map<std::string, std::string> faults = {
       {"0,1,0\n\n1,0\n", "line 3: the row has 2 cells, but line 1 has 3"},
       {"0,1,0\n1,,0\n", "line 2, column 2: the cell is blank"},
+      {"0,1\n1,1\n,\n1,0\n", "line 3: the row is blank; this file writes an empty cell as 0"},
+      {"-1\t1\n\t\n\t\n1\t1\n", "line 2: the row is blank; this file writes an empty cell as -1"},
       {"0,0.5\n", "line 1, column 2: \"0.5\" is not a cell"},
       {"0;1.500\n", "\"1.500\" is not a cell"},
       {"0,NaN\n", "\"NaN\" is not a cell"},
@@ -89,6 +91,8 @@ TEST(CsvTest, NotesWhatMayHaveChangedTheMapsSize) {
   EXPECT_THAT(Read("a.csv", "0,1,\n1,0,\n"), HasNote("the last column is blank"));
   EXPECT_THAT(Read("a.csv", ",0,1\n,1,0\n"), HasNote("1 blank column on the left"));
   EXPECT_THAT(Read("a.csv", "0,1\n,\n1,0\n"), HasNote("1 row of blank fields"));
+  EXPECT_THAT(Read("a.csv", ",\n0,1\n1,0\n,\n,\n"), HasNote("3 rows of blank fields"));
+  EXPECT_THAT(Read("a.csv", "\n0,1\n1,1\n\n1,0\n\n"), HasNote("1 empty line between rows"));
   EXPECT_THAT(Read("a.csv", "0110\n0000\n"), HasNote("--rules"));
   EXPECT_THAT(Read("a.csv", "0,1,\n1,0\n").value().notes, testing::IsEmpty());
 }

@@ -39,7 +39,7 @@ TEST(QueryListTest, KeepsAScenariosOptimalLength) {
 
 TEST(QueryListTest, AFaultyLineFailsAlone) {
   for (const char* bad : {"garbage", "1,2", "1,2 3", "1,2,3 4", "1,2 3,4 5,6", "1.5,2 3,4",
-                          "1,,2 3,,4", "1,2 3,99999999999", "#REF!,2 3,4", "a,b c,d"}) {
+                          "1,,2 3,,4", "1,2 3,99999999999", "#REF!,2 3,4", "a,b c,d", "not yet a query"}) {
     EXPECT_THAT(ListedLines(absl::StrCat(bad, "\n\n5,6 -7,8\n"), /*numbered=*/true),
                 testing::ElementsAre(testing::StartsWith("line 1: "), "3: 5,6 -7,8"))
         << bad;
@@ -54,16 +54,19 @@ TEST(QueryListTest, AHeadingGivesTheOrderOfTheColumns) {
   for (const char* text :
        {"x1,y1,x2,y2\n1,2,3,4", "x2,y2,x1,y1\n3,4,1,2", "x0;x1;y0;y1\n1;3;2;4", "y,x y,x\n2,1 4,3",
         "start_y,start_x,goal_y,goal_x\n2,1,4,3", "Goal,Start\n\"3,4\",\"1,2\"",
-        "from row\tfrom col\tto row\tto col\n2\t1\t4\t3", "gx gy sx sy\n3 4 1 2"}) {
+        "from row\tfrom col\tto row\tto col\n2\t1\t4\t3", "gx gy sx sy\n3 4 1 2",
+        "# y1,x1,y2,x2\n2,1,4,3", "# goal -> start\n1,2 3,4", "# x,y x,y\n1,2 3,4",
+        "y1,x1,y2,x2\n2,1,4,3\ny1,x1,y2,x2\n# y1 x1 y2 x2"}) {
     EXPECT_THAT(ListedLines(text), testing::ElementsAre("1,2 3,4")) << text;
   }
 }
 
 TEST(QueryListTest, AHeadingThatLeavesTheOrderInDoubtFailsTheFile) {
-  for (const char* heading : {"lat1,lon1,lat2,lon2", "x1,y1,x1,y1", "x x y y"}) {
+  for (const char* heading : {"lat1,lon1,lat2,lon2", "x1,y1,x1,y1", "x x y y", "r1 c1 r2 c2", "finish,begin", "goal position,start position"}) {
     EXPECT_THAT(ParseQueries(absl::StrCat(heading, "\n1,2,3,4\n")).status().ToString(),
                 testing::HasSubstr(": line 1: the heading"));
   }
+  EXPECT_FALSE(ParseQueries("1,2 3,4\n# y1,x1,y2,x2\n2,1,4,3\n").ok());
   EXPECT_FALSE(ParseQueries("1,2 3,4\ngoal,start\n3,4 1,2\n").ok());
 }
 

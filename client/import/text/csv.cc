@@ -60,7 +60,8 @@ class CsvReader {
 
   absl::StatusOr<Scene> Read(absl::string_view text) && {
     GRIDWEND_TRY(ReadRows(text));
-    DropPadding();
+    NoteInnerEmptyLines();
+    GRIDWEND_TRY(DropPadding());
     if (rows_.empty()) return Invalid("the map has no rows");
     GRIDWEND_TRY(CheckForHeading(rows_.front()));
     GRIDWEND_TRY(CheckForHeading(rows_.back()));
@@ -97,6 +98,12 @@ class CsvReader {
       }
     }
     return absl::OkStatus();
+  }
+
+  void NoteInnerEmptyLines() {
+    if (rows_.empty()) return;
+    const int64_t empty_lines = rows_.back().line - rows_.front().line + 1 - std::ssize(rows_);
+    if (empty_lines > 0) session_.Note("left out ", Count(empty_lines, "empty line"), " between rows");
   }
 
   // A tab beside a comma is only padding, and a comma between semicolons is a decimal mark.
@@ -142,14 +149,14 @@ class CsvReader {
   // In any other they are the empty cells.
   bool BlanksAreCells() const { return !has_minus_one_ && !has_zero_; }
 
-  void DropPadding() {
+  absl::Status DropPadding() {
     if (BlanksAreCells()) {
       // LDtk ends each row but the last with a comma.
       for (CsvRow& row : rows_) {
         const bool longer = row.tiles.size() == rows_.back().tiles.size() + 1;
         if (longer && row.tiles.back() == kBlankField) row.tiles.pop_back();
       }
-      return;
+      return absl::OkStatus();
     }
     size_t margin = kMostCsvFields;
     bool all_end_blank = true;
@@ -160,6 +167,7 @@ class CsvReader {
                                       [](uint32_t tile) { return tile != kBlankField; });
       if (!row.tiles.empty()) margin = std::min<size_t>(margin, first - row.tiles.begin());
     }
+    GRIDWEND_TRY(CheckInnerBlankRows());
     const size_t blank_rows =
         std::erase_if(rows_, [](const CsvRow& row) { return row.tiles.empty(); });
     if (blank_rows > 0) {
@@ -172,6 +180,22 @@ class CsvReader {
     }
     if (all_end_blank) session_.Note("the last column is blank, and is left out");
     margin_ = margin;
+    return absl::OkStatus();
+  }
+
+  // Leaving out a blank row inside the table would move the rows below it. The exception is a
+  // double-spaced file, which has one between every two rows.
+  absl::Status CheckInnerBlankRows() const {
+    const auto is_blank = [](const CsvRow& row) { return row.tiles.empty(); };
+    const auto first = std::find_if_not(rows_.begin(), rows_.end(), is_blank);
+    const auto end = std::find_if_not(rows_.rbegin(), rows_.rend(), is_blank).base();
+    const auto blank = std::find_if(first, end, is_blank);
+    const auto are_alike = [&](const CsvRow& a, const CsvRow& b) {
+      return is_blank(a) == is_blank(b);
+    };
+    if (blank == end || std::adjacent_find(first, end, are_alike) == end) return absl::OkStatus();
+    return Invalid("line ", blank->line, ": the row is blank; this file writes an empty cell as ",
+                   has_minus_one_ ? "-1" : "0");
   }
 
   bool IsName(uint32_t tile) const { return !scene_.tiles[tile].Name().empty(); }

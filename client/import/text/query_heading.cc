@@ -75,13 +75,19 @@ std::optional<ColumnOrder> ReadColumnOrder(absl::string_view line) {
   return order;
 }
 
+bool NamesFourAxes(absl::string_view line) { return ReadHeadingWords(line).axes.size() == 4; }
+
 bool LooksLikeHeading(absl::string_view line) {
+  if (NamesFourAxes(line)) return true;
   const char separator = FindSeparator(line, ";\t,|");
-  if (separator == kBlankSeparator) return ReadHeadingWords(line).axes.size() == 4;
   const std::vector<absl::string_view> fields = SplitFields(line, separator, 4);
-  return fields.size() == 4 && std::all_of(fields.begin(), fields.end(), [](absl::string_view f) {
-           return !f.empty() && absl::ascii_isalpha(f[0]);
-         });
+  // Words with only spaces between them may be any stray text, unless they are numbered.
+  const auto is_name = [&](absl::string_view field) {
+    return !field.empty() && absl::ascii_isalpha(field.front()) &&
+           (separator != kBlankSeparator || absl::ascii_isdigit(field.back()));
+  };
+  return (fields.size() == 2 || fields.size() == 4) &&
+         std::all_of(fields.begin(), fields.end(), is_name);
 }
 
 }  // namespace gridwend::importer

@@ -14,7 +14,10 @@ using ColumnOrder = std::array<size_t, 4>;
 // The order that a heading such as "start,goal" or "y1,x1,y2,x2" gives, if it is clear.
 std::optional<ColumnOrder> ReadColumnOrder(absl::string_view line);
 
-// Whether the line is four or more fields that all start with a letter.
+// Whether the line is only the names of four coordinates, as "y1 x1 y2 x2" is.
+bool NamesFourAxes(absl::string_view line);
+
+// Whether the line seems to name two columns, or four or more, whatever their names mean.
 bool LooksLikeHeading(absl::string_view line);
 
 }  // namespace gridwend::importer

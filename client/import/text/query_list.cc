@@ -117,7 +117,13 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
     const absl::string_view line = Trim(*raw);
     // Spreadsheets save an empty row as bare separators.
     if (line.find_first_not_of(",;\t \"") == absl::string_view::npos) continue;
-    if ((line[0] == '#' && !StartsWithFormulaError(line)) || IsSeparatorLine(*raw)) continue;
+    if (IsSeparatorLine(*raw)) continue;
+    if (line[0] == '#' && !StartsWithFormulaError(line)) {
+      // NumPy, for one, writes its heading as a comment.
+      const bool is_heading =
+          !scenario && line.size() <= kLongestQueryLine && NamesFourAxes(line) && ReadColumnOrder(line);
+      if (!is_heading) continue;
+    }
     if (LettersOf(line) == "version") {
       scenario = true;
       continue;
@@ -128,7 +134,8 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
         order = *given;
         continue;
       }
-      if (given && *given != order) {
+      if (given == order) continue;
+      if (given) {
         return Invalid("line ", lines.number(), ": the heading ", Quote(line),
                        " changes the order of the columns partway through the list");
       }
