@@ -29,10 +29,11 @@ void WriteLandscape(int side, int seed, const std::string& map_path,
 }
 
 void AddCommonOptions(CLI::App& command, Settings& settings) {
+  const CLI::Range count_range(1, 10'000'000);
   command.add_option("--queries", settings.queries, "Queries, or edits, for each map and agent")
-      ->check(CLI::PositiveNumber);
+      ->check(count_range);
   command.add_option("--rounds", settings.rounds, "Rounds, of which the median counts")
-      ->check(CLI::PositiveNumber);
+      ->check(count_range);
   command.add_option("--cluster-size", settings.options.cluster_size, "The side of a cluster");
   command.add_flag_callback(
       "--compact", [&] { settings.options.quality = core::Quality::kCompact; },
@@ -77,7 +78,7 @@ int Run(int argc, char** argv) {
        {add_report("edits", "One-cell edits, and queries beside them", ReportEdits),
         add_report("threads", "Two threads against one", ReportThreads)}) {
     command->add_option("--seconds", settings.seconds, "The length of a run of queries")
-        ->check(CLI::PositiveNumber);
+        ->check(CLI::Range(0.001, 3600.0));
   }
   CLI::App* scale = add_report("scale", "Growth with size, on generated maps", ReportScale);
   const CLI::Range side_range(16, core::kMaxMapSide);

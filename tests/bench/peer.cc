@@ -1,5 +1,7 @@
 #include "tests/bench/peer.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 
@@ -10,6 +12,16 @@
 #include "tests/bench/measure.h"
 
 namespace gridwend::bench {
+namespace {
+
+std::filesystem::path ProgramIn(const std::string& spec) {
+  const std::filesystem::path program = spec.substr(spec.find('=') + 1);
+  if (!std::filesystem::is_regular_file(program) || access(program.c_str(), X_OK) != 0)
+    throw std::runtime_error("--peer " + spec + ": there is no program at that path");
+  return std::filesystem::canonical(program);
+}
+
+}  // namespace
 
 std::string Peer::NameIn(const std::string& spec) {
   if (spec.find('=') == std::string::npos)
@@ -19,7 +31,7 @@ std::string Peer::NameIn(const std::string& spec) {
 
 Peer::Peer(const std::string& spec, const Level& level, const Workload& workload, double timeout)
     : label_(NameIn(spec) + " on " + level.name),
-      program_(std::filesystem::canonical(spec.substr(spec.find('=') + 1))),
+      program_(ProgramIn(spec)),
       workload_(workload),
       timeout_(timeout) {
   WriteInputs(level);

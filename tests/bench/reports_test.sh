@@ -24,6 +24,15 @@ expect() {
   grep -Eq -- "$pattern" <<<"$output" || { echo "$*: no '$pattern' in: $output" >&2; exit 1; }
 }
 
+expect_refusal() {
+  local pattern=$1 output
+  shift
+  if output=$("$bench" "$@" 2>&1) || ! grep -Eq -- "$pattern" <<<"$output"; then
+    echo "$*: no refusal with '$pattern' in: $output" >&2
+    exit 1
+  fi
+}
+
 "$bench" generate 160 level.map --rules-out rules.json
 expect '^\| level +\| +7\.0 \|' paths . --queries 20 --rounds 1 --peer mock=peer --chart chart.svg
 grep -q '>mock<' chart.svg
@@ -33,4 +42,9 @@ expect '^\| level ' edits . --queries 20 --seconds 0.1
 expect '^\| level ' features . --queries 20 --rounds 1
 expect '^\| level ' threads . --queries 20 --rounds 1 --seconds 0.1
 expect '^\| 128 ' scale 64 128 --queries 20 --rounds 1
+expect_refusal 'no program at that path' paths . --queries 20 --peer absent=nothing
+expect_refusal 'not in range 1 to' paths . --queries 0
+printf '..\n..\n' >open.txt
+echo '{"terrains": {"ground": "."}, "agents": {"a": {"costs": {"ground": 1}}}}' >open.json
+expect_refusal 'crosses every terrain' edits open.txt --rules open.json
 bench=$clone_bench expect '^uploads +2 ' level.map 3 2
