@@ -19,7 +19,8 @@ class Editor {
     for (const core::Terrain& terrain : snapshot.rules().terrains) {
       (IsWall(terrain.symbols[0]) ? wall_ : ground_) = terrain.symbols[0];
     }
-    if (wall_ == 0) throw std::runtime_error("the first agent crosses every terrain, so no edit can block it");
+    if (wall_ == 0)
+      throw std::runtime_error("the first agent crosses every terrain, so no edit can block it");
   }
 
   core::CellEdit NextEdit(const core::Snapshot& snapshot) {

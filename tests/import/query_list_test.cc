@@ -38,8 +38,9 @@ TEST(QueryListTest, KeepsAScenariosOptimalLength) {
 }
 
 TEST(QueryListTest, AFaultyLineFailsAlone) {
-  for (const char* bad : {"garbage", "1,2", "1,2 3", "1,2,3 4", "1,2 3,4 5,6", "1.5,2 3,4",
-                          "1,,2 3,,4", "1,2 3,99999999999", "#REF!,2 3,4", "a,b c,d", "not yet a query"}) {
+  for (const char* bad :
+       {"garbage", "1,2", "1,2 3", "1,2,3 4", "1,2 3,4 5,6", "1.5,2 3,4", "1,,2 3,,4",
+        "1,2 3,99999999999", "#REF!,2 3,4", "a,b c,d", "not yet a query"}) {
     EXPECT_THAT(ListedLines(absl::StrCat(bad, "\n\n5,6 -7,8\n"), /*numbered=*/true),
                 testing::ElementsAre(testing::StartsWith("line 1: "), "3: 5,6 -7,8"))
         << bad;
@@ -62,7 +63,8 @@ TEST(QueryListTest, AHeadingGivesTheOrderOfTheColumns) {
 }
 
 TEST(QueryListTest, AHeadingThatLeavesTheOrderInDoubtFailsTheFile) {
-  for (const char* heading : {"lat1,lon1,lat2,lon2", "x1,y1,x1,y1", "x x y y", "r1 c1 r2 c2", "finish,begin", "goal position,start position"}) {
+  for (const char* heading : {"lat1,lon1,lat2,lon2", "x1,y1,x1,y1", "x x y y", "r1 c1 r2 c2",
+                              "finish,begin", "goal position,start position"}) {
     EXPECT_THAT(ParseQueries(absl::StrCat(heading, "\n1,2,3,4\n")).status().ToString(),
                 testing::HasSubstr(": line 1: the heading"));
   }

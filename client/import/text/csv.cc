@@ -103,7 +103,8 @@ class CsvReader {
   void NoteInnerEmptyLines() {
     if (rows_.empty()) return;
     const int64_t empty_lines = rows_.back().line - rows_.front().line + 1 - std::ssize(rows_);
-    if (empty_lines > 0) session_.Note("left out ", Count(empty_lines, "empty line"), " between rows");
+    if (empty_lines > 0)
+      session_.Note("left out ", Count(empty_lines, "empty line"), " between rows");
   }
 
   // A tab beside a comma is only padding, and a comma between semicolons is a decimal mark.

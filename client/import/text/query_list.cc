@@ -120,8 +120,8 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
     if (IsSeparatorLine(*raw)) continue;
     if (line[0] == '#' && !StartsWithFormulaError(line)) {
       // NumPy, for one, writes its heading as a comment.
-      const bool is_heading =
-          !scenario && line.size() <= kLongestQueryLine && NamesFourAxes(line) && ReadColumnOrder(line);
+      const bool is_heading = !scenario && line.size() <= kLongestQueryLine &&
+                              NamesFourAxes(line) && ReadColumnOrder(line);
       if (!is_heading) continue;
     }
     if (LettersOf(line) == "version") {
