@@ -32,12 +32,17 @@ std::vector<std::string> UploadMessages(v1::MapHeader header, const std::string&
   return messages;
 }
 
+template <typename Options, typename Request>
+void SetIdAndCondition(ClientCore& core, const Options& options, Request& request) {
+  request.set_request_id(ToWireText(core.RequestId(options.request_id)));
+  if (options.if_version) request.set_if_version(*options.if_version);
+}
+
 template <typename Request>
 CallPlan PlanWrite(ClientCore& core, const char* method, const std::string& map,
                    const WriteOptions& options, Request& request) {
   request.set_map(ToWireText(map));
-  request.set_request_id(ToWireText(core.RequestId(options.request_id)));
-  if (options.if_version) request.set_if_version(*options.if_version);
+  SetIdAndCondition(core, options, request);
   return {.method = method,
           .requests = {request.SerializeAsString()},
           .deadline = core.DeadlineAfter(options.timeout),
@@ -108,8 +113,7 @@ Pending<MapInfo> Client::UploadMapAsync(const std::string& map, const Grid& grid
   if (options.cluster_size) header.mutable_options()->set_cluster_size(*options.cluster_size);
   header.mutable_options()->set_quality(options.quality == Quality::kCompact ? v1::QUALITY_COMPACT
                                                                              : v1::QUALITY_HIGH);
-  header.set_request_id(ToWireText(core_->RequestId(options.request_id)));
-  if (options.if_version) header.set_if_version(*options.if_version);
+  internal::SetIdAndCondition(*core_, options, header);
 
   const absl::Duration usual = std::max(internal::kDefaultUploadTimeout, core_->options().timeout);
   const auto add = [progress = options.progress](const v1::UploadMapResponse& response,
@@ -177,8 +181,7 @@ Pending<MapInfo> Client::CloneMapAsync(const std::string& map, const std::string
   v1::CloneMapRequest request;
   request.set_new_name(ToWireText(new_name));
   Write(options.lifetime, *request.mutable_lifetime());
-  request.set_request_id(ToWireText(core_->RequestId(options.request_id)));
-  if (options.if_version) request.set_if_version(*options.if_version);
+  internal::SetIdAndCondition(*core_, options, request);
   internal::CallPlan plan =
       PlanRead(*core_, "CloneMap", CallKind::kUnary, map,
                {.timeout = options.timeout, .min_version = options.min_version}, request);

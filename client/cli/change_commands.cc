@@ -12,9 +12,7 @@ namespace {
 
 void DeclareMapToChange(Flags& flags, std::string& map, WriteOptions& options) {
   flags.Positional("NAME", "The map", Into(map));
-  flags.Option("--if-version V", "Refuse unless the map is at exactly this version",
-               Into(options.if_version));
-  DeclareRequestId(flags, options.request_id);
+  DeclareWriteOptions(flags, options);
 }
 
 class EditCommand final : public Command {

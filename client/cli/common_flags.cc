@@ -66,4 +66,10 @@ void DeclareRequestId(Flags& flags, std::string& request_id) {
                Into(request_id));
 }
 
+void DeclareWriteOptions(Flags& flags, WriteOptions& options) {
+  flags.Option("--if-version V", "Refuse unless the map is at exactly this version",
+               Into(options.if_version));
+  DeclareRequestId(flags, options.request_id);
+}
+
 }  // namespace gridwend::cli

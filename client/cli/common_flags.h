@@ -24,4 +24,7 @@ void DeclareLifetime(Flags& flags, Lifetime& lifetime);
 // --request-id.
 void DeclareRequestId(Flags& flags, std::string& request_id);
 
+// --if-version and --request-id, for a write to a map that exists.
+void DeclareWriteOptions(Flags& flags, WriteOptions& options);
+
 }  // namespace gridwend::cli

@@ -124,9 +124,7 @@ class DeleteCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
     flags.Positional("NAME", "The map; its clones stay", Into(map_));
-    flags.Option("--if-version V", "Refuse unless the map is at exactly this version",
-                 Into(options_.if_version));
-    DeclareRequestId(flags, options_.request_id);
+    DeclareWriteOptions(flags, options_);
   }
 
   absl::StatusOr<ExitStatus> Run(Context& context) override {
