@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "server/rpc/acceptor.h"
 #include "server/rpc/backend.h"
@@ -92,9 +93,8 @@ class Application {
 
   absl::StatusOr<std::unique_ptr<core::MapStore>> AwaitStore() const {
     const Clock::time_point give_up = FromNow(config_.store_wait);
-    const OpenOptions options{.interrupt = [this] {
-      return leave_store_ ? absl::UnavailableError("the server is stopping") : absl::OkStatus();
-    }};
+    const OpenOptions options{
+        .interrupt = [this] { return leave_store_ ? core::StoppingError() : absl::OkStatus(); }};
     for (int attempt = 0;; ++attempt) {
       absl::StatusOr<std::unique_ptr<core::MapStore>> store = OpenStore(config_.store, options);
       if (!absl::IsUnavailable(store.status()) || Clock::now() >= give_up) return store;

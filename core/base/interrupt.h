@@ -14,4 +14,7 @@ inline absl::Status Poll(const Interrupt& interrupt) {
   return interrupt ? interrupt() : absl::OkStatus();
 }
 
+// For work that ends, or is refused, because the server stops.
+inline absl::Status StoppingError() { return absl::UnavailableError("the server is stopping"); }
+
 }  // namespace gridwend::core

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/interrupt.h"
+
 namespace gridwend::core {
 namespace {
 
@@ -21,8 +23,6 @@ int64_t ApproximateBytes(const MapChange& change) {
 }
 
 }  // namespace
-
-absl::Status StoppingError() { return absl::UnavailableError("the server is stopping"); }
 
 // The feed's mutex guards all that changes here.
 class ChangeFeed::Reader : public MapWatch {

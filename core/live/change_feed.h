@@ -22,9 +22,6 @@ struct FeedCommons {
   std::atomic<bool> ended{false};
 };
 
-// The Unavailable error of a catalog that is stopping.
-absl::Status StoppingError();
-
 // The recent changes under one name, until the map is deleted, and the watches that wait for more.
 class ChangeFeed : public std::enable_shared_from_this<ChangeFeed> {
  public:

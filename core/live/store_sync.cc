@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::core {

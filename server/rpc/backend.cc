@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/interrupt.h"
 #include "server/rpc/call.h"
 
 namespace gridwend::server {
@@ -58,7 +59,7 @@ int Backend::working_calls() const {
 absl::Status Backend::Admit(Call& call) {
   const bool is_health = call.method().access == Access::kOpen;
   const std::scoped_lock lock(mutex_);
-  if (phase_ >= (is_health ? Phase::kStopped : Phase::kStopping)) return StoppingError();
+  if (phase_ >= (is_health ? Phase::kStopped : Phase::kStopping)) return core::StoppingError();
   if (call.method().needs_maps && !has_maps_) {
     return absl::UnavailableError("the server is still loading its maps");
   }

@@ -18,8 +18,6 @@ bool IsServerFault(const absl::Status& status) {
 
 }  // namespace
 
-absl::Status StoppingError() { return absl::UnavailableError("the server is stopping"); }
-
 absl::Status Authorize(Backend& backend, std::string_view authorization, Access access) {
   absl::Status status = backend.tokens().Check(authorization, access);
   if (!status.ok()) {

@@ -39,8 +39,6 @@ class Transport {
   virtual void Abort() = 0;
 };
 
-absl::Status StoppingError();
-
 // Checks a caller's token, and counts a refusal.
 absl::Status Authorize(Backend& backend, std::string_view authorization, Access access);
 

@@ -1,4 +1,5 @@
 #include "absl/strings/str_cat.h"
+#include "core/base/interrupt.h"
 #include "core/grid/rules.h"
 #include "grpc/health/v1/health.pb.h"
 #include "server/rpc/handlers.h"
@@ -40,7 +41,7 @@ class HealthWatch : public std::enable_shared_from_this<HealthWatch> {
       call_->Write(HealthMessage(status), [self = shared_from_this()] { self->Update(true); });
     } else if (phase == Phase::kStopped) {
       lock.unlock();
-      call_->Finish(StoppingError());
+      call_->Finish(core::StoppingError());
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "server/rpc/convert.h"
 #include "server/rpc/handlers.h"
@@ -277,7 +278,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
     if (!input_closed_ && !stopping) {
       if (!reading_ && open_.size() < kStreamWindow) StartRead();
     } else if (open_.empty() && !writing_) {
-      const absl::Status status = input_closed_ ? absl::OkStatus() : StoppingError();
+      const absl::Status status = input_closed_ ? absl::OkStatus() : core::StoppingError();
       lock.unlock();
       call_->Finish(status);
     }

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/interrupt.h"
 #include "core/grid/rules.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/descriptor.pb.h"
@@ -94,7 +95,7 @@ void ReflectNext(const CallPtr& call) {
 void Reflect(const CallPtr& call) {
   call->AllowIdling();
   call->OnPhase([call] {
-    if (call->backend().phase() >= Phase::kStopping) call->Finish(StoppingError());
+    if (call->backend().phase() >= Phase::kStopping) call->Finish(core::StoppingError());
   });
   ReflectNext(call);
 }

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "server/rpc/metrics.h"
 #include "server/web/http_rpc.h"
@@ -284,7 +285,7 @@ class HttpServer final : public HttpListener {
     // The first response decides the HTTP status.
     std::optional<std::string> first;
     while (!first && !rpc->call().outcome()) {
-      if (stopping_) return StoppingError();
+      if (stopping_) return core::StoppingError();
       first = rpc->Next(FromNow(Seconds(1)));
     }
     GRIDWEND_RETURN_IF_ERROR(rpc->call().outcome().value_or(absl::OkStatus()));
