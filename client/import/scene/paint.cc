@@ -85,7 +85,7 @@ class ScenePainter {
     for (const Layer& layer : scene_.layers) {
       const std::vector<uint32_t> tiles = UnmappedIn(layer);
       const auto passed_over = [&](uint32_t tile) {
-        const bool wall = chosen.contains(&layer) && (walls.tiles.empty() || walls.tiles[tile]);
+        const bool wall = chosen.contains(&layer) && walls.HasTile(tile);
         return shaped(scene_.tiles[tile]) && !wall;
       };
       if (std::any_of(tiles.begin(), tiles.end(), passed_over)) paths.push_back(layer.path);
@@ -146,8 +146,8 @@ class ScenePainter {
       session_.Note("layer ", Quote(layer.path), " is empty");
     std::vector<MappedTile> tiles;
     for (const uint32_t index : used) {
-      if (spared.contains(index) || scene_.tiles[index].is_empty) continue;
-      if (!walls_.tiles.empty() && !walls_.tiles[index]) continue;
+      if (spared.contains(index) || scene_.tiles[index].is_empty || !walls_.HasTile(index))
+        continue;
       GRIDWEND_TAKE(const char wall, palette_.Wall());
       tiles.push_back({index, wall});
       RecordValue(scene_.tiles[index]);

@@ -16,6 +16,8 @@ struct Walls {
   std::vector<const Layer*> layers;
   // For each of the scene's tiles, whether it is a wall in those layers. Empty if all are.
   std::vector<bool> tiles;
+
+  bool HasTile(uint32_t tile) const { return tiles.empty() || tiles[tile]; }
 };
 
 // By the first of the usual conventions that finds any; or else the first that finds empty layers.

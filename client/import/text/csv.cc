@@ -195,7 +195,11 @@ class CsvReader {
       return is_blank(a) == is_blank(b);
     };
     if (blank == end || std::adjacent_find(first, end, are_alike) == end) return absl::OkStatus();
-    return Invalid("line ", blank->line, ": the row is blank; this file writes an empty cell as ",
+    return BlankError(absl::StrCat("line ", blank->line), "row");
+  }
+
+  absl::Status BlankError(const std::string& place, absl::string_view what) const {
+    return Invalid(place, ": the ", what, " is blank; this file writes an empty cell as ",
                    has_minus_one_ ? "-1" : "0");
   }
 
@@ -234,8 +238,7 @@ class CsvReader {
       }
       for (size_t i = margin_; i < row.tiles.size(); ++i) {
         if (row.tiles[i] == kBlankField && !BlanksAreCells()) {
-          return Invalid(Place(row, i), ": the cell is blank; this file writes an empty cell as ",
-                         has_minus_one_ ? "-1" : "0");
+          return BlankError(Place(row, i), "cell");
         }
         block.cells.push_back(row.tiles[i] == kMinusOneField ? 0 : row.tiles[i]);
       }

@@ -60,12 +60,11 @@ absl::StatusOr<ListedQuery> ReadScenarioLine(absl::string_view line) {
                    "; a scenario line has 9: bucket, map, width, height, start x and y, goal x and "
                    "y, and optimal length");
   }
-  const absl::string_view width = fields[fields.size() - 7];
-  if (!ParseInteger(width)) {
-    return Invalid("the map's width is ", Quote(width), "; it must be a number");
-  }
+  const absl::string_view width_field = fields[fields.size() - 7];
+  const std::optional<int64_t> width = ParseInteger(width_field);
+  if (!width) return Invalid("the map's width is ", Quote(width_field), "; it must be a number");
   GRIDWEND_TAKE(ListedQuery query, ReadCoordinates(std::span(fields).last(5)));
-  query.map_width = ParseInteger(width).value_or(0);
+  query.map_width = *width;
   query.map_height = ParseInteger(fields[fields.size() - 6]).value_or(0);
   query.optimal_cost = ParseNumber(absl::StrReplaceAll(fields.back(), {{",", "."}}));
   if (query.optimal_cost.value_or(-1) >= 0) return query;
@@ -107,6 +106,23 @@ bool LooksLikeScenario(absl::string_view line) {
          !LettersOf(fields[1]).empty();
 }
 
+// Whether the line is a heading. Before the first query one sets `order`; later it must agree.
+absl::StatusOr<bool> TakeHeading(absl::string_view line, bool is_comment, bool before_queries,
+                                 ColumnOrder& order) {
+  // NumPy, for one, writes its heading as a comment.
+  if (is_comment && !NamesFourAxes(line)) return false;
+  if (const std::optional<ColumnOrder> given = ReadColumnOrder(line)) {
+    if (before_queries) order = *given;
+    if (*given == order) return true;
+    return Invalid("the heading ", Quote(line),
+                   " changes the order of the columns partway through the list");
+  }
+  if (is_comment || !before_queries || !LooksLikeHeading(line)) return false;
+  return Invalid("the heading ", Quote(line),
+                 " leaves the columns in doubt; name them start_x, start_y, goal_x and goal_y, in "
+                 "any order");
+}
+
 absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
   std::vector<QueryLine> queries;
   Budget budget({});
@@ -118,33 +134,17 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
     // Spreadsheets save an empty row as bare separators.
     if (line.find_first_not_of(",;\t \"") == absl::string_view::npos) continue;
     if (IsSeparatorLine(*raw)) continue;
-    if (line[0] == '#' && !StartsWithFormulaError(line)) {
-      // NumPy, for one, writes its heading as a comment.
-      const bool is_heading = !scenario && line.size() <= kLongestQueryLine &&
-                              NamesFourAxes(line) && ReadColumnOrder(line);
-      if (!is_heading) continue;
-    }
-    if (LettersOf(line) == "version") {
+    const bool is_comment = line[0] == '#' && !StartsWithFormulaError(line);
+    if (!is_comment && LettersOf(line) == "version") {
       scenario = true;
       continue;
     }
     if (!scenario && line.size() <= kLongestQueryLine) {
-      const std::optional<ColumnOrder> given = ReadColumnOrder(line);
-      if (given && queries.empty()) {
-        order = *given;
-        continue;
-      }
-      if (given == order) continue;
-      if (given) {
-        return Invalid("line ", lines.number(), ": the heading ", Quote(line),
-                       " changes the order of the columns partway through the list");
-      }
-      if (queries.empty() && LooksLikeHeading(line)) {
-        return Invalid("line ", lines.number(), ": the heading ", Quote(line),
-                       " leaves the columns in doubt; name them start_x, start_y, goal_x and "
-                       "goal_y, in any order");
-      }
+      const absl::StatusOr<bool> is_heading = TakeHeading(line, is_comment, queries.empty(), order);
+      if (!is_heading.ok()) return At(absl::StrCat("line ", lines.number()), is_heading.status());
+      if (*is_heading) continue;
     }
+    if (is_comment) continue;
     GRIDWEND_TRY(budget.TakeElements(1));
     absl::StatusOr<ListedQuery> query = Invalid(Quote(line), " is too long for a query");
     if (line.size() <= kLongestQueryLine) {
