@@ -5,6 +5,7 @@
 #include <netinet/in.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,6 +34,18 @@ bool CanBind(uint16_t port) {
   const bool bound = bind(probe, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
   close(probe);
   return bound;
+}
+
+// False if any test process, this one included, has claimed the port. The claim is a name among
+// the abstract sockets, which the kernel frees when this process ends.
+bool Claim(uint16_t port) {
+  const int claim = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (claim < 0) ThrowErrno("socket");
+  sockaddr_un name = {.sun_family = AF_UNIX};
+  absl::StrCat("gridwend-test-port-", port).copy(&name.sun_path[1], sizeof name.sun_path - 1);
+  if (bind(claim, reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0) return true;
+  close(claim);
+  return false;
 }
 
 std::vector<std::string> ChildEnvironment(const std::map<std::string, std::string>& added) {
@@ -76,7 +89,8 @@ std::string FreeAddress() {
   std::random_device random;
   std::uniform_int_distribution<uint16_t> ports(11000, 32000);
   for (int attempt = 0; attempt < 1000; ++attempt) {
-    if (const uint16_t port = ports(random); CanBind(port)) return absl::StrCat("127.0.0.1:", port);
+    const uint16_t port = ports(random);
+    if (Claim(port) && CanBind(port)) return absl::StrCat("127.0.0.1:", port);
   }
   ThrowErrno("no free port");
 }

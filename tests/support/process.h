@@ -20,7 +20,7 @@ inline constexpr absl::Duration kPatience = absl::Seconds(90);
 // Polls until `condition` holds. False if it still does not after `timeout`.
 bool Eventually(const std::function<bool()>& condition, absl::Duration timeout = kPatience);
 
-// "127.0.0.1:PORT", with a port that nothing listens on.
+// "127.0.0.1:PORT", with a port that nothing listens on, and that no running test has had before.
 std::string FreeAddress();
 
 // A new empty folder, removed with all that it holds.
