@@ -26,20 +26,28 @@ template <typename T>
 class Later {
  public:
   Done<T> done() const {
-    return
-        [promise = promise_](absl::StatusOr<T> result) { promise->set_value(std::move(result)); };
+    return [promise = promise_](absl::StatusOr<T> result) {
+      promise->set_value(Unshared(std::move(result)));
+    };
   }
   bool ready() const {
     return future_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   }
   absl::StatusOr<T> Get() const {
     if (future_.wait_for(absl::ToChronoSeconds(harness::kPatience)) == std::future_status::ready) {
-      return future_.get();
+      return Unshared(future_.get());
     }
     return absl::InternalError("the call never completed");
   }
 
  private:
+  // Copies of an error share its message, and count their references inside Abseil's library, where
+  // ThreadSanitizer cannot see it. So each side of the hand-over gets a message of its own.
+  static absl::StatusOr<T> Unshared(absl::StatusOr<T> result) {
+    if (result.ok()) return result;
+    return absl::Status(result.status().code(), result.status().message());
+  }
+
   using Promise = std::promise<absl::StatusOr<T>>;
   std::shared_ptr<Promise> promise_ = std::make_shared<Promise>();
   std::shared_future<absl::StatusOr<T>> future_ = promise_->get_future();
