@@ -18,15 +18,26 @@ def free_addresses(count):
     return addresses
 
 
-class RunningServer:
-    """Runs the programs in the folder `programs`. With `tokens`, commands use the first."""
+def wait_until(condition, what):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.05)
 
-    def __init__(self, programs, tokens=()):
+
+class RunningServer:
+    """Runs the programs in the folder `programs`. With `tokens`, commands use the first.
+
+    `flags` go to the server. `cli_programs` is another folder to take the command line from.
+    """
+
+    def __init__(self, programs, tokens=(), flags=(), cli_programs=None):
         self._programs = Path(programs)
+        self.cli_programs = Path(cli_programs or programs)
         self._scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self._scratch.name)
         self.address, self.http = free_addresses(2)
-        self._server_flags = ["--listen", self.address, "--http", self.http]
+        self._server_flags = ["--listen", self.address, "--http", self.http, *flags]
         self._cli_flags = ["--server", self.address]
         if tokens:
             self._server_flags += ["--token-file", self.write("tokens", "\n".join(tokens))]
@@ -44,11 +55,17 @@ class RunningServer:
         command = [self._programs / "gridwend-server", *self._server_flags]
         self._process = subprocess.Popen(command, cwd=self.folder)
         deadline = time.monotonic() + 60
-        while self._run("health").returncode != 0:
+        while self.run("health").returncode != 0:
             if self._process.poll() is not None or time.monotonic() > deadline:
                 self.kill()
                 raise AssertionError("the server did not become healthy")
             time.sleep(0.05)
+
+    def stop(self):
+        """Stops the server cleanly."""
+        self._process.terminate()
+        status = self._process.wait(timeout=60)
+        assert status == 0, f"the server stopped with status {status}"
 
     def kill(self):
         self._process.kill()
@@ -58,12 +75,20 @@ class RunningServer:
         (self.folder / name).write_text(text)
         return self.folder / name
 
-    def ask(self, *words):
-        """Runs a command that must succeed, and returns its JSON."""
-        done = self._run(*words, "--json")
-        assert done.returncode == 0, done.stdout + done.stderr
-        return json.loads(done.stdout)
+    def ask(self, *words, status=0):
+        """Runs a command that must exit with `status`, and returns its JSON."""
+        (answer,) = self.ask_lines(*words, status=status)
+        return answer
 
-    def _run(self, *words):
-        command = [self._programs / "gridwend", *self._cli_flags, *words]
-        return subprocess.run(command, capture_output=True, text=True, timeout=120)
+    def ask_lines(self, *words, status=0):
+        """The same, for a command that prints any number of objects."""
+        done = self.run(*words, "--json")
+        assert done.returncode == status, (
+            f"{words} exited with {done.returncode}\n{done.stdout}{done.stderr}")
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def run(self, *words):
+        return subprocess.run(self.command(*words), capture_output=True, text=True, timeout=120)
+
+    def command(self, *words):
+        return [self.cli_programs / "gridwend", *self._cli_flags, *map(str, words)]
