@@ -8,18 +8,24 @@ if(GRIDWEND_BUILD_PROGRAMS)
   install(FILES packaging/gridwend.service DESTINATION lib/systemd/system COMPONENT programs)
 endif()
 
-# gridwend::types and gridwend::proto are exported only because the other two link them.
-foreach(library IN ITEMS client import types proto)
-  set_target_properties(gridwend_${library} PROPERTIES EXPORT_NAME ${library})
-  install(TARGETS gridwend_${library} EXPORT gridwend-targets COMPONENT libraries
-          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-endforeach()
-install(DIRECTORY client/include/ client/import/include/ TYPE INCLUDE COMPONENT libraries)
-install(DIRECTORY proto/gridwend TYPE INCLUDE COMPONENT libraries)
-
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gridwend)
+
+# Installs one component of the CMake package, with its headers and the libraries that it links.
+function(gridwend_install component headers)
+  if(TARGET gridwend_${component})
+    install(TARGETS gridwend_${component} ${ARGN} EXPORT gridwend-${component} COMPONENT libraries
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT gridwend-${component} NAMESPACE gridwend:: DESTINATION ${package_dir}
+            COMPONENT libraries)
+    install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT libraries)
+  endif()
+endfunction()
+
+gridwend_install(engine core/include/ gridwend_types)
+gridwend_install(import client/import/include/)
+gridwend_install(client "client/include/;proto/include/;proto/gridwend" gridwend_wire gridwend_proto)
+
 set(version_file ${PROJECT_BINARY_DIR}/gridwend-config-version.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY AnyNewerVersion)
-install(EXPORT gridwend-targets NAMESPACE gridwend:: DESTINATION ${package_dir} COMPONENT libraries)
 install(FILES cmake/gridwend-config.cmake ${version_file} DESTINATION ${package_dir}
         COMPONENT libraries)

@@ -24,6 +24,6 @@ string(STRIP "${client_packages}" client_packages)
 string(REPLACE " " ", " CPACK_DEBIAN_LIBRARIES_PACKAGE_DEPENDS "${client_packages}")
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_NAME libgridwend-dev)
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_SECTION libdevel)
-set(CPACK_DEBIAN_LIBRARIES_DESCRIPTION "The C++ client and importers, and the .proto file.")
+set(CPACK_DEBIAN_LIBRARIES_DESCRIPTION "The C++ engine, client and importers, and the .proto file.")
 
 include(CPack)

@@ -14,6 +14,17 @@ if(GRIDWEND_SANITIZE)
   add_link_options(-fsanitize=${GRIDWEND_SANITIZE})
 endif()
 
+# Makes gridwend_NAME a library that users link as gridwend::NAME. Inside another project it is
+# built only if they do.
+function(gridwend_library name)
+  gridwend_target(gridwend_${name})
+  add_library(gridwend::${name} ALIAS gridwend_${name})
+  set_target_properties(gridwend_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(gridwend_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
 # Applies the warnings and the include root. Fused multiply-adds stay off because they would make
 # paths depend on the CPU.
 function(gridwend_target name)

@@ -1,16 +1,25 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.cc grid/*.cc regions/*.cc hierarchy/*.cc route/*.cc
-     search/*.cc)
-add_library(gridwend_core STATIC ${sources} kernels/dispatch.cc kernels/portable.cc)
-gridwend_target(gridwend_core)
-target_link_libraries(gridwend_core PUBLIC absl::status absl::statusor absl::strings
-                      absl::flat_hash_map absl::flat_hash_set absl::inlined_vector Threads::Threads)
-# The property tests are too slow on an unoptimised engine.
-target_compile_options(gridwend_core PRIVATE $<$<CONFIG:Debug>:-O2>)
+find_package(ICU REQUIRED COMPONENTS uc)
+
+# The plain types and the text helpers, which the client and the importers share with the engine.
+add_library(gridwend_types STATIC types.cc base/text.cc)
+gridwend_library(types)
+target_compile_features(gridwend_types PUBLIC cxx_std_20)
+target_include_directories(gridwend_types PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                           PRIVATE ${ICU_INCLUDE_DIRS})
+target_link_libraries(gridwend_types PUBLIC absl::status absl::statusor absl::strings absl::time)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cc)
+list(FILTER sources EXCLUDE REGEX "(base/text|kernels/avx[0-9]+)\\.cc$")
+add_library(gridwend_engine STATIC map.cc ${sources})
+gridwend_library(engine)
+target_link_libraries(gridwend_engine PUBLIC gridwend_types absl::flat_hash_map absl::flat_hash_set
+                      absl::inlined_vector Threads::Threads)
+# An unoptimised engine is too slow for the property tests, and for a game's debug build.
+target_compile_options(gridwend_engine PRIVATE $<$<CONFIG:Debug,>:-O2>)
 
 # Only these two files use wider instructions, and they run only on a CPU that has them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_sources(gridwend_core PRIVATE kernels/avx2.cc kernels/avx512.cc)
+  target_sources(gridwend_engine PRIVATE kernels/avx2.cc kernels/avx512.cc)
   set_source_files_properties(kernels/avx2.cc PROPERTIES COMPILE_OPTIONS -mavx2)
   set_source_files_properties(kernels/avx512.cc PROPERTIES COMPILE_OPTIONS -mavx512f)
 endif()
-add_subdirectory(live)

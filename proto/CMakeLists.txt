@@ -24,4 +24,12 @@ target_link_libraries(gridwend_proto PUBLIC protobuf::libprotobuf)
 add_library(gridwend_grpc STATIC ${stem}.grpc.pb.cc)
 target_link_libraries(gridwend_grpc PUBLIC gridwend_proto gRPC::grpc++)
 
-set_target_properties(gridwend_proto gridwend_grpc PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(gridwend_proto gridwend_grpc PROPERTIES POSITION_INDEPENDENT_CODE ON
+                      EXCLUDE_FROM_ALL ON)
+set_target_properties(gridwend_proto PROPERTIES EXPORT_NAME proto)
+
+# The conversion: "proto/wire/wire.h".
+add_library(gridwend_wire STATIC wire/lists.cc)
+gridwend_library(wire)
+target_include_directories(gridwend_wire PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(gridwend_wire PUBLIC gridwend_proto gridwend_types)

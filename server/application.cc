@@ -2,23 +2,22 @@
 
 #include <spdlog/spdlog.h>
 
-#include <array>
 #include <atomic>
 #include <csignal>
 #include <future>
 #include <memory>
+#include <mutex>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
-#include "server/rpc/acceptor.h"
-#include "server/rpc/backend.h"
-#include "server/rpc/grpc_listener.h"
+#include "server/calls/backend.h"
+#include "server/logging.h"
+#include "server/net/acceptor.h"
+#include "server/net/grpc_listener.h"
 #include "server/security.h"
 #include "server/store/open_store.h"
 #include "server/web/http_listener.h"
-#include "server/web/viewer/viewer.h"
 
 namespace gridwend::server {
 namespace {
@@ -44,11 +43,6 @@ class Signals {
  private:
   sigset_t wanted_{};
 };
-
-void LogForCatalog(core::LogLevel level, const std::string& message) {
-  constexpr std::array kLevels = {spdlog::level::info, spdlog::level::warn, spdlog::level::err};
-  spdlog::log(kLevels.at(static_cast<size_t>(level)), message);
-}
 
 class Application {
  public:
@@ -78,25 +72,31 @@ class Application {
       spdlog::info("health checks on " + Address{address->host, health_->port()}.ToString());
     }
     if (const std::optional<Address>& address = config_.http) {
-      GRIDWEND_ASSIGN_OR_RETURN(
-          http_,
-          HttpListener::Start(backend_, {*address, tls, config_.http_hosts, ViewerRoutes()}));
+      GRIDWEND_ASSIGN_OR_RETURN(http_,
+                                HttpListener::Start(backend_, {*address, tls, config_.http_hosts}));
       spdlog::info(absl::StrCat("viewer and metrics on ", tls.enabled() ? "https://" : "http://",
                                 Address{address->host, http_->port()}.ToString()));
     }
     return absl::OkStatus();
   }
 
+  void PublishHealth() {
+    const std::scoped_lock lock(health_mutex_);
+    for (GrpcListener* listener : {grpc_.get(), health_.get()}) {
+      if (listener != nullptr) listener->SetServing(backend_.phase() == Phase::kServing);
+    }
+  }
+
   absl::Status CheckStillStarting() const {
     return backend_.phase() == Phase::kStarting ? absl::OkStatus() : absl::CancelledError();
   }
 
-  absl::StatusOr<std::unique_ptr<core::MapStore>> AwaitStore() const {
+  absl::StatusOr<std::unique_ptr<MapStore>> AwaitStore() const {
     const Clock::time_point give_up = FromNow(config_.store_wait);
     const OpenOptions options{
-        .interrupt = [this] { return leave_store_ ? core::StoppingError() : absl::OkStatus(); }};
+        .interrupt = [this] { return leave_store_ ? StoppingError() : absl::OkStatus(); }};
     for (int attempt = 0;; ++attempt) {
-      absl::StatusOr<std::unique_ptr<core::MapStore>> store = OpenStore(config_.store, options);
+      absl::StatusOr<std::unique_ptr<MapStore>> store = OpenStore(config_.store, options);
       if (!absl::IsUnavailable(store.status()) || Clock::now() >= give_up) return store;
       if (attempt == 0)
         spdlog::warn(absl::StrCat("waiting for the store: ", store.status().message()));
@@ -108,14 +108,15 @@ class Application {
   absl::Status Load() {
     // The catalog's threads inherit it, so builds give way to queries.
     MakeThisThreadNicer(kSlowWorkNiceness);
-    GRIDWEND_ASSIGN_OR_RETURN(std::unique_ptr<core::MapStore> store, AwaitStore());
-    auto maps = std::make_unique<core::MapCatalog>(
-        std::move(store), core::CatalogOptions{.max_bytes = config_.max_map_bytes,
-                                               .build_threads = config_.backend.quick_threads,
-                                               .log = LogForCatalog});
+    GRIDWEND_ASSIGN_OR_RETURN(std::unique_ptr<MapStore> store, AwaitStore());
+    auto maps = std::make_unique<MapCatalog>(
+        std::move(store), CatalogOptions{.max_bytes = config_.max_map_bytes,
+                                         .build_threads = config_.backend.quick_threads,
+                                         .log = Log});
     GRIDWEND_RETURN_IF_ERROR(maps->Load([this] { return CheckStillStarting(); }));
     const int64_t count = maps->Figures().maps;
     backend_.Serve(std::move(maps));
+    PublishHealth();
     spdlog::info(absl::StrCat("serving ", count, count == 1 ? " map" : " maps", " from ",
                               DescribeStore(config_.store)));
     return absl::OkStatus();
@@ -152,6 +153,7 @@ class Application {
     const Clock::time_point delay_end =
         FromNow(backend_.phase() == Phase::kServing ? config_.drain_delay : Seconds(0));
     backend_.Enter(Phase::kLeaving);
+    PublishHealth();
     if (loading_.valid()) {
       leave_store_ = true;
       loading_.wait();
@@ -167,7 +169,7 @@ class Application {
     if (const int left = backend_.working_calls(); left > 0) {
       spdlog::warn(absl::StrCat("cancelling the calls still in flight: ", left));
     }
-    backend_.Enter(Phase::kStopped);
+
     leave_store_ = true;
   }
 
@@ -176,6 +178,7 @@ class Application {
   // Ends the waits for a database that does not answer. It must outlive the backend.
   std::atomic<bool> leave_store_{false};
   Backend backend_;
+  std::mutex health_mutex_;
   std::unique_ptr<HttpListener> http_;
   std::unique_ptr<GrpcListener> health_;
   std::unique_ptr<GrpcListener> grpc_;

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "server/calls/backend_options.h"
 #include "server/logging.h"
-#include "server/rpc/address.h"
-#include "server/rpc/backend_options.h"
+#include "server/net/address.h"
 
 namespace gridwend::server {
 

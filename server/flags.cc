@@ -15,10 +15,10 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
+#include "core/base/text.h"
 #include "core/grid/rules.h"
 #include "core/grid/terrain_grid.h"
 #include "server/machine.h"
-#include "server/rpc/text.h"
 #include "server/store/open_store.h"
 
 namespace gridwend::server {
@@ -58,8 +58,8 @@ class FlagGroup {
                    const std::string& expected, std::function<bool(const std::string&)> read) {
     const auto store = [name, expected, read = std::move(read)](const std::string& text) {
       if (read(text)) return;
-      throw CLI::ValidationError(absl::StrCat(name, " is ", core::Quoted(WithoutPassword(text)),
-                                              "; it must be ", expected));
+      throw CLI::ValidationError(
+          absl::StrCat(name, " is ", Quoted(WithoutPassword(text)), "; it must be ", expected));
     };
     return Register(app_.add_option_function<std::string>(name, store, help))
         ->type_name(type)

@@ -6,14 +6,18 @@
 
 #include <array>
 #include <memory>
+#include <nlohmann/json.hpp>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
+#include "core/base/text.h"
 #include "google/protobuf/stubs/logging.h"
-#include "server/rpc/text.h"
 
 namespace gridwend::server {
 namespace {
+
+constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                                spdlog::level::err};
 
 class LineFormatter : public spdlog::formatter {
  public:
@@ -24,11 +28,12 @@ class LineFormatter : public spdlog::formatter {
                                               absl::UTCTimeZone());
     const spdlog::string_view_t name = spdlog::level::to_string_view(record.level);
     const std::string level(name.data(), name.size());
-    const std::string message(record.payload.data(), record.payload.size());
-    const std::string line = format_ == LogFormat::kJson
-                                 ? absl::StrCat(R"({"time":")", time, R"(","level":")", level,
-                                                R"(","message":)", JsonString(message), "}\n")
-                                 : absl::StrCat(time, " ", level, " ", Printable(message), "\n");
+    const std::string message = Printable({record.payload.data(), record.payload.size()});
+    const std::string line =
+        (format_ == LogFormat::kJson
+             ? nlohmann::ordered_json{{"time", time}, {"level", level}, {"message", message}}.dump()
+             : absl::StrCat(time, " ", level, " ", message)) +
+        "\n";
     out.append(line.data(), line.data() + line.size());
   }
 
@@ -56,9 +61,11 @@ void LogForProtobuf(google::protobuf::LogLevel level, const char* /*file*/, int 
 
 }  // namespace
 
+void Log(LogLevel level, const std::string& message) {
+  spdlog::log(kLevels[static_cast<size_t>(level)], message);
+}
+
 void SetUpLogging(LogFormat format, LogLevel level) {
-  constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
-                                  spdlog::level::err};
   const auto logger = std::make_shared<spdlog::logger>(
       "gridwend", std::make_shared<spdlog::sinks::stderr_sink_mt>());
   logger->set_formatter(std::make_unique<LineFormatter>(format));

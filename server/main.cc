@@ -2,9 +2,9 @@
 
 #include <iostream>
 
+#include "core/base/text.h"
 #include "server/application.h"
 #include "server/flags.h"
-#include "server/rpc/text.h"
 #include "server/store/open_store.h"
 
 namespace gridwend::server {

@@ -2,8 +2,8 @@
 
 #include "absl/status/statusor.h"
 #include "server/config.h"
-#include "server/rpc/tls.h"
-#include "server/rpc/tokens.h"
+#include "server/net/tls.h"
+#include "server/net/tokens.h"
 
 // What the security flags ask for. Each function fails with InvalidArgument, naming the flag.
 namespace gridwend::server {

@@ -3,10 +3,10 @@
 #include "absl/strings/str_cat.h"
 #include "client/calls/await_condition.h"
 #include "client/calls/client_core.h"
-#include "client/calls/convert.h"
 #include "client/transport/backoff.h"
 #include "client/transport/errors.h"
 #include "gridwend/client.h"
+#include "proto/wire/wire.h"
 
 namespace gridwend {
 namespace internal {
@@ -14,23 +14,6 @@ namespace {
 
 // With this many unread, the client stops reading, and the server decides what it can keep.
 constexpr size_t kMostUnreadChanges = 256;
-
-ChangeKind ReadChangeKind(v1::ChangeKind kind) {
-  switch (kind) {
-    case v1::CHANGE_KIND_STARTED:
-      return ChangeKind::kStarted;
-    case v1::CHANGE_KIND_EDITED:
-      return ChangeKind::kEdited;
-    case v1::CHANGE_KIND_RULES_SET:
-      return ChangeKind::kRulesSet;
-    case v1::CHANGE_KIND_DELETED:
-      return ChangeKind::kDeleted;
-    case v1::CHANGE_KIND_FELL_BEHIND:
-      return ChangeKind::kFellBehind;
-    default:
-      return ChangeKind::kReplaced;
-  }
-}
 
 }  // namespace
 
@@ -48,7 +31,7 @@ class MapWatch final : public Operation, public std::enable_shared_from_this<Map
 
   void Start() override {
     v1::WatchMapRequest request;
-    request.set_map(ToWireText(map_));
+    request.set_map(wire::ToWireText(map_));
     request.set_seen_version(core_.seen().Of(map_));
     if (after_version_) request.set_after_version(*after_version_);
     const auto self = shared_from_this();
@@ -86,23 +69,20 @@ class MapWatch final : public Operation, public std::enable_shared_from_this<Map
  private:
   void OnResponse(const std::string& bytes) {
     v1::WatchMapResponse response;
-    if (!response.ParseFromString(bytes)) {
-      End(MalformedResponse());
-      return;
-    }
+    const bool parsed = response.ParseFromString(bytes);
+    if (!v1::ChangeKind_IsValid(response.kind())) response.set_kind(v1::CHANGE_KIND_REPLACED);
+    if (!parsed || !wire::ReadInto(response, arriving_).ok()) return End(MalformedResponse());
     backoff_.Succeed();
-    for (const v1::CellEdit& edit : response.edits()) {
-      edits_.push_back({Read(edit.area()), edit.terrain()});
-    }
     if (response.more()) return;
-    const ChangeKind kind = ReadChangeKind(response.kind());
+    MapChange change = std::exchange(arriving_, {});
+    const ChangeKind kind = change.kind;
     // The caller does not see a reconnection.
     if (kind == ChangeKind::kStarted && std::exchange(started_, true)) return;
     after_version_ = response.version();
     core_.seen().Note(map_, response.version());
-    Deliver({kind, response.version(), std::exchange(edits_, {}), Read(response.rules())});
+    Deliver(std::move(change));
     if (kind == ChangeKind::kDeleted) {
-      End(absl::NotFoundError(absl::StrCat("map \"", map_, "\" was deleted")));
+      End(absl::NotFoundError(absl::StrCat("map ", Quoted(map_), " was deleted")));
     }
   }
 
@@ -123,7 +103,7 @@ class MapWatch final : public Operation, public std::enable_shared_from_this<Map
 
   void OnAttemptEnded(absl::Status status) {
     rpc_ = nullptr;
-    edits_.clear();
+    arriving_ = {};
     if (status.ok()) status = absl::UnavailableError("the server closed the watch");
     const absl::Time next = backoff_.Fail();
     const absl::Duration patience = started_ ? resume_for_ : core_.options().retry_for;
@@ -145,8 +125,8 @@ class MapWatch final : public Operation, public std::enable_shared_from_this<Map
   std::shared_ptr<StreamingRpc> rpc_;
   std::optional<uint64_t> after_version_;
   bool started_ = false;
-  // Of the change that is arriving.
-  std::vector<CellEdit> edits_;
+  // A large change comes in pieces.
+  MapChange arriving_;
   Backoff backoff_;
   EventLoop::TimerId retry_;
 

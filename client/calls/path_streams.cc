@@ -4,16 +4,16 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/calls/client_core.h"
-#include "client/calls/convert.h"
+#include "client/calls/paths.h"
 #include "client/transport/errors.h"
 
 namespace gridwend::internal {
 namespace {
 
-constexpr size_t kMostUnansweredOnLane = 4096;
+constexpr size_t kMostUnansweredOnStream = 4096;
 constexpr size_t kMostBytesInWrite = size_t{256} << 10;
 // A stream stays on one server, so replacing it now and then lets the load follow the replicas.
-constexpr absl::Duration kLaneLifetime = absl::Seconds(5);
+constexpr absl::Duration kStreamLifetime = absl::Seconds(5);
 
 }  // namespace
 
@@ -31,10 +31,10 @@ void PathStreams::Submit(PipelinedQuery query) {
 void PathStreams::Withdraw(uint64_t id, const absl::Status& status) {
   const auto found = open_.find(id);
   if (found == open_.end()) return;
-  if (Lane* lane = found->second.lane) {
+  if (Stream* stream = found->second.stream) {
     v1::StreamPathsRequest request;
     request.add_cancelled_ids(id);
-    request.AppendToString(&lane->cancellations);
+    request.AppendToString(&stream->cancellations);
     ScheduleFlush();
   }
   Complete(id, status);
@@ -42,7 +42,7 @@ void PathStreams::Withdraw(uint64_t id, const absl::Status& status) {
 
 void PathStreams::Close() {
   while (!open_.empty()) Complete(open_.begin()->first, ClientClosed());
-  while (!lanes_.empty()) OnLaneEnded(lanes_.front(), ClientClosed());
+  while (!streams_.empty()) OnStreamEnded(streams_.front(), ClientClosed());
 }
 
 void PathStreams::Accept(PipelinedQuery query) {
@@ -78,8 +78,8 @@ void PathStreams::Retry(uint64_t id, const absl::Status& failure) {
     Complete(id, failure);
     return;
   }
-  open.lane = nullptr;
-  open.begun.reset();
+  open.stream = nullptr;
+  open.path = failure;
   waiting_.push_front(id);
 }
 
@@ -96,54 +96,55 @@ void PathStreams::Flush() {
   if (core_.closing()) return;
   // While no server takes them, queries that have ended must not pile up.
   while (!waiting_.empty() && !open_.contains(waiting_.front())) waiting_.pop_front();
-  if (!waiting_.empty() && !opening_paused_) OpenLanes();
-  // The least busy lane goes first, and none takes more than its share of all open queries.
-  lanes_.sort(
-      [](const Lane& a, const Lane& b) { return a.unanswered.size() < b.unanswered.size(); });
-  const auto active = static_cast<size_t>(
-      std::count_if(lanes_.begin(), lanes_.end(), [](const Lane& lane) { return !lane.retired; }));
+  if (!waiting_.empty() && !opening_paused_) OpenStreams();
+  // The least busy stream goes first, and none takes more than its share of all open queries.
+  streams_.sort(
+      [](const Stream& a, const Stream& b) { return a.unanswered.size() < b.unanswered.size(); });
+  const auto active = static_cast<size_t>(std::count_if(
+      streams_.begin(), streams_.end(), [](const Stream& stream) { return !stream.retired; }));
   const size_t share = open_.size() / std::max<size_t>(active, 1) + 1;
-  for (Lane& lane : lanes_) Feed(lane, lane.retired ? 0 : share);
+  for (Stream& stream : streams_) Feed(stream, stream.retired ? 0 : share);
 }
 
-void PathStreams::OpenLanes() {
+void PathStreams::OpenStreams() {
   const ClientOptions& options = core_.options();
   int missing =
       options.path_streams > 0 ? options.path_streams : static_cast<int>(options.addresses.size());
-  for (const Lane& lane : lanes_) missing -= lane.retired ? 0 : 1;
+  for (const Stream& stream : streams_) missing -= stream.retired ? 0 : 1;
   for (; missing > 0; --missing) {
-    Lane& lane = lanes_.emplace_back();
-    lane.rpc = StartStreamingRpc(
+    Stream& stream = streams_.emplace_back();
+    stream.rpc = StartStreamingRpc(
         *core_.loop(), core_.connection().Prepare("StreamPaths", absl::InfiniteFuture()),
-        {.on_message = [this, &lane](const std::string& bytes) { OnResponse(lane, bytes); },
-         .on_end = [this, &lane](absl::Status status) { OnLaneEnded(lane, std::move(status)); },
+        {.on_message = [this, &stream](const std::string& bytes) { OnResponse(stream, bytes); },
+         .on_end = [this,
+                    &stream](absl::Status status) { OnStreamEnded(stream, std::move(status)); },
          .on_sent = [this] { Flush(); }});
-    lane.retirement =
-        core_.loop()->At(SteadyNow() + kLaneLifetime, [this, &lane] { Retire(lane); });
+    stream.retirement =
+        core_.loop()->At(SteadyNow() + kStreamLifetime, [this, &stream] { Retire(stream); });
   }
 }
 
-// Adds up to `share` queries. A lane that is still connecting takes its first ones at once, so that
-// they share its fate if it fails.
-void PathStreams::Feed(Lane& lane, size_t share) {
-  if (lane.rpc->sending() && !lane.unanswered.empty()) return;
-  std::string message = std::exchange(lane.cancellations, {});
-  while (share > 0 && !waiting_.empty() && lane.unanswered.size() < kMostUnansweredOnLane &&
+// Adds up to `share` queries. A stream that is still connecting takes its first ones at once, so
+// that they share its fate if it fails.
+void PathStreams::Feed(Stream& stream, size_t share) {
+  if (stream.rpc->sending() && !stream.unanswered.empty()) return;
+  std::string message = std::exchange(stream.cancellations, {});
+  while (share > 0 && !waiting_.empty() && stream.unanswered.size() < kMostUnansweredOnStream &&
          message.size() < kMostBytesInWrite) {
     const auto found = open_.find(waiting_.front());
     waiting_.pop_front();
     if (found == open_.end()) continue;
-    found->second.lane = &lane;
-    lane.unanswered.insert(found->first);
+    found->second.stream = &stream;
+    stream.unanswered.insert(found->first);
     message += found->second.query.message;
     --share;
   }
-  if (!message.empty()) lane.rpc->Send(message);
-  if (lane.retired && lane.unanswered.empty()) lane.rpc->CloseSending();
+  if (!message.empty()) stream.rpc->Send(message);
+  if (stream.retired && stream.unanswered.empty()) stream.rpc->CloseSending();
 }
 
-void PathStreams::Retire(Lane& lane) {
-  lane.retired = true;
+void PathStreams::Retire(Stream& stream) {
+  stream.retired = true;
   ScheduleFlush();
 }
 
@@ -155,48 +156,39 @@ void PathStreams::PauseOpening() {
   });
 }
 
-void PathStreams::OnResponse(Lane& lane, const std::string& bytes) {
+void PathStreams::OnResponse(Stream& stream, const std::string& bytes) {
   google::protobuf::Arena arena;
   auto& response = *google::protobuf::Arena::CreateMessage<v1::StreamPathsResponse>(&arena);
   if (!response.ParseFromString(bytes)) {
-    OnLaneEnded(lane, MalformedResponse());
+    OnStreamEnded(stream, MalformedResponse());
     return;
   }
-  for (const v1::PathAnswer& answer : response.answers()) OnAnswer(lane, answer);
-  if (!waiting_.empty() || lane.retired) ScheduleFlush();
+  for (const v1::PathAnswer& answer : response.answers()) OnAnswer(stream, answer);
+  if (!waiting_.empty() || stream.retired) ScheduleFlush();
 }
 
-void PathStreams::OnAnswer(Lane& lane, const v1::PathAnswer& answer) {
-  if (!answer.more()) lane.unanswered.erase(answer.id());
+void PathStreams::OnAnswer(Stream& stream, const v1::PathAnswer& answer) {
+  if (!answer.more()) stream.unanswered.erase(answer.id());
   const auto found = open_.find(answer.id());
-  if (found == open_.end() || found->second.lane != &lane) return;
-  std::optional<Path>& begun = found->second.begun;
-
-  absl::StatusOr<Path> result = Read(answer);
-  if (IsTransient(result.status())) {
-    Retire(lane);
+  if (found == open_.end() || found->second.stream != &stream) return;
+  absl::StatusOr<Path>& path = found->second.path;
+  ReadAnswer(answer, /*goes_on=*/path.ok(), path);
+  if (IsTransient(path.status())) {
+    Retire(stream);
     PauseOpening();
-    Retry(answer.id(), result.status());
+    Retry(answer.id(), absl::Status(path.status()));
     return;
   }
   opening_backoff_.Succeed();
-  if (result.ok() && begun) {
-    begun->points.insert(begun->points.end(), result->points.begin(), result->points.end());
-    result = *std::move(begun);
-  }
-  if (result.ok() && answer.more()) {
-    begun = *std::move(result);
-  } else {
-    Complete(answer.id(), std::move(result));
-  }
+  if (!path.ok() || !answer.more()) Complete(answer.id(), std::move(path));
 }
 
-void PathStreams::OnLaneEnded(Lane& lane, absl::Status status) {
-  const std::unordered_set<uint64_t> unanswered = std::move(lane.unanswered);
-  const bool expected = status.ok() && lane.retired && unanswered.empty();
-  lane.rpc->Abandon();
-  core_.loop()->CancelTimer(lane.retirement);
-  lanes_.remove_if([&](const Lane& other) { return &other == &lane; });
+void PathStreams::OnStreamEnded(Stream& stream, absl::Status status) {
+  const std::unordered_set<uint64_t> unanswered = std::move(stream.unanswered);
+  const bool expected = status.ok() && stream.retired && unanswered.empty();
+  stream.rpc->Abandon();
+  core_.loop()->CancelTimer(stream.retirement);
+  streams_.remove_if([&](const Stream& other) { return &other == &stream; });
   if (expected || core_.closing()) return;
 
   if (status.ok()) status = absl::UnavailableError("the server closed the stream");

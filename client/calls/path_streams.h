@@ -49,7 +49,7 @@ class PathStreams {
 
  private:
   // One StreamPaths call.
-  struct Lane {
+  struct Stream {
     std::shared_ptr<StreamingRpc> rpc;
     // Withdrawn queries too, since they take the server's room until it answers them.
     std::unordered_set<uint64_t> unanswered;
@@ -65,9 +65,9 @@ class PathStreams {
     EventLoop::TimerId expiry;
     Backoff backoff;
     // Null while it waits to be sent.
-    Lane* lane = nullptr;
-    // The pieces of a long path that have come so far.
-    std::optional<Path> begun;
+    Stream* stream = nullptr;
+    // The pieces of the answer that have come so far. Not ok before the first.
+    absl::StatusOr<Path> path;
   };
 
   void Accept(PipelinedQuery query);
@@ -76,14 +76,14 @@ class PathStreams {
 
   void ScheduleFlush();
   void Flush();
-  void OpenLanes();
-  void Feed(Lane& lane, size_t share);
-  void Retire(Lane& lane);
+  void OpenStreams();
+  void Feed(Stream& stream, size_t share);
+  void Retire(Stream& stream);
   void PauseOpening();
 
-  void OnResponse(Lane& lane, const std::string& bytes);
-  void OnAnswer(Lane& lane, const v1::PathAnswer& answer);
-  void OnLaneEnded(Lane& lane, absl::Status status);
+  void OnResponse(Stream& stream, const std::string& bytes);
+  void OnAnswer(Stream& stream, const v1::PathAnswer& answer);
+  void OnStreamEnded(Stream& stream, absl::Status status);
 
   ClientCore& core_;
   // Submitted and not yet complete.
@@ -91,7 +91,7 @@ class PathStreams {
   std::unordered_map<uint64_t, OpenQuery> open_;
   // May name queries that have ended meanwhile.
   std::deque<uint64_t> waiting_;
-  std::list<Lane> lanes_;
+  std::list<Stream> streams_;
   bool flush_scheduled_ = false;
   Backoff opening_backoff_;
   bool opening_paused_ = false;

@@ -1,3 +1,6 @@
+#include <functional>
+
+#include "client/calls/paths.h"
 #include "client/calls/typed_call.h"
 #include "gridwend/client.h"
 
@@ -11,18 +14,14 @@ constexpr size_t kMostBytesInPipelinedQuery = size_t{128} << 10;
 
 bool AddBatchAnswers(const v1::BatchFindPathsResponse& response, PathBatch& paths) {
   for (const v1::PathAnswer& answer : response.answers()) {
-    if (answer.id() == paths.size()) {
-      paths.push_back(Read(answer));
-    } else if (!paths.empty() && answer.id() == paths.size() - 1 && paths.back().ok()) {
-      AppendPoints(answer.path().coordinates(), paths.back()->points);
-    } else {
-      return false;
-    }
+    const bool goes_on = answer.id() + 1 == paths.size();
+    if (!goes_on && answer.id() != paths.size()) return false;
+    ReadAnswer(answer, goes_on, goes_on ? paths.back() : paths.emplace_back());
   }
   return true;
 }
 
-Reader<v1::BatchFindPathsResponse, PathBatch> BatchReader(std::vector<PathShape> shapes) {
+Assembler<v1::BatchFindPathsResponse, PathBatch> BatchAssembler(std::vector<PathShape> shapes) {
   return {AddBatchAnswers, [shapes = std::move(shapes)](PathBatch& paths) {
             if (paths.size() != shapes.size()) return false;
             for (size_t i = 0; i < paths.size(); ++i) {
@@ -37,7 +36,7 @@ Reader<v1::BatchFindPathsResponse, PathBatch> BatchReader(std::vector<PathShape>
 void RepeatAsBatch(ClientCore& core, CallPlan plan, PathShape shape, const Promise<Path>& promise) {
   plan.method = "BatchFindPaths";
   plan.kind = CallKind::kStreaming;
-  core.Adopt(promise.id(), MakeCall(core, promise.id(), std::move(plan), BatchReader({shape}),
+  core.Adopt(promise.id(), MakeCall(core, promise.id(), std::move(plan), BatchAssembler({shape}),
                                     [promise](absl::StatusOr<PathBatch> paths) {
                                       promise(paths.ok() ? std::move(paths->front())
                                                          : absl::StatusOr<Path>(paths.status()));
@@ -47,13 +46,12 @@ void RepeatAsBatch(ClientCore& core, CallPlan plan, PathShape shape, const Promi
 Pending<Path> StartUnaryPath(ClientCore& core, const std::string& map, const PathQuery& query,
                              const ReadOptions& options) {
   v1::FindPathRequest request;
-  Write(query, *request.mutable_query());
+  WritePathQuery(query, *request.mutable_query());
   const CallPlan plan = PlanRead(core, "FindPath", CallKind::kUnary, map, options, request);
   const PathShape shape = query.shape;
-  const auto add = [shape](const v1::FindPathResponse& response, Path& path) {
-    path = Read(response.path(), response.version());
+  const auto finish = [shape](Path& path) {
     FinishPath(shape, path);
-    return response.has_path();
+    return true;
   };
   const Promise<Path> promise(core);
   const auto done = [&core, plan, shape, promise](absl::StatusOr<Path> path) {
@@ -63,53 +61,37 @@ Pending<Path> StartUnaryPath(ClientCore& core, const std::string& map, const Pat
       promise(std::move(path));
     }
   };
-  core.Submit(promise.id(),
-              MakeCall(core, promise.id(), plan, Reader<v1::FindPathResponse, Path>{add}, done));
+  core.Submit(promise.id(), MakeCall(core, promise.id(), plan,
+                                     Joining<v1::FindPathResponse, Path>(finish), done));
   return promise.pending();
 }
 
-template <typename Response>
-Reader<Response, CostField> FieldReader() {
-  return {[](const Response& response, CostField& field) {
-    const v1::FieldCells& cells = response.cells();
-    const int count = cells.costs_size();
-    if (cells.coordinates_size() != 2 * count || cells.steps_size() != 2 * count) return false;
-    field.version = response.version();
-    field.blocked = response.blocked();
-    for (int i = 0; i < count; ++i) {
-      field.cells.push_back({.position = {cells.coordinates(2 * i), cells.coordinates(2 * i + 1)},
-                             .cost = cells.costs(i),
-                             .step = {cells.steps(2 * i), cells.steps(2 * i + 1)}});
-    }
-    return true;
-  }};
+// Cuts the one row that a matrix arrives as.
+bool ShapeMatrix(size_t rows, size_t columns, CostMatrix& matrix) {
+  const std::vector<double> all = std::move(matrix.costs[0]);
+  matrix.costs.clear();
+  if (all.size() != rows * columns) return false;
+  for (size_t row = 0; row < rows; ++row) {
+    matrix.costs.emplace_back(all.begin() + row * columns, all.begin() + (row + 1) * columns);
+  }
+  return true;
 }
 
-Reader<v1::FindCostMatrixResponse, CostMatrix> MatrixReader(size_t rows, size_t columns) {
-  return {[columns](const v1::FindCostMatrixResponse& response, CostMatrix& matrix) {
-            matrix.version = response.version();
-            for (const double cost : response.costs()) {
-              if (matrix.costs.empty() || matrix.costs.back().size() == columns) {
-                matrix.costs.emplace_back().reserve(columns);
-              }
-              matrix.costs.back().push_back(cost);
-            }
-            return true;
-          },
-          [rows, columns](CostMatrix& matrix) {
-            if (columns == 0) matrix.costs.resize(rows);
-            return matrix.costs.size() == rows &&
-                   (rows == 0 || matrix.costs.back().size() == columns);
-          }};
+template <typename Request, typename Response, typename Answer>
+Pending<Answer> Ask(ClientCore& core, const char* method, CallKind kind, const std::string& map,
+                    const auto& query, const ReadOptions& options,
+                    std::function<bool(Answer&)> finish = {}) {
+  Request request;
+  wire::Write(query, request);
+  return StartCall(core, PlanRead(core, method, kind, map, options, request),
+                   Joining<Response, Answer>(std::move(finish)));
 }
 
 }  // namespace
 }  // namespace internal
 
+using internal::Ask;
 using internal::CallKind;
-using internal::Read;
-using internal::Reader;
-using internal::Write;
 
 Pending<Path> Client::FindPathAsync(const std::string& map, const PathQuery& query,
                                     const ReadOptions& options) {
@@ -124,7 +106,7 @@ Pending<Path> Client::FindPathAsync(const std::string& map, const PathQuery& que
     streamed.set_timeout_micros(std::max<int64_t>(absl::ToInt64Microseconds(timeout), 1));
   }
   AddressRead(*core_, map, options.min_version, *streamed.mutable_request());
-  Write(query, *streamed.mutable_request()->mutable_query());
+  internal::WritePathQuery(query, *streamed.mutable_request()->mutable_query());
   std::string message = request.SerializeAsString();
   if (message.size() > internal::kMostBytesInPipelinedQuery) {
     return internal::StartUnaryPath(*core_, map, query, options);
@@ -150,93 +132,59 @@ Pending<PathBatch> Client::FindPathsAsync(const std::string& map,
   auto& request = *google::protobuf::Arena::CreateMessage<v1::BatchFindPathsRequest>(&arena);
   std::vector<PathShape> shapes;
   for (const PathQuery& query : queries) {
-    Write(query, *request.add_queries());
+    internal::WritePathQuery(query, *request.add_queries());
     shapes.push_back(query.shape);
   }
   return StartCall(*core_,
                    PlanRead(*core_, "BatchFindPaths", CallKind::kStreaming, map, options, request),
-                   internal::BatchReader(std::move(shapes)));
+                   internal::BatchAssembler(std::move(shapes)));
 }
 
 Pending<CostField> Client::FindRangeAsync(const std::string& map, const RangeQuery& query,
                                           const ReadOptions& options) {
-  v1::FindRangeRequest request;
-  Write(query.mover, *request.mutable_mover());
-  Write(query.start, *request.mutable_start());
-  request.set_budget(query.budget);
-  return StartCall(*core_,
-                   PlanRead(*core_, "FindRange", CallKind::kStreaming, map, options, request),
-                   internal::FieldReader<v1::FindRangeResponse>());
+  return Ask<v1::FindRangeRequest, v1::FindRangeResponse, CostField>(
+      *core_, "FindRange", CallKind::kStreaming, map, query, options);
 }
 
 Pending<CostField> Client::FindFlowAsync(const std::string& map, const FlowQuery& query,
                                          const ReadOptions& options) {
-  v1::FindFlowRequest request;
-  Write(query.mover, *request.mutable_mover());
-  for (const Rect& goal : query.goals) Write(goal, *request.add_goals());
-  if (query.window) Write(*query.window, *request.mutable_window());
-  return StartCall(*core_,
-                   PlanRead(*core_, "FindFlow", CallKind::kStreaming, map, options, request),
-                   internal::FieldReader<v1::FindFlowResponse>());
+  return Ask<v1::FindFlowRequest, v1::FindFlowResponse, CostField>(
+      *core_, "FindFlow", CallKind::kStreaming, map, query, options);
 }
 
 Pending<CostMatrix> Client::FindCostMatrixAsync(const std::string& map, const MatrixQuery& query,
                                                 const ReadOptions& options) {
-  v1::FindCostMatrixRequest request;
-  Write(query.mover, *request.mutable_mover());
-  for (const Point start : query.starts) Write(start, *request.add_starts());
-  for (const Point goal : query.goals) Write(goal, *request.add_goals());
-  request.set_exact(query.exact);
-  return StartCall(*core_,
-                   PlanRead(*core_, "FindCostMatrix", CallKind::kStreaming, map, options, request),
-                   internal::MatrixReader(query.starts.size(), query.goals.size()));
+  const auto finish =
+      std::bind_front(internal::ShapeMatrix, query.starts.size(), query.goals.size());
+  return Ask<v1::FindCostMatrixRequest, v1::FindCostMatrixResponse, CostMatrix>(
+      *core_, "FindCostMatrix", CallKind::kStreaming, map, query, options, finish);
 }
 
 Pending<Nearest> Client::FindNearestAsync(const std::string& map, const NearestQuery& query,
                                           const ReadOptions& options) {
-  v1::FindNearestRequest request;
-  Write(query.mover, *request.mutable_mover());
-  Write(query.point, *request.mutable_point());
-  if (query.reachable_from) Write(*query.reachable_from, *request.mutable_reachable_from());
-  const auto add = [](const v1::FindNearestResponse& response, Nearest& nearest) {
-    nearest.version = response.version();
-    if (response.has_position()) nearest.position = Read(response.position());
-    return true;
-  };
-  return StartCall(*core_, PlanRead(*core_, "FindNearest", CallKind::kUnary, map, options, request),
-                   Reader<v1::FindNearestResponse, Nearest>{add});
+  return Ask<v1::FindNearestRequest, v1::FindNearestResponse, Nearest>(
+      *core_, "FindNearest", CallKind::kUnary, map, query, options);
 }
 
 Pending<Sight> Client::CheckSightAsync(const std::string& map, const SightQuery& query,
                                        const ReadOptions& options) {
-  v1::CheckSightRequest request;
-  Write(query.mover, *request.mutable_mover());
-  Write(query.start, *request.mutable_start());
-  Write(query.end, *request.mutable_end());
-  const auto add = [](const v1::CheckSightResponse& response, Sight& sight) {
-    sight = {response.version(), response.clear(), Read(response.blocked_at())};
-    return true;
-  };
-  return StartCall(*core_, PlanRead(*core_, "CheckSight", CallKind::kUnary, map, options, request),
-                   Reader<v1::CheckSightResponse, Sight>{add});
+  return Ask<v1::CheckSightRequest, v1::CheckSightResponse, Sight>(
+      *core_, "CheckSight", CallKind::kUnary, map, query, options);
 }
 
 Pending<PathVerdict> Client::VerifyPathAsync(const std::string& map, const VerifyQuery& query,
                                              const ReadOptions& options) {
-  v1::VerifyPathRequest request;
-  Write(query.mover, *request.mutable_mover());
-  for (const Point point : query.points) {
-    request.add_coordinates(point.x);
-    request.add_coordinates(point.y);
-  }
-  request.set_any_angle(query.any_angle);
-  const auto add = [](const v1::VerifyPathResponse& response, PathVerdict& verdict) {
-    verdict = {response.version(), response.valid(), response.cost(), Read(response.broken_at()),
-               response.broken_index()};
-    return true;
+  return Ask<v1::VerifyPathRequest, v1::VerifyPathResponse, PathVerdict>(
+      *core_, "VerifyPath", CallKind::kUnary, map, query, options);
+}
+
+Pending<Inspection> Client::InspectMapAsync(const std::string& map, const InspectQuery& query,
+                                            const ReadOptions& options) {
+  const auto finish = [graph = query.layer == InspectLayer::kGraph](Inspection& layer) {
+    return graph || std::ssize(layer.values) == int64_t{layer.window.width} * layer.window.height;
   };
-  return StartCall(*core_, PlanRead(*core_, "VerifyPath", CallKind::kUnary, map, options, request),
-                   Reader<v1::VerifyPathResponse, PathVerdict>{add});
+  return Ask<v1::InspectMapRequest, v1::InspectMapResponse, Inspection>(
+      *core_, "InspectMap", CallKind::kStreaming, map, query, options, finish);
 }
 
 }  // namespace gridwend

@@ -19,7 +19,7 @@ class RetryingCall final : public Operation, public std::enable_shared_from_this
               if (!self->sink_->Add(response)) self->End(MalformedResponse());
             },
         .on_end = [self](absl::Status status) { self->OnAttemptEnded(std::move(status)); }};
-    const RpcSetup setup = core_.connection().Prepare(plan_.method, plan_.deadline, plan_.route);
+    const RpcSetup setup = core_.connection().Prepare(plan_.method, plan_.deadline, plan_.servers);
     if (plan_.kind == CallKind::kUnary) {
       rpc_ = StartUnaryRpc(*core_.loop(), setup, plan_.requests.front(), std::move(handlers));
       return;
@@ -48,7 +48,7 @@ class RetryingCall final : public Operation, public std::enable_shared_from_this
         return;
       }
     }
-    End(core_.connection().Explain(std::move(status), plan_.route));
+    End(core_.connection().Explain(std::move(status), plan_.servers));
   }
 
   ClientCore& core_;

@@ -21,7 +21,7 @@ struct CallPlan {
   absl::Time deadline;
   // The map whose version the responses name, if any.
   std::string map;
-  Route route = Route::kHealthy;
+  Servers servers = Servers::kHealthy;
   bool retries = true;
 };
 

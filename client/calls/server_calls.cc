@@ -13,7 +13,7 @@ namespace {
 using HealthResponse = google::protobuf::Int32Value;
 constexpr int kWireServing = 1;
 
-absl::StatusOr<Health> AskHealth(ClientCore& core, absl::Time deadline, Route route) {
+absl::StatusOr<Health> AskHealth(ClientCore& core, absl::Time deadline, Servers servers) {
   const auto add = [](const HealthResponse& response, Health& health) {
     health = response.value() == kWireServing ? Health::kServing : Health::kNotServing;
     return true;
@@ -22,25 +22,10 @@ absl::StatusOr<Health> AskHealth(ClientCore& core, absl::Time deadline, Route ro
                    {.method = "/grpc.health.v1.Health/Check",
                     .requests = {""},
                     .deadline = deadline,
-                    .route = route,
+                    .servers = servers,
                     .retries = false},
-                   Reader<HealthResponse, Health>{add})
+                   Assembler<HealthResponse, Health>{add})
       .Get();
-}
-
-bool AddMetrics(const v1::GetMetricsResponse& response, Metrics& metrics) {
-  for (const v1::MethodMetrics& method : response.methods()) {
-    metrics.methods.push_back({.method = method.method(),
-                               .requests = method.requests(),
-                               .errors = method.errors(),
-                               .mean = absl::Seconds(method.mean_seconds()),
-                               .p50 = absl::Seconds(method.p50_seconds()),
-                               .p90 = absl::Seconds(method.p90_seconds()),
-                               .p99 = absl::Seconds(method.p99_seconds())});
-  }
-  metrics.values = {response.values().begin(), response.values().end()};
-  metrics.prometheus_text = response.prometheus_text();
-  return true;
 }
 
 }  // namespace
@@ -48,17 +33,18 @@ bool AddMetrics(const v1::GetMetricsResponse& response, Metrics& metrics) {
 
 absl::StatusOr<Health> Client::CheckHealth(const ReadOptions& options) {
   const absl::Time deadline = core_->DeadlineAfter(options.timeout);
-  absl::StatusOr<Health> health = internal::AskHealth(*core_, deadline, internal::Route::kHealthy);
+  absl::StatusOr<Health> health =
+      internal::AskHealth(*core_, deadline, internal::Servers::kHealthy);
   if (!absl::IsUnavailable(health.status())) return health;
   // This tells a server that is starting or stopping from none at all.
-  return internal::AskHealth(*core_, deadline, internal::Route::kAny);
+  return internal::AskHealth(*core_, deadline, internal::Servers::kAny);
 }
 
 Pending<Metrics> Client::GetMetricsAsync(const ReadOptions& options) {
   return StartCall(
       *core_,
       {.method = "GetMetrics", .requests = {""}, .deadline = core_->DeadlineAfter(options.timeout)},
-      internal::Reader<v1::GetMetricsResponse, Metrics>{internal::AddMetrics});
+      internal::Joining<v1::GetMetricsResponse, Metrics>());
 }
 
 }  // namespace gridwend

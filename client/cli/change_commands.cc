@@ -4,6 +4,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
+#include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
 // edit, set-rules and watch.
@@ -11,7 +12,7 @@ namespace gridwend::cli {
 namespace {
 
 void DeclareMapToChange(Flags& flags, std::string& map, WriteOptions& options) {
-  flags.Positional("NAME", "The map", Into(map));
+  flags.Positional("NAME", "The map", ServerMap(map));
   DeclareWriteOptions(flags, options);
 }
 
@@ -23,14 +24,14 @@ class EditCommand final : public Command {
     flags.Example("edit arena 10,4,3,3=wall 11,5=ground");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<uint64_t> version =
-        Await("editing", context.client.EditMapAsync(map_, edits_, options_));
-    if (!version.ok()) return version.status();
-    if (context.json) {
-      JsonWriter().Field("name", map_).Field("version", *version);
+  absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
+    GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
+    GRIDWEND_ASSIGN_OR_RETURN(const uint64_t version,
+                              Await("editing", client->EditMapAsync(map_, edits_, options_)));
+    if (globals.json()) {
+      JsonWriter().Field("name", map_).Field("version", version);
     } else {
-      PrintLine(absl::StrCat(map_, ": version ", *version));
+      PrintLine(absl::StrCat(map_, ": version ", version));
     }
     return ExitStatus::kSuccess;
   }
@@ -49,12 +50,12 @@ class SetRulesCommand final : public Command {
     flags.Example("set-rules arena winter.json");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<RulesFile> file = ReadRulesFile(file_);
-    if (!file.ok()) return file.status();
-    options_.timeout = context.timeout.value_or(absl::Minutes(10));
-    return ReportMap(Await("building", context.client.SetRulesAsync(map_, file->rules, options_)),
-                     context.json);
+  absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
+    GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
+    GRIDWEND_ASSIGN_OR_RETURN(const RulesFile file, ReadRulesFile(file_));
+    options_.timeout = globals.timeout().value_or(absl::Minutes(10));
+    return ReportMap(Await("building", client->SetRulesAsync(map_, file.rules, options_)),
+                     globals.json());
   }
 
  private:
@@ -89,20 +90,20 @@ ChangeWords WordsFor(ChangeKind kind) {
 class WatchCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
-    flags.Positional("NAME", "The map", Into(map_));
+    flags.Positional("NAME", "The map", ServerMap(map_));
     flags.Option("--after-version V", "Resume with the first change after this version",
                  Into(options_.after_version));
     flags.Option("--count N", "Stop after this many changes", Into(count_));
     flags.Example("watch arena --json");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    Watcher watcher = context.client.WatchMap(map_, options_);
+  absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
+    GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
+    Watcher watcher = client->WatchMap(map_, options_);
     for (uint64_t seen = 0; seen <= count_; ++seen) {
-      const absl::StatusOr<std::optional<MapChange>> change = watcher.Next();
-      if (!change.ok()) return change.status();
-      context.json ? PrintJson(**change) : PrintPlain(**change);
-      if (std::fflush(stdout) != 0 || (*change)->kind == ChangeKind::kDeleted) break;
+      GRIDWEND_ASSIGN_OR_RETURN(const std::optional<MapChange> change, watcher.Next());
+      globals.json() ? PrintJson(*change) : PrintPlain(*change);
+      if (std::fflush(stdout) != 0 || change->kind == ChangeKind::kDeleted) break;
     }
     return ExitStatus::kSuccess;
   }

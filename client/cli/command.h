@@ -4,6 +4,7 @@
 
 #include "absl/status/statusor.h"
 #include "client/cli/flags.h"
+#include "client/cli/global_flags.h"
 #include "gridwend/client.h"
 
 namespace gridwend::cli {
@@ -17,15 +18,6 @@ enum class ExitStatus {
   kUnreachable = 3,
 };
 
-// What the flags before and after any command decide.
-struct Context {
-  Client& client;
-  // Print JSON in place of text for people.
-  bool json = false;
-  // --timeout, if it was given. It is the client's default already, for all but uploads.
-  std::optional<absl::Duration> timeout;
-};
-
 // One word of the command line. To add one, write its class and list its factory in commands.cc.
 class Command {
  public:
@@ -35,7 +27,7 @@ class Command {
   virtual void Declare(Flags& flags) = 0;
 
   // An error is printed on standard error, and gives ExitStatusOf it.
-  virtual absl::StatusOr<ExitStatus> Run(Context& context) = 0;
+  virtual absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) = 0;
 };
 
 inline ExitStatus SuccessIf(bool hoped_for) {

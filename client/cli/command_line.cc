@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* kAbout =
     "gridwend: upload maps to a gridwend server, change them, and ask for paths.\n"
+    "A NAME with a slash in it is a map file, which is asked with no server.\n"
     "A point is X,Y, counted from 0 at the top left. A RECT is X,Y or X,Y,W,H.";
 
 constexpr const char* kExitStatuses =
@@ -38,6 +39,8 @@ class Cli11Flags final : public Flags {
               const std::string& variable) override {
     app_.add_flag(name, target, WithVariable(help, variable))->option_text(" ")->envname(variable);
   }
+
+  void Group(const std::string& heading) override { app_.option_defaults()->group(heading); }
 
   void Example(const std::string& words) override {
     absl::StrAppend(&examples_, examples_.empty() ? "Examples:\n" : "", "  gridwend ", words, "\n");

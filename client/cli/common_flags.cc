@@ -11,7 +11,7 @@ void DeclareRadius(Flags& flags, PathQuery& query) {
     return [&query, given, from](const std::string& text) {
       if (std::exchange(*given, true)) return absl::InvalidArgumentError("cannot go with --within");
       query.radius_from = from;
-      return Parse(text, query.radius);
+      return NotNegative(query.radius)(text);
     };
   };
   flags.Option("--within R", "Any position at most R from a goal will do",
@@ -22,10 +22,8 @@ void DeclareRadius(Flags& flags, PathQuery& query) {
 
 }  // namespace
 
-void DeclareMapToRead(Flags& flags, std::string& map, ReadOptions& options) {
-  flags.Positional("NAME", "The map", Into(map));
-  flags.Option("--min-version V", "Wait until the map has reached this version",
-               Into(options.min_version));
+void DeclareMinVersion(Flags& flags, uint64_t& min_version) {
+  flags.Option("--min-version V", "Wait until the map has reached this version", Into(min_version));
 }
 
 void DeclareMover(Flags& flags, Mover& mover) {
@@ -44,10 +42,11 @@ void DeclarePathOptions(Flags& flags, PathQuery& query) {
   flags.Switch("--exact", "Find the optimal path, more slowly", query.exact);
   flags.Switch("--partial", "Go as near as possible to a goal that cannot be reached",
                query.partial);
-  flags.Option("--max-cost C", "Answer \"limit\" if the path costs more", Into(query.max_cost));
+  flags.Option("--max-cost C", "Answer \"limit\" if the path costs more",
+               NotNegative(query.max_cost));
   DeclareRadius(flags, query);
   flags.Option("--snap-start R", "Move a blocked start to the nearest open position within R",
-               Into(query.snap_start));
+               NotNegative(query.snap_start));
   flags.Option("--shape SHAPE", "cells, corners, any-angle, or none for the cost alone",
                OneOf(query.shape, {{"cells", PathShape::kCells},
                                    {"corners", PathShape::kCorners},

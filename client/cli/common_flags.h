@@ -9,8 +9,8 @@
 // The arguments that several commands share.
 namespace gridwend::cli {
 
-// NAME and --min-version.
-void DeclareMapToRead(Flags& flags, std::string& map, ReadOptions& options);
+// --min-version.
+void DeclareMinVersion(Flags& flags, uint64_t& min_version);
 
 // --agent, --own-agent, --block and --avoid.
 void DeclareMover(Flags& flags, Mover& mover);

@@ -4,6 +4,8 @@
 #include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
+#include "client/cli/question.h"
+#include "core/base/status_macros.h"
 
 // range, flow and matrix.
 namespace gridwend::cli {
@@ -24,29 +26,26 @@ void PrintField(const CostField& field, const char* step_heading) {
   }
 }
 
-class RangeCommand final : public Command {
+class RangeCommand final : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, options_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Positional("START", "The agent's top-left cell, X,Y", Into(query_.start));
-    flags.Option("--budget B", "The most to spend; required", Into(query_.budget),
+    flags.Option("--budget B", "The most to spend; required", NotNegative(query_.budget),
                  Arity::kRequired);
     DeclareMover(flags, query_.mover);
     flags.Example("range arena 12,7 --budget 6 --agent knight");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<CostField> field =
-        Await("searching", context.client.FindRangeAsync(map_, query_, options_));
-    if (!field.ok()) return field.status();
-    if (context.json) {
-      PrintJson(*field);
-    } else if (field->blocked) {
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const CostField field, map.FindRange(query_));
+    if (as_json) {
+      PrintJson(field);
+    } else if (field.blocked) {
       PrintLine("start_blocked: the agent does not fit at " + ToString(query_.start));
     } else {
-      PrintField(*field, "from");
+      PrintField(field, "from");
     }
-    return SuccessIf(!field->blocked);
+    return SuccessIf(!field.blocked);
   }
 
  private:
@@ -60,15 +59,12 @@ class RangeCommand final : public Command {
     json.EndArray();
   }
 
-  std::string map_;
   RangeQuery query_;
-  ReadOptions options_;
 };
 
-class FlowCommand final : public Command {
+class FlowCommand final : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, options_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Positional("GOAL", "X,Y or X,Y,W,H; blocked positions are ignored", Into(query_.goals),
                      Arity::kList);
     flags.Option("--window RECT", "List only these positions; routes may still leave it",
@@ -77,18 +73,16 @@ class FlowCommand final : public Command {
     flags.Example("flow arena 40,25 --window 0,0,32,32 --json");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<CostField> field =
-        Await("searching", context.client.FindFlowAsync(map_, query_, options_));
-    if (!field.ok()) return field.status();
-    if (context.json) {
-      PrintJson(*field);
-    } else if (field->blocked) {
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const CostField field, map.FindFlow(query_));
+    if (as_json) {
+      PrintJson(field);
+    } else if (field.blocked) {
       PrintLine("goal_blocked: the agent fits on no goal");
     } else {
-      PrintField(*field, "next");
+      PrintField(field, "next");
     }
-    return SuccessIf(!field->blocked);
+    return SuccessIf(!field.blocked);
   }
 
  private:
@@ -102,15 +96,12 @@ class FlowCommand final : public Command {
     json.EndArray();
   }
 
-  std::string map_;
   FlowQuery query_;
-  ReadOptions options_;
 };
 
-class MatrixCommand final : public Command {
+class MatrixCommand final : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, options_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Option("--from X,Y", "The starts, a row each", Into(query_.starts), Arity::kList);
     flags.Option("--to X,Y", "The goals, a column each", Into(query_.goals), Arity::kList);
     DeclareMover(flags, query_.mover);
@@ -118,14 +109,12 @@ class MatrixCommand final : public Command {
     flags.Example("matrix arena --from 1,1 5,9 --to 40,25 33,2 18,18");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<CostMatrix> matrix =
-        Await("searching", context.client.FindCostMatrixAsync(map_, query_, options_));
-    if (!matrix.ok()) return matrix.status();
-    if (context.json) {
-      JsonWriter().Field("version", matrix->version).Field("costs", matrix->costs);
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const CostMatrix matrix, map.FindCostMatrix(query_));
+    if (as_json) {
+      JsonWriter().Field("version", matrix.version).Field("costs", matrix.costs);
     } else {
-      PrintTable(*matrix);
+      PrintTable(matrix);
     }
     return ExitStatus::kSuccess;
   }
@@ -144,9 +133,7 @@ class MatrixCommand final : public Command {
     }
   }
 
-  std::string map_;
   MatrixQuery query_;
-  ReadOptions options_;
 };
 
 }  // namespace

@@ -12,6 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/output.h"
+#include "core/grid/rules.h"
 
 namespace gridwend::cli {
 namespace {
@@ -41,16 +42,6 @@ int TerminalColumns() {
 }
 
 int DivideRoundingUp(int count, int divisor) { return (count + divisor - 1) / divisor; }
-
-int FootprintSide(const Rules& rules, const Mover& mover) {
-  if (mover.own_agent) return mover.own_agent->size;
-  for (const Agent& agent : rules.agents) {
-    if (rules.agents.size() == 1 || agent.name == (mover.agent.empty() ? "default" : mover.agent)) {
-      return agent.size;
-    }
-  }
-  return 1;
-}
 
 // The positions along the straight lines between the points, whatever the path's shape.
 std::vector<Point> TraceLines(const std::vector<Point>& points) {
@@ -166,7 +157,7 @@ std::vector<std::string> Drawing::Flatten() const {
 
 Drawing DrawPath(const MapContents& map, const PathQuery& query, const Path& path) {
   const Grid& grid = map.grid;
-  const int side = FootprintSide(map.rules, query.mover);
+  const int side = core::AgentOf(map.rules, query.mover).value_or(Agent{}).size;
   const int columns = TerminalColumns();
   const bool fits = grid.width <= columns && grid.height <= kMostDrawnRows;
   Drawing drawing = DrawTerrain(

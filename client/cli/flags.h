@@ -43,6 +43,9 @@ class Flags {
     Switch(name, help, target, "");
   }
 
+  // Puts the flags that follow under a heading of their own in the help.
+  virtual void Group(const std::string& heading) = 0;
+
   // Adds a line to the help: the words that follow "gridwend ".
   virtual void Example(const std::string& words) = 0;
 };

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::cli {
 namespace {
@@ -38,8 +39,7 @@ absl::StatusOr<std::string> ReadToken(const std::string& path) {
     return std::string{absl::StripAsciiWhitespace(token == nullptr ? "" : token)};
   }
   std::string contents;
-  if (absl::Status fault = ReadCredential("--token-file", path, contents); !fault.ok())
-    return fault;
+  GRIDWEND_RETURN_IF_ERROR(ReadCredential("--token-file", path, contents));
   for (absl::string_view line : absl::StrSplit(absl::StripPrefix(contents, "\xEF\xBB\xBF"), '\n')) {
     line = absl::StripAsciiWhitespace(line);
     if (!line.empty() && line[0] != '#')
@@ -55,10 +55,16 @@ void GlobalFlags::Declare(Flags& flags) {
                           const char* variable) {
     flags.Option(usage, help, std::move(parser), Arity::kOptional, variable);
   };
+  const auto parse_timeout = [this](const std::string& text) {
+    GRIDWEND_RETURN_IF_ERROR(Parse(text, timeout_));
+    return timeout_ == absl::ZeroDuration()
+               ? absl::InvalidArgumentError("must be above 0, or inf for none")
+               : absl::OkStatus();
+  };
   option("--server HOST:PORT", "The server, or replicas with commas between; 127.0.0.1:50051",
          Into(servers_), "GRIDWEND_SERVER");
   flags.Switch("--json", "Print JSON, an object a line", json_, "GRIDWEND_JSON");
-  option("--timeout TIME", "The deadline of each call; 30s, or 10m for an upload", Into(timeout_),
+  option("--timeout TIME", "The deadline of each call; 30s, or 10m for an upload", parse_timeout,
          "GRIDWEND_TIMEOUT");
   option("--retry-for TIME", "How long to keep trying while no server is available; 1s",
          Into(retry_for_), "GRIDWEND_RETRY_FOR");
@@ -74,24 +80,19 @@ void GlobalFlags::Declare(Flags& flags) {
          "GRIDWEND_CLIENT_TLS_KEY");
   option("--tls-server-name NAME", "Use TLS, expecting this name on the certificate",
          Into(tls_server_name_), "GRIDWEND_TLS_SERVER_NAME");
+  flags.Example("path ./level.tmx 1,1 9,4 --draw");
   flags.Example("upload arena arena.map");
   flags.Example("path arena 1,1 40,25 --draw");
 }
 
-absl::StatusOr<Client> GlobalFlags::MakeClient() const {
-  absl::StatusOr<std::optional<TlsOptions>> tls = ReadTls();
-  if (!tls.ok()) return tls.status();
-  absl::StatusOr<std::string> token = ReadToken(token_file_);
-  if (!token.ok()) return token.status();
-  ClientOptions options = {.addresses = absl::StrSplit(servers_, ','),
-                           .tls = *std::move(tls),
-                           .token = *std::move(token),
-                           .retry_for = retry_for_};
+absl::StatusOr<Client*> GlobalFlags::Connect() {
+  ClientOptions options = {.addresses = absl::StrSplit(servers_, ','), .retry_for = retry_for_};
+  GRIDWEND_ASSIGN_OR_RETURN(options.tls, ReadTls());
+  GRIDWEND_ASSIGN_OR_RETURN(options.token, ReadToken(token_file_));
   for (std::string& address : options.addresses) absl::StripAsciiWhitespace(&address);
-  if (timeout_ == absl::ZeroDuration())
-    return absl::InvalidArgumentError("--timeout is 0; it must be more, or inf for none");
   if (timeout_) options.timeout = *timeout_;
-  return Client::Create(std::move(options));
+  GRIDWEND_ASSIGN_OR_RETURN(client_, Client::Create(std::move(options)));
+  return &*client_;
 }
 
 absl::StatusOr<std::optional<TlsOptions>> GlobalFlags::ReadTls() const {

@@ -14,10 +14,12 @@ class GlobalFlags {
  public:
   void Declare(Flags& flags);
 
-  // Reads the files that the flags name.
-  absl::StatusOr<Client> MakeClient() const;
+  // The client for the server that the flags name. Call it once. It lives as long as this does.
+  absl::StatusOr<Client*> Connect();
 
+  // Print JSON in place of text for people.
   bool json() const { return json_; }
+  // If it was given. It is the client's default already, for all but uploads.
   std::optional<absl::Duration> timeout() const { return timeout_; }
 
  private:
@@ -33,6 +35,7 @@ class GlobalFlags {
   std::string tls_certificate_file_;
   std::string tls_key_file_;
   std::string tls_server_name_;
+  std::optional<Client> client_;
 };
 
 }  // namespace gridwend::cli

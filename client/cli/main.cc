@@ -27,10 +27,7 @@ namespace {
   if (!command.ok()) ExitWith(command.status());
   if (*command == nullptr) ExitWith(ExitStatus::kSuccess);
 
-  absl::StatusOr<Client> client = globals.MakeClient();
-  if (!client.ok()) ExitWith(client.status());
-  Context context = {.client = *client, .json = globals.json(), .timeout = globals.timeout()};
-  ExitWith((*command)->Run(context));
+  ExitWith((*command)->Run(globals));
 }
 
 }  // namespace

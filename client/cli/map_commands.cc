@@ -7,6 +7,8 @@
 #include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
+#include "client/cli/question.h"
+#include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
 // info, list, download, delete and clone.
@@ -24,27 +26,22 @@ void PrintRules(const Rules& rules) {
   }
 }
 
-class InfoCommand final : public Command {
+class InfoCommand final : public Question {
  public:
-  void Declare(Flags& flags) override { DeclareMapToRead(flags, map_, options_); }
+  void DeclareQuestion(Flags& flags) override { flags.Example("info ./level.tmx"); }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<MapDescription> map = context.client.GetMap(map_, options_);
-    if (!map.ok()) return map.status();
-    if (context.json) {
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& open, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const MapDescription map, open.Describe());
+    if (as_json) {
       JsonWriter json;
-      AddMapInfo(json, map->info);
-      json.Key("rules").Token(RulesToJson(map->rules));
+      AddMapInfo(json, map.info);
+      json.Key("rules").Token(RulesToJson(map.rules));
     } else {
-      PrintMapInfo(map->info);
-      PrintRules(map->rules);
+      PrintMapInfo(map.info);
+      PrintRules(map.rules);
     }
     return ExitStatus::kSuccess;
   }
-
- private:
-  std::string map_;
-  ReadOptions options_;
 };
 
 class ListCommand final : public Command {
@@ -58,19 +55,19 @@ class ListCommand final : public Command {
     flags.Example("list match-");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
+  absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
+    GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
     do {
-      const absl::StatusOr<MapPage> page = context.client.ListMaps(options_);
-      if (!page.ok()) return page.status();
-      for (const MapInfo& info : page->maps) Print(context, info);
-      options_.page_token = page->next_page_token;
+      GRIDWEND_ASSIGN_OR_RETURN(const MapPage page, client->ListMaps(options_));
+      for (const MapInfo& info : page.maps) Print(globals, info);
+      options_.page_token = page.next_page_token;
     } while (!options_.page_token.empty());
     return ExitStatus::kSuccess;
   }
 
  private:
-  static void Print(const Context& context, const MapInfo& info) {
-    if (context.json) {
+  static void Print(const GlobalFlags& globals, const MapInfo& info) {
+    if (globals.json()) {
       JsonWriter json;
       AddMapInfo(json, info);
     } else {
@@ -83,31 +80,28 @@ class ListCommand final : public Command {
   ListOptions options_ = {.page_size = 1000};
 };
 
-class DownloadCommand final : public Command {
+class DownloadCommand final : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, options_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Option("--save-rules FILE", "Also write the rules, as `upload --rules` takes them",
                  Into(rules_file_));
     flags.Example("download arena --save-rules arena.json > arena.txt");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<MapContents> map =
-        Await("downloading", context.client.DownloadMapAsync(map_, options_));
-    if (!map.ok()) return map.status();
-    if (rules_file_ && !(std::ofstream(*rules_file_) << RulesToJson(map->rules) << '\n').flush()) {
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& open, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const MapContents map, open.Download());
+    if (rules_file_ && !(std::ofstream(*rules_file_) << RulesToJson(map.rules) << '\n').flush()) {
       return absl::InvalidArgumentError(
           absl::StrCat("--save-rules \"", *rules_file_, "\": ", std::strerror(errno)));
     }
     std::vector<std::string> rows;
-    for (size_t at = 0; at < map->grid.cells.size(); at += map->grid.width) {
-      rows.push_back(map->grid.cells.substr(at, map->grid.width));
+    for (size_t at = 0; at < map.grid.cells.size(); at += map.grid.width) {
+      rows.push_back(map.grid.cells.substr(at, map.grid.width));
     }
-    if (context.json) {
+    if (as_json) {
       JsonWriter json;
-      AddMapInfo(json, map->info);
-      json.Field("rows", rows).Key("rules").Token(RulesToJson(map->rules));
+      AddMapInfo(json, map.info);
+      json.Field("rows", rows).Key("rules").Token(RulesToJson(map.rules));
     } else {
       for (const std::string& row : rows) PrintLine(row);
     }
@@ -115,23 +109,21 @@ class DownloadCommand final : public Command {
   }
 
  private:
-  std::string map_;
-  ReadOptions options_;
   std::optional<std::string> rules_file_;
 };
 
 class DeleteCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
-    flags.Positional("NAME", "The map; its clones stay", Into(map_));
+    flags.Positional("NAME", "The map; its clones stay", ServerMap(map_));
     DeclareWriteOptions(flags, options_);
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<uint64_t> version = context.client.DeleteMap(map_, options_);
-    if (!version.ok()) return version.status();
-    if (context.json) {
-      JsonWriter().Field("name", map_).Field("version", *version);
+  absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
+    GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
+    GRIDWEND_ASSIGN_OR_RETURN(const uint64_t version, client->DeleteMap(map_, options_));
+    if (globals.json()) {
+      JsonWriter().Field("name", map_).Field("version", version);
     } else {
       PrintLine(map_ + ": deleted");
     }
@@ -146,8 +138,10 @@ class DeleteCommand final : public Command {
 class CloneCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, source_);
-    flags.Positional("NEW", "The clone's name; a map that has it is replaced", Into(new_name_));
+    flags.Positional("NAME", "The map", ServerMap(map_));
+    DeclareMinVersion(flags, options_.min_version);
+    flags.Positional("NEW", "The clone's name; a map that has it is replaced",
+                     ServerMap(new_name_));
     flags.Option("--if-version V",
                  "Refuse unless NEW is at this version; with 0, unless it is free",
                  Into(options_.if_version));
@@ -156,14 +150,15 @@ class CloneCommand final : public Command {
     flags.Example("clone arena match-17 --ttl 10m");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    options_.min_version = source_.min_version;
-    return ReportMap(context.client.CloneMap(map_, new_name_, options_), context.json);
+  absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
+    GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
+
+    return ReportMap(client->CloneMap(map_, new_name_, options_), globals.json());
   }
 
  private:
   std::string map_;
-  ReadOptions source_;
+
   std::string new_name_;
   CloneOptions options_;
 };

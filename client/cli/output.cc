@@ -5,43 +5,26 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "core/base/text.h"
 #include "gridwend/client.h"
 
 namespace gridwend::cli {
 namespace {
 
-// Escapes the ASCII control characters, and U+0080 to U+009F, which terminals obey too.
-std::string WithoutControls(absl::string_view text) {
-  std::string safe;
-  unsigned char previous = 0;
-  for (const unsigned char byte : text) {
-    const bool high_control = previous == 0xC2 && byte >= 0x80 && byte < 0xA0;
-    if (high_control) safe.pop_back();
-    if (high_control || absl::ascii_iscntrl(byte)) {
-      absl::StrAppendFormat(&safe, "\\x%02x", byte);
-    } else {
-      safe += static_cast<char>(byte);
-    }
-    previous = byte;
-  }
-  return safe;
-}
-
 const char* QualityName(Quality quality) { return quality == Quality::kHigh ? "high" : "compact"; }
 
 }  // namespace
 
-void PrintLine(const std::string& line) { std::puts(WithoutControls(line).c_str()); }
+void PrintLine(const std::string& line) { std::puts(Printable(line).c_str()); }
 
 void PrintError(const std::string& message) {
   std::fflush(stdout);
   const char* lead = "gridwend: ";
   for (const absl::string_view line : absl::StrSplit(message, '\n')) {
-    absl::FPrintF(stderr, "%s%s\n", lead, WithoutControls(line));
+    absl::FPrintF(stderr, "%s%s\n", lead, Printable(line));
     lead = "  ";
   }
 }
@@ -127,7 +110,7 @@ absl::StatusOr<ExitStatus> ReportMap(const absl::StatusOr<MapInfo>& info, bool a
   return ExitStatus::kSuccess;
 }
 
-ProgressBar::ProgressBar(const std::string& label) : label_(WithoutControls(label)) {}
+ProgressBar::ProgressBar(const std::string& label) : label_(Printable(label)) {}
 
 void ProgressBar::Show(double fraction) {
   constexpr int kWidth = 30;

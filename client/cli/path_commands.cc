@@ -6,6 +6,8 @@
 #include "client/cli/common_flags.h"
 #include "client/cli/drawing.h"
 #include "client/cli/output.h"
+#include "client/cli/question.h"
+#include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
 // path and batch.
@@ -56,35 +58,31 @@ std::string ListPoints(const std::vector<Point>& points) {
   return line;
 }
 
-class PathCommand final : public Command {
+class PathCommand final : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, options_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Positional("START", "The agent's top-left cell, X,Y", Into(query_.start));
     flags.Positional("GOAL", "X,Y, or a rectangle X,Y,W,H", Into(query_.goals), Arity::kList);
     DeclarePathOptions(flags, query_);
     flags.Switch("--draw", "Show the path on the map", draw_);
+    flags.Example("path ./level.tmx 1,1 9,4 --draw");
     flags.Example("path arena 1,1 40,25 --agent scout --draw");
     flags.Example("path arena 1,1 30,8,4,4 --reach 1 --block 12,3,2,2");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    options_.pipelined = false;
-    const absl::StatusOr<Path> path =
-        Await("searching", context.client.FindPathAsync(map_, query_, options_));
-    if (!path.ok()) return path.status();
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const Path path, map.FindPath(query_));
     std::optional<Drawing> drawing;
     if (draw_) {
-      const absl::StatusOr<MapContents> map = context.client.DownloadMap(map_);
-      if (!map.ok()) return map.status();
-      if (map->info.version != path->version) {
-        PrintError(absl::StrCat("the path is from version ", path->version, ", the map drawn from ",
-                                map->info.version));
+      GRIDWEND_ASSIGN_OR_RETURN(const MapContents contents, map.Download());
+      if (contents.info.version != path.version) {
+        PrintError(absl::StrCat("the path is from version ", path.version, ", the map drawn from ",
+                                contents.info.version));
       }
-      drawing = DrawPath(*map, query_, *path);
+      drawing = DrawPath(contents, query_, path);
     }
-    context.json ? PrintJson(*path, drawing) : PrintPlain(*path, drawing);
-    return SuccessIf(path->has_route());
+    as_json ? PrintJson(path, drawing) : PrintPlain(path, drawing);
+    return SuccessIf(path.has_route());
   }
 
  private:
@@ -103,16 +101,13 @@ class PathCommand final : public Command {
     }
   }
 
-  std::string map_;
   PathQuery query_;
-  ReadOptions options_;
   bool draw_ = false;
 };
 
-class BatchCommand final : public Command {
+class BatchCommand final : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, options_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Positional("FILE", "Lines of \"x,y x,y\", or a .scen file; - for standard input",
                      Into(file_));
     DeclarePathOptions(flags, pattern_);
@@ -121,26 +116,19 @@ class BatchCommand final : public Command {
     flags.Example("batch arena arena.map.scen --shape none --json");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<std::vector<QueryLine>> lines = ReadQueries(file_);
-    if (!lines.ok()) return lines.status();
-    if (const absl::Status status = CheckList(*lines, context.client); !status.ok()) return status;
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<QueryLine> lines, ReadQueries(file_));
+    GRIDWEND_RETURN_IF_ERROR(CheckList(lines, map));
     ProgressBar progress("searching");
-    for (size_t done = 0; done < lines->size(); done += batch_size_) {
+    for (size_t done = 0; done < lines.size(); done += batch_size_) {
       const std::span part =
-          std::span(*lines).subspan(done, std::min<size_t>(batch_size_, lines->size() - done));
-      const Pending<PathBatch> call =
-          context.client.FindPathsAsync(map_, QueriesOf(part), options_);
-      while (!call.WaitFor(absl::Milliseconds(100))) {
-        done == 0 ? progress.ShowElapsed()
-                  : progress.Show(static_cast<double>(done) / static_cast<double>(lines->size()));
-      }
+          std::span(lines).subspan(done, std::min<size_t>(batch_size_, lines.size() - done));
+      progress.Show(static_cast<double>(done) / static_cast<double>(lines.size()));
+      GRIDWEND_ASSIGN_OR_RETURN(const PathBatch paths, map.FindPaths(QueriesOf(part)));
       progress.Wipe();
-      const absl::StatusOr<PathBatch> paths = call.Get();
-      if (!paths.ok()) return paths.status();
-      auto next = paths->begin();
+      auto next = paths.begin();
       for (const QueryLine& line : part) {
-        Report(context, line, line.query.ok() ? *next++ : line.query.status());
+        Report(as_json, line, line.query.ok() ? *next++ : line.query.status());
       }
     }
     return highest_;
@@ -148,21 +136,20 @@ class BatchCommand final : public Command {
 
  private:
   // Warns of a list that is empty, or was made for a map of another size.
-  absl::Status CheckList(const std::vector<QueryLine>& lines, Client& client) const {
+  absl::Status CheckList(const std::vector<QueryLine>& lines, const OpenMap& map) const {
     const auto sized = [](const QueryLine& line) {
       return line.query.ok() && line.query->map_width > 0 && line.query->map_height > 0;
     };
     if (!lines.empty() && std::none_of(lines.begin(), lines.end(), sized)) return absl::OkStatus();
-    const absl::StatusOr<MapDescription> map = client.GetMap(map_, options_);
-    if (!map.ok()) return map.status();
+    GRIDWEND_ASSIGN_OR_RETURN(const MapDescription described, map.Describe());
     if (lines.empty()) PrintError("the list has no queries");
-    const MapInfo& info = map->info;
+    const MapInfo& info = described.info;
     for (const QueryLine& line : lines) {
       if (!sized(line)) continue;
       const ListedQuery& query = *line.query;
       if (query.map_width == info.width && query.map_height == info.height) continue;
       PrintError(absl::StrCat("line ", line.line, ": the scenario is for a ", query.map_width, "x",
-                              query.map_height, " map, but ", map_, " is ", info.width, "x",
+                              query.map_height, " map, but ", map.name(), " is ", info.width, "x",
                               info.height));
       break;
     }
@@ -184,12 +171,12 @@ class BatchCommand final : public Command {
     return queries;
   }
 
-  void Report(const Context& context, const QueryLine& line, const absl::StatusOr<Path>& path) {
+  void Report(bool as_json, const QueryLine& line, const absl::StatusOr<Path>& path) {
     highest_ =
         std::max(highest_, path.ok() ? SuccessIf(path->has_route()) : ExitStatusOf(path.status()));
     if (!path.ok()) {
-      ReportFailure(context, line, std::string{path.status().message()});
-    } else if (context.json) {
+      ReportFailure(as_json, line, std::string{path.status().message()});
+    } else if (as_json) {
       JsonWriter json;
       AddPath(json.Field("line", line.line), *path, pattern_.shape);
     } else {
@@ -198,8 +185,8 @@ class BatchCommand final : public Command {
   }
 
   // The output keeps a line for it, so that answers stay beside their queries.
-  static void ReportFailure(const Context& context, const QueryLine& line, const std::string& why) {
-    if (context.json) {
+  static void ReportFailure(bool as_json, const QueryLine& line, const std::string& why) {
+    if (as_json) {
       JsonWriter().Field("line", line.line).Field("status", "invalid").Field("error", why);
     } else {
       PrintLine("invalid: " + why);
@@ -208,10 +195,8 @@ class BatchCommand final : public Command {
     PrintError(line.query.ok() ? absl::StrCat("line ", line.line, ": ", why) : why);
   }
 
-  std::string map_;
   std::string file_;
   PathQuery pattern_;
-  ReadOptions options_;
   int batch_size_ = 10'000;
   ExitStatus highest_ = ExitStatus::kSuccess;
 };

@@ -2,15 +2,16 @@
 #include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
+#include "client/cli/question.h"
+#include "core/base/status_macros.h"
 
 // nearest, sight and verify.
 namespace gridwend::cli {
 namespace {
 
-class NearestCommand final : public Command {
+class NearestCommand final : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, options_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Positional("POINT", "X,Y", Into(query_.point));
     flags.Option("--reachable-from X,Y", "Count only what the agent can reach from here",
                  Into(query_.reachable_from));
@@ -18,56 +19,48 @@ class NearestCommand final : public Command {
     flags.Example("nearest arena 20,9 --reachable-from 1,1");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<Nearest> nearest = context.client.FindNearest(map_, query_, options_);
-    if (!nearest.ok()) return nearest.status();
-    if (context.json) {
-      JsonWriter().Field("version", nearest->version).Field("cell", nearest->position);
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const Nearest nearest, map.FindNearest(query_));
+    if (as_json) {
+      JsonWriter().Field("version", nearest.version).Field("cell", nearest.position);
     } else {
-      PrintLine(nearest->position ? ToString(*nearest->position) : "none: no position qualifies");
+      PrintLine(nearest.position ? ToString(*nearest.position) : "none: no position qualifies");
     }
-    return SuccessIf(nearest->position.has_value());
+    return SuccessIf(nearest.position.has_value());
   }
 
  private:
-  std::string map_;
   NearestQuery query_;
-  ReadOptions options_;
 };
 
-class SightCommand final : public Command {
+class SightCommand final : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, options_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Positional("START", "The agent's top-left cell, X,Y", Into(query_.start));
     flags.Positional("END", "Where it slides to, X,Y", Into(query_.end));
     DeclareMover(flags, query_.mover);
     flags.Example("sight arena 1,1 9,4 --agent tank");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<Sight> sight = context.client.CheckSight(map_, query_, options_);
-    if (!sight.ok()) return sight.status();
-    if (context.json) {
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const Sight sight, map.CheckSight(query_));
+    if (as_json) {
       JsonWriter json;
-      json.Field("version", sight->version).Field("clear", sight->clear);
-      if (!sight->clear) json.Field("blocked_at", sight->blocked_at);
+      json.Field("version", sight.version).Field("clear", sight.clear);
+      if (!sight.clear) json.Field("blocked_at", sight.blocked_at);
     } else {
-      PrintLine(sight->clear ? "clear" : "blocked at " + ToString(sight->blocked_at));
+      PrintLine(sight.clear ? "clear" : "blocked at " + ToString(sight.blocked_at));
     }
-    return SuccessIf(sight->clear);
+    return SuccessIf(sight.clear);
   }
 
  private:
-  std::string map_;
   SightQuery query_;
-  ReadOptions options_;
 };
 
-class VerifyCommand final : public Command {
+class VerifyCommand final : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, map_, options_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Positional("POINT", "The path's cells or corners, each X,Y", Into(query_.points),
                      Arity::kList);
     flags.Switch("--any-angle", "The points are waypoints, as from --shape any-angle",
@@ -76,18 +69,17 @@ class VerifyCommand final : public Command {
     flags.Example("verify arena 1,1 5,5 5,12");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<PathVerdict> verdict = context.client.VerifyPath(map_, query_, options_);
-    if (!verdict.ok()) return verdict.status();
-    if (context.json) {
-      PrintJson(*verdict);
-    } else if (verdict->valid) {
-      PrintLine("valid: costs " + FormatCost(verdict->cost));
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    GRIDWEND_ASSIGN_OR_RETURN(const PathVerdict verdict, map.VerifyPath(query_));
+    if (as_json) {
+      PrintJson(verdict);
+    } else if (verdict.valid) {
+      PrintLine("valid: costs " + FormatCost(verdict.cost));
     } else {
-      PrintLine(absl::StrCat("broken at ", ToString(verdict->broken_at), ", after a cost of ",
-                             FormatCost(verdict->cost)));
+      PrintLine(absl::StrCat("broken at ", ToString(verdict.broken_at), ", after a cost of ",
+                             FormatCost(verdict.cost)));
     }
-    return SuccessIf(verdict->valid);
+    return SuccessIf(verdict.valid);
   }
 
  private:
@@ -101,9 +93,7 @@ class VerifyCommand final : public Command {
     }
   }
 
-  std::string map_;
   VerifyQuery query_;
-  ReadOptions options_;
 };
 
 }  // namespace

@@ -13,23 +13,15 @@
 #include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
+#include "client/cli/question.h"
 #include "client/cli/render/captions.h"
 #include "client/cli/render/map_view.h"
-#include "client/import/base/check.h"
+#include "core/base/status_macros.h"
+#include "core/grid/rules.h"
 #include "gridwend/import.h"
 
 namespace gridwend::cli {
 namespace {
-
-// The agent that a mover stands for. With several and no default, there is none.
-std::optional<Agent> AgentOf(const Mover& mover, const Rules& rules) {
-  if (mover.own_agent) return mover.own_agent;
-  if (mover.agent.empty() && rules.agents.size() == 1) return rules.agents[0];
-  for (const Agent& agent : rules.agents) {
-    if (agent.name == (mover.agent.empty() ? "default" : mover.agent)) return agent;
-  }
-  return std::nullopt;
-}
 
 bool LiesOn(const Rect& area, const Grid& grid) {
   return area.x >= 0 && area.y >= 0 && area.width > 0 && area.height > 0 &&
@@ -65,10 +57,9 @@ bool ShowsOneVersion(const MapView& view) {
                      [&](const DrawnPath& path) { return path.answer.version == version; });
 }
 
-class RenderCommand : public Command {
+class RenderCommand : public Question {
  public:
-  void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, name_, read_);
+  void DeclareQuestion(Flags& flags) override {
     flags.Positional("OUT", "The PNG file to write", Into(file_));
     flags.Option("--path X,Y", "A start and a goal; give more pairs for more paths", Into(ends_),
                  Arity::kOptionalList);
@@ -76,7 +67,7 @@ class RenderCommand : public Command {
                  Into(queries_file_));
     flags.Option("--range X,Y", "Tint what can be reached from here within --budget",
                  Into(range_start_));
-    flags.Option("--budget B", "The most to spend, for --range", Into(budget_));
+    flags.Option("--budget B", "The most to spend, for --range", NotNegative(budget_));
     flags.Switch("--clearance", "Tint each cell by the largest square that fits there", clearance_);
     flags.Switch("--regions", "Tint positions alike where they can reach each other", regions_);
     flags.Switch("--graph", "Draw the clusters and the abstract graph", graph_);
@@ -88,20 +79,20 @@ class RenderCommand : public Command {
     flags.Example("render arena graph.png --graph --window 0,0,64,64");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    GRIDWEND_TRY(CheckFlags());
-    GRIDWEND_TRY(ReadQueryList());
+  absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    GRIDWEND_RETURN_IF_ERROR(CheckFlags());
+    GRIDWEND_RETURN_IF_ERROR(ReadQueryList());
     // The parts come from separate calls, so an edit between them means asking again.
     constexpr int kMostTries = 3;
     MapView view;
     int tries = 0;
     do {
-      GRIDWEND_TAKE(view, Gather(context.client));
+      GRIDWEND_ASSIGN_OR_RETURN(view, Gather(map));
     } while (!ShowsOneVersion(view) && ++tries < kMostTries);
     if (tries == kMostTries) PrintError("the map kept changing, so the picture mixes versions");
     const Picture picture = DrawMapView(view);
-    GRIDWEND_TRY(picture.WritePng(file_));
-    Report(view, picture, context.json);
+    GRIDWEND_RETURN_IF_ERROR(picture.WritePng(file_));
+    Report(view, picture, as_json);
     const bool answered =
         !(view.range && view.range->blocked) &&
         std::all_of(view.paths.begin(), view.paths.end(),
@@ -129,7 +120,7 @@ class RenderCommand : public Command {
 
   absl::Status ReadQueryList() {
     if (!queries_file_) return absl::OkStatus();
-    GRIDWEND_TAKE(const std::vector<QueryLine> lines, ReadQueries(*queries_file_));
+    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<QueryLine> lines, ReadQueries(*queries_file_));
     if (lines.empty()) PrintError("the list has no queries");
     for (const QueryLine& line : lines) {
       if (!line.query.ok()) {
@@ -141,26 +132,22 @@ class RenderCommand : public Command {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<MapView> Gather(Client& client) const {
+  absl::StatusOr<MapView> Gather(const OpenMap& map) const {
     MapView view{.mover = query_.mover};
-    GRIDWEND_TAKE(view.map, client.DownloadMap(name_, read_));
-    GRIDWEND_TRY(Frame(view));
-    GRIDWEND_TAKE(view.paths, FindPaths(client));
+    GRIDWEND_ASSIGN_OR_RETURN(view.map, map.Download());
+    GRIDWEND_RETURN_IF_ERROR(Frame(view));
+    GRIDWEND_ASSIGN_OR_RETURN(view.paths, FindPaths(map));
     if (range_start_) {
       view.range_start = *range_start_;
       view.budget = *budget_;
-      GRIDWEND_TAKE(view.range,
-                    client.FindRange(name_, {query_.mover, *range_start_, *budget_}, read_));
+      GRIDWEND_ASSIGN_OR_RETURN(view.range, map.FindRange({query_.mover, *range_start_, *budget_}));
     }
-    GRIDWEND_TRY(Inspect(client, view));
-    view.agent = AgentOf(query_.mover, view.map.rules);
-    if (view.agent || query_.mover.agent.empty()) return view;
-    std::string names;
-    for (const Agent& agent : view.map.rules.agents) {
-      absl::StrAppend(&names, names.empty() ? "\"" : ", \"", agent.name, "\"");
-    }
-    return absl::InvalidArgumentError(
-        absl::StrCat("unknown agent \"", query_.mover.agent, "\"; the map has ", names));
+    GRIDWEND_RETURN_IF_ERROR(Inspect(map, view));
+    // With several agents and no default, the picture is of none.
+    const absl::StatusOr<Agent> agent = core::AgentOf(view.map.rules, query_.mover);
+    if (agent.ok()) view.agent = *agent;
+    if (agent.ok() || query_.mover.agent.empty()) return view;
+    return agent.status();
   }
 
   // Chooses the window and the scale.
@@ -185,7 +172,7 @@ class RenderCommand : public Command {
                                                    " cells it must be from 1 to ", most));
   }
 
-  absl::StatusOr<std::vector<DrawnPath>> FindPaths(Client& client) const {
+  absl::StatusOr<std::vector<DrawnPath>> FindPaths(const OpenMap& map) const {
     std::vector<PathQuery> queries(ends_.size() / 2, query_);
     std::vector<DrawnPath> paths;
     if (queries.empty()) return paths;
@@ -194,24 +181,24 @@ class RenderCommand : public Command {
       queries[i].goals = {Rect::Of(ends_[2 * i + 1])};
       if (query_.shape == PathShape::kCells) queries[i].shape = PathShape::kCorners;
     }
-    GRIDWEND_TAKE(const PathBatch answers, client.FindPaths(name_, queries, read_));
+    GRIDWEND_ASSIGN_OR_RETURN(const PathBatch answers, map.FindPaths(queries));
     for (size_t i = 0; i < answers.size(); ++i) {
-      GRIDWEND_TRY(answers[i].status());
+      GRIDWEND_RETURN_IF_ERROR(answers[i].status());
       paths.push_back({ends_[2 * i], ends_[2 * i + 1], *answers[i]});
     }
     return paths;
   }
 
-  absl::Status Inspect(Client& client, MapView& view) const {
+  absl::Status Inspect(const OpenMap& map, MapView& view) const {
     const auto ask = [&](InspectLayer layer, const Rect& window) {
-      return client.InspectMap(name_, {query_.mover.agent, layer, window}, read_);
+      return map.Inspect({query_.mover.agent, layer, window});
     };
     const Rect& window = view.window;
     if (clearance_) {
-      GRIDWEND_TAKE(view.clearance, ask(InspectLayer::kClearance, window));
+      GRIDWEND_ASSIGN_OR_RETURN(view.clearance, ask(InspectLayer::kClearance, window));
     }
     if (regions_) {
-      GRIDWEND_TAKE(view.regions, ask(InspectLayer::kRegions, window));
+      GRIDWEND_ASSIGN_OR_RETURN(view.regions, ask(InspectLayer::kRegions, window));
     }
     if (graph_) {
       // The graph comes by the clusters whose top-left cell is asked for.
@@ -219,7 +206,7 @@ class RenderCommand : public Command {
       const Point over{window.x % side, window.y % side};
       const Rect clusters{window.x - over.x, window.y - over.y, window.width + over.x,
                           window.height + over.y};
-      GRIDWEND_TAKE(view.graph, ask(InspectLayer::kGraph, clusters));
+      GRIDWEND_ASSIGN_OR_RETURN(view.graph, ask(InspectLayer::kGraph, clusters));
     }
     return absl::OkStatus();
   }
@@ -234,7 +221,9 @@ class RenderCommand : public Command {
       return;
     }
     JsonWriter writer;
-    writer.Field("name", name_).Field("version", view.map.info.version).Field("file", file_);
+    writer.Field("name", view.map.info.name)
+        .Field("version", view.map.info.version)
+        .Field("file", file_);
     writer.Field("width", picture.width()).Field("height", picture.height());
     writer.Field("scale", view.scale).Field("window", view.window).Key("paths").BeginArray();
     for (const DrawnPath& path : view.paths) {
@@ -245,9 +234,7 @@ class RenderCommand : public Command {
     writer.EndArray();
   }
 
-  std::string name_;
   std::string file_;
-  ReadOptions read_;
   PathQuery query_;
   // A start, its goal, the next start, and so on.
   std::vector<Point> ends_;

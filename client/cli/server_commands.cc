@@ -2,6 +2,7 @@
 #include "absl/strings/str_split.h"
 #include "client/cli/commands.h"
 #include "client/cli/output.h"
+#include "core/base/status_macros.h"
 
 // health and metrics.
 namespace gridwend::cli {
@@ -11,12 +12,12 @@ class HealthCommand final : public Command {
  public:
   void Declare(Flags& flags) override { flags.Example("health --timeout 2"); }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<Health> health = context.client.CheckHealth();
-    if (!health.ok()) return health.status();
-    const bool serving = *health == Health::kServing;
+  absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
+    GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
+    GRIDWEND_ASSIGN_OR_RETURN(const Health health, client->CheckHealth());
+    const bool serving = health == Health::kServing;
     const char* status = serving ? "SERVING" : "NOT_SERVING";
-    if (context.json) {
+    if (globals.json()) {
       JsonWriter().Field("status", status).Field("serving", serving);
     } else {
       PrintLine(status);
@@ -31,17 +32,17 @@ class MetricsCommand final : public Command {
     flags.Switch("--prometheus", "Print everything, as /metrics serves it", prometheus_);
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<Metrics> metrics = context.client.GetMetrics();
-    if (!metrics.ok()) return metrics.status();
-    if (context.json) {
-      PrintJson(*metrics);
+  absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
+    GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
+    GRIDWEND_ASSIGN_OR_RETURN(const Metrics metrics, client->GetMetrics());
+    if (globals.json()) {
+      PrintJson(metrics);
     } else if (prometheus_) {
-      for (const auto line : absl::StrSplit(metrics->prometheus_text, '\n', absl::SkipEmpty())) {
+      for (const auto line : absl::StrSplit(metrics.prometheus_text, '\n', absl::SkipEmpty())) {
         PrintLine(std::string{line});
       }
     } else {
-      PrintTable(*metrics);
+      PrintTable(metrics);
     }
     return ExitStatus::kSuccess;
   }

@@ -90,4 +90,13 @@ absl::Status Parse(const std::string& text, CellEdit& value) {
   return status;
 }
 
+Parser ServerMap(std::string& name) {
+  return [&name](const std::string& text) {
+    name = text;
+    return Require(!NamesAFile(text),
+                   "the name of a map on the server: with a slash it is a file, and this command "
+                   "takes none there");
+  };
+}
+
 }  // namespace gridwend::cli

@@ -64,6 +64,19 @@ Parser Between(T& target, std::type_identity_t<T> least, std::type_identity_t<T>
   };
 }
 
+// Parses a number of at least 0 into `target`.
+template <typename T>
+Parser NotNegative(T& target) {
+  return [&target](const std::string& text) {
+    const absl::Status status = Parse(text, target);
+    return status.ok() && target < 0 ? absl::InvalidArgumentError("must be at least 0") : status;
+  };
+}
+
+// Parses the name of a map on the server, for a command that cannot take a file.
+Parser ServerMap(std::string& name);
+inline bool NamesAFile(const std::string& name) { return name.find('/') != std::string::npos; }
+
 // Sets `target` to the choice that the value names.
 template <typename T>
 Parser OneOf(T& target, std::vector<std::pair<std::string, T>> choices) {

@@ -1,7 +1,6 @@
 #include <utility>
 
 #include "absl/strings/match.h"
-#include "client/import/base/check.h"
 #include "client/import/base/files.h"
 #include "client/import/detect.h"
 #include "client/import/editors/ldtk.h"
@@ -14,6 +13,7 @@
 #include "client/import/scene/paint.h"
 #include "client/import/text/csv.h"
 #include "client/import/text/text_grid.h"
+#include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
 namespace gridwend {
@@ -37,11 +37,12 @@ class MapReader {
       : path_(path), options_(options), session_(options), format_(options.format) {}
 
   absl::StatusOr<ImportedMap> Read(std::string bytes) && {
-    GRIDWEND_TRY(session_.budget().TakeBytes(std::ssize(bytes)));
-    GRIDWEND_TRY(RefuseForeignFile(bytes));
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeBytes(std::ssize(bytes)));
+    GRIDWEND_RETURN_IF_ERROR(RefuseForeignFile(bytes));
     const bool image = format_ == MapFormat::kImage ||
                        (format_ == MapFormat::kDetect && (IsPng(bytes) || IsPgm(bytes)));
-    GRIDWEND_TAKE(ImportedMap map, image ? ReadImage(bytes) : ReadText(std::move(bytes)));
+    GRIDWEND_ASSIGN_OR_RETURN(ImportedMap map,
+                              image ? ReadImage(bytes) : ReadText(std::move(bytes)));
     map.format = format_;
     map.blocked_cells = CountBlocked(map.grid, map.rules);
     if (map.blocked_cells == std::ssize(map.grid.cells)) session_.Note("every cell is blocked");
@@ -66,36 +67,36 @@ class MapReader {
   }
 
   absl::StatusOr<ImportedMap> ReadImage(absl::string_view bytes) {
-    GRIDWEND_TRY(SetFormat(MapFormat::kImage));
-    GRIDWEND_TAKE(const Image image, DecodeImage(bytes, session_.budget()));
+    GRIDWEND_RETURN_IF_ERROR(SetFormat(MapFormat::kImage));
+    GRIDWEND_ASSIGN_OR_RETURN(const Image image, DecodeImage(bytes, session_.budget()));
     NoteIfRosImage(image, path_, session_);
     return PaintImage(image, session_);
   }
 
   absl::StatusOr<ImportedMap> ReadText(std::string bytes) {
     if (bytes.empty()) return Invalid("the file is empty");
-    GRIDWEND_TAKE(const std::string text, DecodeText(std::move(bytes)));
+    GRIDWEND_ASSIGN_OR_RETURN(const std::string text, DecodeText(std::move(bytes)));
     if (format_ == MapFormat::kDetect) format_ = DetectTextFormat(text, path_, options_);
     if (format_ != MapFormat::kText) {
-      GRIDWEND_TAKE(const Scene scene, ReadScene(text));
+      GRIDWEND_ASSIGN_OR_RETURN(const Scene scene, ReadScene(text));
       return PaintScene(scene, session_);
     }
-    GRIDWEND_TRY(SetFormat(format_));
+    GRIDWEND_RETURN_IF_ERROR(SetFormat(format_));
     ImportedMap map{.rules = options_.rules ? options_.rules->rules : DefaultRules()};
-    GRIDWEND_TAKE(map.grid, ReadTextGrid(text, map.rules, session_));
+    GRIDWEND_ASSIGN_OR_RETURN(map.grid, ReadTextGrid(text, map.rules, session_));
     NoteUnusedEntries(Palette(options_).mapping(), {}, MapKind::kSymbols, session_);
     return map;
   }
 
   absl::StatusOr<Scene> ReadScene(const std::string& text) {
     if (format_ == MapFormat::kCsv || format_ == MapFormat::kRos) {
-      GRIDWEND_TRY(SetFormat(format_));
+      GRIDWEND_RETURN_IF_ERROR(SetFormat(format_));
       return format_ == MapFormat::kCsv ? ReadCsv(text, session_) : ReadRos(text, path_, session_);
     }
-    GRIDWEND_TAKE(const Node root, ParseTiledDocument(text, session_.budget()));
+    GRIDWEND_ASSIGN_OR_RETURN(const Node root, ParseTiledDocument(text, session_.budget()));
     const bool ldtk = root["layers"].null() && IsLdtk(root);
-    if (!ldtk) GRIDWEND_TRY(CheckIsTiledMap(root));
-    GRIDWEND_TRY(SetFormat(ldtk ? MapFormat::kLdtk : MapFormat::kTiled));
+    if (!ldtk) GRIDWEND_RETURN_IF_ERROR(CheckIsTiledMap(root));
+    GRIDWEND_RETURN_IF_ERROR(SetFormat(ldtk ? MapFormat::kLdtk : MapFormat::kTiled));
     return ldtk ? ReadLdtk(root, path_, session_) : ReadTiled(root, path_, session_);
   }
 

@@ -16,8 +16,8 @@ inline bool IsTransient(const absl::Status& status) {
   return absl::IsUnavailable(status) || absl::IsCancelled(status);
 }
 
-// Paces the attempts after a run of failures. gRPC retries a call by itself, but only a few times
-// and only until the server has begun to answer.
+// Paces the attempts after a run of failures. These are the client's only retries: those of gRPC
+// 1.51 end after five attempts, and once the server has begun to answer.
 class Backoff {
  public:
   // Notes a failure, and returns when to try again.

@@ -16,17 +16,9 @@
 namespace gridwend::internal {
 namespace {
 
-// Every write carries a request id, so gRPC may retry any call. The path streams are left out
-// because they resend their unanswered queries themselves.
 constexpr const char* kHealthyConfig = R"({
   "loadBalancingConfig": [{"round_robin": {}}],
-  "healthCheckConfig": {"serviceName": ""},
-  "methodConfig": [
-    {"name": [{"service": "gridwend.v1.Pathfinder"}],
-     "retryPolicy": {"maxAttempts": 3, "initialBackoff": "0.01s", "maxBackoff": "0.1s",
-                     "backoffMultiplier": 2, "retryableStatusCodes": ["UNAVAILABLE"]}},
-    {"name": [{"service": "gridwend.v1.Pathfinder", "method": "StreamPaths"}]}
-  ]
+  "healthCheckConfig": {"serviceName": ""}
 })";
 
 grpc::ChannelArguments ChannelSettings(const Target& target, const ClientOptions& options) {
@@ -38,6 +30,7 @@ grpc::ChannelArguments ChannelSettings(const Target& target, const ClientOptions
   settings.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, static_cast<int>(target.allows_proxy));
   settings.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
   settings.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  settings.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);  // See Backoff.
   // gRPC's defaults would take up to two minutes to find a server that has come back.
   settings.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   settings.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
@@ -82,24 +75,24 @@ absl::Status CheckCredentials(const ClientOptions& options) {
 Connection::Connection(Target target, const ClientOptions& options)
     : target_(std::move(target)), options_(options) {}
 
-RpcSetup Connection::Prepare(const std::string& method, absl::Time deadline, Route route) {
-  return {.channel = ChannelFor(route),
+RpcSetup Connection::Prepare(const std::string& method, absl::Time deadline, Servers servers) {
+  return {.channel = ChannelFor(servers),
           .method = method.starts_with('/') ? method : "/gridwend.v1.Pathfinder/" + method,
           .token = options_.token,
           .deadline = deadline};
 }
 
-absl::Status Connection::Explain(absl::Status status, Route route) {
+absl::Status Connection::Explain(absl::Status status, Servers servers) {
   if (!absl::IsUnavailable(status) && !absl::IsDeadlineExceeded(status)) return status;
-  if (ChannelFor(route)->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_READY) return status;
+  if (ChannelFor(servers)->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_READY) return status;
   return Unreachable(absl::StrJoin(options_.addresses, ","), status);
 }
 
-const std::shared_ptr<grpc::Channel>& Connection::ChannelFor(Route route) {
-  std::shared_ptr<grpc::Channel>& channel = route == Route::kHealthy ? to_healthy_ : to_any_;
+const std::shared_ptr<grpc::Channel>& Connection::ChannelFor(Servers servers) {
+  std::shared_ptr<grpc::Channel>& channel = servers == Servers::kHealthy ? to_healthy_ : to_any_;
   if (!channel) {
     grpc::ChannelArguments settings = ChannelSettings(target_, options_);
-    if (route == Route::kHealthy) settings.SetServiceConfigJSON(kHealthyConfig);
+    if (servers == Servers::kHealthy) settings.SetServiceConfigJSON(kHealthyConfig);
     channel = grpc::CreateCustomChannel(target_.uri, CredentialsFor(options_), settings);
   }
   return channel;

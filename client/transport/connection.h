@@ -11,24 +11,25 @@
 namespace gridwend::internal {
 
 // Which servers a call may go to.
-enum class Route { kHealthy, kAny };
+enum class Servers { kHealthy, kAny };
 
 // InvalidArgument for a token or TLS settings that gRPC would choke on.
 absl::Status CheckCredentials(const ClientOptions& options);
 
-// The channels to a client's servers, which go round them and retry. Use it on the loop only.
+// The channels to a client's servers, which go round them. Use it on the loop only.
 class Connection {
  public:
   Connection(Target target, const ClientOptions& options);
 
   // `method` is the name of one of Pathfinder's, or a whole path that starts with a slash.
-  RpcSetup Prepare(const std::string& method, absl::Time deadline, Route route = Route::kHealthy);
+  RpcSetup Prepare(const std::string& method, absl::Time deadline,
+                   Servers servers = Servers::kHealthy);
 
   // Marks a failure as Unreachable if it came about for want of a connection.
-  absl::Status Explain(absl::Status status, Route route = Route::kHealthy);
+  absl::Status Explain(absl::Status status, Servers servers = Servers::kHealthy);
 
  private:
-  const std::shared_ptr<grpc::Channel>& ChannelFor(Route route);
+  const std::shared_ptr<grpc::Channel>& ChannelFor(Servers servers);
 
   const Target target_;
   const ClientOptions& options_;

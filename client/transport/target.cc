@@ -8,12 +8,12 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/transport/errors.h"
+#include "core/base/text.h"
 
 namespace gridwend::internal {
 namespace {
@@ -42,8 +42,8 @@ absl::StatusOr<Endpoint> SplitAddress(const std::string& address) {
       !absl::SimpleAtoi(address.substr(colon + 1), &endpoint.port) || endpoint.port < 1 ||
       endpoint.port > 65535) {
     return absl::InvalidArgumentError(
-        absl::StrCat("server address \"", absl::CHexEscape(address),
-                     "\" must be HOST:PORT, such as 127.0.0.1:50051 or [::1]:50051"));
+        absl::StrCat("server address ", Quoted(address),
+                     " must be HOST:PORT, such as 127.0.0.1:50051 or [::1]:50051"));
   }
   return endpoint;
 }

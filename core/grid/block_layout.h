@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/grid/geometry.h"
+#include "core/lattice/coord.h"
 
 namespace gridwend::core {
 
@@ -15,13 +15,13 @@ inline constexpr int kEast = 1;
 inline constexpr int kNorth = 2;
 inline constexpr int kSouth = 3;
 inline constexpr int kSides = 4;
-inline constexpr std::array<Point, kSides> kAcross = {{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
+inline constexpr std::array<Coord, kSides> kAcross = {{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
 
 // The direction in which offsets along a side run.
-inline Point Along(int side) { return side < kNorth ? Point{0, 1} : Point{1, 0}; }
+inline Coord Along(int side) { return side < kNorth ? Coord{0, 1} : Coord{1, 0}; }
 
 // The outermost line of `area` on a side.
-inline Rect SideOf(const Rect& area, int side) {
+inline Box SideOf(const Box& area, int side) {
   if (side < kNorth) return {side == kWest ? area.x : area.right() - 1, area.y, 1, area.height};
   return {area.x, side == kNorth ? area.y : area.bottom() - 1, area.width, 1};
 }
@@ -32,7 +32,7 @@ class BlockSet {
   BlockSet(int across, int count) : across_(across), present_(count) {}
 
   // Adds the rectangle of blocks with these corners.
-  void Add(Point first, Point last) {
+  void Add(Coord first, Coord last) {
     for (int y = first.y; y <= last.y; ++y) {
       for (int index = y * across_ + first.x; index <= y * across_ + last.x; ++index) {
         if (!present_[index]) indices_.push_back(index);
@@ -56,38 +56,38 @@ class BlockSet {
 // step, with the positions beside it, lies wholly inside some block.
 class BlockLayout {
  public:
-  BlockLayout(const Rect& bounds, int size)
+  BlockLayout(const Box& bounds, int size)
       : bounds_(bounds),
         size_(size),
         blocks_{0, 0, std::max(1, (bounds.width + size - 2) / size),
                 std::max(1, (bounds.height + size - 2) / size)} {}
 
   int size() const { return size_; }
-  const Rect& blocks() const { return blocks_; }
+  const Box& blocks() const { return blocks_; }
   int count() const { return blocks_.width * blocks_.height; }
-  int IndexOf(Point block) const { return block.y * blocks_.width + block.x; }
-  Point BlockAt(int index) const { return {index % blocks_.width, index / blocks_.width}; }
+  int IndexOf(Coord block) const { return block.y * blocks_.width + block.x; }
+  Coord BlockAt(int index) const { return {index % blocks_.width, index / blocks_.width}; }
 
   // One of the blocks that hold a position.
-  Point HomeOf(Point position) const {
+  Coord HomeOf(Coord position) const {
     return {std::min(position.x / size_, blocks_.width - 1),
             std::min(position.y / size_, blocks_.height - 1)};
   }
 
   // The positions of a rectangle of blocks.
-  Rect AreaOf(const Rect& range) const {
+  Box AreaOf(const Box& range) const {
     return bounds_.Intersect(
         {range.x * size_, range.y * size_, range.width * size_ + 1, range.height * size_ + 1});
   }
-  Rect AreaOf(Point block) const { return AreaOf(Rect::Of(block)); }
+  Box AreaOf(Coord block) const { return AreaOf(Box::Of(block)); }
 
-  bool HasNeighbour(Point block, int side) const { return blocks_.Contains(block + kAcross[side]); }
+  bool HasNeighbour(Coord block, int side) const { return blocks_.Contains(block + kAcross[side]); }
 
   // The blocks, in order, that hold any of the positions in `areas`.
-  std::vector<int> BlocksOver(std::span<const Rect> areas) const {
+  std::vector<int> BlocksOver(std::span<const Box> areas) const {
     BlockSet set(blocks_.width, count());
-    for (const Rect& area : areas) {
-      const Rect part = area.Grown(1, 0).Intersect(bounds_);
+    for (const Box& area : areas) {
+      const Box part = area.Grown(1, 0).Intersect(bounds_);
       set.Add(HomeOf(part.origin()), HomeOf({part.right() - 1, part.bottom() - 1}));
     }
     return std::move(set).Sorted();
@@ -97,7 +97,7 @@ class BlockLayout {
   std::vector<int> WithNeighbours(const std::vector<int>& indices) const {
     BlockSet set(blocks_.width, count());
     for (const int index : indices) {
-      const Point block = BlockAt(index);
+      const Coord block = BlockAt(index);
       set.Add(block, block);
       for (int side = 0; side < kSides; ++side) {
         if (HasNeighbour(block, side)) set.Add(block + kAcross[side], block + kAcross[side]);
@@ -107,9 +107,9 @@ class BlockLayout {
   }
 
  private:
-  Rect bounds_;
+  Box bounds_;
   int size_;
-  Rect blocks_;
+  Box blocks_;
 };
 
 }  // namespace gridwend::core

@@ -18,21 +18,21 @@ namespace gridwend::core {
 // The most levels of a tree: 2 for each doubling of a side of 8192 blocks, and the leaves.
 inline constexpr int kMaxTreeLevels = 27;
 
-inline bool IsLeaf(const Rect& range) { return range.width == 1 && range.height == 1; }
+inline bool IsLeaf(const Box& range) { return range.width == 1 && range.height == 1; }
 
 // Where a range of blocks is halved: across its longer side.
 struct Cut {
   Cut() = default;
   // These use arithmetic where a branch would be mispredicted at every other level.
-  explicit Cut(const Rect& range)
+  explicit Cut(const Box& range)
       : axis(static_cast<int>(range.width < range.height)),
         at(range.x + (range.y - range.x) * axis + (std::max(range.width, range.height) >> 1)) {}
 
-  int HalfOf(Point block) const {
+  int HalfOf(Coord block) const {
     return static_cast<int>(block.x + (block.y - block.x) * axis >= at);
   }
 
-  Rect Half(const Rect& range, int half) const {
+  Box Half(const Box& range, int half) const {
     const int length = std::max(range.width, range.height);
     const int skipped = (length >> 1) & -half;
     const int dropped = (length + 1 - half) >> 1;
@@ -61,14 +61,14 @@ absl::StatusOr<std::shared_ptr<const Node>> RebuildTree(const BlockLayout& layou
                                                         const MakeLeaf& make_leaf,
                                                         const Join& join) {
   struct Job {
-    Rect range;
-    std::span<Point> changed;
+    Box range;
+    std::span<Coord> changed;
     const Node* old;
     std::shared_ptr<const Node>* result;
     std::array<std::shared_ptr<const Node>, 2> halves;
   };
   if (changed.empty()) return old_root;
-  std::vector<Point> blocks;
+  std::vector<Coord> blocks;
   blocks.reserve(changed.size());
   for (const int index : changed) blocks.push_back(layout.BlockAt(index));
 
@@ -81,8 +81,8 @@ absl::StatusOr<std::shared_ptr<const Node>> RebuildTree(const BlockLayout& layou
       if (IsLeaf(job.range)) continue;
       const Cut cut(job.range);
       const auto middle = std::partition(job.changed.begin(), job.changed.end(),
-                                         [&](Point block) { return cut.HalfOf(block) == 0; });
-      const std::array<std::span<Point>, 2> parts = {
+                                         [&](Coord block) { return cut.HalfOf(block) == 0; });
+      const std::array<std::span<Coord>, 2> parts = {
           {{job.changed.begin(), middle}, {middle, job.changed.end()}}};
       if (job.old != nullptr) job.halves = job.old->halves;
       for (int half = 0; half < 2; ++half) {

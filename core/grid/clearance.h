@@ -11,13 +11,13 @@
 namespace gridwend::core {
 
 // For each cell, the side of the largest square within the agent's capability whose top-left it
-// is. The cap keeps the effect of an edit near the edit.
-std::vector<uint8_t> ComputeClearance(const TerrainGrid& cells, const Mobility& mobility,
-                                      const Rect& area, int cap);
+// is, up to `cap`.
+std::vector<uint32_t> ComputeClearance(const TerrainGrid& cells, const Mobility& mobility,
+                                       const Box& area, int cap);
 
 // For each position, the dearest cell under the footprint, or infinity where the clearance is
 // below the agent's size.
 std::vector<double> ComputeWeights(const TerrainGrid& cells, const Mobility& mobility,
-                                   const Overlay& overlay, const Rect& area);
+                                   const Overlay& overlay, const Box& area);
 
 }  // namespace gridwend::core

@@ -11,11 +11,7 @@ double LeftShare(Charge charge) {
 }  // namespace
 
 Mobility::Mobility(const Rules& rules, const Agent& agent)
-    : size(agent.size),
-      diagonals(rules.diagonals),
-      diagonal_cost(rules.diagonal_cost),
-      sideways_length(rules.diagonals == Diagonals::kNone ? 1 : rules.diagonal_cost - 1),
-      left_share(LeftShare(rules.charge)) {
+    : size(agent.size), lattice(rules), left_share(LeftShare(rules.charge)) {
   cost_of_symbol.fill(kInfinity);
   for (const Terrain& terrain : rules.terrains) {
     const auto found = agent.costs.find(terrain.name);

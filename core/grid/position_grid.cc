@@ -5,10 +5,10 @@
 
 namespace gridwend::core {
 
-std::vector<int> PositionGrid::TilesAround(const Rect& bounds, std::span<const Rect> areas) {
+std::vector<int> PositionGrid::TilesAround(const Box& bounds, std::span<const Box> areas) {
   BlockSet tiles(TilesAcross(bounds), CountTiles(bounds));
-  for (const Rect& area : areas) {
-    const Rect around = area.Grown(1, 1).Intersect(bounds);
+  for (const Box& area : areas) {
+    const Box around = area.Grown(1, 1).Intersect(bounds);
     tiles.Add(
         {around.x / PositionTile::kSide, around.y / PositionTile::kSide},
         {(around.right() - 1) / PositionTile::kSide, (around.bottom() - 1) / PositionTile::kSide});
@@ -16,7 +16,7 @@ std::vector<int> PositionGrid::TilesAround(const Rect& bounds, std::span<const R
   return std::move(tiles).Sorted();
 }
 
-PositionGrid::PositionGrid(const Rect& bounds)
+PositionGrid::PositionGrid(const Box& bounds)
     : owners_(CountTiles(bounds)), tiles_(CountTiles(bounds)) {}
 
 absl::Status PositionGrid::Rebuild(const TerrainGrid& cells, const Mobility& mobility,
@@ -24,9 +24,10 @@ absl::Status PositionGrid::Rebuild(const TerrainGrid& cells, const Mobility& mob
   std::vector<std::shared_ptr<const PositionTile>> built(tiles.size());
   Interner<PositionTile> distinct;
   GRIDWEND_RETURN_IF_ERROR(workers.ForEach(tiles.size(), [&](size_t i) {
-    const Point origin = TileOrigin(cells.bounds(), tiles[i]);
-    const Rect source =
-        PositionTile::Surroundings(origin).Grown(0, mobility.size - 1).Intersect(cells.bounds());
+    const Coord origin = TileOrigin(cells.bounds(), tiles[i]);
+    const Box source =
+        mobility.lattice.CellsUnder(PositionTile::Surroundings(origin), mobility.size)
+            .Intersect(cells.bounds());
     built[i] = distinct.Get(MakeKey(source.origin() - origin, source.width) + cells.Read(source),
                             [&] { return PositionTile::Build(cells, mobility, {}, origin); });
   }));

@@ -11,29 +11,24 @@
 
 namespace gridwend::core {
 
-// The positions whose footprint covers a cell of `cells`.
-inline Rect PositionsOver(const Rect& cells, const Mobility& mobility) {
-  return cells.Grown(mobility.size - 1, 0);
-}
-
 // All of one agent's positions on a map. Read it through a PositionView.
 class PositionGrid {
  public:
   // The tiles' numbering: row by row, with this many in a row.
-  static int TilesAcross(const Rect& bounds) {
+  static int TilesAcross(const Box& bounds) {
     return (bounds.width + PositionTile::kSide - 1) / PositionTile::kSide;
   }
-  static int CountTiles(const Rect& bounds) {
+  static int CountTiles(const Box& bounds) {
     return TilesAcross(bounds) * ((bounds.height + PositionTile::kSide - 1) / PositionTile::kSide);
   }
-  static Point TileOrigin(const Rect& bounds, int tile) {
-    return Point{tile % TilesAcross(bounds), tile / TilesAcross(bounds)} * PositionTile::kSide;
+  static Coord TileOrigin(const Box& bounds, int tile) {
+    return Coord{tile % TilesAcross(bounds), tile / TilesAcross(bounds)} * PositionTile::kSide;
   }
   // The tiles, in order, that depend on any of the positions in `areas`.
-  static std::vector<int> TilesAround(const Rect& bounds, std::span<const Rect> areas);
+  static std::vector<int> TilesAround(const Box& bounds, std::span<const Box> areas);
 
   // It has no tiles until Rebuild has covered the map.
-  explicit PositionGrid(const Rect& bounds);
+  explicit PositionGrid(const Box& bounds);
 
   absl::Status Rebuild(const TerrainGrid& cells, const Mobility& mobility,
                        const std::vector<int>& tiles, const Workers& workers);

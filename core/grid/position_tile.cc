@@ -13,33 +13,13 @@ namespace {
 constexpr int kTileSide = PositionTile::kSide;
 constexpr int kSurroundedSide = kTileSide + 2;
 
-// The open positions of one row, shifted by -1, 0 and 1 columns.
-using ShiftedRow = std::array<uint64_t, 3>;
+using ShiftedRow = Lattice::ShiftedRow;
 
 ShiftedRow ReadOpenRow(const double* weights) {
   uint64_t open = 0;
   for (int x = 0; x < kTileSide; ++x) open |= uint64_t{weights[x + 1] < kInfinity} << x;
   return {open << 1 | uint64_t{weights[0] < kInfinity}, open,
           open >> 1 | uint64_t{weights[kTileSide + 1] < kInfinity} << (kTileSide - 1)};
-}
-
-uint64_t LegalSteps(const ShiftedRow* row, int direction, Diagonals diagonals) {
-  const Point step = kSteps[direction];
-  const uint64_t ends = (*row)[1] & row[step.y][1 + step.x];
-  if (direction % 2 == 0) return ends;
-  const uint64_t beside = (*row)[1 + step.x];
-  const uint64_t other_side = row[step.y][1];
-  switch (diagonals) {
-    case Diagonals::kStrict:
-      return ends & beside & other_side;
-    case Diagonals::kOneSide:
-      return ends & (beside | other_side);
-    case Diagonals::kAlways:
-      return ends;
-    case Diagonals::kNone:
-      break;
-  }
-  return 0;
 }
 
 void Transpose(PositionTile::Bits& bits) {
@@ -64,14 +44,14 @@ constexpr auto kBitsAsBytes = [] {
   return table;
 }();
 
-void FillSteps(const std::vector<double>& weights, Diagonals diagonals, PositionTile& tile) {
+void FillSteps(const std::vector<double>& weights, const Lattice& lattice, PositionTile& tile) {
   std::array<ShiftedRow, kSurroundedSide> rows{};
   for (int y = 0; y < kSurroundedSide; ++y) rows[y] = ReadOpenRow(&weights[y * kSurroundedSide]);
   for (int y = 0; y < kTileSide; ++y) {
     std::array<uint64_t, kDirections> legal{};
     std::array<uint64_t, kTileSide / 8> moves{};
     for (int direction = 0; direction < kDirections; ++direction) {
-      legal[direction] = LegalSteps(&rows[y + 1], direction, diagonals);
+      legal[direction] = lattice.LegalSteps(&rows[y + 1], direction);
       for (size_t byte = 0; byte < moves.size(); ++byte) {
         moves[byte] |= kBitsAsBytes[legal[direction] >> (8 * byte) & 0xff] << direction;
       }
@@ -115,11 +95,11 @@ void FillWeights(const std::vector<double>& weights, PositionTile& tile) {
 
 std::shared_ptr<const PositionTile> PositionTile::Build(const TerrainGrid& cells,
                                                         const Mobility& mobility,
-                                                        const Overlay& overlay, Point origin) {
+                                                        const Overlay& overlay, Coord origin) {
   const std::vector<double> weights =
       ComputeWeights(cells, mobility, overlay, Surroundings(origin));
   std::shared_ptr<PositionTile> tile = MakeMapPart<PositionTile>();
-  FillSteps(weights, mobility.diagonals, *tile);
+  FillSteps(weights, mobility.lattice, *tile);
   tile->only_weight = mobility.cheapest;
   if (!mobility.uniform() || !overlay.avoided.empty()) FillWeights(weights, *tile);
   return tile;

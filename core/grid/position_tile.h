@@ -17,15 +17,15 @@ struct PositionTile {
   using Bits = std::array<uint64_t, kSide>;
 
   // The positions that decide the tile whose top-left is `origin`.
-  static Rect Surroundings(Point origin) {
-    return Rect{origin.x, origin.y, kSide, kSide}.Grown(1, 1);
+  static Box Surroundings(Coord origin) {
+    return Box{origin.x, origin.y, kSide, kSide}.Grown(1, 1);
   }
 
   static std::shared_ptr<const PositionTile> Build(const TerrainGrid& cells,
                                                    const Mobility& mobility, const Overlay& overlay,
-                                                   Point origin);
+                                                   Coord origin);
 
-  static int IndexOf(Point p) { return (p.y & (kSide - 1)) * kSide + (p.x & (kSide - 1)); }
+  static int IndexOf(Coord p) { return (p.y & (kSide - 1)) * kSide + (p.x & (kSide - 1)); }
 
   // Of an open position.
   double Weight(int index) const {

@@ -26,9 +26,9 @@ PositionView::PositionView(const TerrainGrid& cells, const Mobility& mobility,
     tiles_ = grid->tiles().data();
     return;
   }
-  for (const Rect& area : overlay.blocked) overlaid_.push_back(PositionsOver(area, mobility));
+  for (const Box& area : overlay.blocked) overlaid_.push_back(mobility.PositionsOver(area));
   for (const auto& [area, factor] : overlay.avoided) {
-    overlaid_.push_back(PositionsOver(area, mobility));
+    overlaid_.push_back(mobility.PositionsOver(area));
   }
   if (grid == nullptr) {
     own_table_.resize(PositionGrid::CountTiles(bounds_));
@@ -46,7 +46,7 @@ const PositionTile& PositionView::MakeTile(int index) const {
   return *own_tiles_.back();
 }
 
-std::vector<float> PositionView::ReadWeights(const Rect& area) const {
+std::vector<float> PositionView::ReadWeights(const Box& area) const {
   std::vector<float> weights(area.area());
   float* out = weights.data();
   for (int y = area.y; y < area.bottom(); ++y) {
@@ -66,20 +66,25 @@ std::vector<float> PositionView::ReadWeights(const Rect& area) const {
   return weights;
 }
 
-int PositionView::FindInRow(Point from, int end, bool open) const {
-  for (; from.x < end; from.x = (from.x | kTileMask) + 1) {
-    const uint64_t row = TileAt(from).open[from.y & kTileMask];
-    const uint64_t matches = (open ? row : ~row) >> (from.x & kTileMask);
-    if (matches != 0) return std::min(end, from.x + std::countr_zero(matches));
-  }
-  return end;
+Box PositionView::FindRun(Coord from, int end) const {
+  const auto first_set = [&](int x, const auto& bits_of) {
+    for (; x < end; x = (x | kTileMask) + 1) {
+      const uint64_t bits = bits_of(TileAt({x, from.y})) >> (x & kTileMask);
+      if (bits != 0) return std::min(end, x + std::countr_zero(bits));
+    }
+    return end;
+  };
+  const int row = from.y & kTileMask;
+  const int first = first_set(from.x, [&](const PositionTile& tile) { return tile.open[row]; });
+  const int last = first_set(first, [&](const PositionTile& tile) { return ~tile.lines[0][row]; });
+  return {first, from.y, std::min(last + 1, end) - first, 1};
 }
 
-double PositionView::WeightedLineCost(Point from, Point to) const {
+double PositionView::WeightedLineCost(Coord from, Coord to) const {
   if (from == to) return 0;
-  const Point step = Sign(to - from);
+  const Coord step = Sign(to - from);
   double weight = mobility_.Charged(WeightAt(from), WeightAt(to));
-  Point at = from + step;
+  Coord at = from + step;
   for (int between = CountSteps(to - from) - 1; between > 0;) {
     const PositionTile& tile = TileAt(at);
     const int count = std::min(between, CountInTile(at, step));
@@ -93,7 +98,7 @@ double PositionView::WeightedLineCost(Point from, Point to) const {
     at = at + step * count;
     between -= count;
   }
-  return weight * mobility_.StepLength(DirectionOf(step));
+  return weight * lattice().StepLength(DirectionOf(step));
 }
 
 }  // namespace gridwend::core

@@ -21,32 +21,36 @@ class PositionView {
   PositionView& operator=(const PositionView&) = delete;
 
   const Mobility& mobility() const { return mobility_; }
-  const Rect& bounds() const { return bounds_; }
+  const Lattice& lattice() const { return mobility_.lattice; }
+  const Box& bounds() const { return bounds_; }
   // Whether all open positions weigh the same.
   bool uniform() const { return uniform_; }
   // The positions that the overlay acts on.
-  const std::vector<Rect>& overlaid() const { return overlaid_; }
+  const std::vector<Box>& overlaid() const { return overlaid_; }
 
-  const PositionTile& TileAt(Point p) const {
+  const PositionTile& TileAt(Coord p) const {
     const int index = (p.y >> kTileShift) * tiles_across_ + (p.x >> kTileShift);
     const PositionTile* tile = tiles_[index];
     return tile != nullptr ? *tile : MakeTile(index);
   }
-  bool IsOpen(Point p) const {
+  bool IsOpen(Coord p) const {
     return (TileAt(p).open[p.y & kTileMask] >> (p.x & kTileMask) & 1) != 0;
   }
   // A bit for each direction in which a step from `p` is legal.
-  unsigned MovesAt(Point p) const { return TileAt(p).moves[PositionTile::IndexOf(p)]; }
+  unsigned MovesAt(Coord p) const { return TileAt(p).moves[PositionTile::IndexOf(p)]; }
+  bool IsLegalStep(Coord from, Coord step) const {
+    return (MovesAt(from) >> DirectionOf(step) & 1) != 0;
+  }
   // Of an open position.
-  double WeightAt(Point p) const { return TileAt(p).Weight(PositionTile::IndexOf(p)); }
+  double WeightAt(Coord p) const { return TileAt(p).Weight(PositionTile::IndexOf(p)); }
   // The weights of `area` row by row, with infinity for closed positions.
-  std::vector<float> ReadWeights(const Rect& area) const;
+  std::vector<float> ReadWeights(const Box& area) const;
 
   // A bit for each of 64 positions from `first` on, along a row or down a column: set if it is
   // open. Any of them may lie off the map.
   uint64_t OpenBits(bool down_column, int line, int first) const {
     const auto word = [&](int along) -> uint64_t {
-      const Point p = down_column ? Point{line, along} : Point{along, line};
+      const Coord p = down_column ? Coord{line, along} : Coord{along, line};
       if (!bounds_.Contains(p)) return 0;
       return (down_column ? TileAt(p).open_by_column : TileAt(p).open)[line & kTileMask];
     };
@@ -55,16 +59,17 @@ class PositionView {
                                               << 1 << (kTileMask - shift);
   }
 
-  // The first column from `from.x` up to `end` whose position is open, or closed; else `end`.
-  int FindInRow(Point from, int end, bool open) const;
+  // The first run of a row from `from` up to the column `end`: open positions, each a legal step
+  // from the one before. It is empty, and lies at `end`, if there is none.
+  Box FindRun(Coord from, int end) const;
 
   // Whether every step is legal from `from` to `to`, which share a row, a column or a diagonal.
-  bool IsLegalLine(Point from, Point to) const {
+  bool IsLegalLine(Coord from, Coord to) const {
     // A step is legal both ways or neither, so the line is read in reading order.
     const bool backward = (to.y - from.y) * (kMaxMapSide + 1) + to.x - from.x < 0;
-    const Point delta = (to - from) * (backward ? -1 : 1);
-    Point at = {backward ? to.x : from.x, std::min(from.y, to.y)};
-    const Point step = {Sign(delta.x), static_cast<int>(delta.y != 0)};
+    const Coord delta = (to - from) * (backward ? -1 : 1);
+    Coord at = {backward ? to.x : from.x, std::min(from.y, to.y)};
+    const Coord step = {Sign(delta.x), static_cast<int>(delta.y != 0)};
     const int direction = step.y * (2 - step.x);
     for (int left = CountSteps(delta); left > 0;) {
       const int x = at.x & kTileMask;
@@ -82,8 +87,8 @@ class PositionView {
   }
 
   // The cost of a legal line.
-  double LineCost(Point from, Point to) const {
-    const double length = mobility_.OpenLength(to - from);
+  double LineCost(Coord from, Coord to) const {
+    const double length = lattice().OpenLength(to - from);
     return uniform_ ? length * mobility_.cheapest : WeightedLineCost(from, to);
   }
 
@@ -93,7 +98,7 @@ class PositionView {
   static_assert(1 << kTileShift == PositionTile::kSide);
 
   // How many of `from`, `from + step` and so on lie in the tile of `from`.
-  static int CountInTile(Point from, Point step) {
+  static int CountInTile(Coord from, Coord step) {
     const auto room = [](int at, int sign) {
       if (sign == 0) return PositionTile::kSide;
       return sign > 0 ? PositionTile::kSide - (at & kTileMask) : (at & kTileMask) + 1;
@@ -102,15 +107,15 @@ class PositionView {
   }
 
   const PositionTile& MakeTile(int index) const;
-  double WeightedLineCost(Point from, Point to) const;
+  double WeightedLineCost(Coord from, Coord to) const;
 
   const TerrainGrid& cells_;
   const Mobility& mobility_;
   const Overlay& overlay_;
-  Rect bounds_;
+  Box bounds_;
   int tiles_across_;
   bool uniform_;
-  std::vector<Rect> overlaid_;
+  std::vector<Box> overlaid_;
   const PositionTile* const* tiles_ = nullptr;
   mutable std::vector<const PositionTile*> own_table_;
   mutable std::vector<std::shared_ptr<const PositionTile>> own_tiles_;

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 
 namespace gridwend::core {
 namespace {
@@ -27,11 +27,11 @@ absl::Status ValidateNames(const std::vector<Named>& items, const char* kind, si
   }
   std::set<std::string> seen;
   for (const Named& item : items) {
-    if (item.name.empty() || item.name.size() > kMaxRuleNameLength ||
+    if (item.name.empty() || item.name.size() > kMaxRuleNameLength || !IsUtf8(item.name) ||
         std::any_of(item.name.begin(), item.name.end(), absl::ascii_iscntrl)) {
       return absl::InvalidArgumentError(absl::StrCat(kind, " name ", Quoted(item.name),
                                                      " must be 1 to ", kMaxRuleNameLength,
-                                                     " bytes without control characters"));
+                                                     " bytes of UTF-8 without control characters"));
     }
     if (!seen.insert(item.name).second) {
       return absl::InvalidArgumentError(
@@ -57,7 +57,7 @@ absl::Status ValidateSymbols(const std::vector<Terrain>& terrains) {
       }
       if (owners[code] != nullptr && owners[code] != &terrain) {
         return absl::InvalidArgumentError(
-            absl::StrCat("symbol ", Quoted({symbol}), " stands for both ",
+            absl::StrCat("symbol ", Quoted({&symbol, 1}), " stands for both ",
                          Quoted(owners[code]->name), " and ", Quoted(terrain.name)));
       }
       owners[code] = &terrain;
@@ -67,12 +67,6 @@ absl::Status ValidateSymbols(const std::vector<Terrain>& terrains) {
 }
 
 }  // namespace
-
-Rules DefaultRules() {
-  return {.terrains =
-              {{"ground", ".G"}, {"swamp", "S"}, {"trees", "T"}, {"water", "W"}, {"wall", "@O#"}},
-          .agents = {{.name = "default", .costs = {{"ground", 1}, {"swamp", 1}}}}};
-}
 
 absl::Status ValidateRules(const Rules& rules) {
   GRIDWEND_RETURN_IF_ERROR(ValidateNames(rules.terrains, "terrain", kMaxTerrains));
@@ -121,19 +115,18 @@ absl::StatusOr<int> FindAgent(const Rules& rules, const std::string& name) {
                    "; the map has ", ListNames(rules.agents)));
 }
 
+absl::StatusOr<Agent> AgentOf(const Rules& rules, const Mover& mover) {
+  if (mover.own_agent) return *mover.own_agent;
+  GRIDWEND_ASSIGN_OR_RETURN(const int index, FindAgent(rules, mover.agent));
+  return rules.agents[index];
+}
+
 absl::StatusOr<char> SymbolOf(const Rules& rules, const std::string& terrain) {
   for (const Terrain& known : rules.terrains) {
     if (known.name == terrain) return known.symbols[0];
   }
   return absl::InvalidArgumentError(absl::StrCat("unknown terrain ", Quoted(terrain),
                                                  "; the map has ", ListNames(rules.terrains)));
-}
-
-std::string Quoted(const std::string& text) {
-  const bool cut = text.size() > kMaxRuleNameLength;
-  const std::string shown = text.substr(0, kMaxRuleNameLength);
-  return absl::StrCat("\"", cut ? absl::CHexEscape(shown) : absl::Utf8SafeCHexEscape(shown),
-                      cut ? "...\"" : "\"");
 }
 
 }  // namespace gridwend::core

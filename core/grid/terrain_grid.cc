@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "core/base/text.h"
 
 namespace gridwend::core {
 
@@ -15,7 +16,7 @@ TerrainGrid::TerrainGrid(int width, int height)
       pages_across_((width + kPageSide - 1) / kPageSide),
       pages_(static_cast<size_t>(pages_across_) * ((height + kPageSide - 1) / kPageSide)) {}
 
-Rect TerrainGrid::PageArea(int page) const {
+Box TerrainGrid::PageArea(int page) const {
   return bounds().Intersect(
       {page % pages_across_ * kPageSide, page / pages_across_ * kPageSide, kPageSide, kPageSide});
 }
@@ -36,7 +37,7 @@ absl::StatusOr<TerrainGrid> TerrainGrid::Create(int width, int height, std::stri
   std::vector<std::shared_ptr<const Page>> pages;
   std::map<std::string_view, std::shared_ptr<const Page>> distinct;
   for (const int index : indices) {
-    const Rect area = grid.PageArea(index);
+    const Box area = grid.PageArea(index);
     const std::shared_ptr<Page> page = MakeMapPart<Page>();
     for (int row = 0; row < area.height; ++row) {
       symbols.copy(&(*page)[row * kPageSide], area.width, (area.y + row) * width + area.x);
@@ -47,7 +48,7 @@ absl::StatusOr<TerrainGrid> TerrainGrid::Create(int width, int height, std::stri
   return grid;
 }
 
-std::string TerrainGrid::Read(const Rect& area) const {
+std::string TerrainGrid::Read(const Box& area) const {
   std::string symbols(area.area(), '\0');
   char* out = symbols.data();
   for (int y = area.y; y < area.bottom(); ++y) {
@@ -59,20 +60,6 @@ std::string TerrainGrid::Read(const Rect& area) const {
     }
   }
   return symbols;
-}
-
-absl::Status TerrainGrid::CheckInside(const char* what, const Rect& area) const {
-  if (area.empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(what, " ", ToString(area), " needs a width and a height of at least 1"));
-  }
-  if (area.x >= 0 && area.y >= 0 && area.x <= width_ - area.width &&
-      area.y <= height_ - area.height) {
-    return absl::OkStatus();
-  }
-  return absl::InvalidArgumentError(
-      absl::StrCat(what, " ", ToString(area), bounds().Contains(area.origin()) ? " reaches" : " is",
-                   " outside the ", width_, "x", height_, " map"));
 }
 
 absl::Status TerrainGrid::CheckSymbols(const Rules& rules) const {
@@ -88,13 +75,13 @@ absl::Status TerrainGrid::CheckSymbols(const Rules& rules) const {
     const auto code = static_cast<unsigned char>(*unknown);
     return absl::InvalidArgumentError(
         absl::StrCat("cell ", unknown - row.begin(), ",", y, " holds the unknown symbol ",
-                     code < 0x80 ? Quoted({*unknown}) : absl::StrCat("0x", absl::Hex(code)),
+                     code < 0x80 ? Quoted({&*unknown, 1}) : absl::StrCat("0x", absl::Hex(code)),
                      "; the rules' terrains have ", Quoted(listed)));
   }
   return absl::OkStatus();
 }
 
-TerrainGrid TerrainGrid::WithEdits(std::span<const CellEdit> edits) const {
+TerrainGrid TerrainGrid::WithEdits(std::span<const SymbolEdit> edits) const {
   std::map<int, std::shared_ptr<Page>> painted;
   for (const auto& [area, symbol] : edits) {
     for (int row = area.y / kPageSide; row * kPageSide < area.bottom(); ++row) {
@@ -102,7 +89,7 @@ TerrainGrid TerrainGrid::WithEdits(std::span<const CellEdit> edits) const {
         const int index = row * pages_across_ + column;
         std::shared_ptr<Page>& page = painted[index];
         if (!page) page = MakeMapPart<Page>(*pages_[index]);
-        const Rect part = PageArea(index).Intersect(area);
+        const Box part = PageArea(index).Intersect(area);
         for (int y = part.y; y < part.bottom(); ++y) {
           std::fill_n(&(*page)[y % kPageSide * kPageSide + part.x % kPageSide], part.width, symbol);
         }
@@ -121,11 +108,11 @@ TerrainGrid TerrainGrid::WithEdits(std::span<const CellEdit> edits) const {
   return edited;
 }
 
-std::vector<CellEdit> TerrainGrid::EditsTo(const TerrainGrid& other) const {
-  std::vector<CellEdit> edits;
+std::vector<SymbolEdit> TerrainGrid::EditsTo(const TerrainGrid& other) const {
+  std::vector<SymbolEdit> edits;
   for (size_t index = 0; index < pages_.size(); ++index) {
     if (pages_[index] == other.pages_[index]) continue;
-    const Rect area = PageArea(static_cast<int>(index));
+    const Box area = PageArea(static_cast<int>(index));
     for (int row = 0; row < area.height; ++row) {
       const char* before = &(*pages_[index])[row * kPageSide];
       const char* after = &(*other.pages_[index])[row * kPageSide];

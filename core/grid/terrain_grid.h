@@ -9,19 +9,19 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/shared_array.h"
-#include "core/grid/geometry.h"
 #include "core/grid/rules.h"
+#include "core/lattice/coord.h"
 
 namespace gridwend::core {
 
 inline constexpr int kMaxMapSide = 32767;
 
-// Sets every cell of `area` to `symbol`. SymbolOf gives the symbol for a terrain's name.
-struct CellEdit {
-  Rect area;
+// Sets every cell of `area` to `symbol`. Snapshot::ResolveEdits makes these from CellEdits.
+struct SymbolEdit {
+  Box area;
   char symbol = '.';
 
-  friend bool operator==(const CellEdit&, const CellEdit&) = default;
+  friend bool operator==(const SymbolEdit&, const SymbolEdit&) = default;
 };
 
 // A map's cells, each the symbol of a terrain. Immutable; copies and edited versions share the
@@ -33,23 +33,20 @@ class TerrainGrid {
 
   int width() const { return width_; }
   int height() const { return height_; }
-  Rect bounds() const { return {0, 0, width_, height_}; }
+  Box bounds() const { return {0, 0, width_, height_}; }
 
   // Copies the rows of `area`, which must lie on the map, one after another.
-  std::string Read(const Rect& area) const;
-
-  // InvalidArgument, calling the argument `what`: "goal 8,0 is outside the 8x3 map".
-  absl::Status CheckInside(const char* what, const Rect& area) const;
+  std::string Read(const Box& area) const;
 
   // InvalidArgument names the first cell whose symbol `rules` lacks.
   absl::Status CheckSymbols(const Rules& rules) const;
 
   // Applies the edits in order. Their areas must lie on the map.
-  TerrainGrid WithEdits(std::span<const CellEdit> edits) const;
+  TerrainGrid WithEdits(std::span<const SymbolEdit> edits) const;
 
   // The runs of cells that turn this grid into `other`, which must have the same size. Quick for
   // grids that share pages.
-  std::vector<CellEdit> EditsTo(const TerrainGrid& other) const;
+  std::vector<SymbolEdit> EditsTo(const TerrainGrid& other) const;
 
   int64_t bytes() const;
 
@@ -58,7 +55,7 @@ class TerrainGrid {
   using Page = std::array<char, size_t{kPageSide} * kPageSide>;
 
   TerrainGrid(int width, int height);
-  Rect PageArea(int page) const;
+  Box PageArea(int page) const;
 
   int width_;
   int height_;

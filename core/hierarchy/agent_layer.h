@@ -12,15 +12,15 @@ namespace gridwend::core {
 // All that a snapshot keeps for one way of moving. Copies share their parts.
 struct AgentLayer {
   // It has no parts until a LayerDraft has covered the map.
-  AgentLayer(const Mobility& how, const Rect& bounds, int cluster_size)
+  AgentLayer(const Mobility& how, const Box& bounds, int cluster_size)
       : mobility(how),
-        ticks(how.diagonal_cost),
+        ticks(how.lattice.diagonal_length()),
         layout(bounds, cluster_size),
         positions(bounds),
         regions(bounds),
         clusters(layout.count()) {}
 
-  const Cluster& ClusterAt(Point block) const { return *clusters[layout.IndexOf(block)]; }
+  const Cluster& ClusterAt(Coord block) const { return *clusters[layout.IndexOf(block)]; }
 
   Mobility mobility;
   Ticks ticks;

@@ -17,20 +17,20 @@ void PrefetchWay(const uint8_t* way, size_t size) {
 
 }  // namespace
 
-Cluster::Cluster(const Mobility& mobility, const Rect& area, std::span<const float> weights,
-                 const Transitions& transitions)
+Cluster::Cluster(const Mobility& mobility, const Box& area, std::span<const float> weights,
+                 const SideOffsets& sides)
     : width_(area.width),
       height_(area.height),
       left_share_(static_cast<float>(mobility.left_share)) {
-  const std::shared_ptr<Crossings> nodes = MakeMapPart<Crossings>();
+  const std::shared_ptr<Crossings> placed = MakeMapPart<Crossings>();
   for (int side = 0; side < kSides; ++side) {
-    side_starts[side + 1] = side_starts[side] + static_cast<int>(transitions[side].size());
+    side_starts[side + 1] = side_starts[side] + static_cast<int>(sides[side].size());
   }
-  nodes->offsets.reserve(gates());
-  for (const Offsets& offsets : transitions) {
-    nodes->offsets.insert(nodes->offsets.end(), offsets.begin(), offsets.end());
+  placed->offsets.reserve(gates());
+  for (const Offsets& offsets : sides) {
+    placed->offsets.insert(placed->offsets.end(), offsets.begin(), offsets.end());
   }
-  crossings = nodes;
+  crossings = placed;
   for (int hop = 0; hop < kNoHop; ++hop)
     hop_strides_[hop] = IndexOf(kSteps[hop & 7] * StepsIn(hop));
 
@@ -44,7 +44,7 @@ Cluster::Cluster(const Mobility& mobility, const Rect& area, std::span<const flo
   symmetric = uniform || 2 * left_share_ == 1;
 }
 
-void Cluster::Link(const PositionView& view, const Ticks& ticks, Point origin) {
+void Cluster::Link(const PositionView& view, const Ticks& ticks, Coord origin) {
   step_costs_[0] *= ticks.straight;
   step_costs_[1] *= ticks.diagonal;
   const std::shared_ptr<Crossings> linked = MakeMapPart<Crossings>(*crossings);
@@ -59,17 +59,17 @@ void Cluster::Link(const PositionView& view, const Ticks& ticks, Point origin) {
   crossings = linked;
 }
 
-int Cluster::FindNode(int side, int offset) const {
+int Cluster::FindGate(int side, int offset) const {
   int column = side_starts[side];
   while (crossings->offsets[column] != offset) ++column;
   return column;
 }
 
-float Cluster::CostAt(Point position, Heading heading, int node) const {
-  const uint8_t* way = WayTo(node, heading);
+float Cluster::CostAt(Coord position, Heading heading, int gate) const {
+  const uint8_t* way = WayTo(gate, heading);
   int index = IndexOf(position);
   int hop = HopAt(way, index);
-  if (hop == kNoHop) return position == NodeAt(GateAt(node)) ? 0 : kNoRoute;
+  if (hop == kNoHop) return position == PositionOf(GateAt(gate)) ? 0 : kNoRoute;
   if (!weights_.empty()) return WeightedCostAt(index, heading, way);
   int steps = 0;
   int diagonals = 0;
@@ -94,55 +94,55 @@ float Cluster::WeightedCostAt(int index, Heading heading, const uint8_t* way) co
   return static_cast<float>(cost);
 }
 
-void Cluster::Join(std::span<const Point> positions, Point origin, Heading heading,
+void Cluster::Join(std::span<const Coord> positions, Coord origin, Heading heading,
                    float* least) const {
-  for (int node = 0; node < gates(); ++node) PrefetchWay(WayTo(node, heading), WaySize());
-  for (int node = 0; node < gates(); ++node) {
-    least[node] = positions.size() == 1 ? CostAt(positions[0] - origin, heading, node)
-                                        : LeastCostAt(positions, origin, heading, node);
+  for (int gate = 0; gate < gates(); ++gate) PrefetchWay(WayTo(gate, heading), WaySize());
+  for (int gate = 0; gate < gates(); ++gate) {
+    least[gate] = positions.size() == 1 ? CostAt(positions[0] - origin, heading, gate)
+                                        : LeastCostAt(positions, origin, heading, gate);
   }
 }
 
-float Cluster::LeastCostAt(std::span<const Point> positions, Point origin, Heading heading,
-                           int node) const {
-  const Point end = origin + NodeAt(GateAt(node));
-  const auto bound_for = [&](Point position) {
+float Cluster::LeastCostAt(std::span<const Coord> positions, Coord origin, Heading heading,
+                           int gate) const {
+  const Coord end = origin + PositionOf(GateAt(gate));
+  const auto bound_for = [&](Coord position) {
     const int steps = CountSteps(position - end);
     const int diagonals = std::min(std::abs(position.x - end.x), std::abs(position.y - end.y));
     return (static_cast<float>(steps - diagonals) * step_costs_[0] +
             static_cast<float>(diagonals) * step_costs_[1]) *
            least_share_;
   };
-  Point nearest = positions[0];
+  Coord nearest = positions[0];
   float least_bound = kNoRoute;
-  for (const Point position : positions) {
+  for (const Coord position : positions) {
     const float bound = bound_for(position);
     nearest = bound < least_bound ? position : nearest;
     least_bound = std::min(least_bound, bound);
   }
-  float least = CostAt(nearest - origin, heading, node);
+  float least = CostAt(nearest - origin, heading, gate);
   if (least <= least_bound) return least;
-  for (const Point position : positions) {
+  for (const Coord position : positions) {
     if (bound_for(position) < least)
-      least = std::min(least, CostAt(position - origin, heading, node));
+      least = std::min(least, CostAt(position - origin, heading, gate));
   }
   return least;
 }
 
-Point Cluster::CheapestFrom(int node, Point origin, std::span<const Point> positions) const {
-  Point cheapest = positions[0];
+Coord Cluster::CheapestFrom(int gate, Coord origin, std::span<const Coord> positions) const {
+  Coord cheapest = positions[0];
   float least = kNoRoute;
-  for (const Point position : positions) {
-    const float cost = CostAt(position - origin, Heading::kToward, node);
+  for (const Coord position : positions) {
+    const float cost = CostAt(position - origin, Heading::kToward, gate);
     if (cost < least) cheapest = position;
     least = std::min(least, cost);
   }
   return cheapest;
 }
 
-void Cluster::AppendWay(Point origin, Point position, Heading heading, int node,
-                        std::vector<Point>& corners) const {
-  const uint8_t* way = WayTo(node, heading);
+void Cluster::AppendWay(Coord origin, Coord position, Heading heading, int gate,
+                        std::vector<Coord>& corners) const {
+  const uint8_t* way = WayTo(gate, heading);
   PrefetchWay(way, WaySize());
   const auto first = static_cast<ptrdiff_t>(corners.size());
   int index = IndexOf(position);
@@ -154,19 +154,19 @@ void Cluster::AppendWay(Point origin, Point position, Heading heading, int node,
       steps += StepsIn(hop);
       hop = HopAt(way, index += hop_strides_[hop]);
     } while ((hop & 7) == direction && hop != kNoHop);
-    const Point next = position + kSteps[direction] * steps;
+    const Coord next = position + kSteps[direction] * steps;
     corners.push_back(heading == Heading::kAway ? next : position);
     position = next;
   }
   if (heading == Heading::kToward) std::reverse(corners.begin() + first, corners.end());
-  corners.push_back(Point(corners.back()));
+  corners.push_back(Coord(corners.back()));
 }
 
 int64_t Cluster::bytes() const {
-  const int64_t nodes = gates();
-  return static_cast<int64_t>(sizeof(Cluster) + sizeof(Crossings) + nodes * sizeof(uint16_t) +
-                              (nodes * nodes + kMaxLanes) * sizeof(float)) +
-         nodes * static_cast<int64_t>(WaySize()) * (symmetric ? 1 : 2) + BytesOf(weights_);
+  const int64_t placed = gates();
+  return static_cast<int64_t>(sizeof(Cluster) + sizeof(Crossings) + placed * sizeof(uint16_t) +
+                              (placed * placed + kMaxLanes) * sizeof(float)) +
+         placed * static_cast<int64_t>(WaySize()) * (symmetric ? 1 : 2) + BytesOf(weights_);
 }
 
 }  // namespace gridwend::core

@@ -6,53 +6,53 @@
 #include <vector>
 
 #include "core/grid/position_view.h"
+#include "core/hierarchy/gates.h"
 #include "core/hierarchy/sector.h"
 #include "core/hierarchy/ticks.h"
-#include "core/hierarchy/transitions.h"
 
 namespace gridwend::core {
 
-// A leaf of the sector tree. Its gates are one agent's nodes in the cluster, and its crossings are
-// their intra-edges. It also keeps the way between every position and every node, so joining and
+// A leaf of the sector tree. Its gates are one agent's gates in the cluster, and its crossings are
+// their intra-edges. It also keeps the way between every position and every gate, so joining and
 // expanding need no search. Points count from its top-left.
 class Cluster : public Sector {
  public:
-  // A cluster with its nodes placed, but not yet linked. `weights` are those of `area`.
-  Cluster(const Mobility& mobility, const Rect& area, std::span<const float> weights,
-          const Transitions& transitions);
+  // A cluster with its gates placed, but not yet linked. `weights` are those of `area`.
+  Cluster(const Mobility& mobility, const Box& area, std::span<const float> weights,
+          const SideOffsets& gates);
 
   // Finds the paths. `origin` is where the cluster lies in `view`.
-  void Link(const PositionView& view, const Ticks& ticks, Point origin);
+  void Link(const PositionView& view, const Ticks& ticks, Coord origin);
 
-  Point NodeAt(Gate gate) const {
+  Coord PositionOf(Gate gate) const {
     return SideOf({0, 0, width_, height_}, gate.side).origin() +
            Along(gate.side) * crossings->offsets[ColumnOf(gate)];
   }
-  // The column of the node at `offset` along a side, which must have one there.
-  int FindNode(int side, int offset) const;
+  // The column of the gate at `offset` along a side, which must have one there.
+  int FindGate(int side, int offset) const;
 
-  // The cost inside the cluster between an open position and a node: away from the position, or
+  // The cost inside the cluster between an open position and a gate: away from the position, or
   // toward it. Infinite if there is no way.
-  float CostAt(Point position, Heading heading, int node) const;
+  float CostAt(Coord position, Heading heading, int gate) const;
 
-  // Sets `least[node]` to the least CostAt over some map positions in the cluster.
-  void Join(std::span<const Point> positions, Point origin, Heading heading, float* least) const;
+  // Sets `least[gate]` to the least CostAt over some map positions in the cluster.
+  void Join(std::span<const Coord> positions, Coord origin, Heading heading, float* least) const;
 
-  // Which of some map positions in the cluster costs least to reach from a node.
-  Point CheapestFrom(int node, Point origin, std::span<const Point> positions) const;
+  // Which of some map positions in the cluster costs least to reach from a gate.
+  Coord CheapestFrom(int gate, Coord origin, std::span<const Coord> positions) const;
 
   // Appends the corners of the way that CostAt prices, as map positions. `corners` ends with the
   // first already, and the last comes twice, as a joint for the Tightener.
-  void AppendWay(Point origin, Point position, Heading heading, int node,
-                 std::vector<Point>& corners) const;
+  void AppendWay(Coord origin, Coord position, Heading heading, int gate,
+                 std::vector<Coord>& corners) const;
 
   // The memory that it holds once it is linked.
   int64_t bytes() const;
 
  private:
-  // A way is stored as four bits a position: the direction toward the node, plus kLongHop if it
+  // A way is stored as four bits a position: the direction toward the gate, plus kLongHop if it
   // keeps to it for kLongHopSteps. One long hop gives up its code to mark the positions with no
-  // next step: the node, and those with no way to it.
+  // next step: the gate, and those with no way to it.
   static constexpr uint8_t kLongHop = 8;
   static constexpr int kLongHopSteps = 4;
   static constexpr uint8_t kNoHop = 15;
@@ -63,19 +63,19 @@ class Cluster : public Sector {
     return way[index >> 1] >> (index & 1) * 4 & 15;
   }
   int CountPositions() const { return width_ * height_; }
-  int IndexOf(Point position) const { return position.y * width_ + position.x; }
+  int IndexOf(Coord position) const { return position.y * width_ + position.x; }
   size_t WaySize() const { return (CountPositions() + 1) / 2; }
-  const uint8_t* WayTo(int node, Heading heading) const {
+  const uint8_t* WayTo(int gate, Heading heading) const {
     return ways_.data() +
-           (heading == Heading::kToward && !symmetric ? gates() + node : node) * WaySize();
+           (heading == Heading::kToward && !symmetric ? gates() + gate : gate) * WaySize();
   }
-  float LeastCostAt(std::span<const Point> positions, Point origin, Heading heading,
-                    int node) const;
+  float LeastCostAt(std::span<const Coord> positions, Coord origin, Heading heading,
+                    int gate) const;
   float WeightedCostAt(int index, Heading heading, const uint8_t* way) const;
 
   int width_;
   int height_;
-  // By heading, then by node, then by position.
+  // By heading, then by gate, then by position.
   MapVector<uint8_t> ways_;
   // How far each hop moves a position's index.
   std::array<int16_t, kNoHop> hop_strides_{};

@@ -6,16 +6,17 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/interner.h"
 #include "core/base/status_macros.h"
-#include "core/hierarchy/annotated_graph.h"
 
 namespace gridwend::core {
 namespace {
 
+constexpr int64_t kGraphBytesForEachEdge = 12;
+
 // Weights are written as runs, which keeps the keys of a large build small.
-std::string ClusterKey(const Rect& area, const std::vector<float>& weights,
-                       const Transitions& transitions) {
+std::string ClusterKey(const Box& area, const std::vector<float>& weights,
+                       const SideOffsets& gates) {
   std::string key = MakeKey(area.width, area.height);
-  for (const Offsets& offsets : transitions) {
+  for (const Offsets& offsets : gates) {
     key.push_back(static_cast<char>(offsets.size()));
     AppendToKey(key, offsets.data(), offsets.size());
   }
@@ -33,9 +34,9 @@ std::string ClusterKey(const Rect& area, const std::vector<float>& weights,
 }  // namespace
 
 LayerDraft::LayerDraft(const AgentLayer& base, const TerrainGrid& cells,
-                       const std::vector<Rect>& changed)
+                       const std::vector<Box>& changed)
     : cells_(cells), layer_(MakeMapPart<AgentLayer>(base)), old_sectors_(base.sectors) {
-  for (const Rect& area : changed) changed_positions_.push_back(PositionsOver(area, base.mobility));
+  for (const Box& area : changed) changed_positions_.push_back(base.mobility.PositionsOver(area));
   changed_tiles_ = PositionGrid::TilesAround(cells.bounds(), changed_positions_);
 }
 
@@ -53,25 +54,25 @@ absl::Status LayerDraft::Annotate(const Workers& workers) {
 }
 
 absl::Status LayerDraft::OutlineClusters(const std::vector<int>& indices,
-                                         const std::function<Transitions(size_t)>& transitions,
+                                         const std::function<SideOffsets(size_t)>& gates,
                                          const Workers& workers) {
   std::vector<std::shared_ptr<const Cluster>> clusters(indices.size());
   unlinked_.resize(indices.size());
   Interner<Cluster> distinct;
   GRIDWEND_RETURN_IF_ERROR(workers.ForEach(indices.size(), [&](size_t i) {
-    const Rect area = layer_->layout.AreaOf(layer_->layout.BlockAt(indices[i]));
+    const Box area = layer_->layout.AreaOf(layer_->layout.BlockAt(indices[i]));
     const std::vector<float> weights = view().ReadWeights(area);
-    const Transitions nodes = transitions(i);
+    const SideOffsets own_gates = gates(i);
     std::shared_ptr<Cluster> made;
-    clusters[i] = distinct.Get(ClusterKey(area, weights, nodes), [&] {
-      return made = MakeMapPart<Cluster>(layer_->mobility, area, weights, nodes);
+    clusters[i] = distinct.Get(ClusterKey(area, weights, own_gates), [&] {
+      return made = MakeMapPart<Cluster>(layer_->mobility, area, weights, own_gates);
     });
     if (clusters[i] == made) unlinked_[i] = {made, area.origin()};
   }));
   std::erase_if(unlinked_, [](const UnlinkedCluster& entry) { return !entry.cluster; });
   for (const auto& [cluster, origin] : unlinked_) {
-    const int64_t nodes = cluster->gates();
-    outlined_bytes_ += cluster->bytes() + nodes * nodes * int64_t{sizeof(AnnotatedCluster::Edge)};
+    const int64_t own_gates = cluster->gates();
+    outlined_bytes_ += cluster->bytes() + own_gates * own_gates * kGraphBytesForEachEdge;
   }
   layer_->clusters.Assign(indices, clusters);
   return absl::OkStatus();
@@ -81,10 +82,10 @@ absl::Status LayerDraft::OutlineSectors(const std::vector<int>& indices) {
   using Halves = std::array<std::shared_ptr<const Sector>, 2>;
   int most_gates = 0;
   Interner<Sector> distinct;
-  const auto make_leaf = [&](Point block) -> std::shared_ptr<const Sector> {
+  const auto make_leaf = [&](Coord block) -> std::shared_ptr<const Sector> {
     return layer_->clusters[layer_->layout.IndexOf(block)];
   };
-  const auto join = [&](const Rect& range, const Halves& halves, const Sector* old) {
+  const auto join = [&](const Box& range, const Halves& halves, const Sector* old) {
     const Cut cut(range);
     return distinct.Get(MakeKey(halves[0].get(), halves[1].get(), cut.axis), [&] {
       std::shared_ptr<Sector> sector = OutlineSector(cut, halves);
@@ -99,9 +100,8 @@ absl::Status LayerDraft::OutlineSectors(const std::vector<int>& indices) {
   GRIDWEND_ASSIGN_OR_RETURN(
       layer_->sectors, RebuildTree(layer_->layout, old_sectors_, indices, {}, make_leaf, join));
   if (most_gates <= kMaxGatesOnSide) return absl::OkStatus();
-  return absl::ResourceExhaustedError(absl::StrCat("one line across the map has ", most_gates,
-                                                   " transitions; high quality allows ",
-                                                   kMaxGatesOnSide));
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "one line across the map has ", most_gates, " gates; high quality allows ", kMaxGatesOnSide));
 }
 
 absl::Status LayerDraft::LinkClusters(const Workers& workers) {

@@ -17,7 +17,7 @@ namespace gridwend::core {
 class LayerDraft {
  public:
   // `changed` are the cells that differ from those that `base` was made for.
-  LayerDraft(const AgentLayer& base, const TerrainGrid& cells, const std::vector<Rect>& changed);
+  LayerDraft(const AgentLayer& base, const TerrainGrid& cells, const std::vector<Box>& changed);
 
   // The most that Annotate takes.
   int64_t AnnotationBytes() const;
@@ -26,11 +26,11 @@ class LayerDraft {
   absl::Status Annotate(const Workers& workers);
 
   const PositionView& view() const { return *view_; }
-  const std::vector<Rect>& changed_positions() const { return changed_positions_; }
+  const std::vector<Box>& changed_positions() const { return changed_positions_; }
 
-  // Places the nodes of the clusters at `indices`. Equal clusters become one.
+  // Places the gates of the clusters at `indices`. Equal clusters become one.
   absl::Status OutlineClusters(const std::vector<int>& indices,
-                               const std::function<Transitions(size_t)>& transitions,
+                               const std::function<SideOffsets(size_t)>& gates,
                                const Workers& workers);
 
   // High quality only. Counts the gates of those clusters' ancestors.
@@ -47,18 +47,18 @@ class LayerDraft {
  private:
   struct UnlinkedCluster {
     std::shared_ptr<Cluster> cluster;
-    Point origin;
+    Coord origin;
   };
   struct UnfilledSector {
     std::shared_ptr<Sector> sector;
-    Rect range;
+    Box range;
     const Sector* old;
   };
 
   const TerrainGrid& cells_;
   std::shared_ptr<AgentLayer> layer_;
   std::shared_ptr<const Sector> old_sectors_;
-  std::vector<Rect> changed_positions_;
+  std::vector<Box> changed_positions_;
   std::vector<int> changed_tiles_;
   std::optional<PositionView> view_;
   std::vector<UnlinkedCluster> unlinked_;

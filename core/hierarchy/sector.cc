@@ -101,19 +101,19 @@ class TableMaker {
     }
   }
 
-  // Between each seam node and each gate, without leaving the gate's half.
+  // Between each seam gate and each gate, without leaving the gate's half.
   std::vector<float> ReadLastLegs(Heading heading) const {
     std::vector<float> legs(static_cast<size_t>(seam_) * gates_ + kMaxLanes);
     for (int half = 0; half < 2; ++half) {
-      for (int node = 0; node < seam_; ++node) {
-        float* out = &legs[static_cast<size_t>(node) * gates_];
+      for (int seam_gate = 0; seam_gate < seam_; ++seam_gate) {
+        float* out = &legs[static_cast<size_t>(seam_gate) * gates_];
         if (heading == Heading::kAway) {
-          CopyRow(half, SeamColumn(half) + node, out);
+          CopyRow(half, SeamColumn(half) + seam_gate, out);
           continue;
         }
         ForEachSide(half, [&](int from, int to, int count, int /*side*/) {
           for (int i = 0; i < count; ++i)
-            out[to + i] = HalfRow(half, from + i)[SeamColumn(half) + node];
+            out[to + i] = HalfRow(half, from + i)[SeamColumn(half) + seam_gate];
         });
       }
     }
@@ -122,18 +122,18 @@ class TableMaker {
 
   void JoinGates(Heading heading) {
     const std::vector<float> legs = ReadLastLegs(heading);
-    for (int node = 0; node < seam_; ++node) {
+    for (int seam_gate = 0; seam_gate < seam_; ++seam_gate) {
       int count = 0;
-      // The node itself comes first, and so wins ties.
-      for (int turn = 0, other = node; turn < seam_;
+      // The gate itself comes first, and so wins ties.
+      for (int turn = 0, other = seam_gate; turn < seam_;
            ++turn, other = other + 1 < seam_ ? other + 1 : 0) {
         const auto [from, to] =
-            heading == Heading::kAway ? std::pair(node, other) : std::pair(other, node);
+            heading == Heading::kAway ? std::pair(seam_gate, other) : std::pair(other, seam_gate);
         const float between = tables_->costs[static_cast<size_t>(from) * seam_ + to];
         rows_[count] = {&legs[static_cast<size_t>(other) * gates_], between, other};
         count += static_cast<int>(between != kNoRoute);
       }
-      const ptrdiff_t row = sector_.GateRow(node, heading);
+      const ptrdiff_t row = sector_.GateRow(seam_gate, heading);
       std::fill_n(&tables_->costs[row], gates_, kNoRoute);
       kernels_.fold_choosing(rows_.data(), count, gates_, &tables_->costs[row],
                              &tables_->choices[seam_ + row]);
@@ -149,10 +149,10 @@ class TableMaker {
         const int column = Half(half).ColumnOf(sector_.InHalf(gate));
         const float* to_seam = HalfRow(half, column) + SeamColumn(half);
         int count = 0;
-        for (int node = 0; node < seam_; ++node) {
-          rows_[count] = {&tables_->costs[sector_.GateRow(node, Heading::kAway)], to_seam[node],
-                          node};
-          count += static_cast<int>(to_seam[node] != kNoRoute);
+        for (int seam_gate = 0; seam_gate < seam_; ++seam_gate) {
+          rows_[count] = {&tables_->costs[sector_.GateRow(seam_gate, Heading::kAway)],
+                          to_seam[seam_gate], seam_gate};
+          count += static_cast<int>(to_seam[seam_gate] != kNoRoute);
         }
         std::fill_n(costs, gates_, kNoRoute);
         CopyRow(half, column, costs);

@@ -19,7 +19,7 @@ inline constexpr float kNoRoute = std::numeric_limits<float>::infinity();
 // Costs and paths lead away from a point, or toward it.
 enum class Heading : uint8_t { kAway, kToward };
 
-// A transition on the outline of a sector.
+// A gate on the outline of a sector.
 struct Gate {
   int side = 0;
   int index = 0;
@@ -39,10 +39,10 @@ struct SeamTables {
   MapVector<uint16_t> choices;
 };
 
-// A rectangle of clusters, for one agent: a Cluster, or two halves. The transitions between the
+// A rectangle of clusters, for one agent: a Cluster, or two halves. The gates between the
 // halves are its seam. Every cost is that of the cheapest route that stays inside the sector.
 struct Sector {
-  // A choice between seam nodes is an intermediate seam node, or one of these.
+  // A choice between seam gates is an intermediate seam gate, or one of these.
   static constexpr uint16_t kThroughFirstHalf = kNoChoice;
   static constexpr uint16_t kThroughSecondHalf = kNoChoice - 1;
 
@@ -60,29 +60,31 @@ struct Sector {
     return {gate.side, gate.index - HalfOf(gate) * in_first_half[gate.side]};
   }
 
-  // From a seam node to each seam node.
+  // From a seam gate to each seam gate.
   const float* SeamCosts(int from) const { return costs + ptrdiff_t{from} * seam; }
   uint16_t SeamChoice(int from, int to) const {
     return choices[seam + ptrdiff_t{from} * seam + to];
   }
-  // The seam node's distance from the start of the seam.
-  int SeamOffset(int node) const { return choices[node]; }
+  // The seam gate's distance from the start of the seam.
+  int SeamOffset(int seam_gate) const { return choices[seam_gate]; }
 
-  // Between a seam node and each gate: away from the node, or toward it. The choice is the seam
-  // node nearest the gate on that route.
-  const float* GateCosts(int node, Heading heading) const { return costs + GateRow(node, heading); }
-  uint16_t GateChoice(int node, Heading heading, Gate gate) const {
-    return choices[seam + GateRow(node, heading) + ColumnOf(gate)];
+  // Between a seam gate and each gate: away from the gate, or toward it. The choice is the seam
+  // gate nearest the gate on that route.
+  const float* GateCosts(int seam_gate, Heading heading) const {
+    return costs + GateRow(seam_gate, heading);
+  }
+  uint16_t GateChoice(int seam_gate, Heading heading, Gate gate) const {
+    return choices[seam + GateRow(seam_gate, heading) + ColumnOf(gate)];
   }
 
-  // The first seam node on the route between two gates, or kNoChoice if it stays in one half.
+  // The first seam gate on the route between two gates, or kNoChoice if it stays in one half.
   uint16_t CrossingChoice(Gate from, Gate to) const {
     return choices[seam + SeamTableSize() + ptrdiff_t{ColumnOf(from)} * gates() + ColumnOf(to)];
   }
 
-  ptrdiff_t GateRow(int node, Heading heading) const {
+  ptrdiff_t GateRow(int seam_gate, Heading heading) const {
     const int table = static_cast<int>(heading == Heading::kToward && !symmetric);
-    return ptrdiff_t{seam} * seam + (ptrdiff_t{table} * seam + node) * gates();
+    return ptrdiff_t{seam} * seam + (ptrdiff_t{table} * seam + seam_gate) * gates();
   }
   ptrdiff_t SeamTableSize() const { return GateRow(seam, Heading::kToward); }
 
@@ -101,7 +103,7 @@ struct Sector {
   std::shared_ptr<const Crossings> crossings;
 };
 
-// A choice must be able to name any node of a seam.
+// A choice must be able to name any gate of a seam.
 inline constexpr int kMaxGatesOnSide = Sector::kThroughSecondHalf;
 
 // A sector with its gates counted but no tables yet.

@@ -24,13 +24,13 @@ WayLanes LoadWays(const uint8_t* from) {
 
 }  // namespace
 
-WayFinder::WayFinder(const Cluster& cluster, const PositionView& view, Point origin)
+WayFinder::WayFinder(const Cluster& cluster, const PositionView& view, Coord origin)
     : cluster_(cluster),
       kernels_(ActiveKernels()),
       stride_(cluster.width_ + 2),
       padded_count_(static_cast<size_t>(stride_) * (cluster.height_ + 2)) {
-  for (int node = 0; node < cluster.gates(); ++node) {
-    node_indices_.push_back(PaddedIndex(cluster.NodeAt(cluster.GateAt(node))));
+  for (int gate = 0; gate < cluster.gates(); ++gate) {
+    gate_indices_.push_back(PaddedIndex(cluster.PositionOf(cluster.GateAt(gate))));
   }
   cells_.resize(cluster.CountPositions());
   moves_.resize(cells_.size());
@@ -39,10 +39,10 @@ WayFinder::WayFinder(const Cluster& cluster, const PositionView& view, Point ori
   for (int y = 0; y < cluster.height_; ++y) {
     for (int x = 0; x < cluster.width_; ++x) {
       cells_[open].index = PaddedIndex({x, y});
-      moves_[open] = view.MovesAt(origin + Point{x, y}) &
+      moves_[open] = view.MovesAt(origin + Coord{x, y}) &
                      MovesWithin({0, 0, cluster.width_, cluster.height_}, {x, y});
       positions_[open] = cluster.IndexOf({x, y});
-      open += static_cast<size_t>(view.IsOpen(origin + Point{x, y}));
+      open += static_cast<size_t>(view.IsOpen(origin + Coord{x, y}));
     }
   }
   cells_.resize(open);
@@ -69,12 +69,12 @@ void WayFinder::PriceSteps(Heading heading) {
   }
 }
 
-void WayFinder::SweepFrom(int first_node, int count, float* crossings) {
+void WayFinder::SweepFrom(int first_gate, int count, float* crossings) {
   const size_t lanes = kernels_.lanes;
   costs_.assign(padded_count_ * lanes, kNoRoute);
   directions_.assign(costs_.size() + kMaxLanes, -kOneStep);
   for (int lane = 0; lane < count; ++lane) {
-    costs_[node_indices_[first_node + lane] * lanes + lane] = 0;
+    costs_[gate_indices_[first_gate + lane] * lanes + lane] = 0;
   }
   kernels_.sweep(cells_.data(), static_cast<int>(cells_.size()), stride_, costs_.data(),
                  directions_.data());
@@ -84,9 +84,9 @@ void WayFinder::SweepFrom(int first_node, int count, float* crossings) {
     for (int lane = 0; lane < kMaxLanes; ++lane) ways[lane] = directions[lane] + kOneStep;
     std::memcpy(&group_ways_[static_cast<size_t>(cell.index) * kMaxLanes], ways.data(), kMaxLanes);
   }
-  for (size_t from = 0; crossings != nullptr && from < node_indices_.size(); ++from) {
-    std::copy_n(&costs_[node_indices_[from] * lanes], count,
-                &crossings[from * node_indices_.size() + first_node]);
+  for (size_t from = 0; crossings != nullptr && from < gate_indices_.size(); ++from) {
+    std::copy_n(&costs_[gate_indices_[from] * lanes], count,
+                &crossings[from * gate_indices_.size() + first_gate]);
   }
 }
 
@@ -113,9 +113,9 @@ void WayFinder::CountRuns() {
 void WayFinder::Find(Heading heading, uint8_t* ways, float* crossings) {
   PriceSteps(heading);
   group_ways_.assign(padded_count_ * kMaxLanes, 0);
-  const int nodes = cluster_.gates();
-  for (int first = 0; first < nodes; first += kernels_.lanes) {
-    const int count = std::min(kernels_.lanes, nodes - first);
+  const int own_gates = cluster_.gates();
+  for (int first = 0; first < own_gates; first += kernels_.lanes) {
+    const int count = std::min(kernels_.lanes, own_gates - first);
     SweepFrom(first, count, crossings);
     CountRuns();
     PackHops(count, ways + first * cluster_.WaySize());
@@ -123,7 +123,7 @@ void WayFinder::Find(Heading heading, uint8_t* ways, float* crossings) {
 }
 
 void WayFinder::PackHops(int count, uint8_t* ways) const {
-  const auto hops_at = [&](Point position) {
+  const auto hops_at = [&](Coord position) {
     const WayLanes runs =
         LoadWays(&group_ways_[static_cast<size_t>(PaddedIndex(position)) * kMaxLanes]);
     const WayLanes directions = runs & 7;
@@ -134,10 +134,10 @@ void WayFinder::PackHops(int count, uint8_t* ways) const {
   };
   const size_t size = cluster_.WaySize();
   const int width = cluster_.width_;
-  Point position;
+  Coord position;
   const auto advance = [&] {
-    return std::exchange(position, position.x + 1 < width ? Point{position.x + 1, position.y}
-                                                          : Point{0, position.y + 1});
+    return std::exchange(position, position.x + 1 < width ? Coord{position.x + 1, position.y}
+                                                          : Coord{0, position.y + 1});
   };
   for (size_t byte = 0; byte < size; ++byte) {
     const WayLanes low = hops_at(advance());

@@ -12,12 +12,13 @@ namespace {
 // Branch and bound down the region tree, nearer half first.
 class NearestSearch {
  public:
-  explicit NearestSearch(const RegionTree& regions) : regions_(regions) {}
+  NearestSearch(const Lattice& lattice, const RegionTree& regions)
+      : lattice_(lattice), regions_(regions) {}
 
-  void Run(const Rect& goal, std::optional<uint32_t> region) {
+  void Run(const Box& goal, std::optional<uint32_t> region) {
     goal_ = goal;
     const RegionNode* node = &regions_.root();
-    Rect range = regions_.layout().blocks();
+    Box range = regions_.layout().blocks();
     if (!region) {
       Visit(*node, range, nullptr);
       return;
@@ -36,7 +37,7 @@ class NearestSearch {
     Visit(*node, range, &wanted);
   }
 
-  std::vector<Point> TakeNearest() {
+  std::vector<Coord> TakeNearest() {
     std::sort(nearest_.begin(), nearest_.end(), ReadsBefore);
     nearest_.erase(std::unique(nearest_.begin(), nearest_.end()), nearest_.end());
     return std::move(nearest_);
@@ -46,11 +47,11 @@ class NearestSearch {
   // Which of a node's regions count. Those beyond its end do not; null means that all do.
   using Wanted = absl::InlinedVector<bool, 128>;
 
-  int64_t DistanceTo(const Rect& range) const {
-    return SquaredLength(goal_.GapTo(regions_.layout().AreaOf(range)));
+  int64_t DistanceTo(const Box& range) const {
+    return lattice_.SquaredDistance(goal_, regions_.layout().AreaOf(range));
   }
 
-  void Visit(const RegionNode& node, const Rect& range, const Wanted* wanted) {
+  void Visit(const RegionNode& node, const Box& range, const Wanted* wanted) {
     if (node.outer + node.total == 0 || DistanceTo(range) > least_) return;
     if (IsLeaf(range)) {
       Scan(node.positions, regions_.layout().AreaOf(range), wanted);
@@ -70,12 +71,12 @@ class NearestSearch {
     }
   }
 
-  void Scan(const WindowRegions& positions, const Rect& area, const Wanted* wanted) {
+  void Scan(const WindowRegions& positions, const Box& area, const Wanted* wanted) {
     for (int row = 0; row < area.height; ++row) {
       for (const WindowRegions::Run& run : positions.RunsIn(row)) {
         if (wanted != nullptr && !(*wanted)[run.region]) continue;
-        const Rect line = {area.x + run.begin, area.y + row, run.end - run.begin, 1};
-        const int64_t distance = SquaredLength(goal_.GapTo(line));
+        const Box line = {area.x + run.begin, area.y + row, run.end - run.begin, 1};
+        const int64_t distance = lattice_.SquaredDistance(goal_, line);
         if (distance > least_) continue;
         if (distance < least_) nearest_.clear();
         least_ = distance;
@@ -87,18 +88,20 @@ class NearestSearch {
     }
   }
 
+  const Lattice& lattice_;
   const RegionTree& regions_;
-  Rect goal_;
+  Box goal_;
   int64_t least_ = std::numeric_limits<int64_t>::max();
-  std::vector<Point> nearest_;
+  std::vector<Coord> nearest_;
 };
 
 }  // namespace
 
-std::vector<Point> FindNearestPositions(const RegionTree& regions, std::span<const Rect> goals,
+std::vector<Coord> FindNearestPositions(const Lattice& lattice, const RegionTree& regions,
+                                        std::span<const Box> goals,
                                         std::optional<uint32_t> region) {
-  NearestSearch search(regions);
-  for (const Rect& goal : goals) search.Run(goal, region);
+  NearestSearch search(lattice, regions);
+  for (const Box& goal : goals) search.Run(goal, region);
   return search.TakeNearest();
 }
 

@@ -14,18 +14,19 @@ constexpr int kRegionBlockSize = 64;
 using RegionHalves = std::array<std::shared_ptr<const RegionNode>, 2>;
 
 std::shared_ptr<const RegionNode> MakeRegionLeaf(const PositionView& view,
-                                                 const BlockLayout& layout, Point block) {
-  const Rect area = layout.AreaOf(block);
+                                                 const BlockLayout& layout, Coord block) {
+  const Box area = layout.AreaOf(block);
   std::shared_ptr<RegionNode> leaf = MakeMapPart<RegionNode>();
   leaf->positions = WindowRegions(view, area);
   leaf->outer = leaf->positions.count();
   for (int side = 0; side < kSides; ++side) {
-    const Rect line = SideOf({0, 0, area.width, area.height}, side);
-    int previous = WindowRegions::kClosed;
+    const Box line = SideOf({0, 0, area.width, area.height}, side);
     for (int i = 0; layout.HasNeighbour(block, side) && i < line.area(); ++i) {
-      const int region = leaf->positions.RegionAt(line.origin() + Along(side) * i);
-      if (previous == WindowRegions::kClosed && region != previous) leaf->border.push_back(region);
-      previous = region;
+      const Coord at = line.origin() + Along(side) * i;
+      const int region = leaf->positions.RegionAt(at);
+      if (region == WindowRegions::kClosed) continue;
+      if (i == 0 || !view.IsLegalStep(area.origin() + at, Along(side) * -1))
+        leaf->border.push_back(region);
     }
     leaf->side_starts[side + 1] = leaf->border.size();
   }
@@ -82,12 +83,12 @@ void CountRegionBytes(const RegionNode& node, ByteCounter& counter) {
 
 }  // namespace
 
-RegionTree::RegionTree(const Rect& bounds) : layout_(bounds, kRegionBlockSize) {}
+RegionTree::RegionTree(const Box& bounds) : layout_(bounds, kRegionBlockSize) {}
 
-absl::Status RegionTree::Rebuild(const PositionView& view, std::span<const Rect> changed,
+absl::Status RegionTree::Rebuild(const PositionView& view, std::span<const Box> changed,
                                  const Workers& workers) {
-  const auto make_leaf = [&](Point block) { return MakeRegionLeaf(view, layout_, block); };
-  const auto join = [](const Rect& range, const RegionHalves& halves, const RegionNode* /*old*/) {
+  const auto make_leaf = [&](Coord block) { return MakeRegionLeaf(view, layout_, block); };
+  const auto join = [](const Box& range, const RegionHalves& halves, const RegionNode* /*old*/) {
     return JoinRegions(Cut(range), halves);
   };
   GRIDWEND_ASSIGN_OR_RETURN(
@@ -95,18 +96,18 @@ absl::Status RegionTree::Rebuild(const PositionView& view, std::span<const Rect>
   return absl::OkStatus();
 }
 
-uint32_t RegionTree::RegionAt(Point position) const {
+uint32_t RegionTree::RegionAt(Coord position) const {
   struct Ancestor {
     const RegionNode* node;
     int half;
     uint32_t first_region;
   };
   std::array<Ancestor, kMaxTreeLevels> ancestors;  // NOLINT(*-member-init): filled as it is used.
-  const Point block = layout_.HomeOf(position);
+  const Coord block = layout_.HomeOf(position);
   const RegionNode* node = root_.get();
   uint32_t first_region = 0;
   int depth = 0;
-  for (Rect range = layout_.blocks(); !IsLeaf(range); ++depth) {
+  for (Box range = layout_.blocks(); !IsLeaf(range); ++depth) {
     const Cut cut(range);
     const int half = cut.HalfOf(block);
     ancestors[depth] = {node, half, first_region};

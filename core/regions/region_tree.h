@@ -25,7 +25,7 @@ struct RegionNode {
   MapVector<uint32_t> renumbering;
   // A leaf's positions. All of its regions are outer ones.
   WindowRegions positions;
-  // The region of each run of open positions along the sides that face a neighbour, side by side.
+  // The region of each run of legal steps along the sides that face a neighbour, side by side.
   std::array<uint32_t, kSides + 1> side_starts{};
   MapVector<uint32_t> border;
 
@@ -39,14 +39,14 @@ struct RegionNode {
 class RegionTree {
  public:
   // It is empty until Rebuild has covered the map.
-  explicit RegionTree(const Rect& bounds);
+  explicit RegionTree(const Box& bounds);
 
   // Takes in the positions of `view` within `changed`.
-  absl::Status Rebuild(const PositionView& view, std::span<const Rect> changed,
+  absl::Status Rebuild(const PositionView& view, std::span<const Box> changed,
                        const Workers& workers);
 
   // Of an open position. Equal for exactly the positions that it can reach.
-  uint32_t RegionAt(Point position) const;
+  uint32_t RegionAt(Coord position) const;
 
   const BlockLayout& layout() const { return layout_; }
   // A node's inner regions are numbered first, then those below its first half, then its second's.

@@ -14,7 +14,7 @@ class WindowRegions {
  public:
   static constexpr int kClosed = -1;
 
-  // Open positions side by side in a row, from `begin` up to `end`.
+  // As PositionView::FindRun gives it, from `begin` up to `end`.
   struct Run {
     uint8_t begin;
     uint8_t end;
@@ -23,13 +23,13 @@ class WindowRegions {
 
   WindowRegions() = default;
   // The window is at most 255 positions a side.
-  WindowRegions(const PositionView& view, const Rect& window);
+  WindowRegions(const PositionView& view, const Box& window);
 
   int count() const { return count_; }
   std::span<const Run> RunsIn(int row) const {
     return {runs_.data() + row_starts_[row], runs_.data() + row_starts_[row + 1]};
   }
-  int RegionAt(Point p) const {
+  int RegionAt(Coord p) const {
     for (const Run& run : RunsIn(p.y)) {
       if (p.x < run.end) return p.x >= run.begin ? run.region : kClosed;
     }

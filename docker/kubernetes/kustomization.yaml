@@ -6,4 +6,4 @@ resources:
   - service.yaml
 images:
   # Set newName to where you pushed the image.
-  - {name: gridwend, newName: gridwend, newTag: 0.1.0}
+  - {name: gridwend, newName: gridwend, newTag: 0.2.0}

@@ -64,11 +64,12 @@ absl::StatusOr<CellPlane> CellPlane::Create(int64_t width, int64_t height) {
 CellPlane::CellPlane(const core::TerrainGrid& cells)
     : CellPlane(cells.width(), cells.height(), cells.Read(cells.bounds())) {}
 
-absl::Status CellPlane::Paint(std::span<const core::CellEdit> edits) {
+absl::Status CellPlane::Paint(std::span<const core::SymbolEdit> edits) {
   for (const auto& [area, symbol] : edits) {
     if (area.empty() || area.x < 0 || area.y < 0 || area.x > width_ - area.width ||
         area.y > height_ - area.height) {
-      return absl::DataLossError(absl::StrCat("the edit at ", ToString(area), " is off its map"));
+      return absl::DataLossError(
+          absl::StrCat("the edit at ", area.x, ",", area.y, " is off its map"));
     }
     for (int y = area.y; y < area.bottom(); ++y) {
       std::fill_n(&symbols_[y * width_ + area.x], area.width, symbol);
@@ -108,10 +109,10 @@ absl::StatusOr<core::TerrainGrid> CellPlane::ToGrid() const {
   return core::TerrainGrid::Create(width_, height_, symbols_);
 }
 
-absl::StatusOr<std::vector<core::CellEdit>> UnpackEdits(const std::string& packed, int64_t width,
-                                                        int64_t height) {
+absl::StatusOr<std::vector<core::SymbolEdit>> UnpackEdits(const std::string& packed, int64_t width,
+                                                          int64_t height) {
   GRIDWEND_RETURN_IF_ERROR(CheckLayerSize(width, height));
-  std::vector<core::CellEdit> edits;
+  std::vector<core::SymbolEdit> edits;
   const auto add_runs = [&](size_t first, std::string_view symbols) {
     for (size_t i = 0; i < symbols.size(); ++i) {
       const auto x = static_cast<int>((first + i) % width);

@@ -17,7 +17,7 @@ class CellPlane {
   static absl::StatusOr<CellPlane> Create(int64_t width, int64_t height);
   explicit CellPlane(const core::TerrainGrid& cells);
 
-  absl::Status Paint(std::span<const core::CellEdit> edits);
+  absl::Status Paint(std::span<const core::SymbolEdit> edits);
   // Sets the cells that are set in the plane that `packed` came from.
   absl::Status PaintPacked(const std::string& packed);
 
@@ -34,7 +34,7 @@ class CellPlane {
 };
 
 // The cells that a packed plane sets, in time that depends on their number and not on the map.
-absl::StatusOr<std::vector<core::CellEdit>> UnpackEdits(const std::string& packed, int64_t width,
-                                                        int64_t height);
+absl::StatusOr<std::vector<core::SymbolEdit>> UnpackEdits(const std::string& packed, int64_t width,
+                                                          int64_t height);
 
 }  // namespace gridwend::server

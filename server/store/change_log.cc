@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "server/store/records.h"
 
 namespace gridwend::server {
@@ -16,7 +17,7 @@ constexpr const char* kInsertReceipts =
 }  // namespace
 
 absl::StatusOr<int64_t> AppendToLog(SqlConnection& sql, const std::string& name,
-                                    std::span<const core::LoggedChange> changes) {
+                                    std::span<const LoggedChange> changes) {
   SqlRows rows;
   int64_t bytes = 0;
   for (const auto& [change, request] : changes) {
@@ -27,20 +28,20 @@ absl::StatusOr<int64_t> AppendToLog(SqlConnection& sql, const std::string& name,
   return bytes;
 }
 
-absl::StatusOr<core::MapChanges> ReadLog(SqlConnection& sql, const std::string& name,
-                                         core::Version after, core::Version latest) {
+absl::StatusOr<Revisions> ReadLog(SqlConnection& sql, const std::string& name, Version after,
+                                  Version latest) {
   GRIDWEND_ASSIGN_OR_RETURN(
       const SqlRows rows, Select(sql, ChangesTable(), "name = $1 AND version > $2 ORDER BY version",
                                  {name, SqlVersion(after)}));
-  core::MapChanges changes;
+  Revisions changes;
   for (const SqlRow& row : rows) {
-    GRIDWEND_ASSIGN_OR_RETURN(core::MapChange change, DecodeChange(BytesOf(row[4])));
+    GRIDWEND_ASSIGN_OR_RETURN(Revision change, DecodeChange(BytesOf(row[4])));
     change.version = IntOf(row[1]);
-    changes.push_back(std::make_shared<const core::MapChange>(std::move(change)));
+    changes.push_back(std::make_shared<const Revision>(std::move(change)));
   }
   if (changes.empty() || changes.back()->version != latest ||
       changes.front()->version + changes.size() != latest + 1) {
-    return absl::DataLossError(absl::StrCat("the log of map ", core::Quoted(name), " has a gap"));
+    return absl::DataLossError(absl::StrCat("the log of map ", Quoted(name), " has a gap"));
   }
   return changes;
 }
@@ -60,7 +61,7 @@ absl::Status TrimLog(SqlConnection& sql, const std::string& name, LogSize kept) 
   return absl::OkStatus();
 }
 
-absl::Status DropLog(SqlConnection& sql, const std::string& name, core::Version up_to) {
+absl::Status DropLog(SqlConnection& sql, const std::string& name, Version up_to) {
   const SqlRow parameters = {name, SqlVersion(up_to)};
   const std::string dropped = " FROM gridwend_changes WHERE name = $1 AND version <= $2";
   GRIDWEND_RETURN_IF_ERROR(
@@ -71,18 +72,18 @@ absl::Status DropLog(SqlConnection& sql, const std::string& name, core::Version 
   return sql.Run("DELETE" + dropped, parameters);
 }
 
-absl::Status AddReceipt(SqlConnection& sql, const std::string& name, core::Version version,
-                        const core::RequestKey& request) {
+absl::Status AddReceipt(SqlConnection& sql, const std::string& name, Version version,
+                        const RequestKey& request) {
   if (request.id.empty()) return absl::OkStatus();
   return sql.Run(absl::StrCat(kInsertReceipts, "VALUES ($1, $2, $3, $4, ", sql.dialect().now,
                               ") ON CONFLICT DO NOTHING"),
                  {name, Blob{request.id}, int64_t{request.digest}, SqlVersion(version)});
 }
 
-absl::StatusOr<core::Receipts> LookUpReceipts(SqlConnection& sql, const std::string& name,
-                                              std::span<const std::string> request_ids) {
+absl::StatusOr<Receipts> LookUpReceipts(SqlConnection& sql, const std::string& name,
+                                        std::span<const std::string> request_ids) {
   constexpr size_t kIdsPerQuery = 64;
-  core::Receipts receipts;
+  Receipts receipts;
   for (size_t first = 0; first < request_ids.size(); first += kIdsPerQuery) {
     const size_t count = std::min(kIdsPerQuery, request_ids.size() - first);
     SqlRow parameters = {name};
@@ -96,7 +97,7 @@ absl::StatusOr<core::Receipts> LookUpReceipts(SqlConnection& sql, const std::str
         const SqlRows rows,
         sql.Query(search(ChangesTable()) + " UNION ALL " + search(ReceiptsTable()), parameters));
     for (const SqlRow& row : rows) {
-      receipts[BytesOf(row[0])] = {static_cast<core::Version>(IntOf(row[1])),
+      receipts[BytesOf(row[0])] = {static_cast<Version>(IntOf(row[1])),
                                    static_cast<uint32_t>(IntOf(row[2]))};
     }
   }

@@ -20,18 +20,18 @@ struct LogSize {
 
 // Returns the bytes that it added.
 absl::StatusOr<int64_t> AppendToLog(SqlConnection& sql, const std::string& name,
-                                    std::span<const core::LoggedChange> changes);
+                                    std::span<const LoggedChange> changes);
 // The changes after version `after`. DataLoss unless they are consecutive and end at `latest`.
-absl::StatusOr<core::MapChanges> ReadLog(SqlConnection& sql, const std::string& name,
-                                         core::Version after, core::Version latest);
+absl::StatusOr<Revisions> ReadLog(SqlConnection& sql, const std::string& name, Version after,
+                                  Version latest);
 // Drops the oldest changes beyond `kept`, but never the latest.
 absl::Status TrimLog(SqlConnection& sql, const std::string& name, LogSize kept);
-absl::Status DropLog(SqlConnection& sql, const std::string& name, core::Version up_to);
+absl::Status DropLog(SqlConnection& sql, const std::string& name, Version up_to);
 
-absl::Status AddReceipt(SqlConnection& sql, const std::string& name, core::Version version,
-                        const core::RequestKey& request);
-absl::StatusOr<core::Receipts> LookUpReceipts(SqlConnection& sql, const std::string& name,
-                                              std::span<const std::string> request_ids);
+absl::Status AddReceipt(SqlConnection& sql, const std::string& name, Version version,
+                        const RequestKey& request);
+absl::StatusOr<Receipts> LookUpReceipts(SqlConnection& sql, const std::string& name,
+                                        std::span<const std::string> request_ids);
 absl::Status DropOldReceipts(SqlConnection& sql, std::chrono::milliseconds age);
 
 }  // namespace gridwend::server

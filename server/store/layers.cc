@@ -49,8 +49,8 @@ absl::Status MergeIntoChild(SqlConnection& sql, const LayerRow& parent, int64_t 
   return WriteLayerRow(sql, child, plane);
 }
 
-absl::StatusOr<core::StoredLayer> DecodeLayer(const LayerRow& row) {
-  core::StoredLayer layer{.id = row.id};
+absl::StatusOr<StoredLayer> DecodeLayer(const LayerRow& row) {
+  StoredLayer layer{.id = row.id};
   GRIDWEND_ASSIGN_OR_RETURN(layer.rules, DecodeRules(row.rules));
   if (row.parent_id != 0) {
     GRIDWEND_ASSIGN_OR_RETURN(layer.edits, UnpackEdits(row.cells, row.width, row.height));
@@ -65,7 +65,7 @@ absl::StatusOr<core::StoredLayer> DecodeLayer(const LayerRow& row) {
 }  // namespace
 
 absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, Counters& counters,
-                                     const core::TerrainGrid& cells, const core::Rules& rules) {
+                                     const core::TerrainGrid& cells, const Rules& rules) {
   const LayerRow layer{++counters.last_layer_id, 0, cells.width(), cells.height(),
                        EncodeRules(rules)};
   GRIDWEND_RETURN_IF_ERROR(WriteLayerRow(sql, layer, CellPlane(cells)));
@@ -73,7 +73,7 @@ absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, Counters& counters,
 }
 
 absl::StatusOr<int64_t> AddChildLayer(SqlConnection& sql, Counters& counters, int64_t parent,
-                                      const core::MapChanges& changes) {
+                                      const Revisions& changes) {
   GRIDWEND_ASSIGN_OR_RETURN(LayerRow layer, ReadLayerRow(sql, parent));
   layer.id = ++counters.last_layer_id;
   layer.parent_id = parent;
@@ -103,9 +103,9 @@ absl::Status ReleaseLayer(SqlConnection& sql, int64_t id) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<core::StoredLayer>> ReadLayerChain(
+absl::StatusOr<std::vector<StoredLayer>> ReadLayerChain(
     SqlConnection& sql, int64_t id, const std::function<bool(int64_t)>& has_layer) {
-  std::vector<core::StoredLayer> chain;
+  std::vector<StoredLayer> chain;
   do {
     if (has_layer && has_layer(id)) {
       chain.push_back({.id = id});

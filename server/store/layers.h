@@ -13,15 +13,15 @@ namespace gridwend::server {
 // many layers as maps. Those who write must hold LockCounters, and save the counters afterwards.
 
 absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, Counters& counters,
-                                     const core::TerrainGrid& cells, const core::Rules& rules);
+                                     const core::TerrainGrid& cells, const Rules& rules);
 // Adds the layer that `changes` make of `parent`.
 absl::StatusOr<int64_t> AddChildLayer(SqlConnection& sql, Counters& counters, int64_t parent,
-                                      const core::MapChanges& changes);
+                                      const Revisions& changes);
 // After a map has left the layer: deletes it, or merges it into an only child, if it is not needed.
 absl::Status ReleaseLayer(SqlConnection& sql, int64_t id);
 
 // The layers down to `id`, from the root or from the nearest that the reader has.
-absl::StatusOr<std::vector<core::StoredLayer>> ReadLayerChain(
+absl::StatusOr<std::vector<StoredLayer>> ReadLayerChain(
     SqlConnection& sql, int64_t id, const std::function<bool(int64_t)>& has_layer);
 
 }  // namespace gridwend::server

@@ -7,7 +7,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
-#include "core/live/memory_store.h"
+#include "core/base/text.h"
+#include "server/catalog/memory_store.h"
 #include "server/store/postgres_connection.h"
 #include "server/store/postgres_database.h"
 #include "server/store/sql_store.h"
@@ -32,7 +33,7 @@ absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenDatabase(const std::string& loc
   if (IsPostgresUri(location)) return OpenPostgres(location, options);
   if (location == ":memory:" || location.starts_with("file::memory:")) {
     return absl::InvalidArgumentError(
-        absl::StrCat(core::Quoted(location),
+        absl::StrCat(Quoted(location),
                      " would name a file; for a server that keeps nothing, use --store memory"));
   }
   if (IsFileLocation(location)) {
@@ -40,7 +41,7 @@ absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenDatabase(const std::string& loc
     const bool empty = !std::filesystem::exists(location, error) ||
                        std::filesystem::file_size(location, error) == 0;
     if (options.create || !empty) return OpenSqlite(location);
-    return absl::NotFoundError(absl::StrCat("there is no store ", core::Quoted(location)));
+    return absl::NotFoundError(absl::StrCat("there is no store ", Quoted(location)));
   }
   return absl::InvalidArgumentError(
       "a store is a file's path, a URI that starts with postgresql://, or for a server \"memory\"");
@@ -74,9 +75,9 @@ absl::Status CopyTables(SqlConnection& from, SqlConnection& to, const std::strin
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<core::MapStore>> OpenStore(const std::string& location,
-                                                          const OpenOptions& options) {
-  if (location == kMemoryLocation) return std::make_unique<core::MemoryStore>();
+absl::StatusOr<std::unique_ptr<MapStore>> OpenStore(const std::string& location,
+                                                    const OpenOptions& options) {
+  if (location == kMemoryLocation) return std::make_unique<MemoryStore>();
   GRIDWEND_ASSIGN_OR_RETURN(std::unique_ptr<SqlDatabase> database, OpenDatabase(location, options));
   return MakeSqlStore(std::move(database));
 }
@@ -98,7 +99,7 @@ absl::StatusOr<int64_t> CopyStore(const std::string& from, const std::string& to
   GRIDWEND_ASSIGN_OR_RETURN(const std::unique_ptr<SqlDatabase> destination, OpenDatabase(to));
   int64_t maps = 0;
   GRIDWEND_RETURN_IF_ERROR(source->View([&](SqlConnection& reader) -> absl::Status {
-    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<core::MapHead> heads, ListStoredMaps(reader));
+    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<MapHead> heads, ListStoredMaps(reader));
     maps = std::ssize(heads);
     return destination->Write(
         {}, [&](SqlConnection& writer) { return CopyTables(reader, writer, to); });

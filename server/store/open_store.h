@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "core/live/map_store.h"
+#include "server/catalog/map_store.h"
 #include "server/store/open_options.h"
 
 namespace gridwend::server {
@@ -15,8 +15,8 @@ inline constexpr const char* kDefaultStore = "gridwend.db";
 // Opens "memory", a postgresql:// or postgres:// URI, or else a SQLite file, and sets up an empty
 // one. FailedPrecondition for a store that is newer, foreign or in use; DataLoss for a damaged one;
 // Unavailable for a database that cannot be reached. No message holds a password.
-absl::StatusOr<std::unique_ptr<core::MapStore>> OpenStore(const std::string& location,
-                                                          const OpenOptions& options = {});
+absl::StatusOr<std::unique_ptr<MapStore>> OpenStore(const std::string& location,
+                                                    const OpenOptions& options = {});
 
 // `location` without any password, for logs.
 std::string DescribeStore(const std::string& location);

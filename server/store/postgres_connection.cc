@@ -182,7 +182,7 @@ absl::StatusOr<SqlRows> PostgresConnection::Query(const std::string& sql,
   return Collect(kStatementPatience);
 }
 
-absl::Status PostgresConnection::Announce(const std::string& name, core::Version version) {
+absl::Status PostgresConnection::Announce(const std::string& name, Version version) {
   return Run("SELECT pg_notify($1, $2)",
              {std::string(kNewsChannel), absl::StrCat(name, " ", version)});
 }

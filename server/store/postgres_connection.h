@@ -36,7 +36,7 @@ class PostgresConnection : public SqlConnection {
 
   const SqlDialect& dialect() const override;
   absl::StatusOr<SqlRows> Query(const std::string& sql, const SqlRow& parameters) override;
-  absl::Status Announce(const std::string& name, core::Version version) override;
+  absl::Status Announce(const std::string& name, Version version) override;
 
   // Runs statements without parameters, in one round trip.
   absl::Status RunScript(const std::string& script,

@@ -86,8 +86,8 @@ class PostgresDatabase : public SqlDatabase {
                                                "; use a newer gridwend-server"));
   }
 
-  absl::StatusOr<core::StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
-    absl::StatusOr<core::StoreNews> news = listener_ ? Hear(patience) : StartListening();
+  absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
+    absl::StatusOr<StoreNews> news = listener_ ? Hear(patience) : StartListening();
     if (news.ok()) return news;
     listener_.reset();
     DropIdleConnections();
@@ -170,24 +170,24 @@ class PostgresDatabase : public SqlDatabase {
     idle_.clear();
   }
 
-  absl::StatusOr<core::StoreNews> StartListening() {
+  absl::StatusOr<StoreNews> StartListening() {
     GRIDWEND_ASSIGN_OR_RETURN(listener_, PostgresConnection::Open(uri_, interrupt_));
     GRIDWEND_RETURN_IF_ERROR(listener_->RunScript(absl::StrCat("LISTEN ", kNewsChannel)));
-    return core::StoreNews{.gap = true};
+    return StoreNews{.gap = true};
   }
 
-  absl::StatusOr<core::StoreNews> Hear(std::chrono::milliseconds patience) {
+  absl::StatusOr<StoreNews> Hear(std::chrono::milliseconds patience) {
     // A database that is cut off or frozen is as silent as an idle one.
     if (const auto now = std::chrono::steady_clock::now(); now >= next_heartbeat_) {
       GRIDWEND_RETURN_IF_ERROR(listener_->RunScript("SELECT 1", std::chrono::seconds(5)));
       next_heartbeat_ = now + std::chrono::seconds(1);
     }
     GRIDWEND_ASSIGN_OR_RETURN(const auto payloads, listener_->AwaitNotifications(patience));
-    core::StoreNews news;
+    StoreNews news;
     for (const std::string& payload : payloads) {
       const std::pair<std::string, std::string> words = absl::StrSplit(payload, ' ');
-      core::MapHead head{.name = words.first};
-      if (core::ValidateMapName(head.name).ok() && absl::SimpleAtoi(words.second, &head.version)) {
+      MapHead head{.name = words.first};
+      if (ValidateMapName(head.name).ok() && absl::SimpleAtoi(words.second, &head.version)) {
         news.changed.push_back(std::move(head));
       }
     }

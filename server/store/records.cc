@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 
 namespace gridwend::server {
 namespace {
@@ -17,19 +18,18 @@ namespace {
 template <typename Enum>
 using Spellings = std::initializer_list<std::pair<Enum, const char*>>;
 
-constexpr Spellings<core::Diagonals> kStoredDiagonals = {{core::Diagonals::kNone, "none"},
-                                                         {core::Diagonals::kStrict, "strict"},
-                                                         {core::Diagonals::kOneSide, "one-side"},
-                                                         {core::Diagonals::kAlways, "always"}};
-constexpr Spellings<core::Charge> kStoredCharges = {{core::Charge::kEnter, "enter"},
-                                                    {core::Charge::kLeave, "leave"},
-                                                    {core::Charge::kMean, "mean"}};
-constexpr Spellings<core::Quality> kStoredQualities = {{core::Quality::kHigh, "high"},
-                                                       {core::Quality::kCompact, "compact"}};
-constexpr Spellings<core::ChangeKind> kStoredKinds = {{core::ChangeKind::kUploaded, "upload"},
-                                                      {core::ChangeKind::kCloned, "clone"},
-                                                      {core::ChangeKind::kEdited, "edit"},
-                                                      {core::ChangeKind::kRulesSet, "rules"}};
+constexpr Spellings<Diagonals> kStoredDiagonals = {{Diagonals::kNone, "none"},
+                                                   {Diagonals::kStrict, "strict"},
+                                                   {Diagonals::kOneSide, "one-side"},
+                                                   {Diagonals::kAlways, "always"}};
+constexpr Spellings<Charge> kStoredCharges = {
+    {Charge::kEnter, "enter"}, {Charge::kLeave, "leave"}, {Charge::kMean, "mean"}};
+constexpr Spellings<Quality> kStoredQualities = {{Quality::kHigh, "high"},
+                                                 {Quality::kCompact, "compact"}};
+constexpr Spellings<Cause> kStoredKinds = {{Cause::kUploaded, "upload"},
+                                           {Cause::kCloned, "clone"},
+                                           {Cause::kEdited, "edit"},
+                                           {Cause::kRulesSet, "rules"}};
 
 template <typename Enum>
 const char* StoredWord(Spellings<Enum> spellings, Enum value) {
@@ -96,12 +96,12 @@ absl::Status ReadRecords(const std::string& text, const std::function<bool(const
   for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
     if (take(Record(line))) continue;
     return absl::DataLossError(
-        absl::StrCat("the record ", core::Quoted(std::string{line}), " makes no sense"));
+        absl::StrCat("the record ", Quoted(std::string{line}), " makes no sense"));
   }
   return absl::OkStatus();
 }
 
-bool TakeRulesRecord(const Record& record, core::Rules& rules) {
+bool TakeRulesRecord(const Record& record, Rules& rules) {
   std::string name;
   std::string word;
   int size = 0;
@@ -120,9 +120,9 @@ bool TakeRulesRecord(const Record& record, core::Rules& rules) {
   return true;
 }
 
-bool TakeEditRecord(const Record& record, core::MapChange& change) {
-  core::CellEdit edit;
-  core::Rect& area = edit.area;
+bool TakeEditRecord(const Record& record, Revision& change) {
+  core::SymbolEdit edit;
+  core::Box& area = edit.area;
   std::string terrain;
   if (record.Is("set", area.x, area.y, area.width, area.height, edit.symbol)) {
     change.edits.push_back(edit);
@@ -134,12 +134,12 @@ bool TakeEditRecord(const Record& record, core::MapChange& change) {
 
 }  // namespace
 
-std::string EncodeRules(const core::Rules& rules) {
+std::string EncodeRules(const Rules& rules) {
   std::string text;
-  for (const core::Terrain& terrain : rules.terrains) {
+  for (const Terrain& terrain : rules.terrains) {
     AddRecord(text, "terrain", terrain.name, terrain.symbols);
   }
-  for (const core::Agent& agent : rules.agents) {
+  for (const Agent& agent : rules.agents) {
     AddRecord(text, "agent", agent.name, agent.size);
     for (const auto& [name, cost] : agent.costs) AddRecord(text, "cost", name, ExactDigits(cost));
   }
@@ -149,14 +149,14 @@ std::string EncodeRules(const core::Rules& rules) {
   return text;
 }
 
-absl::StatusOr<core::Rules> DecodeRules(const std::string& text) {
-  core::Rules rules;
+absl::StatusOr<Rules> DecodeRules(const std::string& text) {
+  Rules rules;
   GRIDWEND_RETURN_IF_ERROR(
       ReadRecords(text, [&](const Record& record) { return TakeRulesRecord(record, rules); }));
   return rules;
 }
 
-std::string EncodeTraits(const core::MapTraits& traits) {
+std::string EncodeTraits(const MapTraits& traits) {
   std::string text;
   AddRecord(text, "grid", "square");
   AddRecord(text, "cluster-size", traits.options.cluster_size);
@@ -167,12 +167,12 @@ std::string EncodeTraits(const core::MapTraits& traits) {
   return text;
 }
 
-absl::StatusOr<core::MapTraits> DecodeTraits(const std::string& text) {
-  core::MapTraits traits;
+absl::StatusOr<MapTraits> DecodeTraits(const std::string& text) {
+  MapTraits traits;
   int64_t ttl = 0;
   GRIDWEND_RETURN_IF_ERROR(ReadRecords(text, [&](const Record& record) {
     std::string word;
-    if (core::Point origin; record.Is("origin", origin.x, origin.y)) {
+    if (Point origin; record.Is("origin", origin.x, origin.y)) {
       traits.origin = origin;
       return true;
     }
@@ -181,14 +181,14 @@ absl::StatusOr<core::MapTraits> DecodeTraits(const std::string& text) {
     }
     return (record.Is("grid", word) && word == "square") ||
            record.Is("cluster-size", traits.options.cluster_size) ||
-           (record.Is("ttl-ms", ttl) && ttl > 0 && ttl <= core::kMaxTtl.count()) ||
+           (record.Is("ttl-ms", ttl) && ttl > 0 && ttl <= absl::ToInt64Milliseconds(kMaxTtl)) ||
            record.Is("source", traits.source);
   }));
   traits.ttl = std::chrono::milliseconds(ttl);
   return traits;
 }
 
-std::string EncodeChange(const core::MapChange& change) {
+std::string EncodeChange(const Revision& change) {
   std::string text;
   AddRecord(text, "change", StoredWord(kStoredKinds, change.kind));
   for (const auto& [symbol, terrain] : change.terrains) {
@@ -201,17 +201,17 @@ std::string EncodeChange(const core::MapChange& change) {
   return text;
 }
 
-absl::StatusOr<core::MapChange> DecodeChange(const std::string& text) {
-  core::MapChange change;
+absl::StatusOr<Revision> DecodeChange(const std::string& text) {
+  Revision change;
   bool has_kind = false;
   GRIDWEND_RETURN_IF_ERROR(ReadRecords(text, [&](const Record& record) {
     if (has_kind) {
       if (change.rules) return TakeRulesRecord(record, *change.rules);
-      return change.kind == core::ChangeKind::kEdited && TakeEditRecord(record, change);
+      return change.kind == Cause::kEdited && TakeEditRecord(record, change);
     }
     std::string word;
     has_kind = record.Is("change", word) && ReadStoredWord(kStoredKinds, word, change.kind);
-    if (change.kind == core::ChangeKind::kRulesSet) change.rules.emplace();
+    if (change.kind == Cause::kRulesSet) change.rules.emplace();
     return has_kind;
   }));
   if (!has_kind) return absl::DataLossError("a change is empty");

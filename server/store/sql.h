@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/live/map_store.h"
+#include "server/catalog/map_store.h"
 
 namespace gridwend::server {
 
@@ -27,7 +27,7 @@ using SqlRows = std::vector<SqlRow>;
 int64_t IntOf(const SqlValue& value);
 const std::string& BytesOf(const SqlValue& value);
 
-inline SqlValue SqlVersion(core::Version version) { return static_cast<int64_t>(version); }
+inline SqlValue SqlVersion(Version version) { return static_cast<int64_t>(version); }
 
 // "$3, $4, $5" for 3 and 3.
 std::string Placeholders(size_t first, size_t count);
@@ -43,7 +43,7 @@ struct SqlDialect {
   const char* for_update_if_free;
 };
 
-// A connection within a transaction. Errors have the codes that core::MapStore gives.
+// A connection within a transaction. Errors have the codes that MapStore gives.
 class SqlConnection {
  public:
   virtual ~SqlConnection() = default;
@@ -52,7 +52,7 @@ class SqlConnection {
   // Runs one statement, whose parameters are written $1, $2 and so on.
   virtual absl::StatusOr<SqlRows> Query(const std::string& sql, const SqlRow& parameters) = 0;
   // Tells the other servers of a write, if the transaction commits.
-  virtual absl::Status Announce(const std::string& /*name*/, core::Version /*version*/) {
+  virtual absl::Status Announce(const std::string& /*name*/, Version /*version*/) {
     return absl::OkStatus();
   }
 
@@ -83,9 +83,9 @@ class SqlDatabase {
   // Runs `work` on one consistent state of the whole database.
   virtual absl::Status View(const SqlWork& work) = 0;
   virtual absl::StatusOr<std::unique_ptr<SqlSession>> Lock(std::span<const std::string> names) = 0;
-  // As core::MapStore::AwaitNews.
-  virtual absl::StatusOr<core::StoreNews> AwaitNews(std::chrono::milliseconds /*patience*/) {
-    return core::StoreNews{};
+  // As MapStore::AwaitNews.
+  virtual absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds /*patience*/) {
+    return StoreNews{};
   }
 
   // Locks `names` and commits `work`.

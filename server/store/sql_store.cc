@@ -23,7 +23,7 @@ auto ResultOf(Runner& runner, absl::Status (Runner::*run)(const SqlWork&), Work 
   return result;
 }
 
-class SqlStore : public core::MapStore {
+class SqlStore : public MapStore {
  public:
   SqlStore(std::unique_ptr<SqlDatabase> database, SqlStoreOptions options)
       : database_(std::move(database)),
@@ -32,25 +32,25 @@ class SqlStore : public core::MapStore {
 
   bool shared() const override { return database_->shared(); }
 
-  absl::StatusOr<std::vector<core::MapHead>> ListHeads() override {
+  absl::StatusOr<std::vector<MapHead>> ListHeads() override {
     return ResultOf(*database_, &SqlDatabase::View, ListStoredMaps);
   }
 
-  absl::StatusOr<std::optional<core::StoredMap>> Read(const std::string& name,
-                                                      const core::Known& known) override {
+  absl::StatusOr<std::optional<StoredMap>> Read(const std::string& name,
+                                                const Known& known) override {
     return ResultOf(*database_, &SqlDatabase::View,
                     [&](SqlConnection& sql) { return ReadStoredMap(sql, name, known); });
   }
 
-  absl::StatusOr<std::unique_ptr<core::StoreWriter>> Lock(std::vector<std::string> names) override;
+  absl::StatusOr<std::unique_ptr<StoreWriter>> Lock(std::vector<std::string> names) override;
 
-  absl::StatusOr<core::Version> RetiredVersion() override {
+  absl::StatusOr<Version> RetiredVersion() override {
     GRIDWEND_ASSIGN_OR_RETURN(const Counters counters,
                               ResultOf(*database_, &SqlDatabase::View, ReadCounters));
     return std::max(counters.retired_version, counters.reserved_version);
   }
 
-  absl::Status ReserveVersions(core::Version version) override {
+  absl::Status ReserveVersions(Version version) override {
     return database_->Write({}, [&](SqlConnection& sql) -> absl::Status {
       GRIDWEND_ASSIGN_OR_RETURN(Counters counters, LockCounters(sql));
       counters.reserved_version = std::max(counters.reserved_version, version);
@@ -79,7 +79,7 @@ class SqlStore : public core::MapStore {
     return database_->Write({}, [&](SqlConnection& sql) { return RenewLeases(sql, names); });
   }
 
-  absl::StatusOr<core::StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
+  absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
     return database_->AwaitNews(patience);
   }
 
@@ -100,24 +100,24 @@ class SqlStore : public core::MapStore {
   std::chrono::steady_clock::time_point prune_at_;
 };
 
-class SqlStore::Writer : public core::StoreWriter {
+class SqlStore::Writer : public StoreWriter {
  public:
   Writer(SqlStore& store, std::unique_ptr<SqlSession> session)
       : store_(store), session_(std::move(session)) {}
 
-  absl::StatusOr<std::optional<core::StoredMap>> Read(const std::string& name,
-                                                      const core::Known& known) override {
+  absl::StatusOr<std::optional<StoredMap>> Read(const std::string& name,
+                                                const Known& known) override {
     const auto read_version = [&](SqlConnection& sql) { return StoredVersion(sql, name); };
-    GRIDWEND_ASSIGN_OR_RETURN(const core::Version version,
+    GRIDWEND_ASSIGN_OR_RETURN(const Version version,
                               ResultOf(*session_, &SqlSession::Read, read_version));
     if (version == 0) return std::nullopt;
-    if (version == known.version) return core::StoredMap{.version = version};
+    if (version == known.version) return StoredMap{.version = version};
     // Writes to other maps can merge this one's layers, so it takes a consistent view.
     return store_.Read(name, known);
   }
 
-  absl::StatusOr<core::Receipts> FindReceipts(const std::string& name,
-                                              std::span<const std::string> request_ids) override {
+  absl::StatusOr<Receipts> FindReceipts(const std::string& name,
+                                        std::span<const std::string> request_ids) override {
     return ResultOf(*session_, &SqlSession::Read,
                     [&](SqlConnection& sql) { return LookUpReceipts(sql, name, request_ids); });
   }
@@ -136,20 +136,19 @@ class SqlStore::Writer : public core::StoreWriter {
     return ResultOf(*session_, &SqlSession::Read, LockCounters).status();
   }
 
-  absl::StatusOr<core::MapHead> Put(const core::NewMap& map, const core::TerrainGrid& cells,
-                                    const core::Rules& rules) override {
+  absl::StatusOr<MapHead> Put(const NewMap& map, const core::TerrainGrid& cells,
+                              const Rules& rules) override {
     return ResultOf(*session_, &SqlSession::Commit,
                     [&](SqlConnection& sql) { return PutStoredMap(sql, map, cells, rules); });
   }
 
-  absl::StatusOr<core::MapHead> Clone(const core::NewMap& map) override {
+  absl::StatusOr<MapHead> Clone(const NewMap& map) override {
     return ResultOf(*session_, &SqlSession::Commit, [&](SqlConnection& sql) {
       return CloneStoredMap(sql, map, store_.options_.kept);
     });
   }
 
-  absl::Status Append(const std::string& name,
-                      std::span<const core::LoggedChange> changes) override {
+  absl::Status Append(const std::string& name, std::span<const LoggedChange> changes) override {
     const auto append = [&](SqlConnection& sql) { return AppendToStoredMap(sql, name, changes); };
     GRIDWEND_ASSIGN_OR_RETURN(const LogSize unfolded,
                               ResultOf(*session_, &SqlSession::Commit, append));
@@ -157,8 +156,8 @@ class SqlStore::Writer : public core::StoreWriter {
     return absl::OkStatus();
   }
 
-  absl::Status Delete(const std::string& name, core::Version version,
-                      const core::RequestKey& request) override {
+  absl::Status Delete(const std::string& name, Version version,
+                      const RequestKey& request) override {
     return session_->Commit(
         [&](SqlConnection& sql) { return DeleteStoredMap(sql, name, version, request); });
   }
@@ -168,15 +167,15 @@ class SqlStore::Writer : public core::StoreWriter {
   const std::unique_ptr<SqlSession> session_;
 };
 
-absl::StatusOr<std::unique_ptr<core::StoreWriter>> SqlStore::Lock(std::vector<std::string> names) {
+absl::StatusOr<std::unique_ptr<StoreWriter>> SqlStore::Lock(std::vector<std::string> names) {
   GRIDWEND_ASSIGN_OR_RETURN(std::unique_ptr<SqlSession> session, database_->Lock(names));
   return std::make_unique<Writer>(*this, std::move(session));
 }
 
 }  // namespace
 
-std::unique_ptr<core::MapStore> MakeSqlStore(std::unique_ptr<SqlDatabase> database,
-                                             SqlStoreOptions options) {
+std::unique_ptr<MapStore> MakeSqlStore(std::unique_ptr<SqlDatabase> database,
+                                       SqlStoreOptions options) {
   return std::make_unique<SqlStore>(std::move(database), options);
 }
 

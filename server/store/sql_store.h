@@ -3,7 +3,7 @@
 #include <chrono>
 #include <memory>
 
-#include "core/live/map_store.h"
+#include "server/catalog/map_store.h"
 #include "server/store/change_log.h"
 #include "server/store/sql.h"
 
@@ -16,10 +16,10 @@ struct SqlStoreOptions {
   LogSize kept{.changes = 1024, .bytes = 1 << 20};
   // How long a request id outlasts its change. None is dropped until this server has been up as
   // long.
-  std::chrono::milliseconds receipt_lifetime = core::kReceiptLifetime;
+  std::chrono::milliseconds receipt_lifetime = kReceiptLifetime;
 };
 
-std::unique_ptr<core::MapStore> MakeSqlStore(std::unique_ptr<SqlDatabase> database,
-                                             SqlStoreOptions options = {});
+std::unique_ptr<MapStore> MakeSqlStore(std::unique_ptr<SqlDatabase> database,
+                                       SqlStoreOptions options = {});
 
 }  // namespace gridwend::server

@@ -13,6 +13,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "server/store/sqlite_connection.h"
 #include "server/store/sqlite_log.h"
 #include "server/store/stored_maps.h"
@@ -77,7 +78,7 @@ absl::Status VerifySqliteFile(SqlConnection& sql, const std::string& description
   GRIDWEND_ASSIGN_OR_RETURN(const SqlValue format, ReadPragma(sql, "user_version"));
   GRIDWEND_RETURN_IF_ERROR(CheckFormat(IntOf(format), description));
   GRIDWEND_ASSIGN_OR_RETURN(const SqlValue verdict, ReadPragma(sql, "integrity_check(1)"));
-  if (BytesOf(verdict) != "ok") return absl::DataLossError(core::Quoted(BytesOf(verdict)));
+  if (BytesOf(verdict) != "ok") return absl::DataLossError(Quoted(BytesOf(verdict)));
   for (const Table* table : AllTables()) {
     const absl::Status readable = Select(sql, *table, "1 = 0", {}).status();
     if (!readable.ok()) return absl::DataLossError(readable.message());
@@ -194,7 +195,7 @@ class SqliteDatabase : public SqlDatabase {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenSqlite(const std::string& path) {
-  const std::string description = absl::StrCat("the store ", core::Quoted(path));
+  const std::string description = absl::StrCat("the store ", Quoted(path));
   auto database = std::make_unique<SqliteDatabase>();
   const absl::Status status = database->Open(path, description);
   // SQLite's plain errors here come from a header or a schema that it cannot make sense of.

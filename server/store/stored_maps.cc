@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "server/store/layers.h"
 #include "server/store/records.h"
 
@@ -14,10 +15,10 @@ namespace {
 
 struct MapRow {
   std::string name;
-  core::Version version = 0;
+  Version version = 0;
   int64_t family = 0;
   int64_t layer_id = 0;
-  core::Version layered_version = 0;
+  Version layered_version = 0;
   int64_t unfolded_bytes = 0;
   std::string traits;
 };
@@ -26,14 +27,14 @@ absl::StatusOr<std::optional<MapRow>> FindMapRow(SqlConnection& sql, const std::
   GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows, Select(sql, MapsTable(), "name = $1", {name}));
   if (rows.empty()) return std::nullopt;
   const SqlRow& row = rows[0];
-  return MapRow{name,           static_cast<core::Version>(IntOf(row[1])), IntOf(row[2]),
-                IntOf(row[3]),  static_cast<core::Version>(IntOf(row[4])), IntOf(row[5]),
+  return MapRow{name,           static_cast<Version>(IntOf(row[1])), IntOf(row[2]),
+                IntOf(row[3]),  static_cast<Version>(IntOf(row[4])), IntOf(row[5]),
                 BytesOf(row[6])};
 }
 
 absl::StatusOr<MapRow> ReadMapRow(SqlConnection& sql, const std::string& name) {
   GRIDWEND_ASSIGN_OR_RETURN(std::optional<MapRow> row, FindMapRow(sql, name));
-  if (!row) return core::NoSuchMap(name);
+  if (!row) return NoSuchMap(name);
   return *std::move(row);
 }
 
@@ -43,15 +44,15 @@ absl::Status WriteMapRow(SqlConnection& sql, const MapRow& row) {
                   SqlVersion(row.layered_version), row.unfolded_bytes, Blob{row.traits}}});
 }
 
-absl::Status CheckLogReaches(const MapRow& row, const core::MapChanges& changes) {
+absl::Status CheckLogReaches(const MapRow& row, const Revisions& changes) {
   if (changes.front()->version <= row.layered_version + 1) return absl::OkStatus();
-  return absl::DataLossError(absl::StrCat("the log of map ", core::Quoted(row.name),
-                                          " lacks version ", row.layered_version + 1));
+  return absl::DataLossError(absl::StrCat("the log of map ", Quoted(row.name), " lacks version ",
+                                          row.layered_version + 1));
 }
 
 absl::Status FoldRow(SqlConnection& sql, Counters& counters, MapRow& row, LogSize kept) {
   if (row.layered_version == row.version) return absl::OkStatus();
-  GRIDWEND_ASSIGN_OR_RETURN(const core::MapChanges changes,
+  GRIDWEND_ASSIGN_OR_RETURN(const Revisions changes,
                             ReadLog(sql, row.name, row.layered_version, row.version));
   GRIDWEND_RETURN_IF_ERROR(CheckLogReaches(row, changes));
   const int64_t old_layer = row.layer_id;
@@ -70,15 +71,15 @@ absl::Status DropRemains(SqlConnection& sql, const MapRow& old) {
   return ReleaseLayer(sql, old.layer_id);
 }
 
-absl::StatusOr<core::MapHead> StartMap(SqlConnection& sql, const Counters& counters,
-                                       const core::NewMap& map, int64_t family, int64_t layer) {
+absl::StatusOr<MapHead> StartMap(SqlConnection& sql, const Counters& counters, const NewMap& map,
+                                 int64_t family, int64_t layer) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::optional<MapRow> old, FindMapRow(sql, map.name));
-  const core::Version version =
+  const Version version =
       std::max(map.min_version, (old ? old->version : counters.retired_version) + 1);
   GRIDWEND_RETURN_IF_ERROR(
       WriteMapRow(sql, {map.name, version, family, layer, version, 0, EncodeTraits(map.traits)}));
   if (old) GRIDWEND_RETURN_IF_ERROR(DropRemains(sql, *old));
-  const core::LoggedChange first{core::BareChange(version, map.kind), map.request};
+  const LoggedChange first{BareChange(version, map.kind), map.request};
   GRIDWEND_RETURN_IF_ERROR(AppendToLog(sql, map.name, {&first, 1}).status());
   if (map.traits.ttl.count() > 0) {
     GRIDWEND_RETURN_IF_ERROR(
@@ -88,39 +89,38 @@ absl::StatusOr<core::MapHead> StartMap(SqlConnection& sql, const Counters& count
   }
   GRIDWEND_RETURN_IF_ERROR(WriteCounters(sql, counters));
   GRIDWEND_RETURN_IF_ERROR(sql.Announce(map.name, version));
-  return core::MapHead{map.name, version, family};
+  return MapHead{map.name, version, family};
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<core::MapHead>> ListStoredMaps(SqlConnection& sql) {
+absl::StatusOr<std::vector<MapHead>> ListStoredMaps(SqlConnection& sql) {
   GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows,
                             sql.Query("SELECT name, version, family FROM gridwend_maps", {}));
-  std::vector<core::MapHead> heads;
+  std::vector<MapHead> heads;
   for (const SqlRow& row : rows) {
-    heads.push_back({BytesOf(row[0]), static_cast<core::Version>(IntOf(row[1])), IntOf(row[2])});
+    heads.push_back({BytesOf(row[0]), static_cast<Version>(IntOf(row[1])), IntOf(row[2])});
   }
   return heads;
 }
 
-absl::StatusOr<core::Version> StoredVersion(SqlConnection& sql, const std::string& name) {
+absl::StatusOr<Version> StoredVersion(SqlConnection& sql, const std::string& name) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::optional<MapRow> row, FindMapRow(sql, name));
   return row ? row->version : 0;
 }
 
-absl::StatusOr<std::optional<core::StoredMap>> ReadStoredMap(SqlConnection& sql,
-                                                             const std::string& name,
-                                                             const core::Known& known) {
+absl::StatusOr<std::optional<StoredMap>> ReadStoredMap(SqlConnection& sql, const std::string& name,
+                                                       const Known& known) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::optional<MapRow> row, FindMapRow(sql, name));
   if (!row) return std::nullopt;
-  core::StoredMap map{.version = row->version, .layered_version = row->layered_version};
+  StoredMap map{.version = row->version, .layered_version = row->layered_version};
   GRIDWEND_ASSIGN_OR_RETURN(map.traits, DecodeTraits(row->traits));
   map.traits.family = row->family;
   if (known.version == row->version) return map;
 
-  const core::Version after = known.version < row->version ? known.version : 0;
+  const Version after = known.version < row->version ? known.version : 0;
   GRIDWEND_ASSIGN_OR_RETURN(map.changes, ReadLog(sql, name, after, row->version));
-  const core::MapChange& first = *map.changes.front();
+  const Revision& first = *map.changes.front();
   if (after > 0 && first.version == after + 1 && !StartsAMap(first.kind)) return map;
   GRIDWEND_RETURN_IF_ERROR(CheckLogReaches(*row, map.changes));
   GRIDWEND_ASSIGN_OR_RETURN(map.layers, ReadLayerChain(sql, row->layer_id, known.has_layer));
@@ -129,26 +129,24 @@ absl::StatusOr<std::optional<core::StoredMap>> ReadStoredMap(SqlConnection& sql,
 
 absl::Status VerifyStoredMaps(SqlConnection& sql) {
   GRIDWEND_RETURN_IF_ERROR(ReadCounters(sql).status());
-  GRIDWEND_ASSIGN_OR_RETURN(const std::vector<core::MapHead> heads, ListStoredMaps(sql));
+  GRIDWEND_ASSIGN_OR_RETURN(const std::vector<MapHead> heads, ListStoredMaps(sql));
   std::set<int64_t> verified;
-  const core::Known known{.has_layer = [&](int64_t id) { return !verified.insert(id).second; }};
-  for (const core::MapHead& head : heads) {
+  const Known known{.has_layer = [&](int64_t id) { return !verified.insert(id).second; }};
+  for (const MapHead& head : heads) {
     GRIDWEND_ASSIGN_OR_RETURN(const auto map, ReadStoredMap(sql, head.name, known));
-    if (!map) return absl::DataLossError(absl::StrCat("map ", core::Quoted(head.name), " is lost"));
+    if (!map) return absl::DataLossError(absl::StrCat("map ", Quoted(head.name), " is lost"));
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<core::MapHead> PutStoredMap(SqlConnection& sql, const core::NewMap& map,
-                                           const core::TerrainGrid& cells,
-                                           const core::Rules& rules) {
+absl::StatusOr<MapHead> PutStoredMap(SqlConnection& sql, const NewMap& map,
+                                     const core::TerrainGrid& cells, const Rules& rules) {
   GRIDWEND_ASSIGN_OR_RETURN(Counters counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(const int64_t layer, AddRootLayer(sql, counters, cells, rules));
   return StartMap(sql, counters, map, /*family=*/layer, layer);
 }
 
-absl::StatusOr<core::MapHead> CloneStoredMap(SqlConnection& sql, const core::NewMap& map,
-                                             LogSize kept) {
+absl::StatusOr<MapHead> CloneStoredMap(SqlConnection& sql, const NewMap& map, LogSize kept) {
   GRIDWEND_ASSIGN_OR_RETURN(Counters counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(MapRow source, ReadMapRow(sql, map.traits.source));
   GRIDWEND_RETURN_IF_ERROR(FoldRow(sql, counters, source, kept));
@@ -156,11 +154,11 @@ absl::StatusOr<core::MapHead> CloneStoredMap(SqlConnection& sql, const core::New
 }
 
 absl::StatusOr<LogSize> AppendToStoredMap(SqlConnection& sql, const std::string& name,
-                                          std::span<const core::LoggedChange> changes) {
+                                          std::span<const LoggedChange> changes) {
   GRIDWEND_ASSIGN_OR_RETURN(MapRow row, ReadMapRow(sql, name));
   if (changes.front().change->version != row.version + 1) {
     return absl::InternalError(absl::StrCat("version ", changes.front().change->version, " of map ",
-                                            core::Quoted(name), " cannot follow the stored ",
+                                            Quoted(name), " cannot follow the stored ",
                                             row.version));
   }
   GRIDWEND_ASSIGN_OR_RETURN(const int64_t bytes, AppendToLog(sql, name, changes));
@@ -179,8 +177,8 @@ absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, LogSize 
   return WriteCounters(sql, counters);
 }
 
-absl::Status DeleteStoredMap(SqlConnection& sql, const std::string& name, core::Version version,
-                             const core::RequestKey& request) {
+absl::Status DeleteStoredMap(SqlConnection& sql, const std::string& name, Version version,
+                             const RequestKey& request) {
   GRIDWEND_ASSIGN_OR_RETURN(Counters counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(const MapRow row, ReadMapRow(sql, name));
   GRIDWEND_RETURN_IF_ERROR(sql.Run("DELETE FROM gridwend_maps WHERE name = $1", {name}));
@@ -207,7 +205,7 @@ absl::Status RenewLeases(SqlConnection& sql, std::span<const std::string> names)
 
 absl::StatusOr<std::chrono::milliseconds> LeaseLeft(SqlConnection& sql, const std::string& name) {
   GRIDWEND_ASSIGN_OR_RETURN(const MapRow row, ReadMapRow(sql, name));
-  GRIDWEND_ASSIGN_OR_RETURN(const core::MapTraits traits, DecodeTraits(row.traits));
+  GRIDWEND_ASSIGN_OR_RETURN(const MapTraits traits, DecodeTraits(row.traits));
   GRIDWEND_ASSIGN_OR_RETURN(
       const SqlRows idle, sql.Query(absl::StrCat("SELECT ", sql.dialect().now,
                                                  " - used_at FROM gridwend_leases WHERE name = $1"),

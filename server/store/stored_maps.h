@@ -10,31 +10,28 @@
 
 namespace gridwend::server {
 
-// The operations of core::MapStore, as SQL within one transaction. Those that write need the
+// The operations of MapStore, as SQL within one transaction. Those that write need the
 // session's lock on each map that they name.
 
-absl::StatusOr<std::vector<core::MapHead>> ListStoredMaps(SqlConnection& sql);
+absl::StatusOr<std::vector<MapHead>> ListStoredMaps(SqlConnection& sql);
 // 0 if there is no such map.
-absl::StatusOr<core::Version> StoredVersion(SqlConnection& sql, const std::string& name);
-absl::StatusOr<std::optional<core::StoredMap>> ReadStoredMap(SqlConnection& sql,
-                                                             const std::string& name,
-                                                             const core::Known& known);
+absl::StatusOr<Version> StoredVersion(SqlConnection& sql, const std::string& name);
+absl::StatusOr<std::optional<StoredMap>> ReadStoredMap(SqlConnection& sql, const std::string& name,
+                                                       const Known& known);
 // Reads all that the maps rest on. DataLoss names the first fault.
 absl::Status VerifyStoredMaps(SqlConnection& sql);
 
-absl::StatusOr<core::MapHead> PutStoredMap(SqlConnection& sql, const core::NewMap& map,
-                                           const core::TerrainGrid& cells,
-                                           const core::Rules& rules);
+absl::StatusOr<MapHead> PutStoredMap(SqlConnection& sql, const NewMap& map,
+                                     const core::TerrainGrid& cells, const Rules& rules);
 // Folds the source's log first, so that the two maps rest on one layer.
-absl::StatusOr<core::MapHead> CloneStoredMap(SqlConnection& sql, const core::NewMap& map,
-                                             LogSize kept);
+absl::StatusOr<MapHead> CloneStoredMap(SqlConnection& sql, const NewMap& map, LogSize kept);
 // Returns how much of the log is not yet folded.
 absl::StatusOr<LogSize> AppendToStoredMap(SqlConnection& sql, const std::string& name,
-                                          std::span<const core::LoggedChange> changes);
+                                          std::span<const LoggedChange> changes);
 // Makes a layer of the map's latest version, and trims its log to `kept`.
 absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, LogSize kept);
-absl::Status DeleteStoredMap(SqlConnection& sql, const std::string& name, core::Version version,
-                             const core::RequestKey& request);
+absl::Status DeleteStoredMap(SqlConnection& sql, const std::string& name, Version version,
+                             const RequestKey& request);
 
 // Needs no lock.
 absl::Status RenewLeases(SqlConnection& sql, std::span<const std::string> names);

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 
 namespace gridwend::server {
 namespace {
@@ -74,8 +75,8 @@ absl::StatusOr<Counters> SelectCounters(SqlConnection& sql, const char* suffix) 
   GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows,
                             Select(sql, CountersTable(), absl::StrCat("id = 1", suffix), {}));
   if (rows.empty()) return absl::DataLossError("the row of gridwend_counters is missing");
-  return Counters{static_cast<core::Version>(IntOf(rows[0][1])),
-                  static_cast<core::Version>(IntOf(rows[0][2])), IntOf(rows[0][3])};
+  return Counters{static_cast<Version>(IntOf(rows[0][1])), static_cast<Version>(IntOf(rows[0][2])),
+                  IntOf(rows[0][3])};
 }
 
 }  // namespace
@@ -174,10 +175,9 @@ absl::StatusOr<SqlRows> Select(SqlConnection& sql, const Table& table, const std
     row.pop_back();
     if (checksum == RowChecksum(row)) continue;
     const bool named = table.columns[0].second == 't';
-    return absl::DataLossError(
-        absl::StrCat("the row of ", table.name, " for ",
-                     named ? core::Quoted(BytesOf(row[0])) : absl::StrCat(IntOf(row[0])),
-                     " fails its checksum"));
+    return absl::DataLossError(absl::StrCat(
+        "the row of ", table.name, " for ",
+        named ? Quoted(BytesOf(row[0])) : absl::StrCat(IntOf(row[0])), " fails its checksum"));
   }
   return rows;
 }

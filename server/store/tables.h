@@ -47,9 +47,9 @@ absl::Status Upsert(SqlConnection& sql, const Table& table, SqlRows rows);
 // The one row of the counters table.
 struct Counters {
   // No deleted map had a higher version.
-  core::Version retired_version = 0;
+  Version retired_version = 0;
   // No ephemeral map had a higher version.
-  core::Version reserved_version = 0;
+  Version reserved_version = 0;
   int64_t last_layer_id = 0;
 };
 

@@ -14,9 +14,11 @@
 #include "absl/strings/strip.h"
 #include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
-#include "server/rpc/metrics.h"
+#include "core/base/text.h"
+#include "server/metrics/metrics.h"
 #include "server/web/http_rpc.h"
 #include "server/web/site_guard.h"
+#include "server/web/viewer/assets.h"
 
 namespace gridwend::server {
 namespace {
@@ -24,6 +26,13 @@ namespace {
 using httplib::Request;
 using httplib::Response;
 using Handled = httplib::Server::HandlerResponse;
+
+// The viewer runs only its own files, talks only to its own server, cannot be framed, and cannot
+// turn a string into markup.
+constexpr char kViewerPolicy[] =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'";
 
 // Each open connection holds a thread. Calls may take only some, so that health always answers.
 constexpr int kHttpThreads = 64;
@@ -132,7 +141,7 @@ absl::StatusOr<Clock::time_point> DeadlineFor(const Request& request, const Meth
     return FromNow(Seconds(seconds));
   }
   return absl::InvalidArgumentError(absl::StrCat(
-      "timeout is ", core::Quoted(request.get_param_value("timeout")),
+      "timeout is ", Quoted(request.get_param_value("timeout")),
       "; it must be a number of seconds above 0, and at most ", kLongestHttpTimeout.count()));
 }
 
@@ -152,16 +161,11 @@ bool SendMore(HttpRpc& rpc, httplib::DataSink& sink) {
 
 class HttpServer final : public HttpListener {
  public:
-  HttpServer(Backend& backend, HttpOptions options)
+  HttpServer(Backend& backend, const HttpOptions& options)
       : backend_(backend), guard_(std::move(options.host_names), options.tls.NameMatcher()) {
     const auto set_up_tls = [&](SSL_CTX& context) { return options.tls.ApplyTo(context).ok(); };
     server_ = options.tls.enabled() ? std::make_unique<httplib::SSLServer>(set_up_tls)
                                     : std::make_unique<httplib::Server>();
-    options.routes.push_back(
-        {"/metrics", /*is_public=*/false, [this](const HttpRequest&) {
-           return HttpReply{"text/plain; version=0.0.4; charset=utf-8", PrometheusText(backend_)};
-         }});
-    for (Route& route : options.routes) routes_[route.path] = std::move(route);
     Configure();
     Listen(options.address);
   }
@@ -216,7 +220,7 @@ class HttpServer final : public HttpListener {
     IgnoreRangesAndEncodings(request);
     const Method* method = RpcOf(request);
     const absl::Status status =
-        method != nullptr ? CheckRpc(request, *method) : ServeRoute(request, response);
+        method != nullptr ? CheckRpc(request, *method) : ServePage(request, response);
     if (!status.ok()) Refuse(status, response);
     return method != nullptr && status.ok() ? Handled::Unhandled : Handled::Handled;
   }
@@ -238,24 +242,23 @@ class HttpServer final : public HttpListener {
     return CheckBodyHeaders(request);
   }
 
-  absl::Status ServeRoute(const Request& request, Response& response) {
+  absl::Status ServePage(const Request& request, Response& response) {
     const bool is_get = (request.method == "GET" || request.method == "HEAD") && !HasBody(request);
     if (is_get && request.path == "/healthz") return ServeHealth(response);
-    const auto found = is_get ? routes_.find(request.path) : routes_.end();
-    const bool is_public = found != routes_.end() && found->second.is_public;
-    GRIDWEND_RETURN_IF_ERROR(Guard(request, is_public ? Access::kOpen : Access::kRead));
-    if (found == routes_.end()) {
+    for (const ViewerAsset& asset : ViewerAssets()) {
+      if (!is_get || request.path != asset.path) continue;
+      GRIDWEND_RETURN_IF_ERROR(Guard(request, Access::kOpen));
+      response.headers.erase("Content-Security-Policy");
+      response.set_header("Content-Security-Policy", kViewerPolicy);
+      response.set_content(std::string(asset.body), std::string(asset.content_type));
+      return absl::OkStatus();
+    }
+    GRIDWEND_RETURN_IF_ERROR(Guard(request, Access::kRead));
+    if (!is_get || request.path != "/metrics") {
       return absl::NotFoundError(
-          absl::StrCat("there is no route for ", request.method, " ", core::Quoted(request.path)));
+          absl::StrCat("there is nothing to ", request.method, " at ", Quoted(request.path)));
     }
-    GRIDWEND_ASSIGN_OR_RETURN(
-        const HttpReply reply,
-        found->second.handler({{request.params.begin(), request.params.end()}}));
-    for (const auto& [name, value] : reply.headers) {
-      response.headers.erase(name);
-      response.set_header(name, value);
-    }
-    response.set_content(reply.body, reply.content_type);
+    response.set_content(PrometheusText(backend_), "text/plain; version=0.0.4; charset=utf-8");
     return absl::OkStatus();
   }
 
@@ -285,7 +288,7 @@ class HttpServer final : public HttpListener {
     // The first response decides the HTTP status.
     std::optional<std::string> first;
     while (!first && !rpc->call().outcome()) {
-      if (stopping_) return core::StoppingError();
+      if (stopping_) return StoppingError();
       first = rpc->Next(FromNow(Seconds(1)));
     }
     GRIDWEND_RETURN_IF_ERROR(rpc->call().outcome().value_or(absl::OkStatus()));
@@ -312,7 +315,7 @@ class HttpServer final : public HttpListener {
 
   Backend& backend_;
   const SiteGuard guard_;
-  std::map<std::string, Route> routes_;
+
   std::atomic<int> calls_{0};
   std::atomic<bool> stopping_{false};
   std::unique_ptr<httplib::Server> server_;
@@ -326,7 +329,7 @@ absl::StatusOr<std::unique_ptr<HttpListener>> HttpListener::Start(Backend& backe
                                                                   HttpOptions options) {
   const Address address = options.address;
   options.host_names.push_back(address.host);
-  auto server = std::make_unique<HttpServer>(backend, std::move(options));
+  auto server = std::make_unique<HttpServer>(backend, options);
   if (server->port() == 0) {
     return address.CannotListenError(
         "the port is in use or privileged, or the address is not local");

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "server/rpc/address.h"
-#include "server/rpc/backend.h"
-#include "server/rpc/tls.h"
-#include "server/web/route.h"
+#include "server/calls/backend.h"
+#include "server/net/address.h"
+#include "server/net/tls.h"
 
 namespace gridwend::server {
 
@@ -17,10 +16,9 @@ struct HttpOptions {
   TlsIdentity tls;
   // Further names for the Host header: see SiteGuard.
   std::vector<std::string> host_names;
-  std::vector<Route> routes;
 };
 
-// Serves /healthz, /metrics, POST /v1/rpc/METHOD and the given routes, from Start until its
+// Serves /healthz, /metrics, POST /v1/rpc/METHOD and the viewer, from Start until its
 // destruction.
 class HttpListener {
  public:

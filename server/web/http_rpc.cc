@@ -1,6 +1,7 @@
 #include "server/web/http_rpc.h"
 
 #include <array>
+#include <nlohmann/json.hpp>
 #include <tuple>
 
 #include "absl/strings/ascii.h"
@@ -9,7 +10,7 @@
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/type_resolver.h"
 #include "google/protobuf/util/type_resolver_util.h"
-#include "server/rpc/text.h"
+#include "server/calls/errors.h"
 
 namespace gridwend::server {
 namespace {
@@ -49,9 +50,10 @@ int HttpStatusOf(const absl::Status& error) {
 }
 
 std::string ErrorJson(const absl::Status& error) {
-  return absl::StrCat(R"({"error":{"code":)", static_cast<int>(error.code()), R"(,"status":")",
-                      absl::StatusCodeToString(error.code()), R"(","message":)",
-                      JsonString(StatusText(error.message())), "}}\n");
+  const nlohmann::ordered_json fields = {{"code", static_cast<int>(error.code())},
+                                         {"status", absl::StatusCodeToString(error.code())},
+                                         {"message", StatusText(error)}};
+  return nlohmann::ordered_json{{"error", fields}}.dump() + "\n";
 }
 
 const Method* HttpRpc::Find(const std::string& name) {

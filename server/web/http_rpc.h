@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "server/rpc/local_call.h"
+#include "server/calls/local_call.h"
 
 namespace google::protobuf {
 class MethodDescriptor;

@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "core/grid/rules.h"
+#include "core/base/text.h"
 
 namespace gridwend::server {
 namespace {
@@ -41,7 +41,7 @@ absl::Status SiteGuard::CheckHost(absl::string_view host) const {
     return absl::OkStatus();
   }
   return absl::PermissionDeniedError(
-      absl::StrCat("the Host ", core::Quoted(std::string{name}),
+      absl::StrCat("the Host ", Quoted(std::string{name}),
                    " is not a name of this server; allow it with --http-host"));
 }
 

@@ -3,7 +3,7 @@ find_package(CLI11 CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(gridwend-bench ${sources})
 gridwend_target(gridwend-bench)
-target_link_libraries(gridwend-bench PRIVATE gridwend_core gridwend_import gridwend_process
+target_link_libraries(gridwend-bench PRIVATE gridwend_engine gridwend_import gridwend_process
                       absl::str_format CLI11::CLI11)
 
 # Every report runs, on a small generated map. No test looks at a time.

@@ -16,15 +16,16 @@ class Editor {
  public:
   explicit Editor(const core::Snapshot& snapshot)
       : mobility_(snapshot.rules(), snapshot.rules().agents[0]) {
-    for (const core::Terrain& terrain : snapshot.rules().terrains) {
+    for (const Terrain& terrain : snapshot.rules().terrains) {
       (IsWall(terrain.symbols[0]) ? wall_ : ground_) = terrain.symbols[0];
     }
     if (wall_ == 0)
       throw std::runtime_error("the first agent crosses every terrain, so no edit can block it");
   }
 
-  core::CellEdit NextEdit(const core::Snapshot& snapshot) {
-    const core::Rect cell = core::Rect::Of(RandomCell(snapshot, random_));
+  core::SymbolEdit NextEdit(const core::Snapshot& snapshot) {
+    const auto [x, y] = RandomCell(snapshot, random_);
+    const core::Box cell = {x, y};
     return {cell, IsWall(snapshot.cells().Read(cell)[0]) ? ground_ : wall_};
   }
 
@@ -44,7 +45,7 @@ std::vector<double> TimeEdits(core::Snapshot snapshot, int count) {
   Editor editor(snapshot);
   std::vector<double> times;
   for (int i = 0; i < count; ++i) {
-    const core::CellEdit edit = editor.NextEdit(snapshot);
+    const core::SymbolEdit edit = editor.NextEdit(snapshot);
     times.push_back(Time([&] {
       snapshot = Require(snapshot.WithEdits({&edit, 1}, {.threads = 1}));
     }));
@@ -67,18 +68,19 @@ double QueryP99(const core::Snapshot& first, const Workload& workload, double se
     Editor editor(first);
     for (auto due = start; editing && due < end; due += kEditInterval) {
       std::this_thread::sleep_until(due);
-      const core::CellEdit edit = editor.NextEdit(*pin());
+      const core::SymbolEdit edit = editor.NextEdit(*pin());
       auto next = std::make_shared<const core::Snapshot>(Require(pin()->WithEdits({&edit, 1})));
       const std::scoped_lock lock(mutex);
       newest.swap(next);
     }
   });
-  core::SearchScratch scratch;
+  core::ScratchPool pool;
+  core::QueryContext context{pool};
   std::vector<double> times;
   while (std::chrono::steady_clock::now() < end) {
     for (const Trip& trip : workload.trips) {
-      const core::PathQuery query = workload.QueryFor(trip);
-      times.push_back(Time([&] { Require(FindPath(*pin(), query, scratch)); }));
+      const PathQuery query = workload.QueryFor(trip);
+      times.push_back(Time([&] { Require(FindPath(*pin(), query, context)); }));
     }
   }
   return Percentile(times, 99);

@@ -1,13 +1,11 @@
 #include <functional>
 
-#include "core/search/cost_matrix.h"
+#include "core/query/questions.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/workload.h"
 
 namespace gridwend::bench {
 namespace {
-
-using core::PathOutcome;
 
 constexpr int kManyGoals = 16;
 constexpr int kBlockedRects = 20;
@@ -22,65 +20,61 @@ class FeatureTimer {
       : snapshot_(snapshot), workload_(workload), rounds_(rounds) {}
 
   // The mean microseconds of the trips after `change`, which may turn one down.
-  double TimePaths(const std::function<bool(core::PathQuery&)>& change) {
+  double TimePaths(const std::function<bool(PathQuery&)>& change) {
     random_.seed(1);
-    std::vector<core::PathQuery> queries;
+    std::vector<PathQuery> queries;
     for (const Trip& trip : workload_.trips) {
-      core::PathQuery query = workload_.QueryFor(trip);
+      PathQuery query = workload_.QueryFor(trip);
       if (change(query)) queries.push_back(std::move(query));
     }
     return queries.empty() ? NAN : MedianTime([&] {
-                                     for (const core::PathQuery& query : queries) Find(query);
+                                     for (const PathQuery& query : queries) Find(query);
                                    }) / static_cast<double>(queries.size());
   }
 
   double TimeMatrix() {
-    core::MatrixQuery query = {.mover = {.agent = workload_.agent}};
+    MatrixQuery query = {.mover = {.agent = workload_.agent}};
     for (size_t i = 0; i < kMatrixSide; ++i) {
       const Trip& trip = workload_.trips[i * workload_.trips.size() / kMatrixSide];
       query.starts.push_back(trip.start);
       query.goals.push_back(trip.goal);
     }
-    return MedianTime([&] { Require(FindCostMatrix(snapshot_, query, scratch_)); });
+    return MedianTime([&] { Require(FindCostMatrix(snapshot_, query, context_)); });
   }
 
   // Draws goals until the outcome is one of those wanted.
-  bool MoveGoal(core::PathQuery& query, PathOutcome wanted, PathOutcome also_wanted) {
+  bool MoveGoal(PathQuery& query, PathStatus wanted, PathStatus also_wanted) {
     constexpr int kTries = 2000;
     for (int i = 0; i < kTries; ++i) {
-      query.goals = {core::Rect::Of(RandomCell(snapshot_, random_))};
-      const PathOutcome outcome = Find(query).outcome;
+      query.goals = {Rect::Of(RandomCell(snapshot_, random_))};
+      const PathStatus outcome = Find(query).status;
       if (outcome == wanted || outcome == also_wanted) return true;
     }
     return false;
   }
 
-  void AddGoals(core::PathQuery& query) {
+  void AddGoals(PathQuery& query) {
     while (query.goals.size() < kManyGoals) {
-      query.goals.push_back(
-          core::Rect::Of(workload_.trips[random_() % workload_.trips.size()].goal));
+      query.goals.push_back(Rect::Of(workload_.trips[random_() % workload_.trips.size()].goal));
     }
   }
 
   // Says whether there is still a path.
-  bool AddBlocks(core::PathQuery& query) {
-    query.shape = core::PathShape::kCells;
-    const std::vector<core::Point> route = Find(query).points;
-    query.shape = core::PathShape::kCorners;
+  bool AddBlocks(PathQuery& query) {
+    query.shape = PathShape::kCells;
+    const std::vector<Point> route = Find(query).points;
+    query.shape = PathShape::kCorners;
     for (int i = 0; i < kBlockedRects; ++i) {
-      const core::Point centre =
+      const Point centre =
           i < kBlockedOnRoute ? route[random_() % route.size()] : RandomCell(snapshot_, random_);
-      query.mover.overlay.blocked.push_back(core::Rect::Of(centre)
-                                                .Grown(kBlockedSide / 2, kBlockedSide / 2)
-                                                .Intersect(snapshot_.cells().bounds()));
+      query.mover.blocked.push_back(
+          {centre.x - kBlockedSide / 2, centre.y - kBlockedSide / 2, kBlockedSide, kBlockedSide});
     }
-    return Find(query).outcome == PathOutcome::kFound;
+    return Find(query).status == PathStatus::kFound;
   }
 
  private:
-  core::PathResult Find(const core::PathQuery& query) {
-    return Require(FindPath(snapshot_, query, scratch_));
-  }
+  Path Find(const PathQuery& query) { return Require(FindPath(snapshot_, query, context_)); }
 
   double MedianTime(const std::function<void()>& work) const {
     std::vector<double> times(rounds_);
@@ -92,7 +86,8 @@ class FeatureTimer {
   const Workload& workload_;
   int rounds_;
   std::mt19937 random_;
-  core::SearchScratch scratch_;
+  core::ScratchPool pool_;
+  core::QueryContext context_{pool_};
 };
 
 }  // namespace
@@ -107,29 +102,29 @@ void ReportFeatures(const Settings& settings) {
     const Workload workload =
         MakeWorkload(level, snapshot, level.rules.agents[0].name, settings.queries);
     FeatureTimer timer(snapshot, workload, settings.rounds);
-    const std::vector<std::function<bool(core::PathQuery&)>> changes = {
-        [](core::PathQuery& /*query*/) { return true; },
-        [&](core::PathQuery& query) {
-          return timer.MoveGoal(query, PathOutcome::kNoPath, PathOutcome::kNoPath);
+    const std::vector<std::function<bool(PathQuery&)>> changes = {
+        [](PathQuery& /*query*/) { return true; },
+        [&](PathQuery& query) {
+          return timer.MoveGoal(query, PathStatus::kNoPath, PathStatus::kNoPath);
         },
-        [&](core::PathQuery& query) {
-          query.partial = timer.MoveGoal(query, PathOutcome::kNoPath, PathOutcome::kGoalBlocked);
+        [&](PathQuery& query) {
+          query.partial = timer.MoveGoal(query, PathStatus::kNoPath, PathStatus::kGoalBlocked);
           return query.partial;
         },
-        [](core::PathQuery& query) {
+        [](PathQuery& query) {
           query.radius = 8;
           return true;
         },
-        [&](core::PathQuery& query) {
+        [&](PathQuery& query) {
           timer.AddGoals(query);
           return true;
         },
-        [](core::PathQuery& query) {
-          query.shape = core::PathShape::kAnyAngle;
+        [](PathQuery& query) {
+          query.shape = PathShape::kAnyAngle;
           return true;
         },
-        [&](core::PathQuery& query) { return timer.AddBlocks(query); },
-        [&](core::PathQuery& query) {
+        [&](PathQuery& query) { return timer.AddBlocks(query); },
+        [&](PathQuery& query) {
           query.exact = !settings.skip_exact && timer.AddBlocks(query);
           return query.exact;
         }};

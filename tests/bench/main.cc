@@ -36,7 +36,7 @@ void AddCommonOptions(CLI::App& command, Settings& settings) {
       ->check(count_range);
   command.add_option("--cluster-size", settings.options.cluster_size, "The side of a cluster");
   command.add_flag_callback(
-      "--compact", [&] { settings.options.quality = core::Quality::kCompact; },
+      "--compact", [&] { settings.options.quality = Quality::kCompact; },
       "Build at compact quality");
   command.add_flag_callback(
       "--portable", [] { core::UseKernels(core::kPortableKernels); }, "Use the portable kernels");

@@ -42,22 +42,22 @@ PathFigures MeasurePaths(const Settings& settings, const Level& level, const std
   std::vector<double> excesses, excesses_of_cost_alone;
   double bytes = 0;
   for (int round = 0; round < settings.rounds; ++round) {
-    const auto run = [&](core::PathShape shape, bool exactly = false) {
+    const auto run = [&](PathShape shape, bool exactly = false) {
       std::optional<core::Snapshot> snapshot;
       build.push_back(Time([&] { snapshot = level.Build(settings.options); }) / 1000);
       Timings timings = RunTrips(*snapshot, workload, shape, exactly);
       bytes = static_cast<double>(snapshot->CountBytes());
       return timings;
     };
-    corners.push_back(Mean(run(core::PathShape::kCorners).times));
-    const Timings costs = run(core::PathShape::kNone);
+    corners.push_back(Mean(run(PathShape::kCorners).times));
+    const Timings costs = run(PathShape::kNone);
     cost_alone.push_back(Mean(costs.times));
     excesses_of_cost_alone = costs.excesses;
-    const Timings in_cells = run(core::PathShape::kCells);
+    const Timings in_cells = run(PathShape::kCells);
     cells.push_back(Mean(in_cells.times));
     cells_p99.push_back(Percentile(in_cells.times, 99));
     excesses = in_cells.excesses;
-    if (!settings.skip_exact) exact.push_back(Mean(run(core::PathShape::kCells, true).times));
+    if (!settings.skip_exact) exact.push_back(Mean(run(PathShape::kCells, true).times));
     for (Peer& peer : peers) peer.RunRound();
   }
   PathFigures figures = {name,
@@ -172,7 +172,7 @@ void ReportPaths(const Settings& settings) {
   PinToOneCore();
   std::vector<PathFigures> all;
   for (const Level& level : LoadLevels(settings)) {
-    for (const core::Agent& agent : level.rules.agents) {
+    for (const Agent& agent : level.rules.agents) {
       const Workload workload =
           MakeWorkload(level, level.Build(settings.options), agent.name, settings.queries);
       const std::string name =

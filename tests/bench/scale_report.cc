@@ -21,11 +21,11 @@ void ReportScale(const Settings& settings) {
     std::vector<double> figures = {side * 1e-6 * side, Median(times) / 1000,
                                    static_cast<double>(snapshot->CountBytes()) / 1e6};
     std::vector<double> excesses;
-    for (const core::Agent& agent : level.rules.agents) {
+    for (const Agent& agent : level.rules.agents) {
       const Workload workload = MakeWorkload(level, *snapshot, agent.name, settings.queries);
       Timings timings;
       for (double& time : times) {
-        timings = RunTrips(*snapshot, workload, core::PathShape::kCorners);
+        timings = RunTrips(*snapshot, workload, PathShape::kCorners);
         time = Mean(timings.times);
       }
       figures.push_back(Median(times));

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/hierarchy/build_options.h"
+#include "core/snapshot/build_control.h"
 
 namespace gridwend::bench {
 
@@ -12,7 +12,7 @@ struct Settings {
   // Map files, or folders of them.
   std::vector<std::string> maps;
   std::string rules;
-  core::BuildOptions options;
+  BuildOptions options;
   int queries = 1000;
   int rounds = 3;
   double seconds = 2;

@@ -9,7 +9,7 @@ namespace {
 
 double QueriesPerSecond(const core::Snapshot& snapshot, const Workload& workload, int threads,
                         double seconds) {
-  std::vector<core::PathQuery> queries;
+  std::vector<PathQuery> queries;
   queries.reserve(workload.trips.size());
   for (const Trip& trip : workload.trips) queries.push_back(workload.QueryFor(trip));
   std::atomic<size_t> answered{0};
@@ -18,10 +18,11 @@ double QueriesPerSecond(const core::Snapshot& snapshot, const Workload& workload
     std::vector<std::jthread> workers(threads);
     for (size_t worker = 0; worker < workers.size(); ++worker) {
       workers[worker] = std::jthread([&, first = worker * queries.size() / threads] {
-        core::SearchScratch scratch;
+        core::ScratchPool pool;
+        core::QueryContext context{pool};
         while (std::chrono::steady_clock::now() < end) {
           for (size_t i = 0; i < queries.size(); ++i)
-            Require(FindPath(snapshot, queries[(first + i) % queries.size()], scratch));
+            Require(FindPath(snapshot, queries[(first + i) % queries.size()], context));
           answered += queries.size();
         }
       });

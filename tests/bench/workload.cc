@@ -4,7 +4,7 @@
 #include <map>
 
 #include "absl/strings/str_cat.h"
-#include "core/search/inspect.h"
+#include "core/query/questions.h"
 #include "gridwend/import.h"
 #include "tests/bench/measure.h"
 
@@ -14,46 +14,37 @@ namespace {
 // One trip in this many more is run first, to warm the caches and the allocator.
 constexpr int kTripsForEachWarmUp = 5;
 
-core::Rules ToEngineRules(const Rules& rules) {
-  core::Rules converted = {.diagonals = static_cast<core::Diagonals>(rules.diagonals),
-                           .diagonal_cost = rules.diagonal_cost,
-                           .charge = static_cast<core::Charge>(rules.charge)};
-  for (const auto& [name, symbols] : rules.terrains) converted.terrains.push_back({name, symbols});
-  for (const auto& [name, size, costs] : rules.agents)
-    converted.agents.push_back({name, size, costs});
-  return converted;
-}
-
 std::vector<Trip> ReadTrips(const std::filesystem::path& scenario) {
   std::vector<Trip> trips;
   for (const QueryLine& line : Require(ReadQueries(scenario))) {
     const ListedQuery query = Require(line.query);
     if (query.optimal_cost.value_or(0) <= 0) continue;
-    trips.push_back(
-        {{query.start.x, query.start.y}, {query.goal.x, query.goal.y}, *query.optimal_cost});
+    trips.push_back({query.start, query.goal, *query.optimal_cost});
   }
   return trips;
 }
 
 std::vector<Trip> DrawTrips(const core::Snapshot& snapshot, const Workload& workload, int count) {
-  const core::Rect bounds = snapshot.cells().bounds();
-  const std::vector<uint32_t> regions = Require(InspectRegions(snapshot, workload.agent, bounds));
-  std::map<uint32_t, std::vector<core::Point>> members;
+  core::ScratchPool pool;
+  core::QueryContext context(pool);
+  const core::Box bounds = snapshot.cells().bounds();
+  const std::vector<uint32_t> regions =
+      Require(Inspect(snapshot, {workload.agent, InspectLayer::kRegions}, context)).values;
+  std::map<uint32_t, std::vector<Point>> members;
   for (int i = 0; i < bounds.area(); ++i) {
     if (regions[i] != 0) members[regions[i]].push_back({i % bounds.width, i / bounds.width});
   }
   std::erase_if(members, [](const auto& region) { return region.second.size() < 2; });
   std::mt19937 random(1);
-  core::SearchScratch scratch;
   std::vector<Trip> trips;
   while (!members.empty() && std::ssize(trips) < count) {
-    const core::Point start = RandomCell(snapshot, random);
+    const Point start = RandomCell(snapshot, random);
     const auto region = members.find(regions[start.y * bounds.width + start.x]);
     if (region == members.end()) continue;
     Trip trip = {start, region->second[random() % region->second.size()]};
-    core::PathQuery query = workload.QueryFor(trip);
+    PathQuery query = workload.QueryFor(trip);
     query.exact = true;
-    trip.optimum = Require(FindPath(snapshot, query, scratch)).cost;
+    trip.optimum = Require(FindPath(snapshot, query, context)).cost;
     if (trip.optimum > 0) trips.push_back(trip);
   }
   return trips;
@@ -64,9 +55,9 @@ std::vector<Trip> DrawTrips(const core::Snapshot& snapshot, const Workload& work
 Level::Level(std::string level_name, const Grid& grid, const Rules& level_rules)
     : name(std::move(level_name)),
       cells(Require(core::TerrainGrid::Create(grid.width, grid.height, grid.cells))),
-      rules(ToEngineRules(level_rules)) {}
+      rules(level_rules) {}
 
-core::Snapshot Level::Build(const core::BuildOptions& options, int threads) const {
+core::Snapshot Level::Build(const BuildOptions& options, int threads) const {
   return Require(core::Snapshot::Build(cells, rules, options, {.threads = threads}));
 }
 
@@ -111,25 +102,25 @@ Workload MakeWorkload(const Level& level, const core::Snapshot& snapshot, const 
   return workload;
 }
 
-Timings RunTrips(const core::Snapshot& snapshot, const Workload& workload, core::PathShape shape,
+Timings RunTrips(const core::Snapshot& snapshot, const Workload& workload, PathShape shape,
                  bool exact) {
-  core::SearchScratch scratch;
+  core::ScratchPool pool;
+  core::QueryContext context{pool};
   Timings timings;
   for (const std::vector<Trip>* trips : {&workload.warm_up, &workload.trips}) {
     timings = {};
     for (const Trip& trip : *trips) {
-      core::PathQuery query = workload.QueryFor(trip);
+      PathQuery query = workload.QueryFor(trip);
       query.shape = shape;
       query.exact = exact;
-      core::PathResult path;
-      timings.times.push_back(Time([&] { path = Require(FindPath(snapshot, query, scratch)); }));
+      Path path;
+      timings.times.push_back(Time([&] { path = Require(FindPath(snapshot, query, context)); }));
       // Scenarios round their lengths, some to two decimals.
-      if (path.outcome != core::PathOutcome::kFound ||
-          path.cost < trip.optimum * (1 - 1e-5) - 0.01) {
+      if (path.status != PathStatus::kFound || path.cost < trip.optimum * (1 - 1e-5) - 0.01) {
         throw std::runtime_error(absl::StrCat(
             workload.level, ": from ", ToString(trip.start), " to ", ToString(trip.goal),
             " the optimum should be ", trip.optimum, ", but the answer is ",
-            path.outcome == core::PathOutcome::kFound ? absl::StrCat(path.cost) : "no path"));
+            path.status == PathStatus::kFound ? absl::StrCat(path.cost) : "no path"));
       }
       timings.excesses.push_back(std::max(0.0, 100 * (path.cost / trip.optimum - 1)));
     }
@@ -137,7 +128,7 @@ Timings RunTrips(const core::Snapshot& snapshot, const Workload& workload, core:
   return timings;
 }
 
-core::Point RandomCell(const core::Snapshot& snapshot, std::mt19937& random) {
+Point RandomCell(const core::Snapshot& snapshot, std::mt19937& random) {
   const int x = static_cast<int>(random() % snapshot.cells().width());
   return {x, static_cast<int>(random() % snapshot.cells().height())};
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/search/find_path.h"
+#include "core/query/questions.h"
 #include "gridwend/types.h"
 #include "tests/bench/settings.h"
 
@@ -14,11 +14,11 @@ namespace gridwend::bench {
 struct Level {
   Level(std::string level_name, const Grid& grid, const Rules& level_rules);
 
-  core::Snapshot Build(const core::BuildOptions& options, int threads = 1) const;
+  core::Snapshot Build(const BuildOptions& options, int threads = 1) const;
 
   std::string name;
   core::TerrainGrid cells;
-  core::Rules rules;
+  Rules rules;
   // Empty if the level has none, or if its lengths do not hold under `rules`.
   std::filesystem::path scenario;
 };
@@ -27,8 +27,8 @@ struct Level {
 std::vector<Level> LoadLevels(const Settings& settings);
 
 struct Trip {
-  core::Point start;
-  core::Point goal;
+  Point start;
+  Point goal;
   double optimum = 0;
 };
 
@@ -39,8 +39,11 @@ struct Workload {
   std::vector<Trip> warm_up;
   std::vector<Trip> trips;
 
-  core::PathQuery QueryFor(const Trip& trip) const {
-    return {.mover = {.agent = agent}, .start = trip.start, .goals = {core::Rect::Of(trip.goal)}};
+  PathQuery QueryFor(const Trip& trip) const {
+    return {.mover = {.agent = agent},
+            .start = trip.start,
+            .goals = {Rect::Of(trip.goal)},
+            .shape = PathShape::kCorners};
   }
 };
 
@@ -56,9 +59,9 @@ struct Timings {
 };
 
 // Times each trip from the query to the finished path in memory.
-Timings RunTrips(const core::Snapshot& snapshot, const Workload& workload, core::PathShape shape,
+Timings RunTrips(const core::Snapshot& snapshot, const Workload& workload, PathShape shape,
                  bool exact = false);
 
-core::Point RandomCell(const core::Snapshot& snapshot, std::mt19937& random);
+Point RandomCell(const core::Snapshot& snapshot, std::mt19937& random);
 
 }  // namespace gridwend::bench

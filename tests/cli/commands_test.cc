@@ -1,6 +1,5 @@
 #include <csignal>
 
-#include "client/cli/bench/latency_histogram.h"
 #include "tests/cli/cli_fixture.h"
 
 namespace gridwend::cli {
@@ -186,16 +185,6 @@ TEST_F(CliTest, BenchAtARateChargesAStallToEveryQueryThatWasDue) {
     GTEST_SKIP() << "the machine was too slow to place the stall within the run";
   }
   EXPECT_GT(report["latency_ms"]["p90"], 300);
-}
-
-TEST(LatencyHistogramTest, PercentilesAreRightToOnePercent) {
-  LatencyHistogram histogram;
-  EXPECT_EQ(histogram.Percentile(0.5), 0);
-  for (int millis = 1; millis <= 1000; ++millis) histogram.Add(millis / 1000.0);
-  EXPECT_NEAR(histogram.Percentile(0.5), 0.5, 0.005);
-  EXPECT_NEAR(histogram.Percentile(0.99), 0.99, 0.01);
-  EXPECT_EQ(histogram.Percentile(1), 1);
-  EXPECT_NEAR(histogram.mean(), 0.5005, 1e-9);
 }
 
 }  // namespace

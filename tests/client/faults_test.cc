@@ -99,6 +99,7 @@ class MockServer final : public v1::Pathfinder::Service {
     writer->Write(change);
     change.set_kind(v1::CHANGE_KIND_EDITED);
     change.add_edits()->set_terrain("wall");
+    change.mutable_edits(0)->mutable_area()->set_x(1);
     while (change.version() < 1000) {
       change.set_version(change.version() + 1);
       change.set_more(true);
@@ -106,6 +107,7 @@ class MockServer final : public v1::Pathfinder::Service {
       if (change.version() % 400 == 0 && Fails()) return GoingDown();
       change.set_more(false);
       writer->Write(change);
+      watched_version = change.version();
     }
     return {grpc::NOT_FOUND, "that is all"};
   }
@@ -115,6 +117,7 @@ class MockServer final : public v1::Pathfinder::Service {
   std::atomic<int> calls = 0;
   std::atomic<int> cancellations = 0;
   std::atomic<uint64_t> seen_version = 0;
+  std::atomic<uint64_t> watched_version = 0;
 
  private:
   bool Fails() { return failures.fetch_sub(1) > 0; }
@@ -189,11 +192,18 @@ TEST_F(ClientFaultsTest, ServerIsToldOfACancelledQuery) {
   EXPECT_TRUE(harness::Eventually([&] { return server.cancellations == 1; }));
 }
 
-TEST_F(ClientFaultsTest, SlowWatcherGetsEachChangeOnceAcrossABreak) {
+TEST_F(ClientFaultsTest, SlowWatcherHoldsTheServerBackAndGetsEachChangeOnceAcrossABreak) {
   server.failures = 1;
   Watcher watcher = client.WatchMap("m");
-  // Long enough, as a rule, for the client to stop reading.
-  absl::SleepFor(absl::Milliseconds(200));
+  // Each read tells the server how far the client's watch has got.
+  const auto taken_version = [&] {
+    Must(client.FindNearest("m", {}));
+    return server.seen_version.load();
+  };
+  constexpr uint64_t kMostUnread = 256;
+  ASSERT_TRUE(harness::Eventually(
+      [&] { return server.watched_version >= 399 && taken_version() >= kMostUnread; }));
+  for (int i = 0; i < 20; ++i) ASSERT_EQ(taken_version(), kMostUnread) << "it must stop reading";
   for (uint64_t version = 1; version <= 1000; ++version) {
     const MapChange change = Must(watcher.Next(harness::kPatience)).value();
     ASSERT_EQ(change.version, version);

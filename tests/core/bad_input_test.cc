@@ -1,8 +1,7 @@
 #include <climits>
 #include <cmath>
 
-#include "core/search/cost_fields.h"
-#include "core/search/probes.h"
+#include "core/query/questions.h"
 #include "gmock/gmock.h"
 #include "tests/core/support/worlds.h"
 
@@ -33,7 +32,8 @@ TEST(BadInputTest, RulesNameTheirFault) {
   EXPECT_THAT(ValidateChanged([](Rules& r) { r.agents.push_back(r.agents[0]); }),
               IsInvalid("defined twice"));
   EXPECT_THAT(ValidateChanged([](Rules& r) { r.agents[0].name += "\nb"; }),
-              IsInvalid("\"default\\nb\""));
+              IsInvalid("\"default\\x0ab\""));
+  EXPECT_THAT(ValidateChanged([](Rules& r) { r.agents[0].name = "\xE9"; }), IsInvalid("of UTF-8"));
   EXPECT_THAT(ValidateChanged([](Rules& r) { r.terrains[1].symbols += '.'; }),
               IsInvalid("stands for both"));
   EXPECT_THAT(ValidateChanged([](Rules& r) { r.terrains[1].symbols += "\xc3\xa9"; }),
@@ -50,7 +50,7 @@ TEST(BadInputTest, MapsAndEditsNameTheirFault) {
   EXPECT_THAT(Snapshot::Build(GridOf({".."}), DefaultRules(), {.cluster_size = 3}).status(),
               IsInvalid("from 4 to 128"));
   const Snapshot snapshot = BuildMap({"..S", "..."}, DefaultRules());
-  const auto edit = [&](CellEdit change) { return snapshot.WithEdits({&change, 1}).status(); };
+  const auto edit = [&](SymbolEdit change) { return snapshot.WithEdits({&change, 1}).status(); };
   EXPECT_THAT(edit({{2, 0, 2, 1}, '@'}), IsInvalid("2,0,2,1 reaches outside the 3x2 map"));
   EXPECT_THAT(edit({{INT_MAX, 0, INT_MAX, 1}, '@'}), IsInvalid("outside the 3x2 map"));
   EXPECT_THAT(edit({{0, 0, 0, 1}, '@'}), IsInvalid("at least 1"));
@@ -62,7 +62,7 @@ TEST(BadInputTest, MapsAndEditsNameTheirFault) {
 TEST(BadInputTest, QueriesNameTheirFault) {
   const Snapshot snapshot = BuildMap({"........", "........", "........"}, DefaultRules());
   const auto find = [&](const PathQuery& query) {
-    return FindPath(snapshot, query, TestScratch()).status();
+    return FindPath(snapshot, query, TestContext()).status();
   };
   const std::vector<Rect> goals = {{1, 1}};
   EXPECT_THAT(find({.goals = {{8, 0}}}), IsInvalid("goal 8,0 is outside the 8x3 map"));
@@ -71,20 +71,19 @@ TEST(BadInputTest, QueriesNameTheirFault) {
   EXPECT_THAT(find({.goals = std::vector<Rect>(kMaxGoals + 1)}), IsInvalid("1025 goals"));
   EXPECT_THAT(find({.mover = {.agent = "ghost"}, .goals = goals}),
               IsInvalid("unknown agent \"ghost\"; the map has \"default\""));
-  EXPECT_THAT(find({.goals = goals, .radius = std::nan("")}), IsInvalid("within is nan"));
-  EXPECT_THAT(find({.goals = goals, .max_cost = -1}), IsInvalid("max-cost is -1"));
-  EXPECT_THAT(find({.mover = {.overlay = {.blocked = {{8, 2, 2, 2}}}}, .goals = goals}),
-              IsInvalid("block 8,2,2,2 is outside"));
-  EXPECT_THAT(find({.mover = {.overlay = {.avoided = {{{}, 0.5}}}}, .goals = goals}),
-              IsInvalid("factor 0.5"));
+  EXPECT_THAT(find({.goals = goals, .radius = std::nan("")}), IsInvalid("radius is nan"));
+  EXPECT_THAT(find({.goals = goals, .max_cost = -1}), IsInvalid("max_cost is -1"));
+  EXPECT_THAT(find({.mover = {.blocked = {{8, 2, 2, 2}}}, .goals = goals}),
+              IsInvalid("blocked area 8,2,2,2 is outside"));
+  EXPECT_THAT(find({.mover = {.avoided = {{{}, 0.5}}}, .goals = goals}), IsInvalid("factor 0.5"));
   EXPECT_TRUE(find({.goals = goals, .radius = kInfinity, .snap_start = kInfinity}).ok());
-  EXPECT_THAT(FindRange(snapshot, {.budget = -2}, TestScratch()).status(),
+  EXPECT_THAT(FindRange(snapshot, {.budget = -2}, TestContext()).status(),
               IsInvalid("budget is -2"));
   EXPECT_THAT(
-      FindFlow(snapshot, {.goals = {{0, 0}}, .window = Rect{INT_MAX, 0, INT_MAX, 1}}, TestScratch())
+      FindFlow(snapshot, {.goals = {{0, 0}}, .window = Rect{INT_MAX, 0, INT_MAX, 1}}, TestContext())
           .status(),
       IsInvalid("window"));
-  EXPECT_THAT(VerifyPath(snapshot, {.points = {{0, 0}, {2, 1}}}).status(),
+  EXPECT_THAT(VerifyPath(snapshot, {.points = {{0, 0}, {2, 1}}}, TestContext()).status(),
               IsInvalid("0,0 and 2,1"));
 }
 

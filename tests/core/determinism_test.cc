@@ -9,13 +9,13 @@ std::vector<std::vector<Point>> SamplePaths(World world, const Snapshot& snapsho
   std::vector<std::vector<Point>> paths;
   for (const Agent& agent : world.rules.agents) {
     for (int i = 0; i < 15; ++i) {
-      const PathQuery query = {
-          .mover = {.agent = agent.name, .overlay = i % 3 == 0 ? world.AnyOverlay({}) : Overlay{}},
-          .start = world.AnyCell(),
-          .goals = {Rect::Of(world.AnyCell())},
-          .snap_start = 10,
-          .partial = true};
-      paths.push_back(Ok(FindPath(snapshot, query, TestScratch())).points);
+      PathQuery query = {.mover = i % 3 == 0 ? world.AnyOverlay({}) : Mover{},
+                         .start = world.AnyCell(),
+                         .goals = {Rect::Of(world.AnyCell())},
+                         .snap_start = 10,
+                         .partial = true};
+      query.mover.agent = agent.name;
+      paths.push_back(Ok(FindPath(snapshot, query, TestContext())).points);
     }
   }
   return paths;
@@ -36,12 +36,12 @@ TEST(DeterminismTest, AnEditedMapAnswersAsAFreshOneAndLeavesTheOldAlone) {
     const Snapshot original = BuildMap(world.rows, world.rules, world.options);
     Snapshot edited = original;
     for (int round = 0; round < 6; ++round) {
-      std::vector<CellEdit> edits;
+      std::vector<SymbolEdit> edits;
       for (int i = world.OneOf<int>({1, 1, 10}); i > 0; --i) {
-        const auto& [area, symbol] =
-            edits.emplace_back(CellEdit{world.AnyRect(world.OneOf<int>({1, 1, 12})),
-                                        world.OneOf<char>({'.', 'T', 'W', 'r', '@'})});
-        for (int y = area.y; y < area.bottom(); ++y)
+        const Rect area = world.AnyRect(world.OneOf<int>({1, 1, 12}));
+        const char symbol = world.OneOf<char>({'.', 'T', 'W', 'r', '@'});
+        edits.push_back({{area.x, area.y, area.width, area.height}, symbol});
+        for (int y = area.y; y < Bottom(area); ++y)
           world.rows[y].replace(area.x, area.width, area.width, symbol);
       }
       edited = Ok(edited.WithEdits(edits));

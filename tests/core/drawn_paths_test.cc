@@ -1,8 +1,6 @@
-#include "core/route/corners.h"
-#include "core/route/loops.h"
-#include "core/search/cost_fields.h"
-#include "core/search/cost_matrix.h"
-#include "core/search/probes.h"
+#include "core/grid/corners.h"
+#include "core/query/questions.h"
+#include "core/refine/loops.h"
 #include "gmock/gmock.h"
 #include "tests/core/support/worlds.h"
 
@@ -11,10 +9,11 @@ namespace {
 
 const Agent kScout = {"scout", 1, {{"ground", 1}, {"forest", 9}, {"road", 0.5}}};
 
-PathResult FindOn(const Snapshot& snapshot, Point start, Point goal, PathQuery query = {}) {
+Path FindOn(const Snapshot& snapshot, Point start, Point goal, PathQuery query = {},
+            QueryContext& context = TestContext()) {
   query.start = start;
   query.goals = {Rect::Of(goal)};
-  return Ok(FindPath(snapshot, query, TestScratch()));
+  return Ok(FindPath(snapshot, query, context));
 }
 
 TEST(DrawnPathsTest, AWideAgentGoesRoundANarrowGap) {
@@ -39,8 +38,10 @@ TEST(DrawnPathsTest, AnOpenStraightLineComesBackStraight) {
       const Snapshot snapshot = BuildMap(rows, rules, {.quality = quality});
       for (int i = 0; i < 12; ++i) {
         const Point start = {3, 5};
-        const Point goal = start + kSteps[i % 3] * 140;
-        const PathQuery query = {.mover = {.agent = rules.agents[i / 3 % 2].name}, .exact = i >= 6};
+        const Point goal = start + Point{i % 3 < 2 ? 140 : 0, i % 3 > 0 ? 140 : 0};
+        const PathQuery query = {.mover = {.agent = rules.agents[i / 3 % 2].name},
+                                 .exact = i >= 6,
+                                 .shape = PathShape::kCorners};
         EXPECT_THAT(FindOn(snapshot, start, goal, query).points, testing::ElementsAre(start, goal));
       }
     }
@@ -70,16 +71,17 @@ TEST(DrawnPathsTest, AnyAngleCutsCornersButNotThroughDearTerrain) {
 }
 
 TEST(DrawnPathsTest, AnyAngleTurnsAtTheObstacleAndVerifyFollowsIt) {
-  const Mover mover = {.overlay = {.blocked = {{40, 0, 3, 30}}}};
+  const Mover mover = {.blocked = {{40, 0, 3, 30}}};
   for (const Diagonals diagonals : {Diagonals::kNone, Diagonals::kStrict}) {
     const Snapshot snapshot =
         BuildMap(std::vector(60, std::string(100, '.')), RulesWith({kScout}, diagonals));
     const std::vector<Point> points =
         FindOn(snapshot, {0, 0}, {90, 37}, {.mover = mover, .shape = PathShape::kAnyAngle}).points;
-    const PathVerdict verdict = Ok(VerifyPath(snapshot, {mover, points, true}));
+    const PathVerdict verdict = Ok(VerifyPath(snapshot, {mover, points, true}, TestContext()));
     EXPECT_TRUE(verdict.valid);
     EXPECT_NEAR(verdict.cost, std::hypot(39, 30) + std::hypot(51, 7), 1);
-    const PathVerdict direct = Ok(VerifyPath(snapshot, {mover, {{0, 10}, {90, 11}}, true}));
+    const PathVerdict direct =
+        Ok(VerifyPath(snapshot, {mover, {{0, 10}, {90, 11}}, true}, TestContext()));
     EXPECT_FALSE(direct.valid);
     EXPECT_EQ(direct.broken_at, (Point{40, 10}));
     EXPECT_EQ(direct.broken_index, 1);
@@ -89,11 +91,9 @@ TEST(DrawnPathsTest, AnyAngleTurnsAtTheObstacleAndVerifyFollowsIt) {
 TEST(DrawnPathsTest, AnOverlayMayHangOverTheEdge) {
   const Snapshot snapshot = BuildMap({"...", "...", "..."}, RulesWith({kScout}, Diagonals::kNone));
   const Rect top_of_middle = {1, INT_MIN + 3, 1, INT_MAX};
-  EXPECT_EQ(
-      FindOn(snapshot, {0, 0}, {2, 0}, {.mover = {.overlay = {.blocked = {top_of_middle}}}}).cost,
-      6);
+  EXPECT_EQ(FindOn(snapshot, {0, 0}, {2, 0}, {.mover = {.blocked = {top_of_middle}}}).cost, 6);
   const AvoidedArea right = {{1, -1, INT_MAX, INT_MAX}, 3};
-  EXPECT_EQ(FindOn(snapshot, {0, 0}, {2, 0}, {.mover = {.overlay = {.avoided = {right}}}}).cost, 6);
+  EXPECT_EQ(FindOn(snapshot, {0, 0}, {2, 0}, {.mover = {.avoided = {right}}}).cost, 6);
 }
 
 // Searches poll at a steady pace, so the polls measure their work.
@@ -103,37 +103,36 @@ class BoundedWorkTest : public testing::TestWithParam<Quality> {
       BuildMap(std::vector(400, std::string(400, '.')), RulesWith({{"unit", 1, {{"ground", 1}}}}),
                {.cluster_size = 4, .quality = GetParam()});
   int polls = 0;
-  Mover mover = {.interrupt = [this] {
-    ++polls;
-    return absl::OkStatus();
-  }};
+  Mover mover;
+  QueryContext counting{TestPool(), QueryContext::Clock::time_point::max(), [this] {
+                          ++polls;
+                          return absl::OkStatus();
+                        }};
 };
 
 TEST_P(BoundedWorkTest, AMatrixRoundAWallSearchesOnlyNearIt) {
-  mover.overlay.blocked = {{10, 0, 1, 10}};
+  mover.blocked = {{10, 0, 1, 10}};
   const std::vector<double> costs =
-      Ok(FindCostMatrix(snapshot, {mover, {{9, 0}}, {{11, 0}, {2, 0}}}, TestScratch()));
+      Ok(FindCostMatrix(snapshot, {mover, {{9, 0}}, {{11, 0}, {2, 0}}}, counting)).costs[0];
   EXPECT_THAT(costs, testing::ElementsAre(22, 7));
   EXPECT_LT(polls, 20);
 }
 
 TEST_P(BoundedWorkTest, MaxCostStopsTheSearchForALongWayRound) {
-  mover.overlay.avoided = {{{0, 200, 399, 1}, kMaxAvoidFactor}};
-  EXPECT_EQ(FindOn(snapshot, {0, 195}, {0, 205}, {.mover = mover, .max_cost = 20}).outcome,
-            PathOutcome::kLimit);
+  mover.avoided = {{{0, 200, 399, 1}, kMaxAvoidFactor}};
+  EXPECT_EQ(FindOn(snapshot, {0, 195}, {0, 205}, {.mover = mover, .max_cost = 20}, counting).status,
+            PathStatus::kLimit);
   const int bounded = std::exchange(polls, 0);
-  EXPECT_EQ(FindOn(snapshot, {0, 195}, {0, 205}, {.mover = mover}).outcome, PathOutcome::kFound);
+  EXPECT_EQ(FindOn(snapshot, {0, 195}, {0, 205}, {.mover = mover}, counting).status,
+            PathStatus::kFound);
   EXPECT_LT(2 * bounded, polls);
 }
 
 TEST_P(BoundedWorkTest, APartialPathDoesNotSearchForEachTie) {
-  mover.overlay.blocked = {{100, 100, 100, 100}};
-  const PathQuery query = {.mover = mover,
-                           .start = {150, 300},
-                           .goals = mover.overlay.blocked,
-                           .exact = true,
-                           .partial = true};
-  EXPECT_EQ(Ok(FindPath(snapshot, query, TestScratch())).end, (Point{150, 200}));
+  mover.blocked = {{100, 100, 100, 100}};
+  const PathQuery query = {
+      .mover = mover, .start = {150, 300}, .goals = mover.blocked, .exact = true, .partial = true};
+  EXPECT_EQ(Ok(FindPath(snapshot, query, counting)).end, (Point{150, 200}));
   EXPECT_LT(polls, 100);
 }
 
@@ -146,7 +145,7 @@ TEST(DrawnPathsTest, TheLongestMapWorksEndToEnd) {
   const Rules rules = RulesWith({kScout});
   const Point goal = {kMaxMapSide - 1, 2};
   const Model model(rows, rules, kScout);
-  const PathResult path = FindOn(BuildMap(rows, rules), {0, 0}, goal, {.shape = PathShape::kCells});
+  const Path path = FindOn(BuildMap(rows, rules), {0, 0}, goal, {.shape = PathShape::kCells});
   EXPECT_TRUE(IsSoundPath(model, path, model.Flood({{0, 0}})[model.IndexOf(goal)], false));
 }
 
@@ -155,31 +154,31 @@ TEST(LoopsTest, RandomWalksComeBackWithNoCellTwice) {
   const Model model(rows, RulesWith({kScout}), kScout);
   World world(1);
   for (int round = 0; round < 2000; ++round) {
-    std::vector<Point> walk = {{100, 100}};
+    std::vector<Coord> walk = {{100, 100}};
     int direction = 0;
     for (int lines = world.Between(1, 32); lines > 0; --lines) {
       direction =
           (direction + (round % 4 == 0 ? world.Between(0, 7) : world.Between(7, 10))) % kDirections;
       AppendCorner(walk, walk.back() + kSteps[direction] * world.Between(1, 3));
     }
-    std::vector<Point> cut = walk;
+    std::vector<Coord> cut = walk;
     CutLoops(cut);
-    ASSERT_NE(model.Walk(CornersToCells(cut)), kInfinity) << round;
+    ASSERT_NE(model.Walk(ExpandCorners(Frame({}).Show(cut))), kInfinity) << round;
     ASSERT_EQ(cut.front(), walk.front());
     ASSERT_EQ(cut.back(), walk.back());
-    ASSERT_TRUE(cut == walk || model.Walk(CornersToCells(walk)) == kInfinity);
+    ASSERT_TRUE(cut == walk || model.Walk(ExpandCorners(Frame({}).Show(walk))) == kInfinity);
   }
 }
 
 TEST(LoopsTest, ALongZigzagIsCutWhereverItsLastLineComesBack) {
   constexpr int kTeeth = 150;
-  std::vector<Point> zigzag;
+  std::vector<Coord> zigzag;
   for (int x = 0; x <= 2 * kTeeth; ++x) zigzag.push_back({x, x % 2});
   for (int tooth = 0; tooth < kTeeth; ++tooth) {
     const int x = 2 * tooth + 1;
-    std::vector<Point> apart = zigzag;
+    std::vector<Coord> apart = zigzag;
     apart.insert(apart.end(), {{2 * kTeeth, 5}, {x, 5}, {x, 2}});
-    std::vector<Point> touching = apart;
+    std::vector<Coord> touching = apart;
     touching.back().y = 1;
     const size_t count = apart.size();
     CutLoops(apart);
@@ -189,25 +188,29 @@ TEST(LoopsTest, ALongZigzagIsCutWhereverItsLastLineComesBack) {
   }
 }
 
-TEST(InterruptTest, LongSearchesStopWithTheInterruptsError) {
+TEST(InterruptTest, LongSearchesStopAtTheDeadlineOrWithTheErrorOfThePause) {
   std::vector<std::string> rows(300, std::string(300, '.'));
   for (int y = 0; y < 299; ++y) rows[y][280] = '@';
   const Snapshot snapshot =
       BuildMap(rows, RulesWith({kScout}), {.cluster_size = 8, .quality = Quality::kCompact});
-  const absl::Status late = absl::DeadlineExceededError("late");
-  const Mover mover = {.interrupt = [&] { return absl::Status(late); }};
-  for (const bool exact : {false, true}) {
-    EXPECT_EQ(
-        FindPath(snapshot, {.mover = mover, .goals = {{299, 0}}, .exact = exact}, TestScratch())
-            .status(),
-        late);
-    EXPECT_EQ(
-        FindCostMatrix(snapshot, {mover, {{0, 0}}, {{299, 0}}, exact}, TestScratch()).status(),
-        late);
+  const absl::Status gone = absl::CancelledError("gone");
+  QueryContext cancelled(TestPool(), QueryContext::Clock::time_point::max(),
+                         [&] { return absl::Status(gone); });
+  QueryContext late(TestPool(), QueryContext::Clock::now(), {});
+  for (QueryContext* context : {&cancelled, &late}) {
+    const auto expect_stopped = [&](const auto& answer) {
+      EXPECT_EQ(answer.status(),
+                context == &late ? absl::DeadlineExceededError("the deadline passed") : gone);
+    };
+    for (const bool exact : {false, true}) {
+      expect_stopped(FindPath(snapshot, {.goals = {{299, 0}}, .exact = exact}, *context));
+      expect_stopped(FindCostMatrix(snapshot, {{}, {{0, 0}}, {{299, 0}}, exact}, *context));
+    }
+    expect_stopped(FindRange(snapshot, {.budget = 1000}, *context));
+    expect_stopped(FindFlow(snapshot, {.goals = {{0, 0}}}, *context));
   }
-  EXPECT_EQ(FindRange(snapshot, {.mover = mover, .budget = 1000}, TestScratch()).status(), late);
-  EXPECT_EQ(FindFlow(snapshot, {.mover = mover, .goals = {{0, 0}}}, TestScratch()).status(), late);
-  EXPECT_EQ(FindOn(snapshot, {0, 0}, {299, 0}).outcome, PathOutcome::kFound);
+  late.Restart(QueryContext::Clock::time_point::max());
+  EXPECT_EQ(FindOn(snapshot, {0, 0}, {299, 0}, {}, late).status, PathStatus::kFound);
 }
 
 }  // namespace

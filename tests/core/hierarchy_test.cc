@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "core/base/map_memory.h"
-#include "core/route/corners.h"
-#include "core/search/inspect.h"
-#include "core/search/scratch_parts.h"
+#include "core/grid/corners.h"
+#include "core/query/questions.h"
+#include "core/query/scratch.h"
 #include "gmock/gmock.h"
 #include "tests/core/support/worlds.h"
 
@@ -19,7 +19,7 @@ const Agent kCart = {"cart", 2, {{"ground", 1}}};
 constexpr BuildOptions kCompactFours = {.cluster_size = 4, .quality = Quality::kCompact};
 
 std::vector<Point> TransitionsOf(const Snapshot& snapshot, const std::string& agent) {
-  return Ok(InspectGraph(snapshot, agent, snapshot.cells().bounds())).transitions;
+  return InspectAll(snapshot, agent, InspectLayer::kGraph).transitions;
 }
 
 // The masks of the edges from the west node to the east node of the middle cluster.
@@ -36,10 +36,10 @@ TEST(ClearanceTest, IsTheLargestOpenSquareForEachCapability) {
                                       "..T.",  //
                                       "...."},
                                      RulesWith({kWalker, kRanger}));
-  EXPECT_THAT(Ok(InspectClearance(snapshot, "walker", {0, 0, 4, 2})),
-              ElementsAre(2, 1, 1, 0, 2, 1, 0, 1));
-  EXPECT_THAT(Ok(InspectClearance(snapshot, "ranger", {0, 0, 4, 2})),
-              ElementsAre(3, 2, 1, 0, 2, 2, 2, 1));
+  EXPECT_THAT(InspectAll(snapshot, "walker", InspectLayer::kClearance).values,
+              ElementsAre(2, 1, 1, 0, 2, 1, 0, 1, 1, 1, 1, 1));
+  EXPECT_THAT(InspectAll(snapshot, "ranger", InspectLayer::kClearance).values,
+              ElementsAre(3, 2, 1, 0, 2, 2, 2, 1, 1, 1, 1, 1));
 }
 
 TEST(StrongDominanceTest, EdgesAtOneCostBecomeOneForAllTheirAgents) {
@@ -104,13 +104,13 @@ TEST(SectorTreeTest, GivesTheCostThatAStarOverTheGraphDoes) {
     const int agent = Ok(FindAgent(trial.world.rules, trial.agent.name));
     const AgentLayer& layer = trial.snapshot.layer(agent);
     const PositionView view(trial.snapshot.cells(), layer.mobility, layer.positions);
-    SearchScratch::Parts& scratch = TestScratch().parts();
+    Scratch& scratch = TestContext().scratch();
     for (int i = 0; i < 10; ++i) {
-      const Point start = trial.AnyOpen();
-      std::vector<Point> goals(trial.world.OneOf<int>({1, 1, 5}));
-      std::generate(goals.begin(), goals.end(), [&] { return trial.AnyOpen(); });
+      const Coord start = CoordOf(trial.AnyOpen());
+      std::vector<Coord> goals(trial.world.OneOf<int>({1, 1, 5}));
+      std::generate(goals.begin(), goals.end(), [&] { return CoordOf(trial.AnyOpen()); });
       // A route inside one cluster needs no transition, so neither search is asked for it.
-      std::erase_if(goals, [&](Point goal) {
+      std::erase_if(goals, [&](Coord goal) {
         return layer.layout.HomeOf(goal) == layer.layout.HomeOf(start);
       });
       if (goals.empty()) continue;
@@ -123,7 +123,7 @@ TEST(SectorTreeTest, GivesTheCostThatAStarOverTheGraphDoes) {
       ASSERT_TRUE(NearlyEqual(by_tree, by_graph, 1e-5)) << by_tree << " against " << by_graph;
       if (by_tree == kInfinity) continue;
       ++routes;
-      std::vector<Point> corners;
+      std::vector<Coord> corners;
       scratch.graph.Expand(corners);
       ASSERT_TRUE(NearlyEqual(CostOfCorners(view, corners), by_graph, 1e-5));
       corners.clear();
@@ -151,7 +151,8 @@ TEST(SnapshotTest, AnEditSharesMostOfTheMemoryAndAllOfItComesBack) {
     const Snapshot snapshot = BuildMap(Orchard(512), RulesWith({kWalker}));
     const int64_t built = LiveMapBytes() - at_first;
     EXPECT_NEAR(snapshot.CountBytes(), built, 0.1 * built);
-    const Snapshot edited = Ok(snapshot.WithEdits(std::vector<CellEdit>{{{100, 100, 3, 3}, '@'}}));
+    const Snapshot edited =
+        Ok(snapshot.WithEdits(std::vector<SymbolEdit>{{{100, 100, 3, 3}, '@'}}));
     EXPECT_LT(LiveMapBytes() - at_first - built, built / 5);
   }
   EXPECT_EQ(LiveMapBytes(), at_first);

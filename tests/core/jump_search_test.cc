@@ -1,7 +1,7 @@
-#include "core/route/jump_search.h"
+#include "core/search/jump_search.h"
 
+#include "core/grid/corners.h"
 #include "core/hierarchy/agent_layer.h"
-#include "core/route/corners.h"
 #include "tests/core/support/worlds.h"
 
 namespace gridwend::core {
@@ -34,17 +34,19 @@ TEST(JumpSearchTest, FindsWhatDijkstraDoesAndNothingAboveItsBound) {
       const double optimum = costs[model.IndexOf(goal)];
       SCOPED_TRACE(testing::Message() << "seed " << seed << " to " << ToString(goal));
       if (goal == start) continue;
-      ASSERT_EQ(search.Find(view, start, goal, optimum * (1 - 1e-6), kUnlimited),
+      ASSERT_EQ(search.Find(view, CoordOf(start), CoordOf(goal), optimum * (1 - 1e-6), kUnlimited),
                 Outcome::kNoneWithinBound);
       if (optimum == kInfinity) continue;
-      EXPECT_EQ(search.Find(view, start, goal, kInfinity, 0), Outcome::kGaveUp);
+      EXPECT_EQ(search.Find(view, CoordOf(start), CoordOf(goal), kInfinity, 0), Outcome::kGaveUp);
       const double bound = i % 2 == 0 ? kInfinity : optimum * (1 + kRounding);
-      ASSERT_EQ(search.Find(view, start, goal, bound, kUnlimited), Outcome::kFound);
-      std::vector<Point> corners;
-      search.ReadCorners(corners);
+      ASSERT_EQ(search.Find(view, CoordOf(start), CoordOf(goal), bound, kUnlimited),
+                Outcome::kFound);
+      std::vector<Coord> placed;
+      search.ReadCorners(placed);
+      const std::vector<Point> corners = snapshot.frame().Show(placed);
       EXPECT_EQ(corners.front(), start);
       EXPECT_EQ(corners.back(), goal);
-      ASSERT_TRUE(NearlyEqual(model.Walk(CornersToCells(corners)), optimum));
+      ASSERT_TRUE(NearlyEqual(model.Walk(ExpandCorners(corners)), optimum));
       ++found;
     }
   }

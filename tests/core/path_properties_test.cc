@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/route/corners.h"
-#include "core/search/probes.h"
+#include "core/grid/corners.h"
+#include "core/query/questions.h"
 #include "tests/core/support/worlds.h"
 
 namespace gridwend::core {
@@ -15,33 +15,33 @@ PathQuery CellsQuery(Mover mover, Point start, Point goal) {
           .shape = PathShape::kCells};
 }
 
-PathOutcome PlainOutcome(const Model& model, Point start, Point goal, double optimum) {
-  if (!model.IsOpen(start)) return PathOutcome::kStartBlocked;
-  if (!model.IsOpen(goal)) return PathOutcome::kGoalBlocked;
-  return optimum == kInfinity ? PathOutcome::kNoPath : PathOutcome::kFound;
+PathStatus PlainOutcome(const Model& model, Point start, Point goal, double optimum) {
+  if (!model.IsOpen(start)) return PathStatus::kStartBlocked;
+  if (!model.IsOpen(goal)) return PathStatus::kGoalBlocked;
+  return optimum == kInfinity ? PathStatus::kNoPath : PathStatus::kFound;
 }
 
 // Checks the query with and without `exact`, and for its cost alone. Returns the default path.
-PathResult CheckPlainQuery(Trial& trial, PathQuery query, double optimum) {
-  const PathOutcome outcome =
-      PlainOutcome(trial.model, query.start, query.goals[0].origin(), optimum);
-  PathResult path;
+Path CheckPlainQuery(Trial& trial, PathQuery query, double optimum) {
+  const PathStatus outcome =
+      PlainOutcome(trial.model, query.start, Corner(query.goals[0]), optimum);
+  Path path;
   for (const bool exact : {true, false}) {
     query.exact = exact;
     query.shape = PathShape::kCells;
     path = trial.Find(query);
     query.shape = PathShape::kNone;
-    const PathResult cost_alone = trial.Find(query);
-    EXPECT_EQ(path.outcome, outcome);
-    EXPECT_EQ(cost_alone.outcome, outcome);
+    const Path cost_alone = trial.Find(query);
+    EXPECT_EQ(path.status, outcome);
+    EXPECT_EQ(cost_alone.status, outcome);
     EXPECT_TRUE(cost_alone.points.empty());
-    if (outcome != PathOutcome::kFound) {
+    if (outcome != PathStatus::kFound) {
       EXPECT_TRUE(path.points.empty());
       continue;
     }
     EXPECT_TRUE(IsSoundPath(trial.model, path, optimum, exact));
     EXPECT_EQ(path.start, query.start);
-    EXPECT_EQ(path.end, query.goals[0].origin());
+    EXPECT_EQ(path.end, Corner(query.goals[0]));
     EXPECT_GE(cost_alone.cost, optimum * (1 - 1e-5));
     EXPECT_TRUE(!exact || NearlyEqual(cost_alone.cost, optimum));
   }
@@ -56,8 +56,7 @@ TEST(PathPropertiesTest, PathsAreCompleteLegalAndNearOptimal) {
     for (int i = 0; i < 12; ++i) {
       const Point goal = i == 0 ? trial.world.AnyCell() : i == 1 ? start : trial.AnyOpen();
       const double optimum = costs[trial.model.IndexOf(goal)];
-      const PathResult path =
-          CheckPlainQuery(trial, CellsQuery(trial.AsNamed(), start, goal), optimum);
+      const Path path = CheckPlainQuery(trial, CellsQuery(trial.AsNamed(), start, goal), optimum);
       if (path.cost > 0 && trial.world.options.quality == Quality::kHigh &&
           trial.agent.name != "extreme") {
         excesses.push_back(path.cost / optimum - 1);
@@ -75,11 +74,11 @@ TEST(PathPropertiesTest, OverlaysActOnTheirQueryAlone) {
     const std::vector<Point> route = trial.Find(plain).points;
     for (int i = 0; i < 2; ++i) {
       PathQuery query = plain;
-      query.mover.overlay = trial.world.AnyOverlay(route);
-      trial.model = Model(trial.world.rows, trial.world.rules, trial.agent, query.mover.overlay);
+      query.mover = trial.AsNamed(trial.world.AnyOverlay(route));
+      trial.model = Model(trial.world.rows, trial.world.rules, trial.agent, query.mover);
       const double optimum =
-          trial.model.Flood({query.start})[trial.model.IndexOf(query.goals[0].origin())];
-      const PathResult path = CheckPlainQuery(trial, query, optimum);
+          trial.model.Flood({query.start})[trial.model.IndexOf(Corner(query.goals[0]))];
+      const Path path = CheckPlainQuery(trial, query, optimum);
       rerouted += path.cost > 0 && path.points != route ? 1 : 0;
     }
     EXPECT_EQ(trial.Find(plain).points, route);
@@ -92,8 +91,8 @@ TEST(PathPropertiesTest, AnAgentOfTheQuerysOwnGetsOptimalPaths) {
     const PathQuery query =
         CellsQuery({.own_agent = trial.agent}, trial.AnyOpen(), trial.AnyOpen());
     const double optimum =
-        trial.model.Flood({query.start})[trial.model.IndexOf(query.goals[0].origin())];
-    const PathResult path = CheckPlainQuery(trial, query, optimum);
+        trial.model.Flood({query.start})[trial.model.IndexOf(Corner(query.goals[0]))];
+    const Path path = CheckPlainQuery(trial, query, optimum);
     EXPECT_TRUE(optimum == kInfinity || NearlyEqual(path.cost, optimum, 2e-9));
   });
 }
@@ -104,15 +103,15 @@ int64_t SquaredDistanceToGoal(const PathQuery& query, const Rect& goal, int size
   int64_t least = INT64_MAX;
   for (int i = 0; i < side * side; ++i) {
     const Point cell = position + Point{i % side, i / side};
-    const Point nearest = {std::clamp(cell.x, goal.x, goal.right() - 1),
-                           std::clamp(cell.y, goal.y, goal.bottom() - 1)};
+    const Point nearest = {std::clamp(cell.x, goal.x, Right(goal) - 1),
+                           std::clamp(cell.y, goal.y, Bottom(goal) - 1)};
     least = std::min(least, SquaredLength(cell - nearest));
   }
   return least;
 }
 
 struct Verdict {
-  PathOutcome outcome = PathOutcome::kGoalBlocked;
+  PathStatus status = PathStatus::kGoalBlocked;
   // The positions at which the path may end, and the first of the cheapest.
   std::vector<Point> ends;
   Point best;
@@ -130,7 +129,7 @@ Verdict JudgeGoals(const Trial& trial, const PathQuery& query) {
       distance = std::min(distance, SquaredDistanceToGoal(query, goal, trial.agent.size, position));
     }
     const bool in_range = static_cast<double>(distance) <= query.radius * query.radius;
-    if (in_range) verdict.outcome = PathOutcome::kNoPath;
+    if (in_range) verdict.status = PathStatus::kNoPath;
     if (costs[trial.model.IndexOf(position)] == kInfinity) continue;
     if (in_range) verdict.ends.push_back(position);
     if (distance < least) nearest.clear();
@@ -138,9 +137,9 @@ Verdict JudgeGoals(const Trial& trial, const PathQuery& query) {
     if (distance == least) nearest.push_back(position);
   }
   if (!verdict.ends.empty()) {
-    verdict.outcome = PathOutcome::kFound;
+    verdict.status = PathStatus::kFound;
   } else if (query.partial) {
-    verdict = {PathOutcome::kPartial, nearest};
+    verdict = {PathStatus::kPartial, nearest};
   }
   for (const Point end : verdict.ends) {
     const double cost = costs[trial.model.IndexOf(end)];
@@ -164,17 +163,17 @@ PathQuery AnyGoalQuery(Trial& trial) {
 }
 
 TEST(PathPropertiesTest, GoalsRadiiAndPartialPathsMatchBruteForce) {
-  std::map<PathOutcome, int> seen;
+  std::map<PathStatus, int> seen;
   ForEachTrial(150, [&](Trial& trial) {
     const PathQuery query = AnyGoalQuery(trial);
     const Verdict verdict = JudgeGoals(trial, query);
-    const PathResult path = trial.Find(query);
-    ++seen[path.outcome];
-    ASSERT_EQ(path.outcome, verdict.outcome);
+    const Path path = trial.Find(query);
+    ++seen[path.status];
+    ASSERT_EQ(path.status, verdict.status);
     if (verdict.ends.empty()) return;
     ASSERT_TRUE(IsSoundPath(trial.model, path, verdict.optimum, query.exact));
     EXPECT_NE(std::find(verdict.ends.begin(), verdict.ends.end(), path.end), verdict.ends.end());
-    EXPECT_TRUE(!query.exact || path.outcome != PathOutcome::kPartial || path.end == verdict.best);
+    EXPECT_TRUE(!query.exact || path.status != PathStatus::kPartial || path.end == verdict.best);
     const auto distance_to = [&](const Rect& goal) {
       return SquaredDistanceToGoal(query, goal, trial.agent.size, path.end);
     };
@@ -187,16 +186,15 @@ TEST(PathPropertiesTest, GoalsRadiiAndPartialPathsMatchBruteForce) {
 TEST(PathPropertiesTest, MaxCostTurnsAwayOnlyDearerPaths) {
   ForEachTrial(80, [](Trial& trial) {
     PathQuery query = AnyGoalQuery(trial);
-    const PathResult unlimited = trial.Find(query);
+    const Path unlimited = trial.Find(query);
     query.max_cost = unlimited.cost;
-    const PathResult enough = trial.Find(query);
-    EXPECT_EQ(enough.outcome, unlimited.outcome);
+    const Path enough = trial.Find(query);
+    EXPECT_EQ(enough.status, unlimited.status);
     EXPECT_TRUE(NearlyEqual(enough.cost, unlimited.cost));
     // Exact search may break a tie another way once it is bounded.
     EXPECT_TRUE(query.exact || query.mover.own_agent || enough.points == unlimited.points);
     query.max_cost = unlimited.cost * trial.world.OneOf<double>({0, 0.5, 0.9999});
-    EXPECT_EQ(trial.Find(query).outcome,
-              unlimited.cost > 0 ? PathOutcome::kLimit : unlimited.outcome);
+    EXPECT_EQ(trial.Find(query).status, unlimited.cost > 0 ? PathStatus::kLimit : unlimited.status);
   });
 }
 
@@ -211,9 +209,9 @@ TEST(PathPropertiesTest, ABlockedStartSnapsToTheNearestOpenPosition) {
         trial.model.open().begin(), trial.model.open().end(), [&](Point a, Point b) {
           return SquaredLength(a - query.start) < SquaredLength(b - query.start);
         });
-    const PathResult snapped = trial.Find(query);
+    const Path snapped = trial.Find(query);
     if (SquaredLength(nearest - query.start) > 6) {
-      EXPECT_EQ(snapped.outcome, PathOutcome::kStartBlocked);
+      EXPECT_EQ(snapped.status, PathStatus::kStartBlocked);
       return;
     }
     query.start = nearest;
@@ -234,21 +232,23 @@ TEST(PathPropertiesTest, ShapesDescribeOnePath) {
     PathQuery query = {.mover = trial.AnyMover(),
                        .start = trial.AnyOpen(),
                        .goals = {Rect::Of(trial.AnyOpen())},
-                       .partial = true};
-    const PathResult corners = trial.Find(query);
+                       .partial = true,
+                       .shape = PathShape::kCorners};
+    const Path corners = trial.Find(query);
     query.shape = PathShape::kCells;
-    EXPECT_EQ(CornersToCells(corners.points), trial.Find(query).points);
+    EXPECT_EQ(ExpandCorners(corners.points), trial.Find(query).points);
     for (size_t i = 2; i < corners.points.size(); ++i) {
-      EXPECT_NE(Sign(corners.points[i] - corners.points[i - 1]),
-                Sign(corners.points[i - 1] - corners.points[i - 2]));
+      EXPECT_NE(Signs(corners.points[i] - corners.points[i - 1]),
+                Signs(corners.points[i - 1] - corners.points[i - 2]));
     }
     query.shape = PathShape::kAnyAngle;
-    const PathResult path = trial.Find(query);
+    const Path path = trial.Find(query);
     EXPECT_EQ(path.cost, corners.cost);
     EXPECT_EQ(path.points.front(), corners.start);
     EXPECT_EQ(path.points.back(), corners.end);
     EXPECT_LE(LengthOf(path.points), LengthOf(corners.points) + 1e-6);
-    EXPECT_TRUE(Ok(VerifyPath(trial.snapshot, {query.mover, path.points, true})).valid);
+    EXPECT_TRUE(
+        Ok(VerifyPath(trial.snapshot, {query.mover, path.points, true}, TestContext())).valid);
     for (size_t i = 1; i < path.points.size(); ++i) {
       EXPECT_TRUE(trial.model.HasSight(path.points[i - 1], path.points[i]) ||
                   trial.model.StepCost(path.points[i - 1], path.points[i]) != kInfinity);

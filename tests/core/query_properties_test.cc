@@ -2,11 +2,8 @@
 #include <numeric>
 #include <set>
 
-#include "core/route/corners.h"
-#include "core/search/cost_fields.h"
-#include "core/search/cost_matrix.h"
-#include "core/search/inspect.h"
-#include "core/search/probes.h"
+#include "core/grid/corners.h"
+#include "core/query/questions.h"
 #include "tests/core/support/worlds.h"
 
 namespace gridwend::core {
@@ -20,9 +17,9 @@ void CheckField(const Model& model, const CostField& field, const std::vector<do
     const double cost = costs[model.IndexOf(position)];
     if (cost == kInfinity || !wanted(position)) continue;
     ASSERT_NE(cell, field.cells.end());
-    ASSERT_EQ((Point{cell->x, cell->y}), position);
+    ASSERT_EQ(cell->position, position);
     ASSERT_TRUE(NearlyEqual(cell->cost, cost));
-    const Point next = position + Point{cell->dx, cell->dy};
+    const Point next = position + cell->step;
     const double step = backward ? model.StepCost(position, next) : model.StepCost(next, position);
     ASSERT_TRUE(cost == 0 ? next == position
                           : NearlyEqual(cost, step + costs[model.IndexOf(next)]));
@@ -36,7 +33,7 @@ TEST(QueryPropertiesTest, RangeHoldsEveryPositionWithinTheBudget) {
     RangeQuery query = {.mover = trial.AnyMover(), .start = trial.world.AnyCell()};
     query.budget = trial.world.OneOf<double>({0, 1, 7, 12.345, kInfinity});
     const std::vector<double> costs = trial.model.Flood({query.start});
-    const CostField field = Ok(FindRange(trial.snapshot, query, TestScratch()));
+    const CostField field = Ok(FindRange(trial.snapshot, query, TestContext()));
     EXPECT_EQ(field.blocked, !trial.model.IsOpen(query.start));
     CheckField(trial.model, field, costs, false, [&](Point position) {
       return costs[trial.model.IndexOf(position)] <= query.budget * (1 + kRounding);
@@ -48,15 +45,18 @@ TEST(QueryPropertiesTest, FlowLeadsEveryPositionToItsCheapestGoal) {
   ForEachTrial(50, [](Trial& trial) {
     FlowQuery query = {.mover = trial.AnyMover(),
                        .goals = {trial.world.AnyRect(1), trial.world.AnyRect(4)}};
-    if (trial.world.Between(0, 1) == 0) query.window = trial.world.AnyRect(20).Grown(2, 2);
-    const CostField field = Ok(FindFlow(trial.snapshot, query, TestScratch()));
+    if (trial.world.Between(0, 1) == 0) {
+      const Rect inner = trial.world.AnyRect(20);
+      query.window = {inner.x - 2, inner.y - 2, inner.width + 4, inner.height + 4};
+    }
+    const CostField field = Ok(FindFlow(trial.snapshot, query, TestContext()));
     std::vector<Point> goals = trial.model.open();
     std::erase_if(goals, [&](Point at) {
-      return !query.goals[0].Contains(at) && !query.goals[1].Contains(at);
+      return !Contains(query.goals[0], at) && !Contains(query.goals[1], at);
     });
     EXPECT_EQ(field.blocked, goals.empty());
     CheckField(trial.model, field, trial.model.Flood(goals, true), true,
-               [&](Point position) { return !query.window || query.window->Contains(position); });
+               [&](Point position) { return !query.window || Contains(*query.window, position); });
   });
 }
 
@@ -68,10 +68,12 @@ TEST(QueryPropertiesTest, MatrixCostsAreThoseOfRealPaths) {
     query.goals = {query.starts[0], trial.world.AnyCell()};
     for (int i = trial.world.OneOf<int>({0, 0, 8, 8, 8, 8, 8, 260}); i > 0; --i)
       query.goals.push_back(trial.AnyOpen());
-    const std::vector<double> matrix = Ok(FindCostMatrix(trial.snapshot, query, TestScratch()));
-    ASSERT_EQ(matrix.size(), query.starts.size() * query.goals.size());
-    auto cost = matrix.begin();
+    const CostMatrix matrix = Ok(FindCostMatrix(trial.snapshot, query, TestContext()));
+    ASSERT_EQ(matrix.costs.size(), query.starts.size());
+    auto row = matrix.costs.begin();
     for (const Point start : query.starts) {
+      ASSERT_EQ(row->size(), query.goals.size());
+      auto cost = (row++)->begin();
       const std::vector<double> costs = trial.model.Flood({start});
       for (const Point goal : query.goals) {
         const double optimum = costs[trial.model.IndexOf(goal)];
@@ -103,7 +105,7 @@ TEST(QueryPropertiesTest, NearestIsTheFirstOfTheClosest) {
       if (!nearest || SquaredLength(position - query.point) < SquaredLength(*nearest - query.point))
         nearest = position;
     }
-    EXPECT_EQ(Ok(FindNearest(trial.snapshot, query)), nearest);
+    EXPECT_EQ(Ok(FindNearest(trial.snapshot, query, TestContext())).position, nearest);
   });
 }
 
@@ -121,17 +123,17 @@ TEST(QueryPropertiesTest, SightStopsAtTheFirstClosedPosition) {
     const Mover mover = trial.AnyMover();
     for (int i = 0; i < 20; ++i) {
       const Rect box = trial.world.AnyRect(trial.world.OneOf<int>({3, 12, 80}));
-      Point from = box.origin();
-      Point to = {box.right() - 1, box.bottom() - 1};
+      Point from = Corner(box);
+      Point to = {Right(box) - 1, Bottom(box) - 1};
       if (i % 2 == 0) std::swap(from.x, to.x);
       if (i % 4 < 2) std::swap(from.y, to.y);
-      const std::optional<Point> found = Ok(FindObstruction(trial.snapshot, {mover, from, to}));
+      const Sight sight = Ok(CheckSight(trial.snapshot, {mover, from, to}, TestContext()));
       std::vector<Point> closed = Model::Swept(from, to);
       std::erase_if(closed, [&](Point position) { return trial.model.IsOpen(position); });
-      ASSERT_EQ(found.has_value(), !closed.empty());
-      ASSERT_TRUE(!found || std::count(closed.begin(), closed.end(), *found) == 1);
+      ASSERT_EQ(sight.clear, closed.empty());
+      ASSERT_TRUE(sight.clear || std::count(closed.begin(), closed.end(), sight.blocked_at) == 1);
       for (const Point other : closed)
-        ASSERT_LE(FirstContact(from, to, *found), FirstContact(from, to, other));
+        ASSERT_LE(FirstContact(from, to, sight.blocked_at), FirstContact(from, to, other));
     }
   });
 }
@@ -142,17 +144,18 @@ TEST(QueryPropertiesTest, VerifyFindsWhereAnOldPathBreaks) {
                                            .Find({.mover = trial.AsNamed(),
                                                   .start = trial.AnyOpen(),
                                                   .goals = {Rect::Of(trial.AnyOpen())},
-                                                  .partial = true})
+                                                  .partial = true,
+                                                  .shape = PathShape::kCorners})
                                            .points;
-    const std::vector<Point> cells = CornersToCells(corners);
+    const std::vector<Point> cells = ExpandCorners(corners);
     const Mover mover = trial.AsNamed(trial.world.AnyOverlay(cells));
-    const Model now(trial.world.rows, trial.world.rules, trial.agent, mover.overlay);
+    const Model now(trial.world.rows, trial.world.rules, trial.agent, mover);
     size_t sound = now.IsOpen(cells[0]) ? 1 : 0;
     while (sound > 0 && sound < cells.size() &&
            now.StepCost(cells[sound - 1], cells[sound]) != kInfinity)
       ++sound;
     for (const std::vector<Point>& points : {corners, cells}) {
-      const PathVerdict verdict = Ok(VerifyPath(trial.snapshot, {mover, points}));
+      const PathVerdict verdict = Ok(VerifyPath(trial.snapshot, {mover, points}, TestContext()));
       ASSERT_EQ(verdict.valid, sound == cells.size());
       EXPECT_TRUE(NearlyEqual(verdict.cost, now.Walk({cells.begin(), cells.begin() + sound})));
       EXPECT_TRUE(verdict.valid || verdict.broken_at == cells[sound]);
@@ -164,17 +167,17 @@ TEST(QueryPropertiesTest, VerifyFindsWhereAnOldPathBreaks) {
 
 TEST(QueryPropertiesTest, RegionsHoldJustThePositionsInReach) {
   ForEachTrial(40, [](Trial& trial) {
-    const Rect bounds = trial.snapshot.cells().bounds();
+    const Rect bounds = trial.snapshot.frame().Show(trial.snapshot.cells().bounds());
     const std::vector<uint32_t> regions =
-        Ok(InspectRegions(trial.snapshot, trial.agent.name, bounds));
-    const std::vector<uint8_t> clearance =
-        Ok(InspectClearance(trial.snapshot, trial.agent.name, bounds));
+        InspectAll(trial.snapshot, trial.agent.name, InspectLayer::kRegions).values;
+    const std::vector<uint32_t> clearance =
+        InspectAll(trial.snapshot, trial.agent.name, InspectLayer::kClearance).values;
     const Point start = trial.AnyOpen();
     const std::vector<double> costs = trial.model.Flood({start});
-    for (int i = 0; i < bounds.area(); ++i) {
+    for (int i = 0; i < Area(bounds); ++i) {
       const bool open = trial.model.IsOpen({i % bounds.width, i / bounds.width});
       ASSERT_EQ(regions[i] != 0, open);
-      ASSERT_EQ(clearance[i] >= trial.agent.size, open);
+      ASSERT_EQ(std::cmp_greater_equal(clearance[i], trial.agent.size), open);
       ASSERT_EQ(regions[i] == regions[trial.model.IndexOf(start)], costs[i] != kInfinity);
     }
   });

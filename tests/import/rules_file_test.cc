@@ -43,14 +43,17 @@ TEST(RulesFileTest, LeavesWhatItOmitsAtTheDefault) {
   EXPECT_EQ(ParseRulesFile(R"({"diagonals": "none"})").value().rules, rules);
 }
 
-TEST(RulesFileTest, ReadsNamesInLatin1AndUtf16) {
+TEST(RulesFileTest, ReadsNamesInWindows1252AndUtf16) {
   const auto first_agent = [](const std::string& bytes) {
     return ParseRulesFile(bytes).value().rules.agents[0].name;
   };
   EXPECT_EQ(first_agent("{\"agents\": {\"\xE9\": {\"costs\": {\"ground\": 1}}}}"), "\xC3\xA9");
+  EXPECT_EQ(first_agent("{\"agents\": {\"\x9C\": {\"costs\": {\"ground\": 1}}}}"), "\xC5\x93");
   std::string wide = Resaved(R"({"agents": {"XY": {"costs": {"ground": 1}}}})")["UTF-16 BE"];
   wide.replace(wide.find('X') - 1, 4, "\xD8\x3D\xDC\x0E");
   EXPECT_EQ(first_agent(wide), "\xF0\x9F\x90\x8E");
+  EXPECT_THAT(ParseRulesFile(wide.substr(2)).status().ToString(),
+              testing::HasSubstr("no byte-order mark"));
 }
 
 TEST(RulesFileTest, NamesACostThatIsOutOfRangeOrNoNumber) {

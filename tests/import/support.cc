@@ -55,7 +55,7 @@ std::map<std::string, std::string> Resaved(const std::string& text) {
           {"byte-order mark", "\xEF\xBB\xBF" + text},
           {"UTF-16 LE", "\xFF\xFE" + Widen(line_ends("\r\n"), 2, false)},
           {"UTF-16 BE", "\xFE\xFF" + Widen(text, 2, true)},
-          {"UTF-16 unmarked", Widen(text, 2, false)},
+
           {"UTF-32", std::string("\xFF\xFE\0\0", 4) + Widen(text, 4, false)},
           {"blank lines", "\n" + line_ends("\n \n") + "\n"},
           {"stray spaces", " " + line_ends("  \n ")},

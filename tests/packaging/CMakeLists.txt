@@ -1,7 +1,11 @@
-# The tests build this file in a project of its own. This target shows it to the linter.
+# The tests build these files in projects of their own. These targets show them to the linter.
 add_library(packaging_consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cc)
 gridwend_target(packaging_consumer)
 target_link_libraries(packaging_consumer PRIVATE gridwend::client gridwend::import)
+
+add_library(packaging_engine_consumer OBJECT EXCLUDE_FROM_ALL engine_consumer/main.cc)
+gridwend_target(packaging_engine_consumer)
+target_link_libraries(packaging_engine_consumer PRIVATE gridwend::engine)
 
 # A plain program cannot link sanitized libraries.
 if(NOT GRIDWEND_SANITIZE)

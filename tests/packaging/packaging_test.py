@@ -38,6 +38,15 @@ class PackagingTest(unittest.TestCase):
         self.assertEqual(printed, "found 6\n")
         return source / "build"
 
+    def check_engine_consumer(self, *cmake_options):
+        source = shutil.copytree(ROOT / "tests/packaging/engine_consumer", self.folder / "engine")
+        absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("gRPC", "Protobuf", "PNG")]
+        run("cmake", "-G", "Ninja", "-S", source, "-B", source / "build", *absent, *cmake_options)
+        commands = run("cmake", "--build", source / "build", "--verbose")
+        self.assertEqual(run(source / "build/engine_consumer"), "6\n2\n")
+        self.assertIn("libgridwend_engine.a", commands)
+        self.assertNotRegex(commands + run("ldd", source / "build/engine_consumer"), "grpc|proto")
+
     @unittest.skipUnless(shutil.which("apt-get"), "this is not a Debian system")
     def test_deb(self):
         run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
@@ -66,6 +75,7 @@ class PackagingTest(unittest.TestCase):
         self.assertEqual(sorted(file.name for file in (prefix / "bin").iterdir()),
                          ["gridwend", "gridwend-server"])
         self.check_consumer(prefix / "bin", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.check_engine_consumer(f"-DCMAKE_PREFIX_PATH={prefix}")
 
     def test_fetch_content(self):
         # A new repository, so that the test sees uncommitted work and needs no clone.
@@ -75,8 +85,10 @@ class PackagingTest(unittest.TestCase):
         run(*git, "add", "--all", cwd=ROOT)
         run(*git, "-c", "user.name=test", "-c", "user.email=test@localhost",
             "commit", "--no-gpg-sign", "--no-verify", "--message", "Snapshot")
-        build = self.check_consumer(BUILD / "bin", f"-DGRIDWEND_GIT_URL={repository.as_uri()}",
-                                    "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0")
+        options = [f"-DGRIDWEND_GIT_URL={repository.as_uri()}",
+                   "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"]
+        self.check_engine_consumer(*options)
+        build = self.check_consumer(BUILD / "bin", *options)
         self.assertEqual(list(build.rglob("gridwend-server*")), [])
 
 

@@ -10,5 +10,5 @@ set_target_properties(server_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SI
 
 add_executable(search_alone bench/search_alone.cc)
 gridwend_target(search_alone)
-target_link_libraries(search_alone PRIVATE gridwend_core gridwend_import)
+target_link_libraries(search_alone PRIVATE gridwend_engine gridwend_import)
 set_target_properties(search_alone PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)

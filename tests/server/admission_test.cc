@@ -2,9 +2,8 @@
 
 #include <future>
 
-#include "core/live/memory_store.h"
-#include "grpc/health/v1/health.pb.h"
-#include "server/rpc/local_call.h"
+#include "server/calls/local_call.h"
+#include "server/catalog/memory_store.h"
 #include "tests/server/test_server.h"
 
 namespace gridwend::server {
@@ -17,8 +16,7 @@ class AdmissionTest : public testing::Test {
   ~AdmissionTest() override { Release(); }
 
   void Serve() {
-    auto maps = std::make_unique<core::MapCatalog>(std::make_unique<core::MemoryStore>(),
-                                                   core::CatalogOptions{});
+    auto maps = std::make_unique<MapCatalog>(std::make_unique<MemoryStore>(), CatalogOptions{});
     ASSERT_THAT(maps->Load(), Succeeds());
     backend_.Serve(std::move(maps));
     ASSERT_THAT(Outcome(*Begin("UploadMap", UploadOf("room", RoomRows()))), Succeeds());
@@ -55,17 +53,11 @@ class AdmissionTest : public testing::Test {
   std::string responses_;
 };
 
-TEST_F(AdmissionTest, NothingButHealthIsServedUntilTheMapsAreLoaded) {
-  using Health = grpc::health::v1::HealthCheckResponse;
+TEST_F(AdmissionTest, NoMapIsServedUntilAllAreLoaded) {
   EXPECT_THAT(Outcome(*Begin("FindPath", kRoomPath)),
               FailsWith(StatusCode::kUnavailable, "loading"));
-  const auto watch = Begin("/grpc.health.v1.Health/Watch", "");
-  Health health;
-  health.ParseFromString(responses_);
-  EXPECT_EQ(health.status(), Health::NOT_SERVING);
   Serve();
-  health.ParseFromString(watch->Next().value());
-  EXPECT_EQ(health.status(), Health::SERVING);
+  EXPECT_THAT(Outcome(*Begin("FindPath", kRoomPath)), Succeeds());
 }
 
 TEST_F(AdmissionTest, AFullQueueRefusesAtOnceAndRecovers) {
@@ -75,7 +67,7 @@ TEST_F(AdmissionTest, AFullQueueRefusesAtOnceAndRecovers) {
   const auto second = Begin("FindPath", kRoomPath);
   EXPECT_THAT(Outcome(*Begin("FindPath", kRoomPath)),
               FailsWith(StatusCode::kResourceExhausted, "quick queue"));
-  EXPECT_THAT(Outcome(*Begin("/grpc.health.v1.Health/Check", "")), Succeeds());
+
   EXPECT_EQ(Refusals(Refusal::kQueue), 1);
   Release();
   EXPECT_THAT(Outcome(*first), Succeeds());
@@ -121,14 +113,14 @@ TEST_F(AdmissionTest, ExpiredAndCancelledWorkIsDropped) {
   EXPECT_EQ(backend_.counters().path_queries, 0);
 }
 
-TEST_F(AdmissionTest, CallsInFlightAreBoundedButHealthAnswers) {
+TEST_F(AdmissionTest, CallsInFlightAreBounded) {
   Serve();
   ASSERT_TRUE(Eventually([&] { return backend_.working_calls() == 0; }));
   std::vector<std::unique_ptr<LocalCall>> watches(5);
   for (auto& watch : watches) watch = Begin("WatchMap", "map: 'room'");
   EXPECT_THAT(Outcome(*Begin("FindPath", kRoomPath)),
               FailsWith(StatusCode::kResourceExhausted, "--max-calls"));
-  EXPECT_THAT(Outcome(*Begin("/grpc.health.v1.Health/Check", "")), Succeeds());
+
   watches.pop_back();
   EXPECT_TRUE(Eventually([&] { return Outcome(*Begin("FindPath", kRoomPath)).ok(); }));
 }

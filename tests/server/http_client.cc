@@ -5,7 +5,7 @@
 #include <array>
 #include <csignal>
 
-#include "server/rpc/address.h"
+#include "server/net/address.h"
 
 namespace gridwend::server {
 namespace {

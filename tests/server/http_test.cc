@@ -69,8 +69,8 @@ TEST(HttpTest, ErrorsAreJsonWithTheirUsualStatus) {
   expect(http.Rpc("GetMap?timeout=nan", "{}"), 400, "timeout is");
   expect(http.Rpc("GetMap?timeout=0.02", R"({"map":"room","minVersion":"9999999999"})"), 504,
          "DEADLINE");
-  expect(http.Rpc("Teleport", "{}"), 404, "no route");
-  expect(http.Get("/v1/rpc/ListMaps"), 404, "no route");
+  expect(http.Rpc("Teleport", "{}"), 404, "there is nothing to");
+  expect(http.Get("/v1/rpc/ListMaps"), 404, "there is nothing to");
   expect(http.Rpc("ListMaps", "{}", {{"Content-Encoding", "gzip"}}), 400, "compressed");
   EXPECT_EQ(http.Rpc("ListMaps", "{}" + std::string((4 << 20) - 2, ' ')).status, 200);
   EXPECT_NE(http.Rpc("ListMaps", "{}" + std::string((4 << 20) - 1, ' ')).status, 200);

@@ -125,6 +125,22 @@ TEST(StandardServicesTest, HealthKnowsItsServices) {
   EXPECT_EQ(server.rpc().Try(check, "service: 'other'").code(), StatusCode::kNotFound);
 }
 
+TEST(StandardServicesTest, HealthWatchesAndOtherCallsAreBoundedApart) {
+  const TestServer server({"--max-calls", "3"});
+  std::vector<std::unique_ptr<RpcStream>> open;
+  const auto opens = [&](const std::string& method, const std::string& request) {
+    return open.emplace_back(server.rpc().Start(method, request))->NextBytes().has_value();
+  };
+  const std::string watch = "/grpc.health.v1.Health/Watch";
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(opens(watch, ""), i < 3);
+  for (int i = 0; i < 3; ++i)
+    EXPECT_TRUE(Eventually([&] { return opens("WatchMap", "map: 'room'"); }));
+  EXPECT_FALSE(opens("WatchMap", "map: 'room'"));
+  EXPECT_EQ(server.rpc().Health(), "SERVING");
+  open.front()->Cancel();
+  EXPECT_TRUE(Eventually([&] { return opens(watch, ""); }));
+}
+
 TEST(StandardServicesTest, ReflectionDescribesEveryServiceWithItsImports) {
   using Reply = grpc::reflection::v1::ServerReflectionResponse;
   const TestServer server;

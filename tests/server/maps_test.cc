@@ -100,7 +100,7 @@ TEST(MapRpcTest, AnEditIsConditionalAndSafeToRepeat) {
   EXPECT_EQ(path.version(), version);
   EXPECT_EQ(path.path().cost(), 4);
   EXPECT_THAT(server.rpc().Try("EditMap", "map: 'room' edits {terrain: 'wall'}"),
-              IsInvalid("edits.area is required"));
+              IsInvalid("CellEdit.area is required"));
 }
 
 TEST(MapRpcTest, AWatchFollowsEveryKindOfChangeAndResumes) {

@@ -1,13 +1,14 @@
 #include <future>
 #include <random>
 
+#include "server/calls/buffer_budget.h"
+#include "server/calls/errors.h"
+#include "server/calls/worker_pool.h"
 #include "server/machine.h"
-#include "server/rpc/address.h"
-#include "server/rpc/buffer_budget.h"
-#include "server/rpc/latency_histogram.h"
-#include "server/rpc/text.h"
-#include "server/rpc/tokens.h"
-#include "server/rpc/worker_pool.h"
+#include "server/metrics/latency_histogram.h"
+#include "server/net/address.h"
+#include "server/net/tokens.h"
+#include "server/web/http_rpc.h"
 #include "server/web/site_guard.h"
 #include "tests/server/test_server.h"
 
@@ -17,7 +18,8 @@ namespace {
 TEST(LatencyHistogramTest, PercentilesAreWithinAnEighthOfTheTruth) {
   std::mt19937 random(1);
   std::lognormal_distribution<double> microseconds(7, 2);
-  LatencyHistogram histogram;
+  LatencyHistogram histogram(kBucketsPerDoubling);
+  EXPECT_EQ(Percentile(histogram.Collect(), 0.5), 0);
   std::vector<int64_t> samples(20000);
   for (int64_t& sample : samples) {
     sample = static_cast<int64_t>(microseconds(random));
@@ -26,12 +28,12 @@ TEST(LatencyHistogramTest, PercentilesAreWithinAnEighthOfTheTruth) {
   std::sort(samples.begin(), samples.end());
   for (const double fraction : {0.1, 0.5, 0.9, 0.99}) {
     const double truth = static_cast<double>(samples[static_cast<size_t>(fraction * 20000)]) / 1e6;
-    EXPECT_NEAR(histogram.Percentile(fraction).count(), truth, truth / 8);
+    EXPECT_NEAR(Percentile(histogram.Collect(), fraction), truth, truth / 8);
   }
-  EXPECT_EQ(histogram.CountBelow(std::chrono::microseconds(1024)),
-            std::lower_bound(samples.begin(), samples.end(), 1024) - samples.begin());
+
   histogram.Record(std::chrono::hours(100000));
-  EXPECT_EQ(histogram.Count(), 20001);
+  EXPECT_EQ(histogram.Collect().sample_count, 20001);
+  EXPECT_NEAR(Percentile(histogram.Collect(), 1), 4000, 300);
 }
 
 TEST(TokensTest, ReadsAFileAsEditorsSaveIt) {
@@ -143,8 +145,9 @@ TEST(MachineTest, TakesTheTightestLimitAmongACgroupAndItsAncestors) {
 TEST(TextTest, KeepsAnyTextOnOneLineOfUtf8) {
   EXPECT_EQ(Printable("wäld\n\x1b[2J"), R"(wäld\x0a\x1b[2J)");
   EXPECT_EQ(Printable("a\xFF"), R"(a\xff)");
-  EXPECT_EQ(JsonString("\"a\"\\\n"), R"("\"a\"\\\\x0a")");
-  const std::string cut = StatusText("x" + Repeated("ä", 5000));
+  EXPECT_EQ(Printable("\xC2\x9B\xED\xA0\x80\xC3"), R"(\xc2\x9b\xed\xa0\x80\xc3)");
+  EXPECT_THAT(ErrorJson(absl::NotFoundError("\"a\"\\\n\xFF")), HasSubstr(R"("\"a\"\\\\x0a\\xff")"));
+  const std::string cut = StatusText(absl::NotFoundError("x" + Repeated("ä", 5000)));
   EXPECT_LT(cut.size(), 2010);
   EXPECT_EQ(Printable(cut), cut);
 }

@@ -100,7 +100,7 @@ TEST(QueryRpcTest, ABadRequestIsNamed) {
       {"FindPath", trip + "snap_start: nan}", "nan"},
       {"FindPath", trip + "max_cost: nan}", "nan"},
       {"FindPath", trip + "mover {agent: 'ghost'}}", "unknown agent \"ghost\""},
-      {"FindPath", trip + "mover {avoided {factor: 2}}}", "avoided.area is required"},
+      {"FindPath", trip + "mover {avoided {factor: 2}}}", "AvoidedArea.area is required"},
       {"FindPath", trip + "mover {avoided {area {} factor: nan}}}", "nan"},
       {"FindPath", trip + "mover {own_agent {costs {key: 'ground' value: nan}}}}", "nan"},
       {"FindRange", "budget: 1", "start is required"},

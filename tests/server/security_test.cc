@@ -3,9 +3,9 @@
 #include <csignal>
 #include <set>
 
+#include "server/calls/methods.h"
 #include "server/flags.h"
-#include "server/rpc/methods.h"
-#include "server/web/viewer/viewer.h"
+#include "server/web/viewer/assets.h"
 #include "tests/server/test_server.h"
 
 namespace gridwend::server {
@@ -57,7 +57,7 @@ TEST_F(TokenTest, GuardsEveryRpc) {
       EXPECT_THAT(CodeFor("reader-secret", method), is_let_in);
     }
   }
-  EXPECT_EQ(AllMethods().size(), methods.size() + 3) << "health's two, and the unknown one";
+  EXPECT_EQ(AllMethods().size(), methods.size() + 1) << "the unknown one is the extra";
   EXPECT_EQ(CodeFor("", "Teleport"), StatusCode::kUnauthenticated);
   EXPECT_THAT(server_.process().log(), HasSubstr("UNAUTHENTICATED"));
   EXPECT_THAT(server_.process().log(), Not(HasSubstr("secret")));
@@ -87,7 +87,9 @@ TEST_F(TokenTest, HealthAndTheViewersFilesNeedNone) {
   EXPECT_EQ(stranger.Health(), "SERVING");
   EXPECT_TRUE(stranger.Start("/grpc.health.v1.Health/Watch", "")->NextBytes());
   EXPECT_EQ(HttpWith("").Get("/healthz").status, 200);
-  for (const Route& route : ViewerRoutes()) EXPECT_EQ(HttpWith("").Get(route.path).status, 200);
+  for (const ViewerAsset& asset : ViewerAssets()) {
+    EXPECT_EQ(HttpWith("").Get(std::string(asset.path)).status, 200);
+  }
 }
 
 TEST_F(TokenTest, SighupReadsTheFileAgainAndABadOneChangesNothing) {
@@ -188,7 +190,7 @@ TEST_F(TlsTest, ThePlainPortServesHealthAndNothingElse) {
   const RpcClient probe(plain);
   EXPECT_EQ(probe.Health(), "SERVING");
   for (const Method& method : AllMethods()) {
-    if (method.path.empty() || absl::StartsWith(method.path, "/grpc.health.")) continue;
+    if (method.path.empty()) continue;
     EXPECT_EQ(probe.Try(method.path, "").code(), StatusCode::kUnimplemented) << method.name;
   }
 }

@@ -1,6 +1,6 @@
 #include "core/base/map_memory.h"
-#include "tests/live/catalog_model.h"
-#include "tests/live/readers_and_writers.h"
+#include "tests/catalog/catalog_model.h"
+#include "tests/catalog/readers_and_writers.h"
 #include "tests/store/store_fixture.h"
 
 namespace gridwend::server {
@@ -34,7 +34,7 @@ INSTANTIATE_TEST_SUITE_P(Both, StoreTest, testing::Values("Sqlite", "Postgres"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(StoreTest, FollowsTheModelThroughRandomWritesAndRestarts) {
-  core::CatalogModel model(7, /*with_ephemeral_maps=*/!postgres_);
+  CatalogModel model(7, /*with_ephemeral_maps=*/!postgres_);
   Restart();
   for (int round = 0; round < 16 && !HasFailure(); ++round) {
     for (int step = 0; step < 25; ++step) model.WriteAtRandom(*catalog_);
@@ -47,7 +47,7 @@ TEST_P(StoreTest, FollowsTheModelThroughRandomWritesAndRestarts) {
     model.ExpectEqual(*catalog_, /*and_paths=*/true);
     EXPECT_LE(CountRows("layers"), 2 * CountRows("maps"));
   }
-  for (const std::string& name : catalog_->Names()) catalog_->Must(core::DeleteRequest{name});
+  for (const std::string& name : catalog_->Names()) catalog_->Must(DeleteRequest{name});
   for (const char* table : {"maps", "layers", "changes", "leases"}) {
     EXPECT_EQ(CountRows(table), 0) << table;
   }
@@ -56,7 +56,7 @@ TEST_P(StoreTest, FollowsTheModelThroughRandomWritesAndRestarts) {
 TEST_P(StoreTest, EachAnswerIsThatOfTheVersionItNames) {
   const SqlStoreOptions options{.fold_after = kEagerFolding.fold_after};
   std::vector<Catalog> replicas(postgres_ ? 3 : 1);
-  std::vector<core::TestCatalog*> catalogs;
+  std::vector<TestCatalog*> catalogs;
   for (Catalog& replica : replicas) {
     replica = OpenCatalog(location_, options);
     catalogs.push_back(replica.get());
@@ -66,19 +66,19 @@ TEST_P(StoreTest, EachAnswerIsThatOfTheVersionItNames) {
 
 TEST_P(StoreTest, RequestIdsOutlastFoldsReplacementAndRestarts) {
   Restart();
-  core::UploadRequest upload = OpenField("a", 12, 1);
+  UploadRequest upload = OpenField("a", 12, 1);
   upload.write.request_id = "upload";
-  const core::EditRequest edit = WallAt("a", {0, 0}, {.request_id = std::string("\0\xff'", 3)});
-  const core::DeleteRequest removal{"b", {.request_id = "delete"}};
-  const core::Version uploaded = catalog_->Must(upload);
-  const core::Version edited = catalog_->Must(edit);
+  const EditRequest edit = WallAt("a", {0, 0}, {.request_id = std::string("\0\xff'", 3)});
+  const DeleteRequest removal{"b", {.request_id = "delete"}};
+  const Version uploaded = catalog_->Must(upload);
+  const Version edited = catalog_->Must(edit);
   catalog_->Must(OpenField("b"));
-  const core::Version deleted = catalog_->Must(removal);
-  for (int i = 0; i < 10; ++i) catalog_->Must(core::EditRequest{"a", {{{0, 0}, "mud"}}});
+  const Version deleted = catalog_->Must(removal);
+  for (int i = 0; i < 10; ++i) catalog_->Must(EditRequest{"a", {{{0, 0}, "mud"}}});
   ASSERT_TRUE(Eventually([&] { return CountRows("changes") < 8; }));
 
   Restart();
-  const core::Version again = catalog_->Must(OpenField("b"));
+  const Version again = catalog_->Must(OpenField("b"));
   EXPECT_GT(again, deleted);
   EXPECT_EQ(catalog_->Must(upload), uploaded);
   EXPECT_EQ(catalog_->Must(edit), edited);
@@ -92,7 +92,7 @@ TEST_P(StoreTest, TheLogAndTheReceiptsDoNotGrowWithoutEnd) {
   options.receipt_lifetime = std::chrono::milliseconds(50);
   Restart(options);
   catalog_->Must(OpenField("a"));
-  core::Version last = 0;
+  Version last = 0;
   for (int i = 0; i < 64; ++i) {
     last = catalog_->Must(WallAt("a", {i % 8, i / 8}, {.request_id = std::to_string(i)}));
   }
@@ -101,12 +101,10 @@ TEST_P(StoreTest, TheLogAndTheReceiptsDoNotGrowWithoutEnd) {
 
   Restart();
   EXPECT_EQ(CellsOf(catalog_, "a"), std::string(64, '@'));
-  const core::MapChanges resumed = NextChanges(*catalog_->Watch("a", last - 2).value()).value();
+  const Revisions resumed = NextChanges(*catalog_->Watch("a", last - 2).value()).value();
   ASSERT_EQ(resumed.size(), 2);
-  EXPECT_TRUE(*resumed[1] ==
-              (core::MapChange{last, core::ChangeKind::kEdited, {{{7, 7}, '@'}}, {{'@', "wall"}}}));
-  EXPECT_EQ(NextChanges(*catalog_->Watch("a", 1).value()).value().at(0)->kind,
-            core::ChangeKind::kFellBehind);
+  EXPECT_TRUE(*resumed[1] == (Revision{last, Cause::kEdited, {{{7, 7}, '@'}}, {{'@', "wall"}}}));
+  EXPECT_EQ(NextChanges(*catalog_->Watch("a", 1).value()).value().at(0)->kind, Cause::kFellBehind);
 }
 
 TEST_P(StoreTest, ClonesShareStorageAndMemoryAfterFoldsAndWithoutTheirSource) {
@@ -118,21 +116,21 @@ TEST_P(StoreTest, ClonesShareStorageAndMemoryAfterFoldsAndWithoutTheirSource) {
   Restart();
   // The source is far from what was uploaded, which its clones must not each pay for.
   catalog_->Must(OpenField("level", 256, 256));
-  core::EditRequest scatter{"level"};
+  EditRequest scatter{"level"};
   std::mt19937 random(3);
   for (int cell = 0; cell < 256 * 256; cell += 1 + random() % 40) {
     scatter.edits.push_back({{cell % 256, cell / 256}, "wall"});
   }
   catalog_->Must(scatter);
-  catalog_->Must(core::CloneRequest{"level", "first"});
+  catalog_->Must(CloneRequest{"level", "first"});
   const int64_t one_in_store = stored_bytes();
   for (int i = 0; i < kClones; ++i) {
     const std::string name = "match-" + std::to_string(i);
-    catalog_->Must(core::CloneRequest{"level", name});
+    catalog_->Must(CloneRequest{"level", name});
     for (int j = 0; j < 4; ++j) catalog_->Must(WallAt(name, {i * 16 + 5 + j, i * 16 + 8}));
   }
-  catalog_->Must(core::DeleteRequest{"level"});
-  catalog_->Must(core::DeleteRequest{"first"});
+  catalog_->Must(DeleteRequest{"level"});
+  catalog_->Must(DeleteRequest{"first"});
   ASSERT_TRUE(Eventually([&] { return AllFolded(); }));
   const std::string cells = CellsOf(catalog_, "match-3");
   const int64_t memory_live = core::LiveMapBytes() - memory_before;
@@ -148,8 +146,8 @@ TEST_P(StoreTest, ClonesShareStorageAndMemoryAfterFoldsAndWithoutTheirSource) {
 
 TEST_P(StoreTest, ATtlStillRunsAfterARestart) {
   Restart();
-  core::UploadRequest upload = OpenField("match");
-  upload.lifetime.ttl = std::chrono::milliseconds(500);
+  UploadRequest upload = OpenField("match");
+  upload.lifetime.ttl = absl::Milliseconds(500);
   catalog_->Must(upload);
   Restart();
   EXPECT_TRUE(Eventually([&] { return CountRows("maps") == 0 && catalog_->Names().empty(); }));
@@ -160,19 +158,19 @@ TEST_P(StoreTest, StoredMapsLoadEvenBeyondTheMemoryLimit) {
   catalog_ = OpenCatalog(location_, {}, {.max_bytes = 1});
   EXPECT_THAT(catalog_->Names(), testing::ElementsAre("a"));
   EXPECT_THAT(catalog_->Do(OpenField("b")), FailsWith(StatusCode::kResourceExhausted, "memory"));
-  catalog_->Must(core::DeleteRequest{"a"});
+  catalog_->Must(DeleteRequest{"a"});
 }
 
 TEST_P(StoreTest, TakesACopyOfAnotherStoreOnlyWhileItIsNew) {
   const std::string from = folder_.PathOf("from.db");
   EXPECT_THAT(CopyStore(from, location_), FailsWith(StatusCode::kNotFound, "from.db"));
-  core::CatalogModel model(11, /*with_ephemeral_maps=*/false);
-  const core::UploadRequest upload = OpenField("gone");
-  const core::DeleteRequest removal{"gone", {.request_id = "r"}};
+  CatalogModel model(11, /*with_ephemeral_maps=*/false);
+  const UploadRequest upload = OpenField("gone");
+  const DeleteRequest removal{"gone", {.request_id = "r"}};
   Catalog source = OpenCatalog(from, kEagerFolding);
   for (int step = 0; step < 120; ++step) model.WriteAtRandom(*source);
   source->Must(upload);
-  const core::Version deleted = source->Must(removal);
+  const Version deleted = source->Must(removal);
   const int64_t maps = source->Figures().maps;
   EXPECT_THAT(CopyStore(from, location_), FailsWith(StatusCode::kFailedPrecondition, "in use"));
   source.reset();

@@ -15,16 +15,14 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/time/clock.h"
-#include "core/live/map_catalog.h"
+#include "server/catalog/map_catalog.h"
 #include "server/store/open_store.h"
 #include "tests/support/process.h"
 
 namespace gridwend::server {
 namespace {
 
-using core::MapCatalog;
-
-core::UploadRequest ReadLevel(const std::string& path, const std::string& name) {
+UploadRequest ReadLevel(const std::string& path, const std::string& name) {
   std::ifstream file(path);
   std::string line;
   while (std::getline(file, line) && absl::StripAsciiWhitespace(line) != "map") {
@@ -34,12 +32,12 @@ core::UploadRequest ReadLevel(const std::string& path, const std::string& name) 
   for (; file >> line; ++height) symbols += line;
   if (height == 0) throw std::runtime_error(path + " is not a Moving AI map");
   return {name, core::TerrainGrid::Create(symbols.size() / height, height, symbols).value(),
-          core::DefaultRules()};
+          DefaultRules()};
 }
 
 template <typename Method, typename Request>
 void WriteAndWait(MapCatalog& catalog, Method write, Request request) {
-  const auto promise = std::make_shared<std::promise<absl::StatusOr<core::WriteResult>>>();
+  const auto promise = std::make_shared<std::promise<absl::StatusOr<WriteResult>>>();
   (catalog.*write)(std::move(request), [promise](auto result) { promise->set_value(result); });
   static_cast<void>(promise->get_future().get().value());
 }
@@ -52,29 +50,30 @@ int64_t ResidentBytes() {
 
 // Gives each clone a 3x3 wall on open ground, somewhere at random.
 void MakeClones(MapCatalog& catalog, const std::string& path, int count) {
-  const core::UploadRequest level = ReadLevel(path, "level");
+  const UploadRequest level = ReadLevel(path, "level");
   WriteAndWait(catalog, &MapCatalog::Upload, level);
   std::mt19937 random(1);
   for (int i = 0; i < count; ++i) {
-    core::Rect tower{0, 0, 3, 3};
+    Rect tower{0, 0, 3, 3};
     do {
       tower.x = random() % (level.cells.width() - 2);
       tower.y = random() % (level.cells.height() - 2);
-    } while (level.cells.Read(tower).find('.') == std::string::npos);
+    } while (level.cells.Read({tower.x, tower.y, tower.width, tower.height}).find('.') ==
+             std::string::npos);
     const std::string name = "match-" + std::to_string(i);
-    WriteAndWait(catalog, &MapCatalog::Clone, core::CloneRequest{"level", name});
-    WriteAndWait(catalog, &MapCatalog::Edit, core::EditRequest{name, {{tower, "wall"}}});
+    WriteAndWait(catalog, &MapCatalog::Clone, CloneRequest{"level", name});
+    WriteAndWait(catalog, &MapCatalog::Edit, EditRequest{name, {{tower, "wall"}}});
   }
 }
 
 // A clone folds its source's log, so this folds every clone's.
 void FoldAllAndDropLevel(MapCatalog& catalog) {
-  for (const core::MapPage page = catalog.List("", "", 1 << 30).value();
+  for (const CatalogPage page = catalog.List("", "", 1 << 30).value();
        const auto& map : page.maps) {
     if (map->name == "level") continue;
-    WriteAndWait(catalog, &MapCatalog::Clone, core::CloneRequest{map->name, "level"});
+    WriteAndWait(catalog, &MapCatalog::Clone, CloneRequest{map->name, "level"});
   }
-  WriteAndWait(catalog, &MapCatalog::Delete, core::DeleteRequest{"level"});
+  WriteAndWait(catalog, &MapCatalog::Delete, DeleteRequest{"level"});
 }
 
 using Step = std::function<void(MapCatalog&)>;
@@ -94,7 +93,7 @@ bool Measure(const char* title, const std::string& store, const Step& before, co
       throw std::runtime_error(loaded.ToString());
     }
     if (before) before(catalog);
-    const core::CatalogFigures figures = catalog.Figures();
+    const CatalogFigures figures = catalog.Figures();
     std::printf("%-28s %6d %11.1f %12.1f %8.1f\n", title, static_cast<int>(figures.maps),
                 figures.bytes / 1e6, (ResidentBytes() - resident) / 1e6,
                 absl::ToDoubleSeconds(absl::Now() - start));

@@ -29,26 +29,25 @@ TEST_F(FormatTest, OpensAStoreOfVersionOne) {
   const Catalog catalog = OpenCatalog(path_);
   EXPECT_THAT(catalog->Names(), testing::ElementsAre("level", "match"));
   EXPECT_EQ(CellsOf(catalog, "level"), ".G...@m.....");
-  EXPECT_TRUE(catalog->Get("level").value()->snapshot.rules() == core::CatalogTestRules());
+  EXPECT_TRUE(catalog->Get("level").value()->snapshot.rules() == CatalogTestRules());
 
-  const core::PinnedMap match = catalog->Get("match").value();
-  core::Rules rules = core::CatalogTestRules(0.25);
-  rules.diagonals = core::Diagonals::kOneSide;
+  const PinnedMap match = catalog->Get("match").value();
+  Rules rules = CatalogTestRules(0.25);
+  rules.diagonals = Diagonals::kOneSide;
   rules.diagonal_cost = 1.5;
-  rules.charge = core::Charge::kMean;
+  rules.charge = Charge::kMean;
   EXPECT_EQ(match->version, 7);
   EXPECT_EQ(AllCells(match), ".G.mm@m...@@");
   EXPECT_TRUE(match->snapshot.rules() == rules);
-  EXPECT_TRUE(match->snapshot.options() == (core::BuildOptions{8, core::Quality::kCompact}));
-  EXPECT_TRUE(match->origin == (core::Point{-16, 32}));
-  EXPECT_EQ(match->lifetime.ttl, std::chrono::hours(1));
+  EXPECT_TRUE(match->snapshot.options() == (BuildOptions{8, Quality::kCompact}));
+  EXPECT_TRUE(match->origin == (Point{-16, 32}));
+  EXPECT_EQ(match->lifetime.ttl, absl::Hours(1));
   EXPECT_EQ(NextChanges(*catalog->Watch("match", 4).value()).value().size(), 3);
 
-  EXPECT_EQ(
-      catalog->Must(core::EditRequest{"match", {{{2, 2, 2, 1}, "wall"}}, {.request_id = "tower"}}),
-      6);
-  EXPECT_EQ(catalog->Must(core::DeleteRequest{"old", {.request_id = "farewell"}}), 40);
-  EXPECT_EQ(catalog->Must(core::CloneRequest{"match", "old"}), 101);
+  EXPECT_EQ(catalog->Must(EditRequest{"match", {{{2, 2, 2, 1}, "wall"}}, {.request_id = "tower"}}),
+            6);
+  EXPECT_EQ(catalog->Must(DeleteRequest{"old", {.request_id = "farewell"}}), 40);
+  EXPECT_EQ(catalog->Must(CloneRequest{"match", "old"}), 101);
 }
 
 TEST_F(FormatTest, ANewStoreHasTheTablesOfVersionOne) {
@@ -72,7 +71,7 @@ TEST(RecordsTest, RefusesWhatItDoesNotKnow) {
 }
 
 TEST(CellPlaneTest, RefusesCellsThatDoNotFit) {
-  const std::string packed = CellPlane(core::ScatteredCells(8, 8, 1)).Pack().value();
+  const std::string packed = CellPlane(ScatteredCells(8, 8, 1)).Pack().value();
   EXPECT_TRUE(UnpackEdits(packed, 8, 8).ok());
   EXPECT_FALSE(UnpackEdits(packed, 8, 7).ok());
   EXPECT_FALSE(UnpackEdits(packed, 0, 8).ok());

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "core/base/map_memory.h"
-#include "tests/live/catalog_model.h"
+#include "tests/catalog/catalog_model.h"
 #include "tests/store/store_fixture.h"
 
 namespace gridwend::server {
@@ -22,8 +22,8 @@ class DeafDatabase : public SqlDatabase {
   absl::StatusOr<std::unique_ptr<SqlSession>> Lock(std::span<const std::string> names) override {
     return real_->Lock(names);
   }
-  absl::StatusOr<core::StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
-    absl::StatusOr<core::StoreNews> news = real_->AwaitNews(patience);
+  absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
+    absl::StatusOr<StoreNews> news = real_->AwaitNews(patience);
     if (news.ok()) news->changed.clear();
     return news;
   }
@@ -42,9 +42,9 @@ class PostgresTest : public testing::Test {
   }
 
   Catalog DeafReplica(std::chrono::milliseconds poll_interval) {
-    return std::make_unique<core::TestCatalog>(
+    return std::make_unique<TestCatalog>(
         MakeSqlStore(std::make_unique<DeafDatabase>(uri_), kEagerFolding),
-        core::CatalogOptions{.poll_interval = poll_interval});
+        CatalogOptions{.poll_interval = poll_interval});
   }
 
   static void AwaitReachable(const Catalog& catalog) {
@@ -52,8 +52,8 @@ class PostgresTest : public testing::Test {
   }
 
   static void UploadWithTtl(const Catalog& catalog, const std::string& name) {
-    core::UploadRequest upload = OpenField(name);
-    upload.lifetime.ttl = std::chrono::seconds(1);
+    UploadRequest upload = OpenField(name);
+    upload.lifetime.ttl = absl::Seconds(1);
     catalog->Must(upload);
   }
 
@@ -79,9 +79,9 @@ class PostgresTest : public testing::Test {
                          "WHERE wait_event = 'CheckpointerMain'") == 1;
     }));
   }
-  core::Later<core::WriteResult> HangInCommit(const Catalog& catalog, core::EditRequest edit) {
+  Later<WriteResult> HangInCommit(const Catalog& catalog, EditRequest edit) {
     AwaitReachable(catalog);
-    core::Later<core::WriteResult> result;
+    Later<WriteResult> result;
     catalog->Edit(std::move(edit), result.done());
     EXPECT_TRUE(Eventually([&] { return QueryNumber(uri_, "SELECT count(*)" + kHanging) == 1; }));
     return result;
@@ -97,7 +97,7 @@ TEST_F(PostgresTest, ReplicasThatStartTogetherAndTakeTurnsFollowTheModel) {
   for (auto& replica : starting)
     replica = std::async([&] { return OpenCatalog(uri_, kEagerFolding); });
   const std::array replicas = {starting[0].get(), starting[1].get(), DeafReplica(kNever)};
-  core::CatalogModel model(3, /*with_ephemeral_maps=*/false);
+  CatalogModel model(3, /*with_ephemeral_maps=*/false);
   std::mt19937 random(3);
   for (int step = 1; step <= 300 && !HasFailure(); ++step) {
     model.WriteAtRandom(*replicas[random() % 3]);
@@ -114,15 +114,14 @@ TEST_F(PostgresTest, NewsTravelsByNotificationOrElseByPolling) {
   const Catalog notified = OpenCatalog(uri_, {}, {.poll_interval = kNever});
   const Catalog polling = DeafReplica(std::chrono::milliseconds(50));
   for (const Catalog* reader : {&notified, &polling}) {
-    const core::Version first = writer->Must(OpenField("a"));
+    const Version first = writer->Must(OpenField("a"));
     ASSERT_TRUE(Eventually([&] { return (*reader)->Get("a").ok(); }));
     const auto watch = (*reader)->Watch("a", first).value();
     writer->Must(WallAt("a", {1, 2}));
     EXPECT_THAT(NextChanges(*watch).value().at(0)->edits,
-                testing::ElementsAre(core::CellEdit{{1, 2}, '@'}));
-    const core::Version deleted = writer->Must(core::DeleteRequest{"a"});
-    EXPECT_TRUE(*NextChanges(*watch).value().at(0) ==
-                (core::MapChange{deleted, core::ChangeKind::kDeleted}));
+                testing::ElementsAre(core::SymbolEdit{{1, 2}, '@'}));
+    const Version deleted = writer->Must(DeleteRequest{"a"});
+    EXPECT_TRUE(*NextChanges(*watch).value().at(0) == (Revision{deleted, Cause::kDeleted}));
     for (const Catalog* any : {&notified, &polling}) (*any)->CatchUpNow();
   }
 }
@@ -130,7 +129,7 @@ TEST_F(PostgresTest, NewsTravelsByNotificationOrElseByPolling) {
 TEST_F(PostgresTest, AClientReadsItsOwnWritesOnAReplicaThatHasNotHeardOfThem) {
   const Catalog writer = OpenCatalog(uri_, kEagerFolding);
   const Catalog reader = DeafReplica(kNever);
-  core::Version version = writer->Must(OpenField("a", 12, 1));
+  Version version = writer->Must(OpenField("a", 12, 1));
   EXPECT_EQ(reader->Read("a", {.min = version}).value()->version, version);
 
   for (int x = 0; x < 10; ++x) version = writer->Must(WallAt("a", {x, 0}));
@@ -139,10 +138,10 @@ TEST_F(PostgresTest, AClientReadsItsOwnWritesOnAReplicaThatHasNotHeardOfThem) {
   EXPECT_EQ(AllCells(reader->Read("a", {.seen = version}).value()), "@@@@@@@@@@..");
   EXPECT_EQ(reader->Read("a", {.seen = version + 9}).value()->version, version);
 
-  const core::EditRequest edit = WallAt("a", {11, 0}, {.request_id = "r"});
+  const EditRequest edit = WallAt("a", {11, 0}, {.request_id = "r"});
   version = writer->Must(edit);
   EXPECT_EQ(reader->Must(edit), version);
-  version = writer->Must(core::DeleteRequest{"a"});
+  version = writer->Must(DeleteRequest{"a"});
   EXPECT_THAT(reader->Read("a", {.seen = version}), FailsWith(StatusCode::kNotFound, "\"a\""));
 }
 
@@ -151,9 +150,8 @@ TEST_F(PostgresTest, ClonesMadeElsewhereShareMemory) {
   const int64_t before = core::LiveMapBytes();
   {
     const Catalog writer = OpenCatalog(uri_);
-    writer->Must(
-        core::UploadRequest{"level", core::ScatteredCells(128, 128, 1), core::CatalogTestRules()});
-    for (int i = 0; i < 10; ++i) writer->Must(core::CloneRequest{"level", std::to_string(i)});
+    writer->Must(UploadRequest{"level", ScatteredCells(128, 128, 1), CatalogTestRules()});
+    for (int i = 0; i < 10; ++i) writer->Must(CloneRequest{"level", std::to_string(i)});
   }
   reader->CatchUpNow();
   EXPECT_EQ(reader->Figures().maps, 11);
@@ -164,7 +162,7 @@ TEST_F(PostgresTest, ClonesMadeElsewhereShareMemory) {
 TEST_F(PostgresTest, WhileTheDatabaseIsAwayQueriesGoOnAndThenItCatchesUp) {
   std::mutex mutex;
   std::string log;
-  const auto record = [&](core::LogLevel, const std::string& line) {
+  const auto record = [&](LogLevel, const std::string& line) {
     const std::scoped_lock lock(mutex);
     log += line + "\n";
   };
@@ -172,7 +170,7 @@ TEST_F(PostgresTest, WhileTheDatabaseIsAwayQueriesGoOnAndThenItCatchesUp) {
   Catalog reader = OpenCatalog(
       uri_, {},
       {.poll_interval = kNever, .outage_patience = std::chrono::milliseconds(100), .log = record});
-  const core::Version version = writer->Must(OpenField("a", 3, 1));
+  const Version version = writer->Must(OpenField("a", 3, 1));
   ASSERT_TRUE(reader->Read("a", {.min = version}).ok());
 
   postgres_->Crash();
@@ -180,7 +178,7 @@ TEST_F(PostgresTest, WhileTheDatabaseIsAwayQueriesGoOnAndThenItCatchesUp) {
   EXPECT_GT(reader->Figures().replica_lag_seconds, 0);
   EXPECT_EQ(AllCells(reader->Read("a", {.seen = version}).value()), "...");
   const auto away = FailsWith(StatusCode::kUnavailable, "database is");
-  const core::Later<core::WriteResult> refused;
+  const Later<WriteResult> refused;
   reader->Edit(WallAt("a", {0, 0}), refused.done());
   EXPECT_TRUE(refused.ready());
   EXPECT_THAT(refused.Get(), away);
@@ -201,13 +199,13 @@ TEST_F(PostgresTest, WhileTheDatabaseIsAwayQueriesGoOnAndThenItCatchesUp) {
 
 TEST_F(PostgresTest, ACommitWhoseReplyIsLostAppliesOnce) {
   const Catalog catalog = OpenCatalog(uri_);
-  const core::Version first = catalog->Must(OpenField("a", 4, 1));
+  const Version first = catalog->Must(OpenField("a", 4, 1));
   MakeCommitsHang();
   const auto cut_off = HangInCommit(catalog, WallAt("a", {0, 0}));
   postgres_->Query("SELECT pg_terminate_backend(pid)" + kHanging);
   EXPECT_EQ(cut_off.Get().value().version, first + 1);
 
-  const core::EditRequest with_id = WallAt("a", {1, 0}, {.request_id = "r"});
+  const EditRequest with_id = WallAt("a", {1, 0}, {.request_id = "r"});
   const auto retriable = HangInCommit(catalog, with_id);
   postgres_->Crash();
   EXPECT_THAT(retriable.Get(), FailsWith(StatusCode::kUnavailable, "same request id"));
@@ -225,16 +223,15 @@ TEST_F(PostgresTest, ACommitWhoseReplyIsLostAppliesOnce) {
 }
 
 TEST_F(PostgresTest, UseOnAnyReplicaRenewsATtlForAll) {
-  const core::CatalogOptions options{.expiry_reprieve = std::chrono::milliseconds(100)};
+  const CatalogOptions options{.expiry_reprieve = std::chrono::milliseconds(100)};
   const Catalog idle = OpenCatalog(uri_, {}, options);
   const Catalog busy = OpenCatalog(uri_, {}, options);
   idle->Must(OpenField("level"));
-  const core::Lifetime lifetime{.ttl = std::chrono::seconds(1)};
+  const Lifetime lifetime{.ttl = absl::Seconds(1)};
   ASSERT_TRUE(
-      busy->Read("played", {.min = idle->Must(core::CloneRequest{"level", "played", lifetime})})
-          .ok());
+      busy->Read("played", {.min = idle->Must(CloneRequest{"level", "played", lifetime})}).ok());
   for (const char* abandoned : {"first", "second"}) {
-    idle->Must(core::CloneRequest{"level", abandoned, lifetime});
+    idle->Must(CloneRequest{"level", abandoned, lifetime});
     EXPECT_TRUE(
         Eventually([&] { return !busy->Get("played").ok() || !idle->Peek(abandoned).ok(); }));
   }
@@ -249,7 +246,7 @@ TEST_F(PostgresTest, WritesThatWaitForTheCountersHoldUpNoEditRenewalOrCatchUp) {
   for (const std::string& name : names) stuck->Must(OpenField(name));
   UploadWithTtl(stuck, "played");
   auto holder = Hold("SELECT 1 FROM gridwend_counters FOR UPDATE");
-  const std::vector<core::Later<core::WriteResult>> clones(names.size());
+  const std::vector<Later<WriteResult>> clones(names.size());
   for (size_t i = 0; i < names.size(); ++i)
     stuck->Clone({names[i], names[i] + "2"}, clones[i].done());
   AwaitBlocked(2);
@@ -274,13 +271,13 @@ TEST_F(PostgresTest, AUseWhileAnExpiryWaitsForItsLocksSavesTheMap) {
   postgres_->Query("UPDATE gridwend_leases SET used_at = used_at + 3600000");
   holder.reset();
   // This waits for the expiry to end, and uses the map only then.
-  catalog->Must(core::CloneRequest{"played", "copy"});
+  catalog->Must(CloneRequest{"played", "copy"});
   EXPECT_EQ(catalog->Figures().expired_maps, 0);
 }
 
 TEST_F(PostgresTest, AMigrationWaitsForWritesAndThenShutsThisReleaseOut) {
   const Catalog catalog = OpenCatalog(uri_);
-  const core::Version version = catalog->Must(OpenField("a"));
+  const Version version = catalog->Must(OpenField("a"));
   const std::string lock = "LOCK TABLE gridwend_format IN ACCESS EXCLUSIVE MODE";
   {
     const auto store = OpenStore(uri_).value();
@@ -288,7 +285,7 @@ TEST_F(PostgresTest, AMigrationWaitsForWritesAndThenShutsThisReleaseOut) {
     EXPECT_FALSE(Hold("")->RunScript(lock + " NOWAIT").ok());
   }
   const auto migration = Hold(lock + "; UPDATE gridwend_format SET version = 2");
-  const core::Later<core::WriteResult> edit;
+  const Later<WriteResult> edit;
   catalog->Edit(WallAt("a", {0, 0}), edit.done());
   AwaitBlocked(1);
   ASSERT_TRUE(migration->RunScript("COMMIT").ok());
@@ -325,7 +322,7 @@ TEST_F(PostgresTest, RefusesEphemeralMapsBadPasswordsDamageAndNewerFormats) {
   {
     const Catalog catalog = OpenCatalog(uri_);
     catalog->Must(OpenField("a"));
-    EXPECT_THAT(catalog->Do(core::CloneRequest{"a", "b", {.ephemeral = true}}),
+    EXPECT_THAT(catalog->Do(CloneRequest{"a", "b", {.ephemeral = true}}),
                 FailsWith(StatusCode::kFailedPrecondition, "--ttl"));
   }
   const auto stranger = OpenStore(postgres_->Uri("wrong-secret"));
@@ -333,7 +330,7 @@ TEST_F(PostgresTest, RefusesEphemeralMapsBadPasswordsDamageAndNewerFormats) {
   EXPECT_THAT(stranger.status().ToString(), Not(HasSubstr("secret")));
 
   postgres_->Query("UPDATE gridwend_layers SET width = 4");
-  EXPECT_EQ(core::MapCatalog(OpenStore(uri_).value(), {}).Load().code(), StatusCode::kDataLoss);
+  EXPECT_EQ(MapCatalog(OpenStore(uri_).value(), {}).Load().code(), StatusCode::kDataLoss);
   postgres_->Query("UPDATE gridwend_format SET version = 2");
   EXPECT_THAT(OpenStore(uri_), FailsWith(StatusCode::kFailedPrecondition, "format version 2"));
 }

@@ -23,7 +23,7 @@ class SqliteLogTest : public testing::Test {
     file_ = running.Read("maps.db");
   }
 
-  absl::StatusOr<core::Version> VersionWith(const std::string& log) const {
+  absl::StatusOr<Version> VersionWith(const std::string& log) const {
     const harness::ScratchFolder folder;
     folder.Write("maps.db-wal", log);
     auto store = OpenStore(folder.Write("maps.db", file_));

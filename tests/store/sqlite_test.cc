@@ -41,9 +41,8 @@ class SqliteTest : public testing::Test {
  protected:
   void FillStore() {
     const Catalog catalog = OpenCatalog(path_, kEagerFolding);
-    catalog->Must(
-        core::UploadRequest{"a", core::ScatteredCells(90, 70, 1), core::CatalogTestRules()});
-    catalog->Must(core::CloneRequest{"a", "b"});
+    catalog->Must(UploadRequest{"a", ScatteredCells(90, 70, 1), CatalogTestRules()});
+    catalog->Must(CloneRequest{"a", "b"});
     catalog->Must(WallAt("b", {1, 1}, {.request_id = "r"}));
     catalog->Must(WallAt("b", {2, 2}));
   }
@@ -150,7 +149,7 @@ TEST_F(SqliteTest, AFlippedBitIsRefusedOrHarmless) {
     SCOPED_TRACE(at);
     folder_.Write("maps.db", damaged);
     if (auto store = OpenStore(path_); store.ok()) {
-      const auto catalog = std::make_unique<core::TestCatalog>(*std::move(store));
+      const auto catalog = std::make_unique<TestCatalog>(*std::move(store));
       EXPECT_THAT(catalog->Names(), testing::ElementsAre("a", "b"));
       EXPECT_EQ(CellsOf(catalog, "b"), cells);
     } else {
@@ -163,18 +162,18 @@ TEST_F(SqliteTest, AFlippedBitIsRefusedOrHarmless) {
 
 TEST_F(SqliteTest, OnAFullDiskWritesFailAndTheMapStaysAsItWas) {
   std::vector<std::string> errors;
-  const auto record = [&](core::LogLevel level, const std::string& line) {
-    if (level == core::LogLevel::kError) errors.push_back(line);
+  const auto record = [&](LogLevel level, const std::string& line) {
+    if (level == LogLevel::kError) errors.push_back(line);
   };
   Catalog catalog = OpenCatalog(path_, {}, {.log = record});
-  const core::Version version = catalog->Must(OpenField("a", 3, 1));
+  const Version version = catalog->Must(OpenField("a", 3, 1));
   const auto full = FailsWith(StatusCode::kResourceExhausted, "disk is full");
   {
     const FullDisk disk(/*copies_on_write=*/true);
     EXPECT_THAT(catalog->Do(WallAt("a", {0, 0}, {.request_id = "r"})), full);
     EXPECT_THAT(catalog->Do(OpenField("a", 5, 1)), full);
-    EXPECT_THAT(catalog->Do(core::CloneRequest{"a", "b"}), full);
-    EXPECT_THAT(catalog->Do(core::SetRulesRequest{"a", core::CatalogTestRules(9)}), full);
+    EXPECT_THAT(catalog->Do(CloneRequest{"a", "b"}), full);
+    EXPECT_THAT(catalog->Do(SetRulesRequest{"a", CatalogTestRules(9)}), full);
     EXPECT_EQ(catalog->Get("a").value()->version, version);
     EXPECT_EQ(CellsOf(catalog, "a"), "...");
     EXPECT_EQ(catalog->Figures().store_errors, 4);
@@ -198,8 +197,8 @@ TEST_F(SqliteTest, AsADiskFillsUpExactlyTheAcknowledgedWritesAreStored) {
     const FullDisk disk(/*copies_on_write=*/false);
     for (int number = 10; number < 50; ++number) {
       const std::string name = std::to_string(number);
-      const auto result = catalog->Do(core::UploadRequest{
-          name, core::ScatteredCells(32, 32, number), core::CatalogTestRules()});
+      const auto result =
+          catalog->Do(UploadRequest{name, ScatteredCells(32, 32, number), CatalogTestRules()});
       if (result.ok()) acknowledged.push_back(name);
       EXPECT_TRUE(result.ok() || absl::IsResourceExhausted(result.status())) << result.status();
     }
@@ -236,9 +235,9 @@ TEST_F(SqliteTest, AWriteThatFailsDoesNotFailThoseThatShareItsCommit) {
 TEST_F(SqliteTest, EphemeralMapsLeaveNoTraceButTheirVersions) {
   Catalog catalog = OpenCatalog(path_);
   catalog->Must(OpenField("level"));
-  catalog->Must(core::CloneRequest{"level", "secret-match", {.ephemeral = true}});
+  catalog->Must(CloneRequest{"level", "secret-match", {.ephemeral = true}});
   const std::string log = folder_.Read("maps.db-wal");
-  core::Version last = 0;
+  Version last = 0;
   for (int x = 0; x < 8; ++x) last = catalog->Must(WallAt("secret-match", {x, 0}));
   EXPECT_TRUE(folder_.Read("maps.db-wal") == log);
   EXPECT_EQ(log.find("secret-match"), std::string::npos);

@@ -9,27 +9,24 @@
 #include "server/store/sql_store.h"
 #include "server/store/sqlite_connection.h"
 #include "server/store/sqlite_database.h"
-#include "tests/live/test_catalog.h"
+#include "tests/catalog/test_catalog.h"
 #include "tests/store/scratch_postgres.h"
 
 namespace gridwend::server {
 
 using absl::StatusCode;
-using core::FailsWith;
-using core::OpenField;
-using core::WallAt;
 using harness::Eventually;
 
-using Catalog = std::unique_ptr<core::TestCatalog>;
+using Catalog = std::unique_ptr<TestCatalog>;
 
 // Folds after a few changes, so that short tests go through many folds.
 inline constexpr SqlStoreOptions kEagerFolding{.fold_after = {3, 1000}, .kept = {4, 1000}};
 
 inline Catalog OpenCatalog(const std::string& location, SqlStoreOptions store = {},
-                           core::CatalogOptions options = {}) {
+                           CatalogOptions options = {}) {
   auto database = IsPostgresUri(location) ? OpenPostgres(location) : OpenSqlite(location);
-  return std::make_unique<core::TestCatalog>(MakeSqlStore(std::move(database).value(), store),
-                                             std::move(options));
+  return std::make_unique<TestCatalog>(MakeSqlStore(std::move(database).value(), store),
+                                       std::move(options));
 }
 
 // Looks into a store from outside, beside any catalog that has it open.

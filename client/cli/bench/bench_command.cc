@@ -7,6 +7,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
+#include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
 namespace gridwend::cli {
@@ -43,10 +44,9 @@ absl::StatusOr<Trips> RandomTrips(const Inspection& regions, uint64_t seed) {
 }
 
 absl::StatusOr<Trips> TripsInFile(const std::string& file) {
-  const absl::StatusOr<std::vector<QueryLine>> lines = ReadQueries(file);
-  if (!lines.ok()) return lines.status();
+  GRIDWEND_ASSIGN_OR_RETURN(const std::vector<QueryLine> lines, ReadQueries(file));
   Trips trips;
-  for (const QueryLine& line : *lines) {
+  for (const QueryLine& line : lines) {
     if (!line.query.ok()) return line.query.status();
     trips.emplace_back(line.query->start, line.query->goal);
   }
@@ -55,15 +55,20 @@ absl::StatusOr<Trips> TripsInFile(const std::string& file) {
 }
 
 double AnswersPerSecond(const LoadReport& report) {
-  return static_cast<double>(report.answers.count()) / report.seconds;
+  return static_cast<double>(report.answers.sample_count) / report.seconds;
+}
+
+double MeanMilliseconds(const LoadReport& report) {
+  return 1000 * report.answers.sample_sum /
+         std::max(static_cast<double>(report.answers.sample_count), 1.0);
 }
 
 void AddLoadReport(JsonWriter& json, const LoadReport& report) {
-  json.Field("seconds", report.seconds).Field("answered", report.answers.count());
+  json.Field("seconds", report.seconds).Field("answered", report.answers.sample_count);
   json.Field("queries_per_second", AnswersPerSecond(report)).Field("unsent", report.unsent);
-  json.Key("latency_ms").BeginObject().Field("mean", report.answers.mean() * 1000);
+  json.Key("latency_ms").BeginObject().Field("mean", MeanMilliseconds(report));
   for (const auto& [name, fraction] : kReportedPercentiles) {
-    json.Field(name, report.answers.Percentile(fraction) * 1000);
+    json.Field(name, std::min(Percentile(report.answers, fraction), report.longest) * 1000);
   }
   json.EndObject().Key("statuses").BeginObject();
   for (const auto& [status, count] : report.statuses) json.Field(ToString(status), count);
@@ -71,18 +76,19 @@ void AddLoadReport(JsonWriter& json, const LoadReport& report) {
   for (const auto& [code, count] : report.errors) json.Field(absl::StatusCodeToString(code), count);
   json.EndObject().Key("timeline").BeginArray();
   for (const LoadSecond& second : report.timeline) {
-    json.BeginObject().Field("answered", second.answers.count()).Field("errors", second.errors);
-    json.Field("p99_ms", second.answers.Percentile(0.99) * 1000).EndObject();
+    json.BeginObject().Field("answered", second.answered).Field("errors", second.errors);
+    json.Field("p99_ms", second.p99 * 1000).EndObject();
   }
   json.EndArray();
 }
 
 void PrintLoadReport(const LoadReport& report) {
   PrintLine(absl::StrFormat("%.0f queries a second: %d answered in %.2f s",
-                            AnswersPerSecond(report), report.answers.count(), report.seconds));
-  std::string latency = absl::StrFormat("latency in ms: mean %.3f", report.answers.mean() * 1000);
+                            AnswersPerSecond(report), report.answers.sample_count, report.seconds));
+  std::string latency = absl::StrFormat("latency in ms: mean %.3f", MeanMilliseconds(report));
   for (const auto& [name, fraction] : kReportedPercentiles) {
-    absl::StrAppendFormat(&latency, ", %s %.3f", name, report.answers.Percentile(fraction) * 1000);
+    absl::StrAppendFormat(&latency, ", %s %.3f", name,
+                          std::min(Percentile(report.answers, fraction), report.longest) * 1000);
   }
   PrintLine(latency);
   const auto print_count = [](const std::string& what, int64_t count) {
@@ -97,7 +103,8 @@ void PrintLoadReport(const LoadReport& report) {
 class BenchCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
-    DeclareMapToRead(flags, plan_.map, plan_.options);
+    flags.Positional("NAME", "The map", ServerMap(plan_.map));
+    DeclareMinVersion(flags, plan_.options.min_version);
     flags.Option("--mode MODE", "stream (the default), unary or batch",
                  OneOf(plan_.mode, {{"stream", LoadMode::kStream},
                                     {"unary", LoadMode::kUnary},
@@ -117,19 +124,19 @@ class BenchCommand final : public Command {
     flags.Example("bench arena --rate 20000 --queries arena.map.scen --json");
   }
 
-  absl::StatusOr<ExitStatus> Run(Context& context) override {
-    const absl::StatusOr<MapDescription> map = context.client.GetMap(plan_.map, plan_.options);
-    if (!map.ok()) return map.status();
-    if (absl::Status fault = CompletePlan(context.client); !fault.ok()) return fault;
+  absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
+    GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
+    GRIDWEND_ASSIGN_OR_RETURN(const MapDescription map, client->GetMap(plan_.map, plan_.options));
+    GRIDWEND_RETURN_IF_ERROR(CompletePlan(*client));
 
     ProgressBar progress("measuring");
     const LoadReport report =
-        RunLoad(context.client, plan_, [&](double fraction) { progress.Show(fraction); });
+        RunLoad(*client, plan_, [&](double fraction) { progress.Show(fraction); });
     progress.Wipe();
-    if (report.answers.count() == 0 && !report.first_error.ok()) return report.first_error;
-    if (context.json) {
+    if (report.answers.sample_count == 0 && !report.first_error.ok()) return report.first_error;
+    if (globals.json()) {
       JsonWriter json;
-      AddLoadReport(json.Field("name", plan_.map).Field("version", map->info.version), report);
+      AddLoadReport(json.Field("name", plan_.map).Field("version", map.info.version), report);
     } else {
       PrintLoadReport(report);
     }
@@ -143,9 +150,8 @@ class BenchCommand final : public Command {
       return absl::InvalidArgumentError(
           "--duration must be above 0, and with --warmup at most 24h");
     }
-    const absl::StatusOr<Trips> trips = ChooseTrips(client);
-    if (!trips.ok()) return trips.status();
-    for (const auto& [start, goal] : *trips) {
+    GRIDWEND_ASSIGN_OR_RETURN(const Trips trips, ChooseTrips(client));
+    for (const auto& [start, goal] : trips) {
       PathQuery& query = plan_.queries.emplace_back(pattern_);
       query.start = start;
       query.goals = {Rect::Of(goal)};
@@ -162,10 +168,10 @@ class BenchCommand final : public Command {
   absl::StatusOr<Trips> ChooseTrips(Client& client) const {
     if (file_) return TripsInFile(*file_);
     if (pattern_.mover.own_agent) return absl::InvalidArgumentError("--own-agent needs --queries");
-    const absl::StatusOr<Inspection> regions = client.InspectMap(
-        plan_.map, {.agent = pattern_.mover.agent, .layer = InspectLayer::kRegions});
-    if (!regions.ok()) return regions.status();
-    return RandomTrips(*regions, seed_);
+    GRIDWEND_ASSIGN_OR_RETURN(const Inspection regions,
+                              client.InspectMap(plan_.map, {.agent = pattern_.mover.agent,
+                                                            .layer = InspectLayer::kRegions}));
+    return RandomTrips(regions, seed_);
   }
 
   LoadPlan plan_;

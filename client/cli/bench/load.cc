@@ -4,6 +4,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <thread>
 
@@ -23,6 +24,8 @@ class LoadRun {
     std::unique_lock lock(mutex_);
     call_ended_.wait(lock, [this] { return in_flight_ == 0; });
     report_.seconds = std::max(report_.seconds, plan_.seconds);
+    CloseSecond();
+    report_.answers = all_.Collect();
     return report_;
   }
 
@@ -112,16 +115,29 @@ class LoadRun {
     if (due < 0) return;
     report_.seconds = now;
     const auto second = static_cast<size_t>(now);
-    if (second >= report_.timeline.size()) report_.timeline.resize(second + 1);
+    if (second >= report_.timeline.size()) {
+      CloseSecond();
+      report_.timeline.resize(second + 1);
+    }
     if (path.ok()) {
       ++report_.statuses[path->status];
-      report_.answers.Add(now - due);
-      report_.timeline[second].answers.Add(now - due);
+      ++report_.timeline.back().answered;
+      report_.longest = std::max(report_.longest, now - due);
+      all_.Record(Seconds(now - due));
+      this_second_->Record(Seconds(now - due));
     } else {
       ++report_.errors[path.status().code()];
-      ++report_.timeline[second].errors;
+      ++report_.timeline.back().errors;
     }
   }
+
+  void CloseSecond() {
+    if (this_second_) report_.timeline.back().p99 = Percentile(this_second_->Collect(), 0.99);
+    this_second_.emplace(kBucketsPerDoubling);
+  }
+
+  // Percentiles are then right to within 1%.
+  static constexpr int kBucketsPerDoubling = 70;
 
   Client& client_;
   const LoadPlan& plan_;
@@ -134,6 +150,8 @@ class LoadRun {
   std::condition_variable call_ended_;
   int in_flight_ = 0;
   LoadReport report_;
+  LatencyHistogram all_{kBucketsPerDoubling};
+  std::optional<LatencyHistogram> this_second_;
 };
 
 }  // namespace

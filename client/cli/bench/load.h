@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "client/cli/bench/latency_histogram.h"
 #include "gridwend/client.h"
+#include "server/metrics/latency_histogram.h"
 
 namespace gridwend::cli {
 
@@ -30,8 +30,9 @@ struct LoadPlan {
 
 // The queries that ended in one second of the run.
 struct LoadSecond {
-  LatencyHistogram answers;
+  int64_t answered = 0;
   int64_t errors = 0;
+  double p99 = 0;
 };
 
 // All but `first_error` leaves the warm-up out.
@@ -39,7 +40,8 @@ struct LoadReport {
   // From the end of the warm-up to the last reply.
   double seconds = 0;
   // Timed from when each query was due, so that falling behind the schedule counts.
-  LatencyHistogram answers;
+  LatencyHistogram::Counts answers;
+  double longest = 0;
   std::map<PathStatus, int64_t> statuses;
   std::map<absl::StatusCode, int64_t> errors;
   // Queries that were due, but not yet sent when the time ran out.

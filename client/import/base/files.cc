@@ -7,7 +7,7 @@
 #include <memory>
 #include <system_error>
 
-#include "client/import/base/check.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -20,7 +20,7 @@ absl::StatusOr<std::string> ReadStream(std::FILE* file, Budget& budget) {
   std::string bytes;
   std::array<char, 1 << 16> buffer{};
   while (const size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
-    GRIDWEND_TRY(budget.TakeBytes(static_cast<int64_t>(count)));
+    GRIDWEND_RETURN_IF_ERROR(budget.TakeBytes(static_cast<int64_t>(count)));
     bytes.append(buffer.data(), count);
   }
   if (std::ferror(file) != 0) return CannotRead(errno);
@@ -56,8 +56,8 @@ std::filesystem::path ResolveLink(const std::filesystem::path& from, const std::
 
 absl::StatusOr<std::string> Session::ReadLinked(const std::filesystem::path& path) {
   if (options_.read_file) {
-    GRIDWEND_TAKE(std::string bytes, options_.read_file(path));
-    GRIDWEND_TRY(budget_.TakeBytes(std::ssize(bytes)));
+    GRIDWEND_ASSIGN_OR_RETURN(std::string bytes, options_.read_file(path));
+    GRIDWEND_RETURN_IF_ERROR(budget_.TakeBytes(std::ssize(bytes)));
     return bytes;
   }
   std::error_code error;
@@ -66,7 +66,7 @@ absl::StatusOr<std::string> Session::ReadLinked(const std::filesystem::path& pat
 }
 
 absl::StatusOr<std::string> Session::ReadLinkedText(const std::filesystem::path& path) {
-  GRIDWEND_TAKE(std::string bytes, ReadLinked(path));
+  GRIDWEND_ASSIGN_OR_RETURN(std::string bytes, ReadLinked(path));
   return DecodeText(std::move(bytes));
 }
 

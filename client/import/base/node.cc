@@ -23,7 +23,7 @@ std::string Node::Describe() const {
     case Kind::kNull:
       return "null";
     case Kind::kString:
-      return Quote(text);
+      return Quoted(text);
     case Kind::kArray:
       return "a list";
     case Kind::kObject:
@@ -34,15 +34,15 @@ std::string Node::Describe() const {
 }
 
 double Fields::Number(const Node& object, absl::string_view name, std::optional<double> fallback) {
-  if (!object[name].null()) return AsNumber(object[name], Quote(name));
-  if (!fallback) Fail(object, Quote(name), " is missing");
+  if (!object[name].null()) return AsNumber(object[name], Quoted(name));
+  if (!fallback) Fail(object, Quoted(name), " is missing");
   return fallback.value_or(0);
 }
 
 int64_t Fields::Integer(const Node& object, absl::string_view name, int64_t least, int64_t most,
                         std::optional<int64_t> fallback) {
-  if (!object[name].null()) return AsInteger(object[name], Quote(name), least, most);
-  if (!fallback) Fail(object, Quote(name), " is missing");
+  if (!object[name].null()) return AsInteger(object[name], Quoted(name), least, most);
+  if (!fallback) Fail(object, Quoted(name), " is missing");
   return fallback.value_or(least);
 }
 
@@ -50,7 +50,7 @@ bool Fields::Flag(const Node& object, absl::string_view name, bool fallback) {
   const Node& value = object[name];
   bool flag = fallback;
   if (!value.null() && !absl::SimpleAtob(Trim(value.text), &flag)) {
-    Fail(value, Quote(name), " is ", value.Describe(), "; it must be true or false");
+    Fail(value, Quoted(name), " is ", value.Describe(), "; it must be true or false");
   }
   return flag;
 }
@@ -58,7 +58,7 @@ bool Fields::Flag(const Node& object, absl::string_view name, bool fallback) {
 const std::string& Fields::Text(const Node& object, absl::string_view name) {
   const Node& value = object[name];
   if (value.kind == Node::Kind::kArray || value.kind == Node::Kind::kObject) {
-    Fail(value, Quote(name), " is ", value.Describe(), "; it must be a string");
+    Fail(value, Quoted(name), " is ", value.Describe(), "; it must be a string");
   }
   return value.text;
 }
@@ -66,7 +66,7 @@ const std::string& Fields::Text(const Node& object, absl::string_view name) {
 const std::vector<Node>& Fields::List(const Node& object, absl::string_view name) {
   const Node& value = object[name];
   if (value.null() || value.kind == Node::Kind::kArray) return value.children;
-  Fail(value, Quote(name), " is ", value.Describe(), "; it must be a list");
+  Fail(value, Quoted(name), " is ", value.Describe(), "; it must be a list");
   static const std::vector<Node> none;
   return none;
 }
@@ -98,9 +98,9 @@ void Fields::CheckKeys(const Node& object, absl::string_view what,
   for (const Node& member : object.children) {
     if (!ok()) return;
     if (!seen.insert(member.key).second) {
-      Fail(member, "key ", Quote(member.key), " comes twice in ", what);
+      Fail(member, "key ", Quoted(member.key), " comes twice in ", what);
     } else if (!known.empty() && std::find(known.begin(), known.end(), member.key) == known.end()) {
-      Fail(member, "unknown key ", Quote(member.key), " in ", what, "; the keys are ",
+      Fail(member, "unknown key ", Quoted(member.key), " in ", what, "; the keys are ",
            absl::StrJoin(known.begin(), known.end(), ", "));
     }
   }

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
+#include "core/base/text.h"
 
 namespace gridwend::importer {
 
@@ -20,8 +21,8 @@ absl::Status Invalid(const Parts&... parts) {
 // Puts "place: " before an error's message.
 absl::Status At(absl::string_view place, const absl::Status& status);
 
-// Turns a text file's bytes into UTF-8 with "\n" line ends and no byte-order mark. It reads UTF-8,
-// UTF-16, UTF-32 and Latin-1, and refuses binary data.
+// Turns a text file's bytes into UTF-8 with "\n" line ends and no byte-order mark. It reads any
+// Unicode that has such a mark, and UTF-8 and Windows-1252 without. It refuses binary data.
 absl::StatusOr<std::string> DecodeText(std::string bytes);
 
 // Drops spaces, tabs and no-break spaces from both ends.
@@ -48,10 +49,6 @@ std::optional<double> ParseNumber(absl::string_view text);
 // Also takes a whole number as spreadsheets write it, such as "3.0" or "3E+00".
 std::optional<int64_t> ParseInteger(absl::string_view text);
 
-// Text from a file with control characters and broken UTF-8 escaped, so that it is safe to print.
-std::string Printable(absl::string_view text);
-// The same in quotes, and cut short.
-std::string Quote(absl::string_view text);
 // The first few distinct names, quoted.
 std::string QuoteList(const std::vector<std::string>& names);
 // "1 cell", "2 cells".

@@ -64,7 +64,7 @@ absl::Status Unpack(absl::string_view packed, absl::string_view compression,
   if (compression == "zlib" || compression == "gzip") return Inflate(packed, compression, out);
   if (compression == "zstd") return UnpackZstd(packed, out);
   if (!compression.empty()) {
-    return Invalid("unknown compression ", Quote(compression), "; it can be zlib, gzip or zstd");
+    return Invalid("unknown compression ", Quoted(compression), "; it can be zlib, gzip or zstd");
   }
   absl::Status status = CheckUnpackedSize(packed.size(), out.size());
   if (status.ok() && !out.empty()) std::memcpy(out.data(), packed.data(), out.size());

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "client/import/base/check.h"
 #include "client/import/base/json.h"
 #include "client/import/editors/ldtk_levels.h"
 #include "client/import/editors/tiled_cells.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -35,7 +35,7 @@ class LdtkReader {
       fields_.Update(*node, session_.budget().TakeBytes(std::ssize(path)));
       scene_.layers.push_back(ReadLayer(*node, path));
     }
-    GRIDWEND_TRY(fields_.status());
+    GRIDWEND_RETURN_IF_ERROR(fields_.status());
     return std::move(scene_);
   }
 
@@ -57,13 +57,13 @@ class LdtkReader {
   Vec Pair(const Node& node, absl::string_view name) {
     const std::vector<Node>& items = fields_.List(node, name);
     if (items.size() != 2) {
-      fields_.Fail(node, Quote(name), " must be a list of two numbers");
+      fields_.Fail(node, Quoted(name), " must be a list of two numbers");
       return {};
     }
-    const Vec pair{fields_.AsNumber(items[0], Quote(name)),
-                   fields_.AsNumber(items[1], Quote(name))};
+    const Vec pair{fields_.AsNumber(items[0], Quoted(name)),
+                   fields_.AsNumber(items[1], Quoted(name))};
     if (std::abs(pair.x) <= kMostPixels && std::abs(pair.y) <= kMostPixels) return pair;
-    fields_.Fail(node, Quote(name), " is too far from the level");
+    fields_.Fail(node, Quoted(name), " is too far from the level");
     return {};
   }
 
@@ -143,7 +143,7 @@ class LdtkReader {
   void ReadValues(const Node& node, Layer& layer) {
     Block block{{0, 0, Pixels(node, "__cWid"), Pixels(node, "__cHei")}};
     const int64_t count = int64_t{block.box.width} * block.box.height;
-    const std::string place = absl::StrCat("layer ", Quote(layer.name));
+    const std::string place = absl::StrCat("layer ", Quoted(layer.name));
     fields_.Update(node,
                    At(place, session_.budget().CheckMapSize(block.box.width, block.box.height)));
     if (fields_.ok()) fields_.Update(node, session_.budget().TakeLayerCells(count));
@@ -203,8 +203,8 @@ class LdtkReader {
 
 absl::StatusOr<Scene> ReadLevelFile(const std::filesystem::path& file, const LdtkLevel& level,
                                     LdtkReader& reader, Session& session) {
-  GRIDWEND_TAKE(const std::string text, session.ReadLinkedText(file));
-  GRIDWEND_TAKE(const Node document, ParseJson(text, session.budget()));
+  GRIDWEND_ASSIGN_OR_RETURN(const std::string text, session.ReadLinkedText(file));
+  GRIDWEND_ASSIGN_OR_RETURN(const Node document, ParseJson(text, session.budget()));
   return std::move(reader).ReadLevel(document, level.path);
 }
 
@@ -217,9 +217,9 @@ bool IsLdtk(const Node& root) {
 
 absl::StatusOr<Scene> ReadLdtk(const Node& root, const std::filesystem::path& path,
                                Session& session) {
-  GRIDWEND_TAKE(const LdtkLevel level, ChooseLevel(root, session));
+  GRIDWEND_ASSIGN_OR_RETURN(const LdtkLevel level, ChooseLevel(root, session));
   LdtkReader reader(session);
-  GRIDWEND_TRY(reader.ReadDefinitions(root["defs"]));
+  GRIDWEND_RETURN_IF_ERROR(reader.ReadDefinitions(root["defs"]));
   const Node& node = *level.node;
   if (!node["layerInstances"].null() || node["externalRelPath"].null()) {
     return std::move(reader).ReadLevel(node, level.path);

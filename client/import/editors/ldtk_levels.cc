@@ -61,9 +61,9 @@ absl::StatusOr<LdtkLevel> ChooseLevel(const Node& root, Session& session) {
   const std::vector<LdtkLevel> named = LevelsNamed(levels, wanted);
   if (named.size() == 1) return named[0];
   if (named.empty()) {
-    return Invalid("there is no level ", Quote(wanted), "; the levels are ", LevelNames(levels));
+    return Invalid("there is no level ", Quoted(wanted), "; the levels are ", LevelNames(levels));
   }
-  return Invalid("level ", Quote(wanted), " could be any of ", LevelNames(named));
+  return Invalid("level ", Quoted(wanted), " could be any of ", LevelNames(named));
 }
 
 }  // namespace gridwend::importer

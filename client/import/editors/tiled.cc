@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "client/import/base/check.h"
 #include "client/import/editors/tiled_cells.h"
 #include "client/import/editors/tiled_objects.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -37,10 +37,10 @@ absl::StatusOr<Projection> ReadProjection(const Node& map) {
       fields.Fail(map, "the skew flattens the map to a line");
     }
   } else if (orientation != "orthogonal" && !orientation.empty()) {
-    fields.Fail(map["orientation"], "unknown orientation ", Quote(orientation),
+    fields.Fail(map["orientation"], "unknown orientation ", Quoted(orientation),
                 "; only orthogonal, isometric and oblique maps can be read");
   }
-  GRIDWEND_TRY(fields.status());
+  GRIDWEND_RETURN_IF_ERROR(fields.status());
   return projection;
 }
 
@@ -84,14 +84,14 @@ class TiledReader {
       library_.AddTileset(tileset, path_, gids_, fields_);
     }
     ReadLayers(map, {});
-    GRIDWEND_TRY(fields_.status());
+    GRIDWEND_RETURN_IF_ERROR(fields_.status());
     // Nothing is unpacked until the sizes of all layers are known to fit the budget.
     for (const Packed& packed : packed_) {
-      GRIDWEND_TRY(UnpackBlock(packed));
+      GRIDWEND_RETURN_IF_ERROR(UnpackBlock(packed));
     }
     NoteStrayGids();
     if (infinite_) {
-      GRIDWEND_TAKE(scene_.bounds, FindBounds());
+      GRIDWEND_ASSIGN_OR_RETURN(scene_.bounds, FindBounds());
     }
     return std::move(scene_);
   }
@@ -133,7 +133,7 @@ class TiledReader {
       } else if (type == "tilelayer") {
         AddTileLayer(node, std::move(layer));
       } else if (type.empty()) {
-        fields_.Fail(node, "layer ", Quote(layer.path), " has no \"type\"");
+        fields_.Fail(node, "layer ", Quoted(layer.path), " has no \"type\"");
       }
     }
   }
@@ -180,7 +180,7 @@ class TiledReader {
         DecodeGids(*packed.data, packed.encoding, packed.compression,
                    static_cast<size_t>(packed.box.width) * packed.box.height);
     if (!cells.ok()) {
-      return At(absl::StrCat("line ", packed.data->line, ": layer ", Quote(layer.path)),
+      return At(absl::StrCat("line ", packed.data->line, ": layer ", Quoted(layer.path)),
                 cells.status());
     }
     uint32_t last_gid = 0;
@@ -191,7 +191,7 @@ class TiledReader {
         last_gid = gid;
         uint32_t& tile = tile_of_gid_[gid];
         if (tile == 0) {
-          GRIDWEND_TRY(session_.budget().TakeElements(1));
+          GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeElements(1));
           tile = scene_.AddTile(gids_.Find(gid).first);
         }
         last_tile = tile;
@@ -250,7 +250,7 @@ class TiledReader {
 
 absl::StatusOr<Scene> ReadTiled(const Node& map, const std::filesystem::path& path,
                                 Session& session) {
-  GRIDWEND_TAKE(const Projection projection, ReadProjection(map));
+  GRIDWEND_ASSIGN_OR_RETURN(const Projection projection, ReadProjection(map));
   return TiledReader(path, projection, session).Read(map);
 }
 

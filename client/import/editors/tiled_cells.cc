@@ -6,8 +6,8 @@
 #include <string>
 
 #include "absl/strings/escaping.h"
-#include "client/import/base/check.h"
 #include "client/import/base/unpack.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -19,13 +19,13 @@ absl::StatusOr<std::vector<uint32_t>> DecodeCsvGids(absl::string_view text, size
     const absl::string_view field = text.substr(0, text.find(','));
     const std::optional<int64_t> gid = ParseInteger(Trim(field));
     if (!gid || *gid < INT32_MIN || *gid > UINT32_MAX) {
-      return Invalid("cell number ", gids.size() + 1, " is ", Quote(Trim(field)),
+      return Invalid("cell number ", gids.size() + 1, " is ", Quoted(Trim(field)),
                      "; it must be a tile's gid");
     }
     gids.push_back(static_cast<uint32_t>(*gid));
     text.remove_prefix(std::min(text.size(), field.size() + 1));
   }
-  GRIDWEND_TRY(CheckCellCount(gids.size(), count));
+  GRIDWEND_RETURN_IF_ERROR(CheckCellCount(gids.size(), count));
   return gids;
 }
 
@@ -37,7 +37,7 @@ absl::StatusOr<std::vector<uint32_t>> DecodeBase64Gids(absl::string_view text,
     return Invalid("the data is truncated or damaged: it is not valid base64");
   }
   std::vector<uint32_t> gids(count);
-  GRIDWEND_TRY(Unpack(packed, compression, std::as_writable_bytes(std::span(gids))));
+  GRIDWEND_RETURN_IF_ERROR(Unpack(packed, compression, std::as_writable_bytes(std::span(gids))));
   if constexpr (std::endian::native == std::endian::big) {
     for (uint32_t& gid : gids) gid = __builtin_bswap32(gid);
   }
@@ -61,12 +61,12 @@ absl::StatusOr<std::vector<uint32_t>> DecodeGids(const Node& data, absl::string_
       return Invalid("cell number ", data.cells.size() + 1, " is ", data.children[0].Describe(),
                      "; it must be a tile's gid");
     }
-    GRIDWEND_TRY(CheckCellCount(data.cells.size(), count));
+    GRIDWEND_RETURN_IF_ERROR(CheckCellCount(data.cells.size(), count));
     return data.cells;
   }
   if (encoding == "base64") return DecodeBase64Gids(data.text, compression, count);
   if (encoding == "csv" || Trim(data.text).empty()) return DecodeCsvGids(data.text, count);
-  return Invalid("unknown encoding ", Quote(encoding), "; it can be csv or base64");
+  return Invalid("unknown encoding ", Quoted(encoding), "; it can be csv or base64");
 }
 
 }  // namespace gridwend::importer

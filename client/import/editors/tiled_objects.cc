@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "client/import/base/check.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 
@@ -61,7 +61,7 @@ void ObjectReader::Override(const Node& node, const GidTable& gids, Description&
 absl::StatusOr<const ObjectReader::Description*> ObjectReader::LoadTemplate(
     const std::filesystem::path& path) {
   if (const auto known = templates_.find(path); known != templates_.end()) return &known->second;
-  GRIDWEND_TAKE(const Node document, library_.ReadDocument(path));
+  GRIDWEND_ASSIGN_OR_RETURN(const Node document, library_.ReadDocument(path));
   const Node& node = document["object"];
   if (node.null()) return Invalid("this is not a Tiled template: it has no object");
   Fields fields;
@@ -71,7 +71,7 @@ absl::StatusOr<const ObjectReader::Description*> ObjectReader::LoadTemplate(
   Override(node, gids, object, fields);
   object.tile.gid = 0;  // A template's numbering means nothing in the map.
   object.tile.traits[1] = library_.ReadTraits(node, node["properties"], fields);
-  GRIDWEND_TRY(fields.status());
+  GRIDWEND_RETURN_IF_ERROR(fields.status());
   return &(templates_[path] = std::move(object));
 }
 

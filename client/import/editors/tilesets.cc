@@ -5,8 +5,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "client/import/base/check.h"
 #include "client/import/editors/tmx.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -44,7 +44,7 @@ double ReadPixels(const Node& object, absl::string_view name, Fields& fields) {
   constexpr double kFarthest = 1e9;
   const double pixels = fields.Number(object, name, 0);
   if (std::abs(pixels) <= kFarthest) return pixels;
-  fields.Fail(object[name], Quote(name), " is ", pixels, "; it must be within ", kFarthest,
+  fields.Fail(object[name], Quoted(name), " is ", pixels, "; it must be within ", kFarthest,
               " of 0");
   return 0;
 }
@@ -86,20 +86,20 @@ void TiledLibrary::AddTileset(const Node& reference, const std::filesystem::path
 }
 
 absl::StatusOr<Node> TiledLibrary::ReadDocument(const std::filesystem::path& path) {
-  GRIDWEND_TAKE(const std::string text, session_.ReadLinkedText(path));
+  GRIDWEND_ASSIGN_OR_RETURN(const std::string text, session_.ReadLinkedText(path));
   return ParseTiledDocument(text, session_.budget());
 }
 
 absl::StatusOr<const Tileset*> TiledLibrary::LoadTileset(const std::filesystem::path& path) {
   if (const auto known = loaded_.find(path); known != loaded_.end()) return known->second;
-  GRIDWEND_TAKE(const Node document, ReadDocument(path));
+  GRIDWEND_ASSIGN_OR_RETURN(const Node document, ReadDocument(path));
   const Node& type = document["type"];
   if (type.null() ? document["tilewidth"].null() : type.text != "tileset") {
     return Invalid("this is not a Tiled tileset");
   }
   Fields fields;
   const Tileset* tileset = ReadTileset(document, fields);
-  GRIDWEND_TRY(fields.status());
+  GRIDWEND_RETURN_IF_ERROR(fields.status());
   return loaded_[path] = tileset;
 }
 

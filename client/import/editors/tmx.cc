@@ -9,8 +9,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
-#include "client/import/base/check.h"
 #include "client/import/base/json.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -183,8 +183,8 @@ class XmlConverter {
 absl::StatusOr<Node> ParseTiledDocument(absl::string_view text, Budget& budget) {
   if (!absl::StartsWith(Trim(text), "<")) return ParseJson(text, budget);
   // The parser builds its whole tree at once, so its elements and attributes are counted first.
-  GRIDWEND_TRY(budget.TakeElements(std::count(text.begin(), text.end(), '<') +
-                                   std::count(text.begin(), text.end(), '=')));
+  GRIDWEND_RETURN_IF_ERROR(budget.TakeElements(std::count(text.begin(), text.end(), '<') +
+                                               std::count(text.begin(), text.end(), '=')));
   pugi::xml_document document;
   const pugi::xml_parse_result parsed =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);

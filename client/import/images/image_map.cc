@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "client/import/base/check.h"
 #include "client/import/rules/palette.h"
 #include "client/import/rules/unused.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -30,8 +30,8 @@ absl::Status PaintWallPixels(const Image& image, const Palette& palette, Session
     walls = transparent ? WallPixels::kOpaque : WallPixels::kDark;
     if (transparent) session.Note("the image has transparency; --pixels dark goes by darkness");
   }
-  GRIDWEND_TAKE(const char ground, palette.Ground());
-  GRIDWEND_TAKE(const char wall, palette.Wall());
+  GRIDWEND_ASSIGN_OR_RETURN(const char ground, palette.Ground());
+  GRIDWEND_ASSIGN_OR_RETURN(const char wall, palette.Wall());
   const bool dark = walls == WallPixels::kDark;
   for (const Pixel pixel : image.pixels) {
     const bool blocked = IsOpaque(pixel) && (walls == WallPixels::kOpaque || IsDark(pixel) == dark);
@@ -51,15 +51,15 @@ class ColorTable {
     if (!IsOpaque(pixel)) return palette_.Ground();
     const uint32_t color = ColorOf(pixel);
     if (const auto known = symbols_.find(color); known != symbols_.end()) return known->second;
-    GRIDWEND_TRY(session_.budget().TakeElements(1));
-    GRIDWEND_TAKE(const char symbol, Nearest(color));
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeElements(1));
+    GRIDWEND_ASSIGN_OR_RETURN(const char symbol, Nearest(color));
     return symbols_[color] = symbol;
   }
 
   void NoteUnmapped() {
     NoteUnusedEntries(palette_.mapping(), used_, MapKind::kColors, session_);
     if (unmapped_.empty()) return;
-    session_.Note("colours that the rules do not map became ", Quote(palette_.mapping().ground),
+    session_.Note("colours that the rules do not map became ", Quoted(palette_.mapping().ground),
                   ": ", QuoteList(unmapped_));
   }
 
@@ -77,7 +77,7 @@ class ColorTable {
     const TerrainMatch* best = nullptr;
     int least = 256;
     for (const TerrainMatch& match : palette_.mapping().cells) {
-      GRIDWEND_TRY(session_.budget().TakeSteps(4 * (1 + std::ssize(match.colors))));
+      GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(4 * (1 + std::ssize(match.colors))));
       for (const uint32_t candidate : match.colors) {
         const int distance = Distance(color, candidate);
         if (distance > match.tolerance || distance >= least) continue;
@@ -132,9 +132,9 @@ absl::StatusOr<ImportedMap> PaintImage(const Image& image, Session& session) {
   const bool by_color = std::any_of(matches.begin(), matches.end(), [](const TerrainMatch& match) {
     return !match.colors.empty();
   });
-  GRIDWEND_TRY(by_color && session.options().wall_pixels == WallPixels::kDetect
-                   ? PaintColors(image, palette, session, map.grid)
-                   : PaintWallPixels(image, palette, session, map));
+  GRIDWEND_RETURN_IF_ERROR(by_color && session.options().wall_pixels == WallPixels::kDetect
+                               ? PaintColors(image, palette, session, map.grid)
+                               : PaintWallPixels(image, palette, session, map));
   return map;
 }
 

@@ -3,9 +3,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
-#include "client/import/base/check.h"
 #include "client/import/base/text.h"
 #include "client/import/images/image.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -22,7 +22,7 @@ absl::StatusOr<int64_t> TakePgmNumber(absl::string_view& rest, absl::string_view
   rest.remove_prefix(word.size());
   const int64_t number = ParseInteger(word).value_or(-1);
   if (number >= least && number <= most) return number;
-  return Invalid("the PGM has ", Quote(word), " for ", what, "; it must be from ", least, " to ",
+  return Invalid("the PGM has ", Quoted(word), " for ", what, "; it must be from ", least, " to ",
                  most);
 }
 
@@ -46,10 +46,10 @@ bool IsPgm(absl::string_view bytes) {
 absl::StatusOr<Image> DecodePgm(absl::string_view bytes, const Budget& budget) {
   const bool binary = bytes[1] == '5';
   absl::string_view rest = bytes.substr(2);
-  GRIDWEND_TAKE(const int64_t width, TakePgmNumber(rest, "its width", 1, INT32_MAX));
-  GRIDWEND_TAKE(const int64_t height, TakePgmNumber(rest, "its height", 1, INT32_MAX));
-  GRIDWEND_TAKE(const int64_t white, TakePgmNumber(rest, "its maximum", 1, 65535));
-  GRIDWEND_TRY(budget.CheckMapSize(width, height));
+  GRIDWEND_ASSIGN_OR_RETURN(const int64_t width, TakePgmNumber(rest, "its width", 1, INT32_MAX));
+  GRIDWEND_ASSIGN_OR_RETURN(const int64_t height, TakePgmNumber(rest, "its height", 1, INT32_MAX));
+  GRIDWEND_ASSIGN_OR_RETURN(const int64_t white, TakePgmNumber(rest, "its maximum", 1, 65535));
+  GRIDWEND_RETURN_IF_ERROR(budget.CheckMapSize(width, height));
   if (binary) {
     // One byte ends the header; but a header written with CRLF leaves exactly one byte over.
     const bool crlf = absl::StartsWith(rest, "\r\n") &&

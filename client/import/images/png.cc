@@ -5,9 +5,9 @@
 #include <string>
 
 #include "absl/strings/match.h"
-#include "client/import/base/check.h"
 #include "client/import/base/text.h"
 #include "client/import/images/image.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -86,7 +86,7 @@ absl::StatusOr<Image> DecodePng(absl::string_view bytes, const Budget& budget) {
   PngDecoder decoder(bytes);
   Image image;
   if (!decoder.ReadSize(image)) return decoder.Error();
-  GRIDWEND_TRY(budget.CheckMapSize(image.width, image.height));
+  GRIDWEND_RETURN_IF_ERROR(budget.CheckMapSize(image.width, image.height));
   image.pixels.resize(static_cast<size_t>(image.width) * image.height);
   if (!decoder.ReadPixels(image)) return decoder.Error();
   return image;

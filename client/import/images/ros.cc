@@ -7,9 +7,9 @@
 #include <cmath>
 
 #include "absl/strings/ascii.h"
-#include "client/import/base/check.h"
 #include "client/import/base/node.h"
 #include "client/import/images/image.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -75,7 +75,7 @@ Thresholds ReadThresholds(const Node& root, Fields& fields) {
   if (mode == "scale") {
     thresholds.mode = Thresholds::Mode::kScale;
   } else if (!mode.empty() && mode != "trinary") {
-    fields.Fail(root["mode"], "\"mode\" is ", Quote(mode), "; it must be trinary, scale or raw");
+    fields.Fail(root["mode"], "\"mode\" is ", Quoted(mode), "; it must be trinary, scale or raw");
   }
   thresholds.free = fields.Number(root, "free_thresh");
   thresholds.occupied = fields.Number(root, "occupied_thresh");
@@ -87,7 +87,7 @@ Thresholds ReadThresholds(const Node& root, Fields& fields) {
 }
 
 absl::StatusOr<Image> LoadRosImage(const std::filesystem::path& path, Session& session) {
-  GRIDWEND_TAKE(const std::string bytes, session.ReadLinked(path));
+  GRIDWEND_ASSIGN_OR_RETURN(const std::string bytes, session.ReadLinked(path));
   return DecodeImage(bytes, session.budget());
 }
 
@@ -136,12 +136,12 @@ void NoteIfRosImage(const Image& image, const std::filesystem::path& path, Sessi
 
 absl::StatusOr<Scene> ReadRos(const std::string& yaml, const std::filesystem::path& path,
                               Session& session) {
-  GRIDWEND_TAKE(const Node root, ParseFlatYaml(yaml));
+  GRIDWEND_ASSIGN_OR_RETURN(const Node root, ParseFlatYaml(yaml));
   if (root["image"].text.empty()) return Invalid("this is not a ROS map: it has no \"image\"");
   Fields fields;
   fields.CheckKeys(root, "the map");
   const Thresholds thresholds = ReadThresholds(root, fields);
-  GRIDWEND_TRY(fields.status());
+  GRIDWEND_RETURN_IF_ERROR(fields.status());
   const std::filesystem::path file = ResolveLink(path, root["image"].text);
   const absl::StatusOr<Image> image = LoadRosImage(file, session);
   if (!image.ok()) return At(absl::StrCat("image ", Printable(file.string())), image.status());

@@ -80,7 +80,7 @@ class MatchReader {
     if (value.null()) return {};
     if (value.kind != Node::Kind::kArray) return {&value, 1};
     if (value.children.empty() || value.children.size() > kMostMatchItems) {
-      fields_.Fail(value, Quote(key), " must list 1 to ", kMostMatchItems, " items");
+      fields_.Fail(value, Quoted(key), " must list 1 to ", kMostMatchItems, " items");
     }
     return value.children;
   }
@@ -89,7 +89,7 @@ class MatchReader {
     std::vector<std::string> names;
     for (const Node& item : Items(key)) {
       if (item.text.empty()) {
-        fields_.Fail(item, Quote(key), " is ", item.Describe(), "; it must be a name");
+        fields_.Fail(item, Quoted(key), " is ", item.Describe(), "; it must be a name");
       }
       names.push_back(item.text);
     }
@@ -124,7 +124,7 @@ class MatchReader {
       fields_.Fail(entry_, R"(an entry of "cells" needs either "terrain" or "terrain_property")");
     } else if (!for_layers && match.colors.empty()) {
       fields_.Fail(
-          entry_, "the entry for terrain ", Quote(match.terrain), " needs a condition: ",
+          entry_, "the entry for terrain ", Quoted(match.terrain), " needs a condition: ",
           "layer, tileset, tile, gid, value, name, class, property, collision_shape or color");
     } else if (for_layers && !match.colors.empty()) {
       fields_.Fail(entry_, "\"color\" is for images, and goes with no other condition");
@@ -183,7 +183,7 @@ std::string UnknownTerrain(const Rules& rules, absl::string_view name) {
   std::vector<std::string> names;
   names.reserve(rules.terrains.size());
   for (const Terrain& terrain : rules.terrains) names.push_back(terrain.name);
-  return absl::StrCat("unknown terrain ", Quote(name), "; the rules have ", QuoteList(names));
+  return absl::StrCat("unknown terrain ", Quoted(name), "; the rules have ", QuoteList(names));
 }
 
 }  // namespace gridwend::importer

@@ -4,10 +4,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "client/import/base/check.h"
 #include "client/import/base/files.h"
 #include "client/import/base/json.h"
 #include "client/import/rules/mapping.h"
+#include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
 namespace gridwend {
@@ -36,7 +36,7 @@ class RulesReader {
                                                         "diagonal_cost", "charge", "import"};
     fields_.CheckKeys(root, "the rules", kKeys);
     for (const Node& member : root.children) {
-      if (member.null()) fields_.Fail(member, Quote(member.key), " is null; leave it out instead");
+      if (member.null()) fields_.Fail(member, Quoted(member.key), " is null; leave it out instead");
     }
     if (!root["terrains"].null()) ReadTerrains(root["terrains"]);
     if (!root["agents"].null()) {
@@ -54,14 +54,14 @@ class RulesReader {
     if (!root["import"].null()) {
       file.mapping = std::make_shared<TerrainMapping>(ReadMapping(root["import"], rules_, fields_));
     }
-    GRIDWEND_TRY(fields_.status());
+    GRIDWEND_RETURN_IF_ERROR(fields_.status());
     file.rules = std::move(rules_);
     return file;
   }
 
  private:
   bool CheckNames(const Node& object, absl::string_view noun, size_t most) {
-    fields_.CheckKeys(object, Quote(object.key));
+    fields_.CheckKeys(object, Quoted(object.key));
     if (object.children.empty() || object.children.size() > most) {
       fields_.Fail(object, "the rules have ", Count(std::ssize(object.children), noun),
                    "; they need 1 to ", most);
@@ -69,7 +69,7 @@ class RulesReader {
     for (const Node& member : object.children) {
       if (member.key.empty() || member.key.size() > kLongestName ||
           std::any_of(member.key.begin(), member.key.end(), absl::ascii_iscntrl)) {
-        fields_.Fail(member, noun, " name ", Quote(member.key), " must be 1 to ", kLongestName,
+        fields_.Fail(member, noun, " name ", Quoted(member.key), " must be 1 to ", kLongestName,
                      " bytes without control characters");
       }
     }
@@ -84,15 +84,15 @@ class RulesReader {
       const std::string& symbols = terrain.text;
       if (terrain.kind != Node::Kind::kString || symbols.empty() ||
           !std::all_of(symbols.begin(), symbols.end(), absl::ascii_isprint)) {
-        fields_.Fail(terrain, "terrain ", Quote(terrain.key), " is ", terrain.Describe(),
+        fields_.Fail(terrain, "terrain ", Quoted(terrain.key), " is ", terrain.Describe(),
                      "; it must be a string of printable ASCII symbols, such as \".G\"");
         return;
       }
       for (const char symbol : symbols) {
         const Node* owner = std::exchange(owners[static_cast<uint8_t>(symbol)], &terrain);
         if (owner == nullptr || owner == &terrain) continue;
-        fields_.Fail(terrain, "symbol ", Quote({&symbol, 1}), " stands for both ",
-                     Quote(owner->key), " and ", Quote(terrain.key));
+        fields_.Fail(terrain, "symbol ", Quoted({&symbol, 1}), " stands for both ",
+                     Quoted(owner->key), " and ", Quoted(terrain.key));
       }
       rules_.terrains.push_back({terrain.key, symbols});
     }
@@ -105,7 +105,7 @@ class RulesReader {
   }
 
   Agent ReadAgent(const Node& node) {
-    const std::string who = "agent " + Quote(node.key);
+    const std::string who = "agent " + Quoted(node.key);
     constexpr std::array<absl::string_view, 2> kKeys = {"size", "costs"};
     fields_.CheckKeys(node, who, kKeys);
     Agent agent{.name = node.key};
@@ -126,7 +126,7 @@ class RulesReader {
         fields_.Fail(cost, who, " has a cost for an ", UnknownTerrain(rules_, cost.key));
       }
       agent.costs[cost.key] =
-          Bounded(cost, absl::StrCat("the cost of ", Quote(cost.key), " for ", who), kLeastCost,
+          Bounded(cost, absl::StrCat("the cost of ", Quoted(cost.key), " for ", who), kLeastCost,
                   kGreatestCost);
     }
     return agent;
@@ -148,7 +148,7 @@ class RulesReader {
     if (value.null()) return;
     const auto found = std::find(names.begin(), names.end(), value.text);
     if (found == names.end()) {
-      fields_.Fail(value, Quote(value.key), " is ", value.Describe(), "; it must be one of ",
+      fields_.Fail(value, Quoted(value.key), " is ", value.Describe(), "; it must be one of ",
                    absl::StrJoin(names.begin(), names.end(), ", "));
     } else {
       choice = static_cast<Enum>(found - names.begin());
@@ -178,10 +178,10 @@ std::string AgentJson(const Agent& agent) {
 
 absl::StatusOr<RulesFile> ParseRulesFile(std::string bytes) {
   importer::Budget budget(importer::kRulesLimits);
-  GRIDWEND_TRY(budget.TakeBytes(std::ssize(bytes)));
-  GRIDWEND_TAKE(const std::string text, importer::DecodeText(std::move(bytes)));
+  GRIDWEND_RETURN_IF_ERROR(budget.TakeBytes(std::ssize(bytes)));
+  GRIDWEND_ASSIGN_OR_RETURN(const std::string text, importer::DecodeText(std::move(bytes)));
   if (importer::Trim(text).empty()) return importer::Invalid("the rules file is empty");
-  GRIDWEND_TAKE(const importer::Node root, importer::ParseJson(text, budget));
+  GRIDWEND_ASSIGN_OR_RETURN(const importer::Node root, importer::ParseJson(text, budget));
   return importer::RulesReader().Read(root);
 }
 

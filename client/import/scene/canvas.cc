@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client/import/base/check.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 
@@ -54,14 +54,14 @@ absl::Status Canvas::PaintCells(const Layer& layer, const std::vector<char>& sym
         if (count == 0) ++lost;
       }
     }
-    GRIDWEND_TRY(session_.budget().TakeSteps(painted));
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(painted));
   }
   if (shift != Point{}) {
-    session_.Note("layer ", Quote(layer.path), " is moved by ", ToString(shift),
+    session_.Note("layer ", Quoted(layer.path), " is moved by ", ToString(shift),
                   " cells, as its offset says; --ignore-offsets leaves it in place");
   }
   if (lost > 0)
-    session_.Note("layer ", Quote(layer.path), " has ", Count(lost, "cell"), " off the map");
+    session_.Note("layer ", Quoted(layer.path), " has ", Count(lost, "cell"), " off the map");
   return absl::OkStatus();
 }
 
@@ -74,23 +74,23 @@ absl::Status Canvas::PaintObjects(const Layer& layer, const std::vector<char>& s
     if (symbol == 0) continue;
     Shape shape = object.shape;
     shape.Transform({{1 / unit_, 0}, {0, 1 / unit_}}, {});
-    GRIDWEND_TRY(session_.budget().TakeSteps(RasterSteps(shape, area_, touching)));
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(RasterSteps(shape, area_, touching)));
     int64_t painted = 0;
     Rasterize(shape, area_, touching, [&](const Rect& row) {
       painted += Fill(row.x, row.y, row.x + row.width, row.y + 1, symbol);
     });
-    GRIDWEND_TRY(session_.budget().TakeSteps(painted));
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(painted));
     if (painted > 0) continue;
     const Rect under = CellBounds(shape, area_);
     const bool drawn = !shape.points.empty() || !shape.ellipses.empty();
     ++(drawn && (under.width == 0 || under.height == 0) ? outside : lost);
   }
   if (outside > 0) {
-    session_.Note("layer ", Quote(layer.path), " has ", Count(outside, "shape"), " off the map");
+    session_.Note("layer ", Quoted(layer.path), " has ", Count(outside, "shape"), " off the map");
   }
   if (lost > 0) {
     session_.Note(
-        "layer ", Quote(layer.path), " has ", Count(lost, "shape"), " that covered no cell",
+        "layer ", Quoted(layer.path), " has ", Count(lost, "shape"), " that covered no cell",
         touching ? "" : "'s centre; --touching takes every cell that a shape or line touches");
   }
   return absl::OkStatus();

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "absl/strings/match.h"
-#include "client/import/base/check.h"
 #include "client/import/rules/unused.h"
 #include "client/import/scene/walls.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -51,7 +51,7 @@ class Entry {
 
   absl::Status FindLayers(Budget& budget) {
     for (const std::string& name : match_.layers) {
-      GRIDWEND_TRY(budget.TakeSteps(Steps() * std::ssize(scene_.layers)));
+      GRIDWEND_RETURN_IF_ERROR(budget.TakeSteps(Steps() * std::ssize(scene_.layers)));
       const std::vector<const Layer*> named = LayersNamed(scene_, name);
       layers_.insert(named.begin(), named.end());
       if (!named.empty() || match_.optional) continue;
@@ -59,7 +59,7 @@ class Entry {
       for (const Layer& layer : scene_.layers) {
         if (!layer.path.empty()) paths.push_back(layer.path);
       }
-      return Invalid(Place(), " names the layer ", Quote(name), ", but the map has ",
+      return Invalid(Place(), " names the layer ", Quoted(name), ", but the map has ",
                      QuoteList(paths), R"(; add "optional": true if only some maps have it)");
     }
     return absl::OkStatus();
@@ -93,8 +93,8 @@ class Entry {
     const bool by_tile = !match_.tiles.empty() && match_.tileset.empty();
     const bool by_value = !match_.values.empty() && match_.layers.empty() && match_.tileset.empty();
     if (sets_.size() < 2 || !(by_tile || by_value)) return absl::OkStatus();
-    return Invalid(Place(), " matches numbers in both ", Quote(SetName(*sets_.begin())), " and ",
-                   Quote(SetName(*sets_.rbegin())), "; say which with ",
+    return Invalid(Place(), " matches numbers in both ", Quoted(SetName(*sets_.begin())), " and ",
+                   Quoted(SetName(*sets_.rbegin())), "; say which with ",
                    by_tile ? "\"tileset\"" : "\"layer\"");
   }
 
@@ -128,13 +128,13 @@ absl::Status MapLayer(const Scene& scene, const Layer& layer, const Palette& pal
   for (const uint32_t index : TilesIn(layer)) {
     const Tile& tile = scene.tiles[index];
     for (Entry& entry : entries) {
-      GRIDWEND_TRY(budget.TakeSteps(entry.Steps()));
+      GRIDWEND_RETURN_IF_ERROR(budget.TakeSteps(entry.Steps()));
       if (!entry.Matches(layer, tile)) continue;
-      GRIDWEND_TRY(entry.RecordUse(tile));
+      GRIDWEND_RETURN_IF_ERROR(entry.RecordUse(tile));
       const absl::StatusOr<char> symbol = palette.SymbolOf(entry.TerrainOf(tile));
       if (!symbol.ok()) {
-        return At(absl::StrCat("layer ", Quote(layer.path), ", property ",
-                               Quote(entry.match().terrain_property)),
+        return At(absl::StrCat("layer ", Quoted(layer.path), ", property ",
+                               Quoted(entry.match().terrain_property)),
                   symbol.status());
       }
       mapped[&layer].push_back({index, *symbol, entry.match().selective()});
@@ -151,12 +151,12 @@ absl::StatusOr<MappedLayers> ApplyMapping(const Scene& scene, const Palette& pal
   std::vector<Entry> entries;
   for (const TerrainMatch& match : palette.mapping().cells) {
     if (!match.colors.empty()) continue;
-    GRIDWEND_TRY(entries.emplace_back(match, scene).FindLayers(session.budget()));
+    GRIDWEND_RETURN_IF_ERROR(entries.emplace_back(match, scene).FindLayers(session.budget()));
   }
   MappedLayers mapped;
   for (const Layer& layer : scene.layers) {
     if (entries.empty()) break;
-    GRIDWEND_TRY(MapLayer(scene, layer, palette, entries, session.budget(), mapped));
+    GRIDWEND_RETURN_IF_ERROR(MapLayer(scene, layer, palette, entries, session.budget(), mapped));
   }
   if (scene.family == Scene::Family::kCsv) MapTerrainNames(scene, palette.rules(), mapped);
   std::set<const TerrainMatch*> used;

@@ -5,11 +5,11 @@
 #include <set>
 #include <utility>
 
-#include "client/import/base/check.h"
 #include "client/import/rules/palette.h"
 #include "client/import/scene/canvas.h"
 #include "client/import/scene/matcher.h"
 #include "client/import/scene/walls.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -23,15 +23,15 @@ class ScenePainter {
         symbols_(scene.tiles.size()) {}
 
   absl::StatusOr<ImportedMap> Paint() && {
-    GRIDWEND_TAKE(mapped_, ApplyMapping(scene_, palette_, session_));
-    GRIDWEND_TAKE(walls_, ChooseWalls());
-    GRIDWEND_TAKE(Canvas canvas, MakeCanvas());
+    GRIDWEND_ASSIGN_OR_RETURN(mapped_, ApplyMapping(scene_, palette_, session_));
+    GRIDWEND_ASSIGN_OR_RETURN(walls_, ChooseWalls());
+    GRIDWEND_ASSIGN_OR_RETURN(Canvas canvas, MakeCanvas());
     for (const auto& [layer, tiles] : mapped_) {
-      GRIDWEND_TRY(PaintTiles(*layer, tiles, canvas));
+      GRIDWEND_RETURN_IF_ERROR(PaintTiles(*layer, tiles, canvas));
     }
     for (const Layer* layer : walls_.layers) {
-      GRIDWEND_TAKE(const std::vector<MappedTile> tiles, WallTilesIn(*layer));
-      GRIDWEND_TRY(PaintTiles(*layer, tiles, canvas));
+      GRIDWEND_ASSIGN_OR_RETURN(const std::vector<MappedTile> tiles, WallTilesIn(*layer));
+      GRIDWEND_RETURN_IF_ERROR(PaintTiles(*layer, tiles, canvas));
     }
     return ImportedMap{.grid = std::move(canvas).Finish(),
                        .rules = palette_.rules(),
@@ -110,7 +110,7 @@ class ScenePainter {
     if (std::any_of(scene_.layers.begin(), scene_.layers.end(),
                     [&](const Layer& layer) { return layer.cell_size != finest->cell_size; })) {
       session_.Note("the layers have different grids; a cell is ", finest->cell_size,
-                    " pixels, as in layer ", Quote(finest->path));
+                    " pixels, as in layer ", Quoted(finest->path));
     }
     return finest->cell_size;
   }
@@ -120,8 +120,8 @@ class ScenePainter {
     const Rect& bounds = scene_.bounds;
     const Rect area{bounds.x, bounds.y, static_cast<int>(std::ceil(bounds.width / unit)),
                     static_cast<int>(std::ceil(bounds.height / unit))};
-    GRIDWEND_TRY(session_.budget().CheckMapSize(area.width, area.height));
-    GRIDWEND_TAKE(const char ground, palette_.Ground());
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().CheckMapSize(area.width, area.height));
+    GRIDWEND_ASSIGN_OR_RETURN(const char ground, palette_.Ground());
     return Canvas(area, unit, ground, session_);
   }
 
@@ -143,12 +143,12 @@ class ScenePainter {
     }
     const std::vector<uint32_t> used = TilesIn(layer);
     if (used.empty() && !layer.path.empty())
-      session_.Note("layer ", Quote(layer.path), " is empty");
+      session_.Note("layer ", Quoted(layer.path), " is empty");
     std::vector<MappedTile> tiles;
     for (const uint32_t index : used) {
       if (spared.contains(index) || scene_.tiles[index].is_empty || !walls_.HasTile(index))
         continue;
-      GRIDWEND_TAKE(const char wall, palette_.Wall());
+      GRIDWEND_ASSIGN_OR_RETURN(const char wall, palette_.Wall());
       tiles.push_back({index, wall});
       RecordValue(scene_.tiles[index]);
     }

@@ -167,7 +167,7 @@ absl::StatusOr<Walls> FindWallsInLayers(const Scene& scene, const std::vector<st
   absl::flat_hash_set<const Layer*> chosen;
   for (const std::string& name : names) {
     const std::vector<const Layer*> named = LayersNamed(scene, name);
-    if (named.empty()) return Invalid("there is no layer ", Quote(name), ListLayers(scene));
+    if (named.empty()) return Invalid("there is no layer ", Quoted(name), ListLayers(scene));
     chosen.insert(named.begin(), named.end());
   }
   return *WholeLayers(scene, "", [&](const Layer& layer) { return chosen.contains(&layer); });

@@ -11,9 +11,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "client/import/base/check.h"
 #include "client/import/rules/palette.h"
 #include "client/import/text/split.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -59,13 +59,13 @@ class CsvReader {
   }
 
   absl::StatusOr<Scene> Read(absl::string_view text) && {
-    GRIDWEND_TRY(ReadRows(text));
+    GRIDWEND_RETURN_IF_ERROR(ReadRows(text));
     NoteInnerEmptyLines();
-    GRIDWEND_TRY(DropPadding());
+    GRIDWEND_RETURN_IF_ERROR(DropPadding());
     if (rows_.empty()) return Invalid("the map has no rows");
-    GRIDWEND_TRY(CheckForHeading(rows_.front()));
-    GRIDWEND_TRY(CheckForHeading(rows_.back()));
-    GRIDWEND_TAKE(Block block, JoinRows());
+    GRIDWEND_RETURN_IF_ERROR(CheckForHeading(rows_.front()));
+    GRIDWEND_RETURN_IF_ERROR(CheckForHeading(rows_.back()));
+    GRIDWEND_ASSIGN_OR_RETURN(Block block, JoinRows());
     NoteDoubts();
     scene_.bounds = block.box;
     scene_.layers.emplace_back().blocks.push_back(std::move(block));
@@ -124,8 +124,8 @@ class CsvReader {
     if (const auto known = tile_of_field_.find(field); known != tile_of_field_.end()) {
       return known->second;
     }
-    GRIDWEND_TRY(session_.budget().TakeElements(1));
-    GRIDWEND_TAKE(const uint32_t tile, NewTile(field));
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeElements(1));
+    GRIDWEND_ASSIGN_OR_RETURN(const uint32_t tile, NewTile(field));
     has_minus_one_ = has_minus_one_ || tile == kMinusOneField;
     has_zero_ = has_zero_ || tile == kZeroField;
     return tile_of_field_[field] = tile;
@@ -139,7 +139,7 @@ class CsvReader {
       return scene_.AddTile({.id = *number & kTileIdMask, .set = 0, .is_value = true});
     }
     if (!IsTileName(field)) {
-      return Invalid(Quote(field), " is not a cell; write a whole number or a tile's name");
+      return Invalid(Quoted(field), " is not a cell; write a whole number or a tile's name");
     }
     names_.emplace_back(field);
     return scene_.AddTile(
@@ -168,7 +168,7 @@ class CsvReader {
                                       [](uint32_t tile) { return tile != kBlankField; });
       if (!row.tiles.empty()) margin = std::min<size_t>(margin, first - row.tiles.begin());
     }
-    GRIDWEND_TRY(CheckInnerBlankRows());
+    GRIDWEND_RETURN_IF_ERROR(CheckInnerBlankRows());
     const size_t blank_rows =
         std::erase_if(rows_, [](const CsvRow& row) { return row.tiles.empty(); });
     if (blank_rows > 0) {
@@ -227,7 +227,7 @@ class CsvReader {
   absl::StatusOr<Block> JoinRows() {
     const CsvRow& first = rows_.front();
     const int64_t width = std::ssize(first.tiles) - static_cast<int64_t>(margin_);
-    GRIDWEND_TRY(session_.budget().CheckMapSize(width, std::ssize(rows_)));
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().CheckMapSize(width, std::ssize(rows_)));
     Block block{{0, 0, static_cast<int>(width), static_cast<int>(rows_.size())}};
     scene_.tiles[kZeroField].is_empty = !has_minus_one_;
     for (const CsvRow& row : rows_) {

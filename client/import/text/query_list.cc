@@ -6,10 +6,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
-#include "client/import/base/check.h"
 #include "client/import/base/files.h"
 #include "client/import/text/query_heading.h"
 #include "client/import/text/split.h"
+#include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
 namespace gridwend {
@@ -34,7 +34,7 @@ absl::StatusOr<ListedQuery> ReadCoordinates(std::span<const absl::string_view> f
   for (size_t i = 0; i < values.size(); ++i) {
     const std::optional<int64_t> value = ParseInteger(fields[i]);
     if (!value || *value < INT32_MIN || *value > INT32_MAX) {
-      return Invalid(kNames[i], " is ", Quote(fields[i]), "; it must be a cell's whole number");
+      return Invalid(kNames[i], " is ", Quoted(fields[i]), "; it must be a cell's whole number");
     }
     values[i] = static_cast<int>(*value);
   }
@@ -56,19 +56,19 @@ absl::StatusOr<ListedQuery> ReadScenarioLine(absl::string_view line) {
   // A map's name may hold spaces, but does not end in a number: that would be a column too many.
   if (fields.size() < kScenarioFields ||
       (fields.size() > kScenarioFields && ParseNumber(fields[fields.size() - 8]))) {
-    return Invalid(Quote(line), " has ", Count(std::ssize(fields), "field"),
+    return Invalid(Quoted(line), " has ", Count(std::ssize(fields), "field"),
                    "; a scenario line has 9: bucket, map, width, height, start x and y, goal x and "
                    "y, and optimal length");
   }
   const absl::string_view width_field = fields[fields.size() - 7];
   const std::optional<int64_t> width = ParseInteger(width_field);
-  if (!width) return Invalid("the map's width is ", Quote(width_field), "; it must be a number");
-  GRIDWEND_TAKE(ListedQuery query, ReadCoordinates(std::span(fields).last(5)));
+  if (!width) return Invalid("the map's width is ", Quoted(width_field), "; it must be a number");
+  GRIDWEND_ASSIGN_OR_RETURN(ListedQuery query, ReadCoordinates(std::span(fields).last(5)));
   query.map_width = *width;
   query.map_height = ParseInteger(fields[fields.size() - 6]).value_or(0);
   query.optimal_cost = ParseNumber(absl::StrReplaceAll(fields.back(), {{",", "."}}));
   if (query.optimal_cost.value_or(-1) >= 0) return query;
-  return Invalid("the optimal length is ", Quote(fields.back()), "; it must be a number from 0");
+  return Invalid("the optimal length is ", Quoted(fields.back()), "; it must be a number from 0");
 }
 
 absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line, const ColumnOrder& order) {
@@ -94,7 +94,7 @@ absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line, const ColumnOrd
   // Both points must be written alike, and not bound less tightly than they are to each other.
   if (numbers.size() != 4 || gaps[1] != gaps[3] || gaps[1].size() > 1 || gaps[2].size() > 1 ||
       (gaps[1] == ";" && gaps[2] == ",")) {
-    return Invalid(Quote(line), " is not a query; write a start and a goal as X,Y X,Y");
+    return Invalid(Quoted(line), " is not a query; write a start and a goal as X,Y X,Y");
   }
   return ReadCoordinates(
       std::array{numbers[order[0]], numbers[order[1]], numbers[order[2]], numbers[order[3]]});
@@ -114,11 +114,11 @@ absl::StatusOr<bool> TakeHeading(absl::string_view line, bool is_comment, bool b
   if (const std::optional<ColumnOrder> given = ReadColumnOrder(line)) {
     if (before_queries) order = *given;
     if (*given == order) return true;
-    return Invalid("the heading ", Quote(line),
+    return Invalid("the heading ", Quoted(line),
                    " changes the order of the columns partway through the list");
   }
   if (is_comment || !before_queries || !LooksLikeHeading(line)) return false;
-  return Invalid("the heading ", Quote(line),
+  return Invalid("the heading ", Quoted(line),
                  " leaves the columns in doubt; name them start_x, start_y, goal_x and goal_y, in "
                  "any order");
 }
@@ -145,8 +145,8 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
       if (*is_heading) continue;
     }
     if (is_comment) continue;
-    GRIDWEND_TRY(budget.TakeElements(1));
-    absl::StatusOr<ListedQuery> query = Invalid(Quote(line), " is too long for a query");
+    GRIDWEND_RETURN_IF_ERROR(budget.TakeElements(1));
+    absl::StatusOr<ListedQuery> query = Invalid(Quoted(line), " is too long for a query");
     if (line.size() <= kLongestQueryLine) {
       scenario = scenario || (queries.empty() && LooksLikeScenario(line));
       query = scenario ? ReadScenarioLine(line) : ReadPairLine(line, order);
@@ -161,7 +161,7 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
 }  // namespace importer
 
 absl::StatusOr<std::vector<QueryLine>> ParseQueries(std::string bytes) {
-  GRIDWEND_TAKE(const std::string text, importer::DecodeText(std::move(bytes)));
+  GRIDWEND_ASSIGN_OR_RETURN(const std::string text, importer::DecodeText(std::move(bytes)));
   return importer::ReadQueryLines(text);
 }
 

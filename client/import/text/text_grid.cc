@@ -7,10 +7,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "client/import/base/check.h"
 #include "client/import/base/text.h"
 #include "client/import/text/split.h"
 #include "client/import/text/text_row.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
@@ -42,16 +42,16 @@ absl::StatusOr<DeclaredSize> ReadMovingAiHeader(LineReader& lines) {
     if (word == "type") {
       if (absl::EqualsIgnoreCase(value, "octile") || absl::EqualsIgnoreCase(value, "tile"))
         continue;
-      return Invalid(place, "the map's type is ", Quote(value), "; only \"octile\" can be read");
+      return Invalid(place, "the map's type is ", Quoted(value), "; only \"octile\" can be read");
     }
     if (word != "width" && word != "height") {
-      return Invalid(place, Quote(*line), " is not a header line: type, height, width or map");
+      return Invalid(place, Quoted(*line), " is not a header line: type, height, width or map");
     }
     int64_t& side = word == "width" ? size.width : size.height;
     if (side >= 0) return Invalid(place, "the header gives the ", word, " twice");
     side = ParseInteger(value).value_or(0);
     if (side < 1) {
-      return Invalid(place, "the ", word, " is ", Quote(value),
+      return Invalid(place, "the ", word, " is ", Quoted(value),
                      "; it must be a whole number from 1");
     }
   }
@@ -72,7 +72,7 @@ class GridBuilder {
       Skip(*row, number);
       return absl::OkStatus();
     }
-    GRIDWEND_TRY(gap_);
+    GRIDWEND_RETURN_IF_ERROR(gap_);
     if (width_ < 0) width_ = length;
     if (grid_.height == declared_.height) {
       return Invalid("line ", number, ": the map has more rows than its header's height of ",
@@ -148,13 +148,13 @@ absl::StatusOr<Grid> ReadTextGrid(absl::string_view text, const Rules& rules, Se
   LineReader lines(text);
   DeclaredSize declared;
   if (HasMovingAiHeader(text)) {
-    GRIDWEND_TAKE(declared, ReadMovingAiHeader(lines));
-    GRIDWEND_TRY(session.budget().CheckMapSize(declared.width, declared.height));
+    GRIDWEND_ASSIGN_OR_RETURN(declared, ReadMovingAiHeader(lines));
+    GRIDWEND_RETURN_IF_ERROR(session.budget().CheckMapSize(declared.width, declared.height));
   }
   GridBuilder grid(rules, declared, session);
   while (const std::optional<absl::string_view> line = lines.Next()) {
     if (lines.number() == 1 && IsSeparatorLine(*line)) continue;
-    GRIDWEND_TRY(grid.Add(*line, lines.number()));
+    GRIDWEND_RETURN_IF_ERROR(grid.Add(*line, lines.number()));
   }
   return std::move(grid).Finish(lines.number());
 }

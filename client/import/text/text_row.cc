@@ -63,13 +63,13 @@ bool RowReader::EndsField(char c) const {
 absl::Status RowReader::Fault(absl::string_view line, size_t index) const {
   size_t length = 1;
   while (index + length < line.size() && (line[index + length] & 0xC0) == 0x80) ++length;
-  const std::string shown = Quote(line.substr(index, length));
+  const std::string shown = Quoted(line.substr(index, length));
   if (IsSymbol(line[index])) {
     return Invalid("column ", index + 1, ": symbol ", shown,
                    " has no separator before it, as those in the first row do");
   }
   return Invalid("column ", index + 1, ": unknown symbol ", shown, "; the rules have the symbols ",
-                 Quote(known_), ", and --rules FILE can give others");
+                 Quoted(known_), ", and --rules FILE can give others");
 }
 
 absl::Status BlankCell(int64_t column) {

@@ -20,9 +20,6 @@ class ClientCore;
 class MapWatch;
 }  // namespace internal
 
-// One answer for each query of a batch, in order. A bad query fails alone.
-using PathBatch = std::vector<absl::StatusOr<Path>>;
-
 // The changes to one map, in order. After a broken connection it resumes where it was, on any
 // replica. Destroying it stops the watch.
 class Watcher {

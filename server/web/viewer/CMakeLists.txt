@@ -7,6 +7,5 @@ add_custom_command(
   DEPENDS ${files} Embed.cmake
   VERBATIM)
 
-add_library(gridwend_viewer STATIC viewer.cc ${embedded})
+add_library(gridwend_viewer STATIC ${embedded})
 gridwend_target(gridwend_viewer)
-target_link_libraries(gridwend_viewer PUBLIC absl::statusor)

@@ -7,13 +7,13 @@ namespace gridwend::core {
 namespace {
 
 double CellCost(char symbol, Point cell, const Rules& rules, const Agent& agent,
-                const Overlay& overlay) {
+                const Mover& overlay) {
   double factor = 1;
   for (const AvoidedArea& avoided : overlay.avoided) {
-    if (avoided.area.Contains(cell)) factor = std::max(factor, avoided.factor);
+    if (Contains(avoided.area, cell)) factor = std::max(factor, avoided.factor);
   }
   for (const Rect& blocked : overlay.blocked) {
-    if (blocked.Contains(cell)) return kInfinity;
+    if (Contains(blocked, cell)) return kInfinity;
   }
   for (const Terrain& terrain : rules.terrains) {
     if (terrain.symbols.find(symbol) != std::string::npos && agent.costs.contains(terrain.name)) {
@@ -26,10 +26,10 @@ double CellCost(char symbol, Point cell, const Rules& rules, const Agent& agent,
 }  // namespace
 
 Model::Model(const std::vector<std::string>& rows, const Rules& rules, const Agent& agent,
-             const Overlay& overlay)
+             const Mover& overlay)
     : rules_(rules),
       bounds_{0, 0, static_cast<int>(rows[0].size()), static_cast<int>(rows.size())},
-      weights_(bounds_.area(), kInfinity) {
+      weights_(Area(bounds_), kInfinity) {
   std::vector<double> costs;
   for (int y = 0; y < bounds_.height; ++y) {
     for (int x = 0; x < bounds_.width; ++x)
@@ -100,10 +100,11 @@ double Model::Walk(const std::vector<Point>& cells) const {
 
 std::vector<Point> Model::Swept(Point from, Point to) {
   const Point delta = to - from;
-  const Rect box = Rect::Of(from).Enclose(Rect::Of(to));
+  const Rect box = {std::min(from.x, to.x), std::min(from.y, to.y), std::abs(delta.x) + 1,
+                    std::abs(delta.y) + 1};
   std::vector<Point> swept;
-  for (int y = box.y; y < box.bottom(); ++y) {
-    for (int x = box.x; x < box.right(); ++x) {
+  for (int y = box.y; y < Bottom(box); ++y) {
+    for (int x = box.x; x < Right(box); ++x) {
       const int off_line = std::abs((x - from.x) * delta.y - (y - from.y) * delta.x);
       if (off_line < std::max(1, std::abs(delta.x) + std::abs(delta.y))) swept.push_back({x, y});
     }

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "core/grid/mobility.h"
-#include "core/grid/overlay.h"
 #include "core/grid/rules.h"
+#include "gridwend/queries.h"
+#include "tests/core/support/geometry.h"
 
 namespace gridwend::core {
 
@@ -14,11 +15,11 @@ namespace gridwend::core {
 class Model {
  public:
   Model(const std::vector<std::string>& rows, const Rules& rules, const Agent& agent,
-        const Overlay& overlay = {});
+        const Mover& overlay = {});
 
   int IndexOf(Point p) const { return p.y * bounds_.width + p.x; }
   // Infinite for a closed position, or one off the map.
-  double Weight(Point p) const { return bounds_.Contains(p) ? weights_[IndexOf(p)] : kInfinity; }
+  double Weight(Point p) const { return Contains(bounds_, p) ? weights_[IndexOf(p)] : kInfinity; }
   bool IsOpen(Point p) const { return Weight(p) != kInfinity; }
   // In reading order.
   const std::vector<Point>& open() const { return open_; }

@@ -24,9 +24,18 @@ Snapshot BuildMap(const std::vector<std::string>& rows, const Rules& rules, Buil
   return Ok(Snapshot::Build(GridOf(rows), rules, options));
 }
 
-SearchScratch& TestScratch() {
-  static SearchScratch scratch;
-  return scratch;
+ScratchPool& TestPool() {
+  static ScratchPool pool;
+  return pool;
+}
+
+QueryContext& TestContext() {
+  static QueryContext context(TestPool());
+  return context;
+}
+
+Inspection InspectAll(const Snapshot& snapshot, const std::string& agent, InspectLayer layer) {
+  return Ok(Inspect(snapshot, {agent, layer}, TestContext()));
 }
 
 World::World(int seed) : random_(seed) {
@@ -36,9 +45,9 @@ World::World(int seed) : random_(seed) {
   const int cells = width * static_cast<int>(rows.size());
   for (int i = 0; i < cells / 70; ++i) {
     Rect patch = AnyRect(OneOf<int>({9, 30}));
-    if (patch.area() > 81) (Between(0, 1) == 0 ? patch.width : patch.height) = 1;
+    if (Area(patch) > 81) (Between(0, 1) == 0 ? patch.width : patch.height) = 1;
     const char symbol = OneOf<char>({'T', 'W', 'W', 'r', '@', '@'});
-    for (int y = patch.y; y < patch.bottom(); ++y)
+    for (int y = patch.y; y < Bottom(patch); ++y)
       rows[y].replace(patch.x, patch.width, patch.width, symbol);
   }
   for (int i = cells * OneOf<int>({0, 0, 2, 25, 50}) / 100; i > 0; --i) {
@@ -67,16 +76,17 @@ Point World::AnyCell() {
 
 Rect World::AnyRect(int largest_side) {
   const Point corner = AnyCell();
-  return Rect{corner.x, corner.y, Between(1, largest_side), Between(1, largest_side)}.Intersect(
-      {0, 0, static_cast<int>(rows[0].size()), static_cast<int>(rows.size())});
+  return {corner.x, corner.y,
+          std::min(Between(1, largest_side), static_cast<int>(rows[0].size()) - corner.x),
+          std::min(Between(1, largest_side), static_cast<int>(rows.size()) - corner.y)};
 }
 
-Overlay World::AnyOverlay(const std::vector<Point>& route) {
+Mover World::AnyOverlay(const std::vector<Point>& route) {
   const auto any_area = [&] {
     return route.empty() || Between(0, 1) == 0 ? AnyRect(OneOf<int>({4, 20}))
                                                : Rect::Of(OneOf(route));
   };
-  Overlay overlay;
+  Mover overlay;
   for (int i = Between(0, 5); i > 0; --i) overlay.blocked.push_back(any_area());
   for (int i = Between(0, 3); i > 0; --i)
     overlay.avoided.push_back({any_area(), OneOf<double>({1, 1.5, 3, 10000})});
@@ -84,9 +94,9 @@ Overlay World::AnyOverlay(const std::vector<Point>& route) {
 }
 
 Mover Trial::AnyMover() {
-  Mover mover = AsNamed(world.Between(0, 1) == 0 ? Overlay{} : world.AnyOverlay({}));
-  if (world.Between(0, 4) == 0) mover = {.own_agent = agent, .overlay = mover.overlay};
-  model = Model(world.rows, world.rules, agent, mover.overlay);
+  Mover mover = AsNamed(world.Between(0, 1) == 0 ? Mover{} : world.AnyOverlay({}));
+  if (world.Between(0, 4) == 0) mover.own_agent = agent;
+  model = Model(world.rows, world.rules, agent, mover);
   if (!model.open().empty()) return mover;
   model = Model(world.rows, world.rules, agent);
   return AsNamed();
@@ -106,11 +116,11 @@ void ForEachTrial(int count, const std::function<void(Trial&)>& check) {
   }
 }
 
-testing::AssertionResult IsSoundPath(const Model& model, const PathResult& path, double optimum,
+testing::AssertionResult IsSoundPath(const Model& model, const Path& path, double optimum,
                                      bool exact) {
   if (path.points.empty() || path.points.front() != path.start || path.points.back() != path.end) {
     return testing::AssertionFailure()
-           << "no path joins the ends; outcome " << static_cast<int>(path.outcome);
+           << "no path joins the ends; outcome " << static_cast<int>(path.status);
   }
   const double walked = model.Walk(path.points);
   if (!NearlyEqual(walked, path.cost) ||

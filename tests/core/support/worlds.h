@@ -6,13 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "core/search/find_path.h"
+#include "core/query/questions.h"
 #include "gtest/gtest.h"
 #include "tests/core/support/model.h"
 
 namespace gridwend::core {
-
-inline void PrintTo(Point point, std::ostream* out) { *out << ToString(point); }
 
 // The value of a result that must be one.
 template <typename T>
@@ -28,7 +26,11 @@ TerrainGrid GridOf(const std::vector<std::string>& rows);
 Snapshot BuildMap(const std::vector<std::string>& rows, const Rules& rules,
                   BuildOptions options = {});
 
-SearchScratch& TestScratch();
+QueryContext& TestContext();
+ScratchPool& TestPool();
+Inspection InspectAll(const Snapshot& snapshot, const std::string& agent, InspectLayer layer);
+
+inline Coord CoordOf(Point point) { return {point.x, point.y}; }
 
 // A seeded map under random rules and options, with one of its agents in view.
 class World {
@@ -45,7 +47,7 @@ class World {
   Point AnyCell();
   Rect AnyRect(int largest_side);
   // A few blocked and avoided rectangles, some of them on `route`.
-  Overlay AnyOverlay(const std::vector<Point>& route);
+  Mover AnyOverlay(const std::vector<Point>& route);
 
   std::vector<std::string> rows;
   Rules rules;
@@ -63,14 +65,13 @@ struct Trial {
   Model model;
 
   Point AnyOpen() { return world.OneOf(model.open()); }
-  Mover AsNamed(Overlay overlay = {}) const {
-    return {.agent = agent.name, .overlay = std::move(overlay)};
+  Mover AsNamed(Mover overlay = {}) const {
+    overlay.agent = agent.name;
+    return overlay;
   }
   // The agent by name or as the query's own, with an overlay or without. `model` follows suit.
   Mover AnyMover();
-  PathResult Find(const PathQuery& query) const {
-    return Ok(FindPath(snapshot, query, TestScratch()));
-  }
+  Path Find(const PathQuery& query) const { return Ok(FindPath(snapshot, query, TestContext())); }
 };
 
 // Calls `check` for each agent that fits anywhere on each of `count` worlds, until a test fails.
@@ -79,7 +80,7 @@ void ForEachTrial(int count, const std::function<void(Trial&)>& check);
 
 // Whether `path` holds the cells of a legal path at its cost, no cheaper than the optimum, and, if
 // `exact`, no dearer.
-testing::AssertionResult IsSoundPath(const Model& model, const PathResult& path, double optimum,
+testing::AssertionResult IsSoundPath(const Model& model, const Path& path, double optimum,
                                      bool exact);
 
 inline bool NearlyEqual(double a, double b, double tolerance = 1e-9) {

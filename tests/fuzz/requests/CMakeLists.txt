@@ -6,7 +6,7 @@ if(GRIDWEND_SANITIZE MATCHES "address")
   set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
   target_compile_options(gridwend_server PRIVATE ${coverage})
   if(GRIDWEND_FUZZ_ENGINE)
-    target_compile_options(gridwend_core PRIVATE ${coverage})
+    target_compile_options(gridwend_engine PRIVATE ${coverage})
   endif()
   add_test(NAME fuzz_requests COMMAND request_fuzzer -seed=1 -runs=5000 -max_total_time=10
            -max_len=512 -len_control=0 -print_funcs=0 -timeout=60)

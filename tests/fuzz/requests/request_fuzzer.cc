@@ -12,9 +12,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "core/live/memory_store.h"
 #include "gridwend/v1/pathfinder.pb.h"
-#include "server/rpc/local_call.h"
+#include "server/calls/local_call.h"
+#include "server/catalog/memory_store.h"
 #include "tests/fuzz/requests/random_message.h"
 
 namespace gridwend::server {
@@ -72,8 +72,8 @@ class FuzzedServer {
   FuzzedServer() {
     spdlog::set_level(spdlog::level::err);
     protobuf::SetLogHandler(nullptr);
-    auto maps = std::make_unique<core::MapCatalog>(std::make_unique<core::MemoryStore>(),
-                                                   core::CatalogOptions{.max_bytes = 256 << 20});
+    auto maps = std::make_unique<MapCatalog>(std::make_unique<MemoryStore>(),
+                                             CatalogOptions{.max_bytes = 256 << 20});
     Expect(maps->Load().ok(), "the catalog does not load");
     backend_.Serve(std::move(maps));
     UploadOriginals();
@@ -123,8 +123,8 @@ class FuzzedServer {
 
   // So that each input starts from the same cells and rules.
   void RestoreMaps() {
-    const core::MapPage page = backend_.maps().List("", "", 100).value();
-    for (const core::PinnedMap& map : page.maps) {
+    const CatalogPage page = backend_.maps().List("", "", 100).value();
+    for (const PinnedMap& map : page.maps) {
       if (absl::StartsWith(map->name, kOriginal)) continue;
       v1::DeleteMapRequest request;
       request.set_map(map->name);

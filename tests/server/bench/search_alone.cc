@@ -6,19 +6,19 @@
 #include <iostream>
 
 #include "core/base/status_macros.h"
-#include "core/search/find_path.h"
+#include "core/query/questions.h"
 #include "gridwend/import.h"
 
 namespace gridwend {
 namespace {
 
-absl::StatusOr<std::vector<core::PathQuery>> QueriesIn(const char* file) {
+absl::StatusOr<std::vector<PathQuery>> QueriesIn(const char* file) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::vector<QueryLine> lines, ReadQueries(file));
-  std::vector<core::PathQuery> queries;
+  std::vector<PathQuery> queries;
   for (const QueryLine& line : lines) {
     GRIDWEND_ASSIGN_OR_RETURN(const ListedQuery listed, line.query);
     queries.push_back(
-        {.start = {listed.start.x, listed.start.y}, .goals = {{listed.goal.x, listed.goal.y}}});
+        {.start = listed.start, .goals = {Rect::Of(listed.goal)}, .shape = PathShape::kCorners});
   }
   if (queries.empty()) return absl::InvalidArgumentError("there are no queries");
   return queries;
@@ -30,13 +30,14 @@ absl::StatusOr<double> MicrosecondsAQuery(const char* map_file, const char* quer
   GRIDWEND_ASSIGN_OR_RETURN(
       auto cells, core::TerrainGrid::Create(map.grid.width, map.grid.height, map.grid.cells));
   GRIDWEND_ASSIGN_OR_RETURN(const auto snapshot,
-                            core::Snapshot::Build(std::move(cells), core::DefaultRules(), {}));
-  core::SearchScratch scratch;
+                            core::Snapshot::Build(std::move(cells), DefaultRules(), {}));
+  core::ScratchPool pool;
+  core::QueryContext context{pool};
   const std::clock_t start = std::clock();
   double searches = 0;
   while (std::clock() - start < CLOCKS_PER_SEC) {
-    for (const core::PathQuery& query : queries) {
-      GRIDWEND_RETURN_IF_ERROR(core::FindPath(snapshot, query, scratch).status());
+    for (const PathQuery& query : queries) {
+      GRIDWEND_RETURN_IF_ERROR(core::FindPath(snapshot, query, context).status());
       ++searches;
     }
   }

@@ -13,9 +13,10 @@
 
 // Reads map files, rules files and query lists. Link gridwend::import.
 //
-// Text may be UTF-8, UTF-16, UTF-32 or Latin-1, with any line ends. The path "-" is standard input.
-// A file that is missing, faulty or beyond a limit gives InvalidArgument, with a message for
-// people that names the file, the place and the cause. Any thread may call any function.
+// Text may be UTF-8, Windows-1252 (and so Latin-1), or UTF-16 or UTF-32 with a byte-order mark,
+// with any line ends. The path "-" is standard input. A file that is missing, faulty or beyond a
+// limit gives InvalidArgument, with a message for people that names the file, the place and the
+// cause. Any thread may call any function.
 namespace gridwend {
 
 // The "import" section of a rules file: which layers, tiles, values and colours are which terrain.
@@ -86,7 +87,7 @@ struct ImportOptions {
 };
 
 struct ImportedMap {
-  // Ready for Client::Upload.
+  // Ready for Client::UploadMap or Map::Build.
   Grid grid;
   Rules rules;
   MapFormat format = MapFormat::kText;

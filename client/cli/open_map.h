@@ -1,0 +1,86 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "client/cli/output.h"
+#include "gridwend/client.h"
+#include "gridwend/map.h"
+
+namespace gridwend::cli {
+
+// A map that answers questions: a server's, or one built here from a file. Long work shows
+// progress.
+class OpenMap {
+ public:
+  OpenMap(std::string name, Client& client, ReadOptions options)
+      : name_(std::move(name)), map_(Remote{&client, options}) {}
+  OpenMap(std::string name, Map map, BuildOptions built, absl::Duration timeout)
+      : name_(std::move(name)), map_(Local{std::move(map), built, timeout}) {}
+
+  const std::string& name() const { return name_; }
+
+  absl::StatusOr<MapDescription> Describe() const;
+  absl::StatusOr<MapContents> Download() const;
+
+  absl::StatusOr<Path> FindPath(const PathQuery& query) const {
+    return Ask(&Map::FindPath, &Client::FindPathAsync, query);
+  }
+  absl::StatusOr<PathBatch> FindPaths(const std::vector<PathQuery>& query) const {
+    return Ask(&Map::FindPaths, &Client::FindPathsAsync, query);
+  }
+  absl::StatusOr<CostField> FindRange(const RangeQuery& query) const {
+    return Ask(&Map::FindRange, &Client::FindRangeAsync, query);
+  }
+  absl::StatusOr<CostField> FindFlow(const FlowQuery& query) const {
+    return Ask(&Map::FindFlow, &Client::FindFlowAsync, query);
+  }
+  absl::StatusOr<CostMatrix> FindCostMatrix(const MatrixQuery& query) const {
+    return Ask(&Map::FindCostMatrix, &Client::FindCostMatrixAsync, query);
+  }
+  absl::StatusOr<Nearest> FindNearest(const NearestQuery& query) const {
+    return Ask(&Map::FindNearest, &Client::FindNearestAsync, query);
+  }
+  absl::StatusOr<Sight> CheckSight(const SightQuery& query) const {
+    return Ask(&Map::CheckSight, &Client::CheckSightAsync, query);
+  }
+  absl::StatusOr<PathVerdict> VerifyPath(const VerifyQuery& query) const {
+    return Ask(&Map::VerifyPath, &Client::VerifyPathAsync, query);
+  }
+  absl::StatusOr<Inspection> Inspect(const InspectQuery& query) const {
+    return Ask(&Map::Inspect, &Client::InspectMapAsync, query);
+  }
+
+ private:
+  struct Remote {
+    Client* client;
+    ReadOptions options;
+  };
+  struct Local {
+    Map map;
+    BuildOptions built;
+    absl::Duration timeout;
+  };
+
+  template <typename Answer, typename Query>
+  absl::StatusOr<Answer> Ask(absl::StatusOr<Answer> (Map::*here)(const Query&, const QueryOptions&)
+                                 const,
+                             auto there, const Query& query) const {
+    if (const auto* remote = std::get_if<Remote>(&map_)) {
+      return Await("searching", (remote->client->*there)(name_, query, remote->options));
+    }
+    ProgressBar progress("searching");
+    const auto show = [&progress] {
+      progress.ShowElapsed();
+      return absl::OkStatus();
+    };
+    const auto& local = std::get<Local>(map_);
+    return (local.map.*here)(query, {.timeout = local.timeout, .pause = show});
+  }
+
+  std::string name_;
+  std::variant<Remote, Local> map_;
+};
+
+}  // namespace gridwend::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "core/grid/position_view.h"
+
+namespace gridwend::core {
+
+// The first closed position that a footprint would partly cover as it slides along a line.
+std::optional<Coord> FirstObstruction(const PositionView& view, Coord from, Coord to);
+
+// The cost of that slide, paying for the dearest position that the footprint partly covers at each
+// moment. Infinite if there is no sight.
+double SlidingCost(const PositionView& view, Coord from, Coord to);
+
+}  // namespace gridwend::core

@@ -1,0 +1,223 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "gridwend/types.h"
+
+// Questions about movement, and their answers. Each answer names the map version that it read.
+namespace gridwend {
+
+// Cells that cost `factor` times as much, from 1 to 10000. Where areas overlap, the highest counts.
+struct AvoidedArea {
+  Rect area;
+  double factor = 1;
+};
+
+// Who moves, and what is in the way for this query alone.
+struct Mover {
+  // Empty picks the map's only agent, or the one named "default".
+  std::string agent;
+  // An agent that the map does not have. It overrides `agent`, and exact search answers for it.
+  std::optional<Agent> own_agent;
+  // Cells that count as walls. These rectangles and the avoided ones may hang over the map's edge.
+  std::vector<Rect> blocked;
+  std::vector<AvoidedArea> avoided;
+};
+
+enum class PathShape {
+  // Every position.
+  kCells,
+  // The start, each turn and the end. Consecutive points share a row, a column or a diagonal.
+  kCorners,
+  // Waypoints with sight between them, or one legal step apart.
+  kAnyAngle,
+  // The cost alone. It is that of a real path, which may not be smoothed.
+  kNone,
+};
+
+// The part of the agent that a radius is measured from.
+enum class RadiusFrom {
+  kPosition,   // Its top-left cell.
+  kFootprint,  // The nearest cell of its footprint.
+};
+
+struct PathQuery {
+  Mover mover;
+  Point start;
+  // The targets are the open positions at most `radius`, in a straight line, from a cell of any
+  // goal. The path goes to the cheapest. One cell is `.goals = {{x, y}}`.
+  std::vector<Rect> goals;
+  double radius = 0;
+  RadiusFrom radius_from = RadiusFrom::kPosition;
+  // A blocked start moves to the nearest open position, if that is at most this far away.
+  double snap_start = 0;
+  // Finds the optimal path by searching the grid, which is much slower.
+  bool exact = false;
+  // When no target can be reached, goes to the reachable position nearest a goal.
+  bool partial = false;
+  // A dearer path gives PathStatus::kLimit. It also bounds the work.
+  std::optional<double> max_cost;
+  PathShape shape = PathShape::kCells;
+};
+
+enum class PathStatus { kFound, kPartial, kStartBlocked, kGoalBlocked, kNoPath, kLimit };
+
+// "found", "start_blocked" and so on.
+std::string ToString(PathStatus status);
+
+struct Path {
+  uint64_t version = 0;
+  PathStatus status = PathStatus::kNoPath;
+  // The rest is set only if has_route(). The cost is that along the grid, whatever the shape.
+  double cost = 0;
+  std::vector<Point> points;
+  // The two ends, also when the shape has no points.
+  Point start;
+  Point end;
+  // The goal that the end is in range of, or nearest to; the first of them on a tie.
+  int goal_index = 0;
+
+  bool has_route() const { return status == PathStatus::kFound || status == PathStatus::kPartial; }
+};
+
+// One answer for each query of a batch, in order. A bad query fails alone.
+using PathBatch = std::vector<absl::StatusOr<Path>>;
+
+// Every position of a path, from its corners.
+std::vector<Point> ExpandCorners(std::span<const Point> corners);
+
+struct RangeQuery {
+  Mover mover;
+  Point start;
+  // A position that costs exactly this much is within reach.
+  double budget = 0;
+};
+
+struct FlowQuery {
+  Mover mover;
+  // Each open position in one is a goal. One cell is `.goals = {{x, y}}`.
+  std::vector<Rect> goals;
+  // Narrows the list, not the routes.
+  std::optional<Rect> window;
+};
+
+struct FieldCell {
+  Point position;
+  double cost = 0;
+  // Add it to the position to go back toward a range's start, or on toward a flow field's goal. It
+  // is 0,0 on the start or a goal.
+  Point step;
+};
+
+// A movement range or a flow field. Its costs are exact.
+struct CostField {
+  uint64_t version = 0;
+  // The range's start is blocked, or all of the flow field's goals are. There are no cells then.
+  bool blocked = false;
+  // In reading order.
+  std::vector<FieldCell> cells;
+
+  // Null for a position that is not in the field.
+  const FieldCell* Find(Point position) const;
+};
+
+struct MatrixQuery {
+  Mover mover;
+  std::vector<Point> starts;
+  std::vector<Point> goals;
+  bool exact = false;
+};
+
+struct CostMatrix {
+  uint64_t version = 0;
+  // costs[start][goal]. Infinity stands for no path, a blocked start or a blocked goal.
+  std::vector<std::vector<double>> costs;
+};
+
+struct NearestQuery {
+  Mover mover;
+  Point point;
+  // Only positions that the agent can reach from here count. None does if this one is blocked.
+  std::optional<Point> reachable_from;
+};
+
+struct Nearest {
+  uint64_t version = 0;
+  // The open position closest in a straight line: on a tie, the lower y, then the lower x.
+  std::optional<Point> position;
+};
+
+struct SightQuery {
+  Mover mover;
+  Point start;
+  Point end;
+};
+
+struct Sight {
+  uint64_t version = 0;
+  // The footprint, slid along the straight line, covers no part of a wall.
+  bool clear = false;
+  // Otherwise, the first closed position along the line.
+  Point blocked_at;
+};
+
+struct VerifyQuery {
+  Mover mover;
+  // One or more: cells or corners, unless `any_angle` is set.
+  std::vector<Point> points;
+  // The points are those of PathShape::kAnyAngle, and the cost is that of their straight lines.
+  bool any_angle = false;
+};
+
+struct PathVerdict {
+  uint64_t version = 0;
+  bool valid = false;
+  // Of the whole path if it is valid, or else of the part before the break.
+  double cost = 0;
+  // If it is not valid: the first position that cannot be stood on or stepped to, and the index of
+  // the first given point at or after it.
+  Point broken_at;
+  int broken_index = 0;
+};
+
+enum class InspectLayer {
+  // For each cell, the side of the largest square, up to 32, that the agent could cross and that
+  // has the cell as its top-left.
+  kClearance,
+  // For each position, 0 if it is closed, or else a number that it shares with exactly the
+  // positions that it can reach.
+  kRegions,
+  // The abstract graph, in the clusters whose top-left cell lies in the window.
+  kGraph,
+};
+
+struct InspectQuery {
+  // Empty picks the map's only agent, or the one named "default".
+  std::string agent;
+  InspectLayer layer = InspectLayer::kClearance;
+  // It must lie on the map. Unset means the whole map.
+  std::optional<Rect> window;
+};
+
+struct GraphEdge {
+  Point from;
+  Point to;
+  double cost = 0;
+};
+
+struct Inspection {
+  uint64_t version = 0;
+  Rect window;
+  // For clearance and regions: a value for each cell of the window, row by row.
+  std::vector<uint32_t> values;
+  // For the graph: the transitions between clusters, and the edges inside them.
+  std::vector<Point> transitions;
+  std::vector<GraphEdge> edges;
+};
+
+}  // namespace gridwend

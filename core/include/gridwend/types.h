@@ -1,0 +1,127 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <numbers>
+#include <string>
+#include <vector>
+
+// Cells and rules. Later releases may add members at the end of any struct, and values to any
+// enum, so initialise structs by name and give a switch its default.
+namespace gridwend {
+
+// A cell, or the position of an agent: the top-left cell of its footprint. y runs down.
+struct Point {
+  int x = 0;
+  int y = 0;
+
+  friend bool operator==(Point, Point) = default;
+};
+
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 1;
+  int height = 1;
+
+  static Rect Of(Point cell) { return {cell.x, cell.y, 1, 1}; }
+
+  friend bool operator==(const Rect&, const Rect&) = default;
+};
+
+// How many of the two positions beside a diagonal step must be open: both, one, or neither.
+enum class Diagonals { kNone, kStrict, kOneSide, kAlways };
+
+// Whose weight a step pays: the position entered, the one left, or their mean.
+enum class Charge { kEnter, kLeave, kMean };
+
+struct Terrain {
+  std::string name;
+  // The printable ASCII characters that stand for it in a Grid. Edits write the first.
+  std::string symbols;
+
+  friend bool operator==(const Terrain&, const Terrain&) = default;
+};
+
+struct Agent {
+  std::string name;
+  // The side of its square footprint.
+  int size = 1;
+  // By terrain name. Any other terrain is a wall to this agent.
+  std::map<std::string, double> costs;
+
+  friend bool operator==(const Agent&, const Agent&) = default;
+};
+
+struct Rules {
+  std::vector<Terrain> terrains;
+  std::vector<Agent> agents;
+  Diagonals diagonals = Diagonals::kStrict;
+  double diagonal_cost = std::numbers::sqrt2;
+  Charge charge = Charge::kEnter;
+
+  friend bool operator==(const Rules&, const Rules&) = default;
+};
+
+// Ground ".G", swamp "S", trees "T", water "W" and wall "@O#", with one agent, "default", that
+// crosses ground and swamp at cost 1. The Moving AI benchmarks' optimal lengths hold under them.
+Rules DefaultRules();
+
+// A map's cells, each the symbol of a terrain.
+struct Grid {
+  int width = 0;
+  int height = 0;
+  // The rows, one after another, with no line breaks.
+  std::string cells;
+  // The editor's coordinates of cell 0,0, for a level that does not start there. It is only kept
+  // and reported: every other coordinate counts from 0,0.
+  Point origin;
+
+  // `cell` must lie on the grid.
+  char at(Point cell) const {
+    return cells[static_cast<size_t>(cell.y) * static_cast<size_t>(width) +
+                 static_cast<size_t>(cell.x)];
+  }
+
+  friend bool operator==(const Grid&, const Grid&) = default;
+};
+
+// Sets every cell of `area` to the terrain of that name.
+struct CellEdit {
+  Rect area;
+  std::string terrain;
+
+  friend bool operator==(const CellEdit&, const CellEdit&) = default;
+};
+
+enum class Quality {
+  kHigh,     // The fastest queries and the best paths.
+  kCompact,  // The smallest graph.
+};
+
+// What decides a map's paths, beside its cells and rules.
+struct BuildOptions {
+  // From 4 to 128.
+  int cluster_size = 32;
+  Quality quality = Quality::kHigh;
+
+  friend bool operator==(const BuildOptions&, const BuildOptions&) = default;
+};
+
+// The size of a map's abstract graph.
+struct GraphCounts {
+  int64_t nodes = 0;
+  int64_t edges = 0;
+  // Every agent's nodes and edges, before either kind of dominance.
+  int64_t unpruned_nodes = 0;
+  int64_t unpruned_edges = 0;
+
+  friend bool operator==(const GraphCounts&, const GraphCounts&) = default;
+};
+
+// "3,4" and "3,4,2,2". A one-cell rectangle prints as a point.
+std::string ToString(Point point);
+std::string ToString(const Rect& rect);
+
+}  // namespace gridwend

@@ -1,0 +1,171 @@
+#include "core/query/questions.h"
+
+#include <algorithm>
+
+#include "core/base/status_macros.h"
+#include "core/grid/corners.h"
+#include "core/query/goal_areas.h"
+#include "core/query/router.h"
+#include "core/refine/waypoints.h"
+#include "core/regions/nearest_positions.h"
+
+namespace gridwend::core {
+namespace {
+
+void KeepReachable(const PositionView& view, const RegionTree& regions, Coord start,
+                   std::vector<Coord>& targets) {
+  const uint32_t region = regions.RegionAt(start);
+  Coord previous = start;
+  bool reachable = true;
+  std::erase_if(targets, [&](Coord target) {
+    const Coord step = target - previous;
+    if (CountSteps(step) != 1 || !view.IsLegalStep(previous, step))
+      reachable = regions.RegionAt(target) == region;
+    previous = target;
+    return !reachable;
+  });
+}
+
+// Decides the outcome of one query.
+class PathFinder {
+ public:
+  PathFinder(QueryMap& map, const PathQuery& query, Coord start, Goals goals, Scratch& scratch)
+      : query_(query),
+        map_(map),
+        goals_(std::move(goals), query.radius, query.radius_from, map.view()),
+        scratch_(scratch),
+        targets_(scratch.targets),
+        start_(start),
+        exact_(query.exact || map.layer() == nullptr),
+        bound_(query.max_cost.value_or(kInfinity) * (1 + kRounding)) {}
+
+  absl::StatusOr<Path> Find() {
+    if (!map_.view().IsOpen(start_)) GRIDWEND_RETURN_IF_ERROR(SnapStart());
+    if (!map_.view().IsOpen(start_)) return Path{.status = PathStatus::kStartBlocked};
+    if (goals_.Contains(start_)) {
+      scratch_.corners = {start_};
+      return Answer(PathStatus::kFound, {0, start_});
+    }
+    GRIDWEND_RETURN_IF_ERROR(goals_.ListRims(map_.interrupt(), targets_));
+    const bool any_rim = !targets_.empty();
+    if (any_rim && map_.layer() != nullptr)
+      KeepReachable(map_.view(), map_.layer()->regions, start_, targets_);
+    // Exact search would flood the map to learn that the query's walls cut the targets off.
+    if (exact_ && map_.layer() != nullptr) GRIDWEND_RETURN_IF_ERROR(DropCutOffTargets());
+    if (!targets_.empty()) {
+      GRIDWEND_ASSIGN_OR_RETURN(const Route route, RouteTo(targets_, bound_));
+      if (route.found()) return Answer(PathStatus::kFound, route);
+      if (query_.max_cost) GRIDWEND_RETURN_IF_ERROR(DropCutOffTargets());
+      if (query_.max_cost && !targets_.empty()) return Path{.status = PathStatus::kLimit};
+    }
+    if (query_.partial) return FindPartial();
+    GRIDWEND_ASSIGN_OR_RETURN(const bool any_open,
+                              any_rim ? true : goals_.AnyOpen(map_.interrupt()));
+    return Path{.status = any_open ? PathStatus::kNoPath : PathStatus::kGoalBlocked};
+  }
+
+ private:
+  absl::Status SnapStart() {
+    if (query_.snap_start < 1) return absl::OkStatus();
+    GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map_.Regions());
+    const Box from = Box::Of(start_);
+    const std::vector<Coord> nearest =
+        FindNearestPositions(map_.view().lattice(), *regions, {&from, 1}, std::nullopt);
+    if (!nearest.empty() && map_.view().lattice().SquaredDistance(from, nearest[0]) <=
+                                SquaredRadius(query_.snap_start)) {
+      start_ = nearest[0];
+    }
+    return absl::OkStatus();
+  }
+
+  // Those that the layer's regions could not rule out.
+  absl::Status DropCutOffTargets() {
+    if (map_.keeps_regions() || targets_.empty()) return absl::OkStatus();
+    GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map_.Regions());
+    KeepReachable(map_.view(), *regions, start_, targets_);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Route> RouteTo(std::span<Coord> targets, double bound) {
+    Router router(map_, start_, query_.shape != PathShape::kNone, scratch_);
+    return exact_ ? router.FindExact(targets, bound) : router.Find(targets, bound);
+  }
+
+  absl::StatusOr<Path> FindPartial() {
+    GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map_.Regions());
+    std::vector<Coord> ties = FindNearestPositions(map_.view().lattice(), *regions, goals_.cores(),
+                                                   regions->RegionAt(start_));
+    targets_ = ties;
+    // Which end is chosen must not depend on the limit, so only exact search is bounded by it.
+    GRIDWEND_ASSIGN_OR_RETURN(const Route route, RouteTo(targets_, exact_ ? bound_ : kInfinity));
+    if (!route.found()) return Path{.status = PathStatus::kLimit};
+    Path result = Answer(PathStatus::kPartial, route);
+    const double equal = route.cost * (1 + kRounding);
+    // The first tie that costs as little lies from `first` to `last`. Most often it is the last, so
+    // all the others are tried together before they are halved.
+    auto first = ties.begin();
+    auto last = std::find(first, ties.end(), route.end);
+    for (auto end = last; first != last; end = first + (last - first + 1) / 2) {
+      GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
+      targets_.assign(first, end);
+      GRIDWEND_ASSIGN_OR_RETURN(const Route other, RouteTo(targets_, equal));
+      if (other.cost <= equal) {
+        result = Answer(PathStatus::kPartial, other);
+        last = std::find(first, end, other.end);
+      } else {
+        first = end;
+      }
+    }
+    return result;
+  }
+
+  Path Answer(PathStatus status, const Route& route) const {
+    if (route.cost > bound_) return {.status = PathStatus::kLimit};
+    const Frame frame = map_.snapshot().frame();
+    return {.status = status,
+            .cost = route.cost,
+            .points = ShapePoints(frame),
+            .start = frame.Show(start_),
+            .end = frame.Show(route.end),
+            .goal_index = goals_.NearestGoal(route.end)};
+  }
+
+  std::vector<Point> ShapePoints(const Frame& frame) const {
+    switch (query_.shape) {
+      case PathShape::kCorners:
+        return frame.Show(scratch_.corners);
+      case PathShape::kCells:
+        return ExpandCorners(frame.Show(scratch_.corners));
+      case PathShape::kAnyAngle:
+        return frame.Show(CornersToWaypoints(map_.view(), scratch_.corners));
+      case PathShape::kNone:
+        break;
+    }
+    return {};
+  }
+
+  const PathQuery& query_;
+  QueryMap& map_;
+  GoalAreas goals_;
+  Scratch& scratch_;
+  std::vector<Coord>& targets_;
+  Coord start_;
+  bool exact_;
+  double bound_;
+};
+
+}  // namespace
+
+absl::StatusOr<Path> FindPath(const Snapshot& snapshot, const PathQuery& query,
+                              QueryContext& context) {
+  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
+  GRIDWEND_ASSIGN_OR_RETURN(const Coord start, snapshot.frame().Place("start", query.start));
+  GRIDWEND_ASSIGN_OR_RETURN(Goals goals, PlaceGoals(snapshot.frame(), query.goals));
+  GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("radius", query.radius));
+  GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("snap_start", query.snap_start));
+  GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("max_cost", query.max_cost.value_or(0)));
+  QueryMap map(snapshot, mover, context);
+  return PathFinder(map, query, start, std::move(goals), context.scratch()).Find();
+}
+
+}  // namespace gridwend::core

@@ -1,0 +1,86 @@
+#include "core/query/query_map.h"
+
+#include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
+
+namespace gridwend::core {
+namespace {
+
+absl::Status CheckRectCount(const char* kind, size_t count) {
+  if (count <= kMaxOverlayRects) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("the query has ", count, " ", kind,
+                                                 " rectangles; the limit is ", kMaxOverlayRects));
+}
+
+absl::Status PlaceOverlay(const Frame& frame, const Mover& mover, Overlay& overlay) {
+  GRIDWEND_RETURN_IF_ERROR(CheckRectCount("blocked", mover.blocked.size()));
+  GRIDWEND_RETURN_IF_ERROR(CheckRectCount("avoided", mover.avoided.size()));
+  for (const Rect& area : mover.blocked) {
+    GRIDWEND_ASSIGN_OR_RETURN(overlay.blocked.emplace_back(), frame.Clip("blocked area", area));
+  }
+  for (const auto& [area, factor] : mover.avoided) {
+    GRIDWEND_ASSIGN_OR_RETURN(const Box part, frame.Clip("avoided area", area));
+    if (!(factor >= 1 && factor <= kMaxAvoidFactor)) {
+      return absl::InvalidArgumentError(absl::StrCat("avoided area ", ToString(area),
+                                                     " has factor ", factor,
+                                                     "; it must be from 1 to ", kMaxAvoidFactor));
+    }
+    overlay.avoided.push_back({part, factor});
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<PlacedMover> PlaceMover(const Snapshot& snapshot, const Mover& mover) {
+  PlacedMover placed;
+  GRIDWEND_RETURN_IF_ERROR(PlaceOverlay(snapshot.frame(), mover, placed.overlay));
+  if (mover.own_agent) {
+    GRIDWEND_RETURN_IF_ERROR(ValidateAgent(*mover.own_agent, snapshot.rules()));
+    placed.own_mobility = std::make_unique<Mobility>(snapshot.rules(), *mover.own_agent);
+  } else {
+    GRIDWEND_ASSIGN_OR_RETURN(placed.agent, FindAgent(snapshot.rules(), mover.agent));
+  }
+  return placed;
+}
+
+absl::Status CheckNotNegative(const char* what, double value) {
+  if (value >= 0) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(what, " is ", value, "; it must be a number of at least 0"));
+}
+
+absl::StatusOr<Goals> PlaceGoals(const Frame& frame, std::span<const Rect> goals) {
+  if (goals.empty() || goals.size() > kMaxGoals) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the query has ", goals.size(), " goals; it needs 1 to ", kMaxGoals));
+  }
+  Goals placed;
+  for (const Rect& goal : goals) {
+    GRIDWEND_ASSIGN_OR_RETURN(placed.emplace_back(), frame.Place("goal", goal));
+  }
+  return placed;
+}
+
+QueryMap::QueryMap(const Snapshot& snapshot, const PlacedMover& mover, QueryContext& context)
+    : snapshot_(snapshot),
+      mover_(mover),
+      context_(context),
+      layer_(mover.own_mobility ? nullptr : &snapshot.layer(mover.agent)),
+      view_(snapshot.cells(), layer_ != nullptr ? layer_->mobility : *mover.own_mobility,
+            layer_ != nullptr ? &layer_->positions : nullptr, mover.overlay) {}
+
+absl::StatusOr<const RegionTree*> QueryMap::Regions() {
+  if (keeps_regions()) return &layer_->regions;
+  if (own_regions_) return &*own_regions_;
+  RegionTree regions = layer_ != nullptr ? layer_->regions : RegionTree(view_.bounds());
+  std::vector<Box> changed;
+  changed.reserve(mover_.overlay.blocked.size());
+  for (const Box& area : mover_.overlay.blocked)
+    changed.push_back(view_.mobility().PositionsOver(area));
+  if (layer_ == nullptr) changed = {view_.bounds()};
+  GRIDWEND_RETURN_IF_ERROR(regions.Rebuild(view_, changed, {.interrupt = interrupt()}));
+  return &own_regions_.emplace(std::move(regions));
+}
+
+}  // namespace gridwend::core

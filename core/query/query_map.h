@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
+#include "core/hierarchy/agent_layer.h"
+#include "core/query/questions.h"
+#include "core/snapshot/snapshot.h"
+
+namespace gridwend::core {
+
+// InvalidArgument unless `value` is a number of at least 0. Infinity is one.
+absl::Status CheckNotNegative(const char* what, double value);
+
+using Goals = absl::InlinedVector<Box, 4>;
+
+// InvalidArgument unless there are 1 to kMaxGoals, all on the map.
+absl::StatusOr<Goals> PlaceGoals(const Frame& frame, std::span<const Rect> goals);
+
+// A Mover that has been checked, in the engine's terms.
+struct PlacedMover {
+  // An index into the rules' agents, unless the query brings its own.
+  int agent = 0;
+  std::unique_ptr<const Mobility> own_mobility;
+  Overlay overlay;
+};
+
+absl::StatusOr<PlacedMover> PlaceMover(const Snapshot& snapshot, const Mover& mover);
+
+// The map as one query sees it. It borrows its arguments.
+class QueryMap {
+ public:
+  QueryMap(const Snapshot& snapshot, const PlacedMover& mover, QueryContext& context);
+
+  const Snapshot& snapshot() const { return snapshot_; }
+  const Interrupt& interrupt() const { return context_.interrupt(); }
+  int agent() const { return mover_.agent; }
+  // Null for an agent of the query's own.
+  const AgentLayer* layer() const { return layer_; }
+  const PositionView& view() const { return view_; }
+
+  // Whether the layer's regions hold for this query.
+  bool keeps_regions() const { return layer_ != nullptr && mover_.overlay.blocked.empty(); }
+  // The regions that do hold. If they are not the layer's, the first call works them out.
+  absl::StatusOr<const RegionTree*> Regions();
+
+ private:
+  const Snapshot& snapshot_;
+  const PlacedMover& mover_;
+  QueryContext& context_;
+  const AgentLayer* layer_;
+  PositionView view_;
+  std::optional<RegionTree> own_regions_;
+};
+
+}  // namespace gridwend::core

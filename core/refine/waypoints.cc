@@ -1,0 +1,95 @@
+#include "core/refine/waypoints.h"
+
+#include <cmath>
+
+#include "core/grid/sight.h"
+
+namespace gridwend::core {
+namespace {
+
+struct Waypoint {
+  Coord at;
+  // Of the line that ends here, with diagonal steps at their true length.
+  double cost;
+};
+
+// The corners, and both ends of each step that cuts a corner and so has no sight.
+std::vector<Coord> SplitAtBlindSteps(const PositionView& view, std::span<const Coord> corners) {
+  std::vector<Coord> stops = {corners[0]};
+  for (size_t i = 1; i < corners.size(); ++i) {
+    const Coord step = Sign(corners[i] - corners[i - 1]);
+    for (Coord at = corners[i - 1]; at != corners[i]; at = at + step) {
+      if (view.IsOpen(at + Coord{step.x, 0}) && view.IsOpen(at + Coord{0, step.y})) continue;
+      if (stops.back() != at) stops.push_back(at);
+      stops.push_back(at + step);
+    }
+    if (stops.back() != corners[i]) stops.push_back(corners[i]);
+  }
+  return stops;
+}
+
+// Drops each waypoint that a straight line can pass at no more cost.
+void DropNeedless(const PositionView& view, std::vector<Waypoint>& waypoints) {
+  size_t kept = 0;
+  for (Waypoint next : waypoints) {
+    for (; kept >= 2; --kept) {
+      const double direct = SlidingCost(view, waypoints[kept - 2].at, next.at);
+      if (direct > (waypoints[kept - 1].cost + next.cost) * (1 + kRounding)) break;
+      next.cost = direct;
+    }
+    waypoints[kept++] = next;
+  }
+  waypoints.resize(kept);
+}
+
+// Moves a turn along one of its lines in ever smaller strides, wherever both lines together get
+// shorter and cheaper. A grid path's corners can lie far from the obstacle that they go round.
+void PullTurn(const PositionView& view, Coord before, Waypoint& turn, Waypoint& after,
+              Coord toward) {
+  const auto length_via = [&](Coord at) {
+    return view.lattice().StraightLength(at - before) +
+           view.lattice().StraightLength(after.at - at);
+  };
+  for (int stride = CountSteps(toward - turn.at) / 2; stride > 0; stride /= 2) {
+    const Coord line = toward - turn.at;
+    const double share = static_cast<double>(stride) / CountSteps(line);
+    const Coord at = turn.at + Coord{static_cast<int>(std::lround(line.x * share)),
+                                     static_cast<int>(std::lround(line.y * share))};
+    if (at == before || at == after.at || length_via(at) >= length_via(turn.at)) continue;
+    const double first = SlidingCost(view, before, at);
+    if (first == kInfinity) continue;
+    const double second = SlidingCost(view, at, after.at);
+    if (first + second >= turn.cost + after.cost) continue;
+    turn = {at, first};
+    after.cost = second;
+  }
+}
+
+}  // namespace
+
+std::vector<Coord> CornersToWaypoints(const PositionView& view, std::span<const Coord> corners) {
+  std::vector<Waypoint> waypoints;
+  for (const Coord stop : SplitAtBlindSteps(view, corners)) {
+    double cost = 0;
+    if (!waypoints.empty()) {
+      const Coord from = waypoints.back().at;
+      cost = view.LineCost(from, stop) * view.lattice().StraightLength(stop - from) /
+             view.lattice().OpenLength(stop - from);
+    }
+    waypoints.push_back({stop, cost});
+  }
+  DropNeedless(view, waypoints);
+  for (size_t i = 1; i + 1 < waypoints.size(); ++i) {
+    // A move along one line can free the turn to move along the other.
+    for (const size_t neighbour : {i - 1, i + 1, i - 1, i + 1}) {
+      PullTurn(view, waypoints[i - 1].at, waypoints[i], waypoints[i + 1], waypoints[neighbour].at);
+    }
+  }
+  DropNeedless(view, waypoints);
+  std::vector<Coord> points;
+  points.reserve(waypoints.size());
+  for (const Waypoint& waypoint : waypoints) points.push_back(waypoint.at);
+  return points;
+}
+
+}  // namespace gridwend::core

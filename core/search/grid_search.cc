@@ -1,0 +1,63 @@
+#include "core/search/grid_search.h"
+
+#include <algorithm>
+
+#include "core/grid/corners.h"
+
+namespace gridwend::core {
+
+constinit const std::array<std::array<uint8_t, 256>, kDirections + 1> GridSearch::kRedundantMoves =
+    [] {
+      std::array<std::array<uint8_t, 256>, kDirections + 1> table{};
+      for (int first = 0; first < kDirections; ++first) {
+        for (int second = 0; second < kDirections; ++second) {
+          const Coord both = {kSteps[first].x + kSteps[second].x,
+                              kSteps[first].y + kSteps[second].y};
+          const auto direct = std::find(kSteps.begin(), kSteps.end(), both) - kSteps.begin();
+          for (unsigned moves = 0; moves < 256; ++moves) {
+            if (both == Coord{} || (moves >> direct & 1) != 0) table[first][moves] |= 1 << second;
+          }
+        }
+      }
+      return table;
+    }();
+
+Box WindowInReach(const PositionView& view, Coord start, double budget) {
+  const int steps =
+      static_cast<int>(std::min<double>(budget / view.mobility().cheapest + 1, kMaxMapSide));
+  return Box::Of(start).Grown(steps, steps).Intersect(view.bounds());
+}
+
+void GridSearch::Begin(const PositionView& view, const Box& window, Heading heading) {
+  const Mobility& mobility = view.mobility();
+  view_ = &view;
+  window_ = window;
+  own_share_ = heading == Heading::kAway ? mobility.left_share : 1 - mobility.left_share;
+  const double weight = view.uniform() ? mobility.cheapest : 1;
+  step_costs_ = {weight, weight * mobility.lattice.diagonal_length()};
+  for (int direction = 0; direction < kDirections; ++direction) {
+    offsets_[direction] = IndexOf(window.origin() + kSteps[direction]);
+  }
+  if (++search_ == 0 || std::ssize(cells_) < window.area()) {
+    cells_.assign(std::max<size_t>(cells_.size(), window.area()), Cell{});
+    search_ = 1;
+  }
+  heap_.Clear();
+  level_.clear();
+}
+
+void GridSearch::AddSource(Coord position, double estimate) {
+  Touch(IndexOf(position)).cost = 0;
+  heap_.Push({estimate, Pack(position)});
+}
+
+void GridSearch::ReadCorners(Coord end, std::vector<Coord>& corners) const {
+  corners.assign(1, end);
+  for (int direction = 0; (direction = cells_[IndexOf(end)].came_by) != kFromSource;) {
+    end = end - kSteps[direction];
+    AppendCorner(corners, end);
+  }
+  std::reverse(corners.begin(), corners.end());
+}
+
+}  // namespace gridwend::core

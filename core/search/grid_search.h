@@ -1,0 +1,153 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/base/interrupt.h"
+#include "core/base/min_heap.h"
+#include "core/grid/position_view.h"
+#include "core/hierarchy/sector.h"
+
+namespace gridwend::core {
+
+// A window that no path from `start` leaves unless it costs more than `budget`.
+Box WindowInReach(const PositionView& view, Coord start, double budget);
+
+// A* or Dijkstra's method, position by position, inside a window. It keeps its memory between
+// searches.
+class GridSearch {
+ public:
+  static constexpr uint8_t kFromSource = kDirections;
+
+  struct Cell {
+    double cost;
+    uint32_t search;
+    // The direction in which the search came here.
+    uint8_t came_by;
+    // The directions in which the cell before this one could step.
+    uint8_t moves_before;
+    bool settled;
+    bool is_target;
+  };
+
+  // Costs are those of paths away from the sources, or toward them.
+  void Begin(const PositionView& view, const Box& window, Heading heading);
+  // Both take open positions in the window.
+  void AddSource(Coord position, double estimate);
+  // Says whether it was not one already.
+  bool MarkTarget(Coord position) {
+    return !std::exchange(Touch(IndexOf(position)).is_target, true);
+  }
+
+  // Settles positions in order of cost plus `estimate(position)`, which must be consistent, until
+  // that would pass `bound` or `visit(position, cell)` returns false.
+  template <typename Estimate, typename Visit>
+  absl::Status Run(const Estimate& estimate, double bound, const Interrupt& interrupt,
+                   const Visit& visit) {
+    return view_->uniform() ? RunOn<true>(estimate, bound, interrupt, visit)
+                            : RunOn<false>(estimate, bound, interrupt, visit);
+  }
+
+  // Null unless the search has settled the position, which must lie in the window.
+  const Cell* Settled(Coord position) const {
+    const Cell& cell = cells_[IndexOf(position)];
+    return cell.search == search_ && cell.settled ? &cell : nullptr;
+  }
+
+  // The path from a source to a settled position.
+  void ReadCorners(Coord end, std::vector<Coord>& corners) const;
+
+ private:
+  static constexpr uint32_t kSettledBetweenPolls = 1 << 14;
+  // Equal costs differ by this much when they are summed in another order.
+  static constexpr double kSumError = 1e-12;
+
+  // By the direction of a step and the moves of the position that it left: the directions from
+  // its end that lead nowhere that the position left cannot reach as cheaply, at one weight.
+  static const std::array<std::array<uint8_t, 256>, kDirections + 1> kRedundantMoves;
+
+  static uint32_t Pack(Coord p) { return static_cast<uint32_t>(p.y) << 16 | p.x; }
+  static Coord Unpack(uint32_t id) {
+    return {static_cast<int>(id & 0xffff), static_cast<int>(id >> 16)};
+  }
+
+  ptrdiff_t IndexOf(Coord p) const {
+    return ptrdiff_t{p.y - window_.y} * window_.width + p.x - window_.x;
+  }
+
+  Cell& Touch(ptrdiff_t index) {
+    Cell& cell = cells_[index];
+    if (cell.search != search_) cell = {kInfinity, search_, kFromSource, 0, false, false};
+    return cell;
+  }
+
+  template <bool kUniform, typename Estimate, typename Visit>
+  absl::Status RunOn(const Estimate& estimate, double bound, const Interrupt& interrupt,
+                     const Visit& visit) {
+    double level = 0;
+    for (uint32_t settled = 1; !level_.empty() || !heap_.empty();) {
+      uint32_t id = 0;
+      if (level_.empty()) {
+        const MinHeap::Entry entry = heap_.Pop();
+        if (entry.key > bound) break;
+        id = entry.id;
+        level = entry.key * (1 + kSumError);
+      } else {
+        id = level_.back();
+        level_.pop_back();
+      }
+      const Coord at = Unpack(id);
+      Cell& cell = cells_[IndexOf(at)];
+      if (cell.settled) continue;
+      cell.settled = true;
+      if (!visit(at, cell)) break;
+      Expand<kUniform>(at, cell, estimate, level, bound);
+      if (++settled % kSettledBetweenPolls != 0) continue;
+      if (absl::Status status = Poll(interrupt); !status.ok()) return status;
+    }
+    return absl::OkStatus();
+  }
+
+  template <bool kUniform, typename Estimate>
+  void Expand(Coord at, Cell& cell, const Estimate& estimate, double level, double bound) {
+    const unsigned moves = view_->MovesAt(at) & MovesWithin(window_, at);
+    unsigned left = kUniform ? moves & ~kRedundantMoves[cell.came_by][cell.moves_before] : moves;
+    const double own_weight = kUniform ? 0 : view_->WeightAt(at) * own_share_;
+    const ptrdiff_t index = &cell - cells_.data();
+    for (; left != 0; left &= left - 1) {
+      const int direction = std::countr_zero(left);
+      const Coord next = at + kSteps[direction];
+      double step = step_costs_[direction & 1];
+      if (!kUniform) step *= own_weight + view_->WeightAt(next) * (1 - own_share_);
+      const double cost = cell.cost + step;
+      Cell& reached = Touch(index + offsets_[direction]);
+      if (cost * (1 + kSumError) >= reached.cost || reached.settled) continue;
+      reached.cost = cost;
+      reached.came_by = direction;
+      reached.moves_before = moves;
+      const double key = cost + estimate(next);
+      if (key <= level) {
+        level_.push_back(Pack(next));
+      } else if (key <= bound) {
+        heap_.Push({key, Pack(next)});
+      }
+    }
+  }
+
+  const PositionView* view_ = nullptr;
+  Box window_;
+  double own_share_ = 0;
+  std::array<double, 2> step_costs_{};
+  std::array<ptrdiff_t, kDirections> offsets_{};
+  uint32_t search_ = 0;
+  std::vector<Cell> cells_;
+  MinHeap heap_;
+  // Open cells that tie with the one last taken from the heap. Taking the newest first spares the
+  // heap, and heads straight for the target over open ground.
+  std::vector<uint32_t> level_;
+};
+
+}  // namespace gridwend::core

@@ -1,0 +1,50 @@
+#include "core/search/targets.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace gridwend::core {
+
+Targets::Targets(const BlockLayout& layout, const Mobility& mobility, Coord start,
+                 std::span<Coord> points)
+    : points_(points) {
+  const auto key = [&](Coord p) { return std::tuple(layout.IndexOf(layout.HomeOf(p)), p.y, p.x); };
+  std::sort(points.begin(), points.end(), [&](Coord a, Coord b) { return key(a) < key(b); });
+  double least = kInfinity;
+  for (const Coord& point : points) {
+    const Coord cluster = layout.HomeOf(point);
+    if (groups_.empty() || groups_.back().cluster != cluster) {
+      groups_.push_back({cluster, Box::Of(point), {&point, 0}, kInfinity});
+    }
+    Group& group = groups_.back();
+    const double bound = mobility.LowerBound(point - start);
+    group.box = group.box.Enclose(Box::Of(point));
+    group.points = {group.points.data(), group.points.size() + 1};
+    group.least_cost = std::min(group.least_cost, bound);
+    if (bound < least) nearest_ = point;
+    least = std::min(least, bound);
+  }
+  std::sort(groups_.begin(), groups_.end(), [](const Group& a, const Group& b) {
+    return std::pair(a.least_cost, a.points.data()) < std::pair(b.least_cost, b.points.data());
+  });
+}
+
+absl::InlinedVector<Box, 16> Targets::Cover() const {
+  constexpr size_t kMostBoxes = 16;
+  absl::InlinedVector<Box, 16> boxes;
+  for (const Group& group : groups_) {
+    const auto growth = [&](const Box& box) { return box.Enclose(group.box).area() - box.area(); };
+    auto* snuggest = std::min_element(boxes.begin(), boxes.end(), [&](const Box& a, const Box& b) {
+      return growth(a) < growth(b);
+    });
+    if (boxes.size() == kMostBoxes ||
+        (!boxes.empty() && snuggest->Grown(1, 1).Overlaps(group.box))) {
+      *snuggest = snuggest->Enclose(group.box);
+    } else {
+      boxes.push_back(group.box);
+    }
+  }
+  return boxes;
+}
+
+}  // namespace gridwend::core

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "core/base/interrupt.h"
+
+namespace gridwend::core {
+
+inline constexpr int kMinClusterSize = 4;
+inline constexpr int kMaxClusterSize = 128;
+
+// How a build or a rebuild runs. None of it changes the result.
+struct BuildControl {
+  // The most threads to use; 0 means one a core. Small rebuilds stay on the caller's thread.
+  int threads = 0;
+  // If the work would need more new memory than this, it fails with ResourceExhausted before it
+  // links any cluster. Negative means no limit.
+  int64_t max_new_bytes = -1;
+  // Called on the caller's thread only.
+  Interrupt interrupt;
+  // Called now and then on the caller's thread with the fraction done, from 0 to 1.
+  std::function<void(double)> progress;
+};
+
+}  // namespace gridwend::core

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "gridwend/queries.h"
+#include "gridwend/v1/pathfinder.pb.h"
+#include "proto/wire/ways.h"
+
+// The values whose form on the wire is not their plain one: lists, packed lists and times.
+namespace gridwend::wire {
+
+template <typename T>
+using Numbers = google::protobuf::RepeatedField<T>;
+using CostsByName = google::protobuf::Map<std::string, double>;
+
+template <typename T, typename Message>
+void Carry(Writer& way, const std::vector<T>& items,
+           google::protobuf::RepeatedPtrField<Message>& list) {
+  for (const T& item : items) Carry(way, item, *list.Add());
+}
+template <typename T, typename Message>
+void Carry(Reader& way, std::vector<T>& items,
+           const google::protobuf::RepeatedPtrField<Message>& list) {
+  for (const Message& message : list) Carry(way, items.emplace_back(), message);
+}
+
+template <typename T>
+void Carry(Writer& /*way*/, const std::vector<T>& items, Numbers<T>& list) {
+  list.Add(items.begin(), items.end());
+}
+template <typename T>
+void Carry(Reader& /*way*/, std::vector<T>& items, const Numbers<T>& list) {
+  items.insert(items.end(), list.begin(), list.end());
+}
+
+void Carry(Writer& way, const std::map<std::string, double>& items, CostsByName& list);
+void Carry(Reader& way, std::map<std::string, double>& items, const CostsByName& list);
+
+void Carry(Writer& way, const std::vector<Point>& points, Numbers<int32_t>& list);
+void Carry(Reader& way, std::vector<Point>& points, const Numbers<int32_t>& list);
+
+void Carry(Writer& way, const std::vector<FieldCell>& cells, v1::FieldCells& message);
+void Carry(Reader& way, std::vector<FieldCell>& cells, const v1::FieldCells& message);
+
+void Carry(Writer& way, const std::vector<GraphEdge>& edges, v1::InspectMapResponse& message);
+void Carry(Reader& way, std::vector<GraphEdge>& edges, const v1::InspectMapResponse& message);
+
+// A matrix travels without its shape, so it is read as one row, which the caller cuts.
+void Carry(Writer& way, const std::vector<std::vector<double>>& rows, Numbers<double>& list);
+void Carry(Reader& way, std::vector<std::vector<double>>& rows, const Numbers<double>& list);
+
+void Carry(Writer& way, absl::Duration time, google::protobuf::Duration& message);
+void Carry(Reader& way, absl::Duration& time, const google::protobuf::Duration& message);
+
+}  // namespace gridwend::wire

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "gridwend/maps.h"
+#include "proto/wire/queries.h"
+
+// The fields of what describes and changes maps, and of metrics.
+namespace gridwend::wire {
+
+// Everything about a new map but its name and its cells.
+struct MapHeader {
+  int width = 0;
+  int height = 0;
+  std::optional<Rules> rules;
+  BuildOptions options;
+  Lifetime lifetime;
+  std::optional<Point> origin;
+};
+
+// With only one kind, no plain type has it. Reading it still refuses any other.
+enum class GridKind { kSquare };
+
+constexpr auto Spellings(const auto& /*way*/, GridKind /*type*/) {
+  return std::array{std::pair(GridKind::kSquare, v1::GRID_KIND_SQUARE)};
+}
+
+constexpr auto Spellings(const auto& /*way*/, Quality /*type*/) {
+  return std::array{std::pair(Quality::kHigh, v1::QUALITY_HIGH),
+                    std::pair(Quality::kCompact, v1::QUALITY_COMPACT)};
+}
+
+constexpr auto Spellings(const auto& /*way*/, ChangeKind /*type*/) {
+  return std::array{std::pair(ChangeKind::kReplaced, v1::CHANGE_KIND_REPLACED),
+                    std::pair(ChangeKind::kStarted, v1::CHANGE_KIND_STARTED),
+                    std::pair(ChangeKind::kEdited, v1::CHANGE_KIND_EDITED),
+                    std::pair(ChangeKind::kRulesSet, v1::CHANGE_KIND_RULES_SET),
+                    std::pair(ChangeKind::kDeleted, v1::CHANGE_KIND_DELETED),
+                    std::pair(ChangeKind::kFellBehind, v1::CHANGE_KIND_FELL_BEHIND)};
+}
+
+void Carry(auto& way, Is<BuildOptions> auto& options, auto& message) {
+  GRIDWEND_FIELD(cluster_size, options.cluster_size);
+  GRIDWEND_FIELD(quality, options.quality);
+}
+
+void Carry(auto& way, Is<Lifetime> auto& lifetime, auto& message) {
+  if (lifetime.ttl != absl::InfiniteDuration()) GRIDWEND_FIELD(ttl, lifetime.ttl);
+  GRIDWEND_FIELD(ephemeral, lifetime.ephemeral);
+}
+
+void Carry(auto& way, Is<MapHeader> auto& header, auto& message) {
+  GridKind grid = GridKind::kSquare;
+  GRIDWEND_FIELD(grid, grid);
+  GRIDWEND_FIELD(width, header.width);
+  GRIDWEND_FIELD(height, header.height);
+  GRIDWEND_FIELD(rules, header.rules);
+  GRIDWEND_FIELD(options, header.options);
+  GRIDWEND_FIELD(lifetime, header.lifetime);
+  GRIDWEND_FIELD(origin, header.origin);
+}
+
+void Carry(auto& way, Is<MapInfo> auto& info, Is<v1::BuildOptions> auto& message) {
+  GRIDWEND_FIELD(cluster_size, info.cluster_size);
+  GRIDWEND_FIELD(quality, info.quality);
+}
+
+void Carry(auto& way, Is<MapInfo> auto& info, Is<v1::MapInfo> auto& message) {
+  GRIDWEND_FIELD(name, info.name);
+  GRIDWEND_FIELD(version, info.version);
+  GRIDWEND_FIELD(superseded, info.superseded);
+  if (info.superseded) return;
+  GridKind grid = GridKind::kSquare;
+  GRIDWEND_FIELD(grid, grid);
+  GRIDWEND_FIELD(width, info.width);
+  GRIDWEND_FIELD(height, info.height);
+  GRIDWEND_FIELD(origin, info.origin);
+  GRIDWEND_FIELD(options, info);
+  GRIDWEND_FIELD(lifetime, info.lifetime);
+  GRIDWEND_FIELD(nodes, info.nodes);
+  GRIDWEND_FIELD(edges, info.edges);
+  GRIDWEND_FIELD(unpruned_nodes, info.unpruned_nodes);
+  GRIDWEND_FIELD(unpruned_edges, info.unpruned_edges);
+  GRIDWEND_FIELD(bytes, info.bytes);
+}
+
+void Carry(auto& way, Is<MapDescription> auto& map, auto& message) {
+  GRIDWEND_FIELD(map, map.info);
+  GRIDWEND_FIELD(rules, map.rules);
+}
+
+void Carry(auto& way, Is<MapPage> auto& page, auto& message) {
+  GRIDWEND_FIELD(maps, page.maps);
+  GRIDWEND_FIELD(next_page_token, page.next_page_token);
+}
+
+void Carry(auto& way, Is<CellEdit> auto& edit, auto& message) {
+  GRIDWEND_REQUIRED(area, edit.area);
+  GRIDWEND_FIELD(terrain, edit.terrain);
+}
+
+void Carry(auto& way, Is<MapChange> auto& change, auto& message) {
+  GRIDWEND_FIELD(kind, change.kind);
+  GRIDWEND_FIELD(version, change.version);
+  GRIDWEND_FIELD(edits, change.edits);
+  if (change.kind == ChangeKind::kRulesSet) GRIDWEND_FIELD(rules, change.rules);
+}
+
+void Carry(auto& way, Is<MethodMetrics> auto& method, auto& message) {
+  GRIDWEND_FIELD(method, method.method);
+  GRIDWEND_FIELD(requests, method.requests);
+  GRIDWEND_FIELD(errors, method.errors);
+  GRIDWEND_FIELD(mean_seconds, method.mean);
+  GRIDWEND_FIELD(p50_seconds, method.p50);
+  GRIDWEND_FIELD(p90_seconds, method.p90);
+  GRIDWEND_FIELD(p99_seconds, method.p99);
+}
+
+void Carry(auto& way, Is<Metrics> auto& metrics, auto& message) {
+  GRIDWEND_FIELD(methods, metrics.methods);
+  GRIDWEND_FIELD(values, metrics.values);
+  GRIDWEND_FIELD(prometheus_text, metrics.prometheus_text);
+}
+
+}  // namespace gridwend::wire

@@ -1,0 +1,207 @@
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "gridwend/queries.h"
+#include "proto/wire/lists.h"
+
+// The fields of rules, queries and answers. An enum's first spelling is also what 0 means.
+namespace gridwend::wire {
+
+constexpr auto Spellings(const auto& /*way*/, Diagonals /*type*/) {
+  return std::array{std::pair(Diagonals::kStrict, v1::DIAGONALS_STRICT),
+                    std::pair(Diagonals::kNone, v1::DIAGONALS_NONE),
+                    std::pair(Diagonals::kOneSide, v1::DIAGONALS_ONE_SIDE),
+                    std::pair(Diagonals::kAlways, v1::DIAGONALS_ALWAYS)};
+}
+
+constexpr auto Spellings(const auto& /*way*/, Charge /*type*/) {
+  return std::array{std::pair(Charge::kEnter, v1::CHARGE_ENTER),
+                    std::pair(Charge::kLeave, v1::CHARGE_LEAVE),
+                    std::pair(Charge::kMean, v1::CHARGE_MEAN)};
+}
+
+constexpr auto Spellings(const auto& /*way*/, PathShape /*type*/) {
+  return std::array{std::pair(PathShape::kCorners, v1::PATH_SHAPE_CORNERS),
+                    std::pair(PathShape::kCells, v1::PATH_SHAPE_CELLS),
+                    std::pair(PathShape::kAnyAngle, v1::PATH_SHAPE_ANY_ANGLE),
+                    std::pair(PathShape::kNone, v1::PATH_SHAPE_NONE)};
+}
+
+constexpr auto Spellings(const auto& /*way*/, RadiusFrom /*type*/) {
+  return std::array{std::pair(RadiusFrom::kPosition, v1::RADIUS_FROM_POSITION),
+                    std::pair(RadiusFrom::kFootprint, v1::RADIUS_FROM_FOOTPRINT)};
+}
+
+constexpr auto Spellings(const auto& /*way*/, PathStatus /*type*/) {
+  return std::array{std::pair(PathStatus::kNoPath, v1::PATH_STATUS_NO_PATH),
+                    std::pair(PathStatus::kFound, v1::PATH_STATUS_FOUND),
+                    std::pair(PathStatus::kPartial, v1::PATH_STATUS_PARTIAL),
+                    std::pair(PathStatus::kStartBlocked, v1::PATH_STATUS_START_BLOCKED),
+                    std::pair(PathStatus::kGoalBlocked, v1::PATH_STATUS_GOAL_BLOCKED),
+                    std::pair(PathStatus::kLimit, v1::PATH_STATUS_LIMIT)};
+}
+
+constexpr auto Spellings(const auto& /*way*/, InspectLayer /*type*/) {
+  return std::array{std::pair(InspectLayer::kClearance, v1::INSPECT_LAYER_CLEARANCE),
+                    std::pair(InspectLayer::kRegions, v1::INSPECT_LAYER_REGIONS),
+                    std::pair(InspectLayer::kGraph, v1::INSPECT_LAYER_GRAPH)};
+}
+
+void Carry(auto& way, Is<Point> auto& point, auto& message) {
+  GRIDWEND_FIELD(x, point.x);
+  GRIDWEND_FIELD(y, point.y);
+}
+
+void Carry(auto& way, Is<Rect> auto& rect, auto& message) {
+  GRIDWEND_FIELD(x, rect.x);
+  GRIDWEND_FIELD(y, rect.y);
+  GRIDWEND_FIELD(width, rect.width);
+  GRIDWEND_FIELD(height, rect.height);
+}
+
+void Carry(auto& way, Is<Terrain> auto& terrain, auto& message) {
+  GRIDWEND_FIELD(name, terrain.name);
+  GRIDWEND_FIELD(symbols, terrain.symbols);
+}
+
+void Carry(auto& way, Is<Agent> auto& agent, auto& message) {
+  GRIDWEND_FIELD(name, agent.name);
+  GRIDWEND_FIELD(size, agent.size);
+  GRIDWEND_FIELD(costs, agent.costs);
+}
+
+void Carry(auto& way, Is<Rules> auto& rules, auto& message) {
+  GRIDWEND_FIELD(terrains, rules.terrains);
+  GRIDWEND_FIELD(agents, rules.agents);
+  GRIDWEND_FIELD(diagonals, rules.diagonals);
+  GRIDWEND_FIELD(diagonal_cost, rules.diagonal_cost);
+  GRIDWEND_FIELD(charge, rules.charge);
+}
+
+void Carry(auto& way, Is<AvoidedArea> auto& avoided, auto& message) {
+  GRIDWEND_REQUIRED(area, avoided.area);
+  GRIDWEND_FIELD(factor, avoided.factor);
+}
+
+// The first two share a oneof, so the second overrides the first.
+void Carry(auto& way, Is<Mover> auto& mover, auto& message) {
+  GRIDWEND_FIELD(agent, mover.agent);
+  GRIDWEND_FIELD(own_agent, mover.own_agent);
+  GRIDWEND_FIELD(blocked, mover.blocked);
+  GRIDWEND_FIELD(avoided, mover.avoided);
+}
+
+void Carry(auto& way, Is<PathQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(mover, query.mover);
+  GRIDWEND_REQUIRED(start, query.start);
+  GRIDWEND_FIELD(goals, query.goals);
+  GRIDWEND_FIELD(radius, query.radius);
+  GRIDWEND_FIELD(radius_from, query.radius_from);
+  GRIDWEND_FIELD(snap_start, query.snap_start);
+  GRIDWEND_FIELD(exact, query.exact);
+  GRIDWEND_FIELD(partial, query.partial);
+  GRIDWEND_FIELD(max_cost, query.max_cost);
+  GRIDWEND_FIELD(shape, query.shape);
+}
+
+void Carry(auto& way, Is<Path> auto& path, Is<v1::Path> auto& message) {
+  GRIDWEND_FIELD(status, path.status);
+  if (!path.has_route()) return;
+  GRIDWEND_FIELD(cost, path.cost);
+  GRIDWEND_FIELD(coordinates, path.points);
+  GRIDWEND_FIELD(start, path.start);
+  GRIDWEND_FIELD(end, path.end);
+  GRIDWEND_FIELD(goal_index, path.goal_index);
+}
+
+// A FindPathResponse or a PathAnswer.
+void Carry(auto& way, Is<Path> auto& path, auto& message) {
+  GRIDWEND_FIELD(version, path.version);
+  GRIDWEND_REQUIRED(path, path);
+}
+
+void Carry(auto& way, Is<RangeQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(mover, query.mover);
+  GRIDWEND_REQUIRED(start, query.start);
+  GRIDWEND_FIELD(budget, query.budget);
+}
+
+void Carry(auto& way, Is<FlowQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(mover, query.mover);
+  GRIDWEND_FIELD(goals, query.goals);
+  GRIDWEND_FIELD(window, query.window);
+}
+
+void Carry(auto& way, Is<CostField> auto& field, auto& message) {
+  GRIDWEND_FIELD(version, field.version);
+  GRIDWEND_FIELD(blocked, field.blocked);
+  GRIDWEND_FIELD(cells, field.cells);
+}
+
+void Carry(auto& way, Is<MatrixQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(mover, query.mover);
+  GRIDWEND_FIELD(starts, query.starts);
+  GRIDWEND_FIELD(goals, query.goals);
+  GRIDWEND_FIELD(exact, query.exact);
+}
+
+void Carry(auto& way, Is<CostMatrix> auto& matrix, auto& message) {
+  GRIDWEND_FIELD(version, matrix.version);
+  GRIDWEND_FIELD(costs, matrix.costs);
+}
+
+void Carry(auto& way, Is<NearestQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(mover, query.mover);
+  GRIDWEND_REQUIRED(point, query.point);
+  GRIDWEND_FIELD(reachable_from, query.reachable_from);
+}
+
+void Carry(auto& way, Is<Nearest> auto& nearest, auto& message) {
+  GRIDWEND_FIELD(version, nearest.version);
+  GRIDWEND_FIELD(position, nearest.position);
+}
+
+void Carry(auto& way, Is<SightQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(mover, query.mover);
+  GRIDWEND_REQUIRED(start, query.start);
+  GRIDWEND_REQUIRED(end, query.end);
+}
+
+void Carry(auto& way, Is<Sight> auto& sight, auto& message) {
+  GRIDWEND_FIELD(version, sight.version);
+  GRIDWEND_FIELD(clear, sight.clear);
+  if (!sight.clear) GRIDWEND_FIELD(blocked_at, sight.blocked_at);
+}
+
+void Carry(auto& way, Is<VerifyQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(mover, query.mover);
+  GRIDWEND_FIELD(coordinates, query.points);
+  GRIDWEND_FIELD(any_angle, query.any_angle);
+}
+
+void Carry(auto& way, Is<PathVerdict> auto& verdict, auto& message) {
+  GRIDWEND_FIELD(version, verdict.version);
+  GRIDWEND_FIELD(valid, verdict.valid);
+  GRIDWEND_FIELD(cost, verdict.cost);
+  if (verdict.valid) return;
+  GRIDWEND_FIELD(broken_at, verdict.broken_at);
+  GRIDWEND_FIELD(broken_index, verdict.broken_index);
+}
+
+void Carry(auto& way, Is<InspectQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(agent, query.agent);
+  GRIDWEND_REQUIRED(layer, query.layer);
+  GRIDWEND_FIELD(window, query.window);
+}
+
+void Carry(auto& way, Is<Inspection> auto& layer, auto& message) {
+  GRIDWEND_FIELD(version, layer.version);
+  GRIDWEND_FIELD(window, layer.window);
+  GRIDWEND_FIELD(values, layer.values);
+  GRIDWEND_FIELD(transitions, layer.transitions);
+  Carry(way, layer.edges, message);
+}
+
+}  // namespace gridwend::wire

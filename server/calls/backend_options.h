@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "server/calls/clock.h"
+
+namespace gridwend::server {
+
+inline constexpr int kMaxRequestBytes = 64 << 20;
+
+// What one request may ask for.
+struct Limits {
+  int64_t map_cells = int64_t{4096} * 4096;
+  int64_t batch_queries = 10'000;
+  int64_t matrix_pairs = 1'000'000;
+  int64_t edit_cells = 1'000'000;
+};
+
+struct BackendOptions {
+  Limits limits;
+  int quick_threads = 1;
+  int slow_threads = 1;
+  int max_queue = 4096;
+  Seconds max_queue_wait{0.5};
+  int max_calls = 16384;
+  int64_t max_buffer_bytes = int64_t{1} << 30;
+  // While buffers are short, a call that has waited this long on its caller is cancelled.
+  Seconds stall_timeout{30};
+};
+
+}  // namespace gridwend::server

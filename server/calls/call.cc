@@ -1,0 +1,214 @@
+#include "server/calls/call.h"
+
+#include <spdlog/spdlog.h>
+
+#include "absl/strings/str_cat.h"
+#include "server/calls/request_parser.h"
+
+namespace gridwend::server {
+namespace {
+
+// A larger request would hold up a transport's thread for over a few milliseconds.
+constexpr size_t kMostBytesParsedInline = 512 << 10;
+
+bool IsServerFault(const absl::Status& status) {
+  return absl::IsInternal(status) || absl::IsUnknown(status) || absl::IsDataLoss(status);
+}
+
+}  // namespace
+
+absl::Status Authorize(Backend& backend, std::string_view authorization, Access access) {
+  absl::Status status = backend.tokens().Check(authorization, access);
+  if (!status.ok()) {
+    backend.counters().Count(absl::IsUnauthenticated(status) ? Refusal::kToken
+                                                             : Refusal::kReadOnly);
+  }
+  return status;
+}
+
+Call::Call(Backend& backend, const Method& method, Transport& transport, Clock::time_point deadline)
+    : backend_(backend), method_(method), deadline_(deadline), transport_(transport) {}
+
+Call::~Call() { backend_.Forget(*this); }
+
+void Call::Start(std::string_view authorization) {
+  if (Failed(Authorize(backend_, authorization, method_.access))) return;
+  if (Failed(backend_.Admit(*this))) return;
+  method_.serve(shared_from_this());
+}
+
+void Call::ReadAs(const Message& prototype, ReadCallback then) {
+  const std::scoped_lock lock(mutex_);
+  if (ended_) return;
+  read_prototype_ = &prototype;
+  on_read_ = std::move(then);
+  transport_.Read();
+}
+
+void Call::OnRead(std::optional<std::string> message) {
+  std::unique_lock lock(mutex_);
+  ReadCallback then = std::exchange(on_read_, nullptr);
+  const Message* prototype = read_prototype_;
+  const bool is_first = messages_read_++ == 0;
+  if (!writing_) stalled_since_.reset();
+  lock.unlock();
+
+  if (!then) return;
+  if (!message) return then(nullptr);
+  if (message->size() <= kMostBytesParsedInline) return Parse(*message, *prototype, then);
+
+  auto lease = std::make_shared<BufferBudget::Lease>(backend_.buffers());
+  if (Failed(lease->GrowTo(std::ssize(*message)))) return;
+  Callback parse = [this, lease, prototype, bytes = *std::move(message), then = std::move(then)] {
+    Parse(bytes, *prototype, then);
+  };
+  is_first ? Submit(Lane::kSlow, std::move(parse)) : Resume(Lane::kSlow, std::move(parse));
+}
+
+void Call::Parse(const std::string& bytes, const Message& prototype, const ReadCallback& then) {
+  absl::StatusOr<Shared<Message>> request = ParseRequest(bytes, prototype, backend_.buffers());
+  if (!Failed(request.status())) then(*std::move(request));
+}
+
+void Call::Write(std::string message, Callback then) {
+  const std::scoped_lock lock(mutex_);
+  if (ended_) return;
+  NoteWorkTime();
+  writing_ = true;
+  on_written_ = std::move(then);
+  transport_.Write(std::move(message));
+}
+
+void Call::OnWritten(bool ok) {
+  std::unique_lock lock(mutex_);
+  writing_ = false;
+  stalled_since_.reset();
+  if (auto end = std::exchange(held_end_, std::nullopt)) {
+    return transport_.Finish(end->first, std::move(end->second));
+  }
+  const Callback then = std::exchange(on_written_, nullptr);
+  lock.unlock();
+  if (!ok) return OnCancelled();
+  if (then) then();
+}
+
+void Call::OnCancelled() {
+  if (ended_) return;
+  // The caller's clock started first, so it may give up just before the deadline here.
+  const bool expired = Clock::now() + std::chrono::milliseconds(2) >= deadline_;
+  Finish(expired ? absl::DeadlineExceededError("the deadline passed")
+                 : absl::CancelledError("the caller cancelled the request"));
+}
+
+bool Call::Failed(const absl::Status& status) {
+  if (!status.ok()) Finish(status);
+  return !status.ok();
+}
+
+void Call::End(const absl::Status& status, std::optional<std::string> last) {
+  // The callbacks may hold the last references to this call, and are destroyed outside the lock.
+  const CallPtr self = shared_from_this();
+  std::unique_lock lock(mutex_);
+  if (ended_.exchange(true)) return;
+  const auto dropped =
+      std::tuple(std::exchange(on_read_, nullptr), std::exchange(on_written_, nullptr),
+                 std::exchange(on_phase_, nullptr));
+  const std::vector<Callback> on_end = std::exchange(on_end_, {});
+  NoteWorkTime();
+  Record(status);
+  if (writing_) {
+    held_end_.emplace(status, std::move(last));
+  } else {
+    transport_.Finish(status, std::move(last));
+  }
+  lock.unlock();
+  for (const Callback& callback : on_end) callback();
+}
+
+void Call::Record(const absl::Status& status) const {
+  const Clock::duration took = Clock::now() - started_;
+  MethodCounters& counters = backend_.counters().methods[&method_ - AllMethods().data()];
+  counters.latency.Record(took);
+  ++counters.by_code[static_cast<size_t>(status.code())];
+
+  const auto level = IsServerFault(status) ? spdlog::level::err : spdlog::level::debug;
+  if (!spdlog::should_log(level)) return;
+  spdlog::log(level, absl::StrCat(method_.name, " took ", Seconds(took).count() * 1000,
+                                  " ms: ", status.ToString()));
+}
+
+WorkerPool::Job Call::AsJob(Callback work) {
+  return [self = shared_from_this(), work = std::move(work)] {
+    if (self->Failed(self->CheckWanted())) {
+      return self->backend_.counters().Count(Refusal::kExpired);
+    }
+    std::unique_lock lock(self->mutex_);
+    if (!self->working_since_) self->working_since_ = Clock::now();
+    lock.unlock();
+    work();
+  };
+}
+
+void Call::Submit(Lane lane, Callback work) {
+  const absl::Status queued = backend_.pool(lane).TrySubmit(AsJob(std::move(work)));
+  if (queued.ok()) return;
+  backend_.counters().Count(Refusal::kQueue);
+  Finish(queued);
+}
+
+void Call::Resume(Lane lane, Callback work) { backend_.pool(lane).Resume(AsJob(std::move(work))); }
+
+void Call::NoteWorkTime() {
+  if (working_since_) work_time_ += Clock::now() - *std::exchange(working_since_, std::nullopt);
+}
+
+Seconds Call::work_time() const {
+  const std::scoped_lock lock(mutex_);
+  return work_time_;
+}
+
+absl::Status Call::CheckWanted() const {
+  if (deadline_ != kNever && Clock::now() >= deadline_) {
+    return absl::DeadlineExceededError("the deadline passed");
+  }
+  return ended_ ? absl::CancelledError("the caller cancelled the request") : absl::OkStatus();
+}
+
+core::Interrupt Call::interrupt() {
+  return [self = shared_from_this()] { return self->CheckWanted(); };
+}
+
+void Call::OnEnd(Callback callback) {
+  std::unique_lock lock(mutex_);
+  if (!ended_) return on_end_.push_back(std::move(callback));
+  lock.unlock();
+  callback();
+}
+
+void Call::OnPhase(Callback callback) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (ended_) return;
+    on_phase_ = std::move(callback);
+  }
+  TellPhase();
+}
+
+void Call::TellPhase() {
+  std::unique_lock lock(mutex_);
+  const Callback callback = on_phase_;
+  lock.unlock();
+  if (callback) callback();
+}
+
+bool Call::AbortIfStalled(Seconds patience) {
+  const std::scoped_lock lock(mutex_);
+  if (!writing_ && (!on_read_ || may_idle_)) return false;
+  if (!stalled_since_) stalled_since_ = Clock::now();
+  if (Clock::now() - *stalled_since_ < patience) return false;
+  stalled_since_.reset();
+  transport_.Abort();
+  return true;
+}
+
+}  // namespace gridwend::server

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/base/interrupt.h"
+#include "server/calls/backend.h"
+#include "server/calls/methods.h"
+
+namespace google::protobuf {
+class Message;
+}  // namespace google::protobuf
+
+namespace gridwend::server {
+
+template <typename T>
+using Shared = std::shared_ptr<const T>;
+
+// Carries one call's serialised messages. Each method only starts its work: it is called under the
+// Call's lock, so the Call must hear of the outcome later. Nothing is called after Finish.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  // Answered by Call::OnRead.
+  virtual void Read() = 0;
+  // Answered by Call::OnWritten.
+  virtual void Write(std::string message) = 0;
+  // Sends `last`, if any, and the status. No write is under way, but a read may be.
+  virtual void Finish(const absl::Status& status, std::optional<std::string> last) = 0;
+  // Fails the read and the write that are under way.
+  virtual void Abort() = 0;
+};
+
+// Checks a caller's token, and counts a refusal.
+absl::Status Authorize(Backend& backend, std::string_view authorization, Access access);
+
+// One call of one method, over any transport. It admits, times, counts and logs the call, and gives
+// its handler a way to talk that never blocks. Safe for any thread.
+//
+// A call ends once: by Reply or Finish, or when its caller cancels or its deadline passes. From
+// then on reads, writes and queued work are dropped without a word, so a handler has no clean-up
+// to do but what it gives to OnEnd.
+class Call : public std::enable_shared_from_this<Call> {
+ public:
+  using Callback = std::function<void()>;
+
+  Call(Backend& backend, const Method& method, Transport& transport, Clock::time_point deadline);
+  ~Call();
+
+  // For the transport. Nothing is read from a caller that Start turns away.
+  void Start(std::string_view authorization);
+  // Empty once the caller has closed its side.
+  void OnRead(std::optional<std::string> message);
+  void OnWritten(bool ok);
+  void OnCancelled();
+
+  // Passes the next request to `then`, or null at the end of them. One read at a time.
+  template <typename Request, typename Then>
+  void Read(Then then) {
+    ReadAs(Request::default_instance(), [then = std::move(then)](Shared<Message> message) {
+      then(std::static_pointer_cast<const Request>(std::move(message)));
+    });
+  }
+  // As Read, but the call fails if there is no request.
+  template <typename Request, typename Then>
+  void ReadFirst(Then then) {
+    Read<Request>([this, then = std::move(then)](Shared<Request> request) {
+      request ? then(std::move(request))
+              : Finish(absl::InvalidArgumentError("no request was sent"));
+    });
+  }
+  // Calls `then` when the transport has taken the message. One write at a time.
+  void Write(std::string message, Callback then);
+  // Ends the call well, with a last message.
+  void Reply(std::string message) { End(absl::OkStatus(), std::move(message)); }
+  void Finish(const absl::Status& status) { End(status, std::nullopt); }
+  // Finishes the call if `status` is an error, and says whether it was.
+  bool Failed(const absl::Status& status);
+
+  // Queues `work`, or finishes the call with ResourceExhausted.
+  void Submit(Lane lane, Callback work);
+  // Queues a further step of work that was admitted before.
+  void Resume(Lane lane, Callback work);
+
+  // Cancelled or DeadlineExceeded once work for this call is of no more use.
+  absl::Status CheckWanted() const;
+  core::Interrupt interrupt();
+  // Runs `callback` when the call ends, or now if it has.
+  void OnEnd(Callback callback);
+  // Runs `callback` now, and then each time that the backend enters a phase.
+  void OnPhase(Callback callback);
+  // Marks a call whose caller may rightly send nothing for a long time.
+  void AllowIdling() { may_idle_ = true; }
+
+  Backend& backend() const { return backend_; }
+  const Method& method() const { return method_; }
+  Clock::time_point deadline() const { return deadline_; }
+  // The time that Submit's and Resume's work has taken, up to its latest message.
+  Seconds work_time() const;
+
+ private:
+  friend class Backend;
+  using Message = google::protobuf::Message;
+  using ReadCallback = std::function<void(Shared<Message>)>;
+
+  void ReadAs(const Message& prototype, ReadCallback then);
+  void Parse(const std::string& bytes, const Message& prototype, const ReadCallback& then);
+  void End(const absl::Status& status, std::optional<std::string> last);
+  void Record(const absl::Status& status) const;
+  WorkerPool::Job AsJob(Callback work);
+  void NoteWorkTime();
+  void TellPhase();
+  bool AbortIfStalled(Seconds patience);
+
+  Backend& backend_;
+  const Method& method_;
+  const Clock::time_point started_ = Clock::now();
+  const Clock::time_point deadline_;
+  std::atomic<bool> ended_{false};
+  std::atomic<bool> may_idle_{false};
+
+  mutable std::mutex mutex_;
+  Transport& transport_;
+  const Message* read_prototype_ = nullptr;
+  int64_t messages_read_ = 0;
+  ReadCallback on_read_;
+  Callback on_written_;
+  Callback on_phase_;
+  std::vector<Callback> on_end_;
+  bool writing_ = false;
+  // The end of a call that has a write to finish first.
+  std::optional<std::pair<absl::Status, std::optional<std::string>>> held_end_;
+  // When AbortIfStalled first saw the present wait on the caller.
+  std::optional<Clock::time_point> stalled_since_;
+  std::optional<Clock::time_point> working_since_;
+  Clock::duration work_time_{0};
+};
+
+using CallPtr = std::shared_ptr<Call>;
+
+}  // namespace gridwend::server

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "core/query/query_context.h"
+#include "server/calls/call.h"
+#include "server/catalog/map_catalog.h"
+
+// Takes a read from its map's name to its last response: pins a version, runs the work in a lane,
+// and sends the result a piece at a time, as fast as the caller takes it.
+namespace gridwend::server {
+
+// About the size of one response of a long answer.
+inline constexpr size_t kPieceBytes = 256 << 10;
+
+// What a query works with, for one turn on a pool's thread.
+struct Work {
+  const MapVersion& map;
+  Backend& backend;
+  Lane lane;
+  core::QueryContext& context;
+};
+
+// One serialised response.
+struct Piece {
+  std::string bytes;
+  bool is_last = true;
+  Lane next_lane = Lane::kQuick;
+};
+
+// Called for each piece in turn. One that its context stops must leave its state as it was,
+// since it may be called again in the slow lane.
+using Answerer = std::function<absl::StatusOr<Piece>(const Work&)>;
+
+// A result that is in memory, and is cut into pieces by item.
+struct LongAnswer {
+  size_t items = 0;
+  // The most that an item takes, in memory or on the wire.
+  size_t item_bytes = 1;
+  // False where the items are read from the map.
+  bool holds_items = true;
+  std::function<std::string(size_t first, size_t count)> serialise;
+};
+
+// Calls `compute` once, and charges its result to the server's buffers until the last piece.
+Answerer InPieces(std::function<absl::StatusOr<LongAnswer>(const Work&)> compute);
+
+// Tells when work in the quick lane has proved slow, from the polls of its context.
+class QuickAllowance {
+ public:
+  // An error once the work should start over in the slow lane.
+  absl::Status Poll();
+  bool spent() const { return spent_; }
+
+ private:
+  int polls_ = 0;
+  Clock::time_point first_poll_;
+  bool spent_ = false;
+};
+
+// Whether a wait could turn `found`, the map as it is now, into one that meets `bounds`.
+bool MustAwait(const absl::StatusOr<PinnedMap>& found, VersionBounds bounds);
+
+template <typename Request>
+VersionBounds BoundsOf(const Request& request) {
+  return {.min = request.min_version(), .seen = request.seen_version()};
+}
+
+// Passes the map to `then`, at once or after a wait that holds no thread, or fails the call.
+// Only a use renews the map's ttl.
+enum class MapUse : uint8_t { kUse, kPeek };
+void PinMap(const CallPtr& call, const std::string& name, VersionBounds bounds,
+            std::function<void(PinnedMap)> then, MapUse use = MapUse::kUse);
+
+void RunQuery(const CallPtr& call, PinnedMap map, Lane lane, Answerer answer);
+
+template <typename Request>
+void PinAndRun(const CallPtr& call, const Request& request, Lane lane, Answerer answer) {
+  PinMap(call, request.map(), BoundsOf(request),
+         [call, lane, answer = std::move(answer)](PinnedMap map) mutable {
+           RunQuery(call, std::move(map), lane, std::move(answer));
+         });
+}
+
+// Serves a request with a function that gives its one Piece, or its LongAnswer.
+template <typename Request, typename Result>
+void ServeQuery(const CallPtr& call, const Shared<Request>& request, Lane lane,
+                absl::StatusOr<Result> (*answer)(const Request&, const Work&)) {
+  auto bound = [request, answer](const Work& work) { return answer(*request, work); };
+  if constexpr (std::is_same_v<Result, LongAnswer>) {
+    PinAndRun(call, *request, lane, InPieces(std::move(bound)));
+  } else {
+    PinAndRun(call, *request, lane, std::move(bound));
+  }
+}
+
+// The lane for describing a map, which visits all of it.
+Lane LaneToDescribe(const MapVersion& map);
+
+}  // namespace gridwend::server

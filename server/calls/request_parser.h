@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "server/calls/buffer_budget.h"
+
+namespace google::protobuf {
+class Message;
+}  // namespace google::protobuf
+
+namespace gridwend::server {
+
+// Parses `bytes` as a message of the type of `prototype`, on an arena that is charged to `buffers`
+// for as long as the result lives. A few bytes can unpack to a hundred times as many, so parsing
+// stops as soon as the budget runs out. InvalidArgument for malformed bytes, and as from
+// CheckFieldsKnown.
+absl::StatusOr<std::shared_ptr<const google::protobuf::Message>> ParseRequest(
+    const std::string& bytes, const google::protobuf::Message& prototype, BufferBudget& buffers);
+
+// InvalidArgument for a field that this server does not know, at any depth, so that no option is
+// ignored in silence. It leaves out lists named `queries`: their handlers check each, to fail it
+// alone.
+absl::Status CheckFieldsKnown(const google::protobuf::Message& message);
+
+}  // namespace gridwend::server

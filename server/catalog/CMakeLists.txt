@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_library(gridwend_catalog STATIC ${sources})
+gridwend_target(gridwend_catalog)
+target_include_directories(gridwend_catalog PUBLIC ${PROJECT_SOURCE_DIR}/proto/include)
+target_link_libraries(gridwend_catalog PUBLIC gridwend_engine)

@@ -1,0 +1,155 @@
+#include "server/catalog/map_table.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gridwend::server {
+
+MapTable::MapTable(const CatalogOptions& options) {
+  feeds_->max_changes = options.history_changes;
+  feeds_->max_bytes = options.history_bytes;
+}
+
+MapTable::Shard& MapTable::ShardOf(const std::string& name) {
+  return shards_[std::hash<std::string>()(name) % shards_.size()];
+}
+
+template <typename Visit>
+void MapTable::VisitEntry(const std::string& name, Visit visit) {
+  Shard& shard = ShardOf(name);
+  const std::scoped_lock lock(shard.mutex);
+  if (const auto found = shard.entries.find(name); found != shard.entries.end()) {
+    visit(found->second);
+  }
+}
+
+template <typename Visit>
+void MapTable::VisitAll(Visit visit) {
+  for (Shard& shard : shards_) {
+    const std::scoped_lock lock(shard.mutex);
+    for (auto& [name, entry] : shard.entries) visit(entry);
+  }
+}
+
+PinnedMap MapTable::Find(const std::string& name, Access access) {
+  PinnedMap map;
+  VisitEntry(name, [&](Entry& entry) {
+    map = entry.held.map;
+    if (access == Access::kUse && entry.ttl().count() > 0) entry.used_at = Clock::now();
+  });
+  return map;
+}
+
+HeldMap MapTable::Held(const std::string& name) {
+  HeldMap held;
+  VisitEntry(name, [&](const Entry& entry) { held = entry.held; });
+  return held;
+}
+
+std::vector<HeldMap> MapTable::All() {
+  std::vector<HeldMap> all;
+  all.reserve(size_);
+  VisitAll([&](const Entry& entry) { all.push_back(entry.held); });
+  return all;
+}
+
+CatalogPage MapTable::List(const std::string& prefix, const std::string& after, int limit) {
+  CatalogPage page;
+  const std::scoped_lock lock(names_mutex_);
+  auto name = after < prefix ? names_.lower_bound(prefix) : names_.upper_bound(after);
+  for (; name != names_.end() && name->starts_with(prefix); ++name) {
+    if (std::ssize(page.maps) == limit) {
+      page.next_after = page.maps.back()->name;
+      break;
+    }
+    if (PinnedMap map = Find(*name, Access::kPeek)) page.maps.push_back(std::move(map));
+  }
+  return page;
+}
+
+void MapTable::Publish(PinnedMap map, int64_t family, const Revisions& changes) {
+  const std::string name = map->name;
+  // Also keeps the old version alive, so that it is freed outside the lock.
+  const HeldMap old = Held(name);
+  const auto feed = old.feed ? old.feed : std::make_shared<ChangeFeed>(name, map->version, feeds_);
+  if (!old.feed) feed->Append(changes);
+  const bool restarts_ttl = !old.map || StartsAMap(changes.front()->kind);
+  {
+    Shard& shard = ShardOf(name);
+    const std::scoped_lock lock(shard.mutex);
+    Entry& entry = shard.entries[name];
+    entry.held = {std::move(map), family, feed};
+    if (restarts_ttl) entry.used_at = entry.reported_at = entry.spared_until = Clock::now();
+  }
+  if (old.feed) {
+    // Only now, so that whoever hears of a version can read it.
+    feed->Append(changes);
+    feed->Wake();
+  } else {
+    const std::scoped_lock lock(names_mutex_);
+    names_.insert(name);
+    ++size_;
+  }
+}
+
+void MapTable::Remove(const std::string& name, Version version) {
+  const HeldMap old = Held(name);
+  if (!old.map) return;
+  {
+    Shard& shard = ShardOf(name);
+    const std::scoped_lock lock(names_mutex_, shard.mutex);
+    shard.entries.erase(name);
+    names_.erase(name);
+    --size_;
+  }
+  old.feed->Append({BareChange(version, Cause::kDeleted)});
+  old.feed->Wake();
+}
+
+void MapTable::EndWatches() {
+  feeds_->ended = true;
+  for (const HeldMap& held : All()) held.feed->Wake();
+}
+
+DueMaps MapTable::TakeDue() {
+  constexpr Clock::duration kLongestSilence = std::chrono::seconds(5);
+  const Clock::time_point now = Clock::now();
+  DueMaps due;
+  VisitAll([&](Entry& entry) {
+    if (entry.IdleAt(now) && now >= entry.spared_until) {
+      due.idle.push_back(entry.held.map->name);
+      entry.spared_until = now + std::chrono::seconds(1);
+    } else if (entry.used_at > entry.reported_at &&
+               now - entry.reported_at >= std::min(entry.ttl() / 4, kLongestSilence)) {
+      due.used.push_back(entry.held.map->name);
+      entry.reported_at = now;
+    }
+  });
+  return due;
+}
+
+bool MapTable::IsIdle(const std::string& name) {
+  bool idle = false;
+  VisitEntry(name, [&](const Entry& entry) { idle = entry.IdleAt(Clock::now()); });
+  return idle;
+}
+
+void MapTable::PostponeExpiry(const std::string& name, Clock::duration delay) {
+  VisitEntry(name, [&](Entry& entry) { entry.spared_until = Clock::now() + delay; });
+}
+
+void MapTable::Reprieve(Clock::duration delay) {
+  const Clock::time_point now = Clock::now();
+  VisitAll([&](Entry& entry) {
+    if (entry.ttl().count() == 0) return;
+    entry.spared_until = now + delay;
+    if (!entry.IdleAt(now)) entry.reported_at = entry.used_at - entry.ttl();
+  });
+}
+
+int64_t MapTable::bytes() const {
+  constexpr int64_t kBytesPerMap = 2048;
+  return size_ * kBytesPerMap + feeds_->bytes;
+}
+
+}  // namespace gridwend::server

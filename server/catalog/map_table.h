@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "server/catalog/change_feed.h"
+#include "server/catalog/map_catalog.h"
+#include "server/catalog/map_store.h"
+
+namespace gridwend::server {
+
+using Clock = std::chrono::steady_clock;
+
+enum class Access : uint8_t { kUse, kPeek };
+
+struct HeldMap {
+  // Null if there is no such map.
+  PinnedMap map;
+  // As in MapTraits; 0 for a map that is not stored.
+  int64_t family = 0;
+  std::shared_ptr<ChangeFeed> feed;
+
+  Version version() const { return map ? map->version : 0; }
+};
+
+struct DueMaps {
+  // Unused on this server for their ttl.
+  std::vector<std::string> idle;
+  // Used since the store was last told so.
+  std::vector<std::string> used;
+};
+
+// The latest version of each map, and when it was last used. Its locks are held only to copy or
+// swap pointers. Any thread may read it; one at a time may write under a name.
+class MapTable {
+ public:
+  explicit MapTable(const CatalogOptions& options);
+
+  PinnedMap Find(const std::string& name, Access access);
+  HeldMap Held(const std::string& name);
+  std::vector<HeldMap> All();
+  CatalogPage List(const std::string& prefix, const std::string& after, int limit);
+
+  // `changes` lead up to the map's version.
+  void Publish(PinnedMap map, int64_t family, const Revisions& changes);
+  void Remove(const std::string& name, Version version);
+  void EndWatches();
+
+  // An idle map is reported again only after a second, or after PostponeExpiry's delay.
+  DueMaps TakeDue();
+  bool IsIdle(const std::string& name);
+  void PostponeExpiry(const std::string& name, Clock::duration delay);
+  // After the store was away: reports recent uses again, and holds back expiry until the other
+  // servers have reported theirs.
+  void Reprieve(Clock::duration delay);
+
+  int64_t size() const { return size_; }
+  // The memory that it holds beside snapshots, roughly.
+  int64_t bytes() const;
+  int64_t waiting_watches() const { return feeds_->waiting; }
+
+ private:
+  struct Entry {
+    HeldMap held;
+    Clock::time_point used_at;
+    Clock::time_point reported_at;
+    Clock::time_point spared_until;
+
+    Clock::duration ttl() const { return TtlOf(held.map->lifetime); }
+    bool IdleAt(Clock::time_point now) const { return ttl().count() > 0 && now >= used_at + ttl(); }
+  };
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    absl::flat_hash_map<std::string, Entry> entries;
+  };
+
+  Shard& ShardOf(const std::string& name);
+  template <typename Visit>
+  void VisitEntry(const std::string& name, Visit visit);
+  template <typename Visit>
+  void VisitAll(Visit visit);
+
+  std::array<Shard, 32> shards_;
+  std::mutex names_mutex_;
+  std::set<std::string> names_;
+  std::atomic<int64_t> size_{0};
+  const std::shared_ptr<FeedCommons> feeds_ = std::make_shared<FeedCommons>();
+};
+
+}  // namespace gridwend::server

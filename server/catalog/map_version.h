@@ -1,0 +1,78 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/snapshot/snapshot.h"
+#include "gridwend/maps.h"
+
+namespace gridwend::server {
+
+// Rises by one with each change to a map, and may jump when a name is used again. Never 0.
+using Version = uint64_t;
+
+inline constexpr int kMaxMapNameLength = 128;
+inline constexpr int kMaxRequestIdLength = 128;
+inline constexpr absl::Duration kMaxTtl = absl::Hours(24 * 3650);
+
+// InvalidArgument unless `name` is 1 to 128 of A-Z a-z 0-9 . _ -
+absl::Status ValidateMapName(const std::string& name);
+
+// The NotFound error for a name.
+absl::Status NoSuchMap(const std::string& name);
+
+// For work that ends, or is refused, because the server stops.
+inline absl::Status StoppingError() { return absl::UnavailableError("the server is stopping"); }
+
+// A ttl as the catalog and the stores count it. Zero means never.
+inline std::chrono::milliseconds TtlOf(const Lifetime& lifetime) {
+  return absl::ToChronoMilliseconds(lifetime.ttl.value_or(absl::ZeroDuration()));
+}
+
+// One version of a named map. It never changes.
+struct MapVersion {
+  std::string name;
+  Version version = 0;
+  core::Snapshot snapshot;
+  // The editor's coordinates of cell 0,0. It is only kept and reported.
+  std::optional<Point> origin;
+  Lifetime lifetime;
+};
+
+// It visits every part of the map, to count its bytes.
+MapInfo Describe(const MapVersion& map);
+
+// Keeps a version alive, whatever happens to its map.
+using PinnedMap = std::shared_ptr<const MapVersion>;
+
+enum class Cause : uint8_t { kUploaded, kCloned, kEdited, kRulesSet, kDeleted, kFellBehind };
+
+// What made one version. After kUploaded or kCloned, any cell may differ. So it may after
+// kFellBehind, which stands in for all the changes up to its version.
+struct Revision {
+  Version version = 0;
+  Cause kind = Cause::kEdited;
+  // For kEdited: the edits in order, and the name of the terrain for each of their symbols.
+  std::vector<core::SymbolEdit> edits;
+  std::map<char, std::string> terrains;
+  // For kRulesSet.
+  std::optional<Rules> rules;
+
+  friend bool operator==(const Revision&, const Revision&) = default;
+};
+
+inline bool StartsAMap(Cause kind) { return kind == Cause::kUploaded || kind == Cause::kCloned; }
+
+inline std::shared_ptr<const Revision> BareChange(Version version, Cause kind) {
+  return std::make_shared<const Revision>(Revision{.version = version, .kind = kind});
+}
+
+using Revisions = std::vector<std::shared_ptr<const Revision>>;
+
+}  // namespace gridwend::server

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/interrupt.h"
+#include "server/catalog/map_version.h"
+
+namespace gridwend::server {
+
+// Called exactly once, with no lock held: on a thread of the catalog, or on the caller's before
+// the call returns. It may call the catalog, but must not block.
+template <typename T>
+using Done = std::function<void(absl::StatusOr<T>)>;
+
+struct WriteTerms {
+  // The write fails with Aborted unless the map is at this version. With 0, an upload or a clone
+  // needs the name to be free, or fails with AlreadyExists.
+  std::optional<Version> if_version;
+  // Up to 128 bytes. A write that repeats the id of an earlier one under the same name changes
+  // nothing and gets that write's version. InvalidArgument if it asks for something else.
+  std::string request_id;
+  // Polled on the catalog's threads until the write completes. A write that it stops has no effect.
+  core::Interrupt interrupt;
+};
+
+// Creates or replaces a map. The old one keeps serving until the new one is built and stored.
+struct UploadRequest {
+  std::string name;
+  core::TerrainGrid cells;
+  Rules rules;
+  BuildOptions options;
+  std::optional<Point> origin;
+  Lifetime lifetime;
+  WriteTerms write;
+  // Called now and then with the fraction built, never after the write completes.
+  std::function<void(double)> progress;
+};
+
+// Creates or replaces `name` as a copy of the latest version of `source`. The names must differ.
+// The copy takes the source's origin, but not its lifetime.
+struct CloneRequest {
+  std::string source;
+  std::string name;
+  Lifetime lifetime;
+  WriteTerms write;
+};
+
+// Applies all the edits in order, or none.
+struct EditRequest {
+  std::string name;
+  std::vector<CellEdit> edits;
+  WriteTerms write;
+};
+
+struct SetRulesRequest {
+  std::string name;
+  Rules rules;
+  WriteTerms write;
+  std::function<void(double)> progress;
+};
+
+struct DeleteRequest {
+  std::string name;
+  WriteTerms write;
+};
+
+struct WriteResult {
+  // The version that the write made. A delete takes one too.
+  Version version = 0;
+  // The map at that version or a later one. Null after a delete; never null after another write.
+  PinnedMap map;
+  // The request id had been applied before.
+  bool repeated = false;
+};
+
+}  // namespace gridwend::server

@@ -1,0 +1,164 @@
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "core/base/status_macros.h"
+#include "core/query/questions.h"
+#include "proto/wire/wire.h"
+#include "server/calls/errors.h"
+#include "server/calls/query_runner.h"
+#include "server/calls/request_parser.h"
+#include "server/handlers/handlers.h"
+#include "server/handlers/path_answers.h"
+#include "server/handlers/slices.h"
+
+namespace gridwend::server {
+namespace {
+
+// Up to these sizes, a request starts in the quick lane.
+constexpr int kMostQuickBatchQueries = 64;
+constexpr int kMostQuickPairs = 256;
+constexpr int kMostQuickCoordinates = 1 << 16;
+constexpr double kMostQuickBudget = 64;
+
+constexpr size_t kMostResponseBytes = 4 << 20;
+
+Lane QuickIf(bool is_small, const v1::Mover& mover) {
+  return is_small && !mover.has_own_agent() ? Lane::kQuick : Lane::kSlow;
+}
+
+absl::StatusOr<Piece> AnswerPath(const v1::FindPathRequest& request, const Work& work) {
+  GRIDWEND_RETURN_IF_ERROR(Require(request.has_query(), "query"));
+  GRIDWEND_ASSIGN_OR_RETURN(const Path path, FindPathOn(work.map, request.query(), work.context));
+  ++work.backend.counters().path_queries;
+  Piece piece{wire::Serialise<v1::FindPathResponse>(path)};
+  if (piece.bytes.size() <= kMostResponseBytes) return piece;
+  return absl::OutOfRangeError(absl::StrCat("the path has ", path.points.size(),
+                                            " points, too many for FindPath; use BatchFindPaths"));
+}
+
+// Answers a batch in turns, so that a long one shares its thread with other slow work.
+class BatchAnswerer {
+ public:
+  explicit BatchAnswerer(Shared<v1::BatchFindPathsRequest> request)
+      : request_(std::move(request)) {}
+
+  absl::StatusOr<Piece> operator()(const Work& work) {
+    if (unsent_.empty()) GRIDWEND_RETURN_IF_ERROR(AnswerSome(work));
+    Piece piece{unsent_.TakeMessage()};
+    piece.is_last = unsent_.empty() && answered_ == request_->queries_size();
+    piece.next_lane = unsent_.empty() ? Lane::kSlow : Lane::kQuick;
+    return piece;
+  }
+
+ private:
+  absl::Status AnswerSome(const Work& work) {
+    constexpr int kQueriesPerCheck = 16;
+    const Clock::time_point turn_end = FromNow(std::chrono::milliseconds(50));
+
+    AnswerQueue answers;
+    int next = answered_;
+    while (next < request_->queries_size() && answers.bytes() < 3 * kPieceBytes) {
+      const v1::PathQuery& query = request_->queries(next);
+      const absl::Status known = CheckFieldsKnown(query);
+      absl::StatusOr<Path> path = known.ok() ? FindPathOn(work.map, query, work.context) : known;
+      const bool answered = path.ok();
+      answers.Add(next++, work.map.version, std::move(path));
+      if (answered && next % kQueriesPerCheck != 0 && LaneOf(query) == Lane::kQuick) continue;
+      GRIDWEND_RETURN_IF_ERROR(work.context.Poll());
+      if (work.lane == Lane::kSlow && Clock::now() > turn_end) break;
+    }
+    work.backend.counters().path_queries += next - answered_;
+    answered_ = next;
+    unsent_ = std::move(answers);
+    return absl::OkStatus();
+  }
+
+  Shared<v1::BatchFindPathsRequest> request_;
+  int answered_ = 0;
+  AnswerQueue unsent_;
+};
+
+template <typename Query, typename Answer>
+using Question = absl::StatusOr<Answer> (*)(const core::Snapshot&, const Query&,
+                                            core::QueryContext&);
+
+// Serves a question whose request holds its query. An answer that has lists goes in pieces.
+template <typename Response, typename Request, typename Query, typename Answer>
+void ServeQuestion(const CallPtr& call, const Shared<Request>& request, Lane lane,
+                   Question<Query, Answer> question) {
+  const auto answer = [request, question](const Work& work) -> absl::StatusOr<LongAnswer> {
+    GRIDWEND_ASSIGN_OR_RETURN(const Query query, wire::Read<Query>(*request));
+    GRIDWEND_ASSIGN_OR_RETURN(Answer found, question(work.map.snapshot, query, work.context));
+    found.version = work.map.version;
+    const auto kept = std::make_shared<const Answer>(std::move(found));
+    const auto [items, item_bytes] = SizeOf(*kept);
+    return LongAnswer{
+        .items = items, .item_bytes = item_bytes, .serialise = [kept](size_t first, size_t count) {
+          return wire::Serialise<Response>(Slice(*kept, first, count));
+        }};
+  };
+  PinAndRun(call, *request, lane, InPieces(answer));
+}
+
+}  // namespace
+
+void FindPath(const CallPtr& call, const Shared<v1::FindPathRequest>& request) {
+  ServeQuery(call, request, LaneOf(request->query()), AnswerPath);
+}
+
+void BatchFindPaths(const CallPtr& call, const Shared<v1::BatchFindPathsRequest>& request) {
+  const auto& queries = request->queries();
+  if (call->Failed(CheckLimit("the batch", queries.size(), "queries",
+                              call->backend().options().limits.batch_queries,
+                              "--max-batch-queries"))) {
+    return;
+  }
+  const bool is_quick = queries.size() <= kMostQuickBatchQueries &&
+                        std::all_of(queries.begin(), queries.end(), [](const v1::PathQuery& query) {
+                          return LaneOf(query) == Lane::kQuick;
+                        });
+  PinAndRun(call, *request, is_quick ? Lane::kQuick : Lane::kSlow, BatchAnswerer(request));
+}
+
+void FindRange(const CallPtr& call, const Shared<v1::FindRangeRequest>& request) {
+  ServeQuestion<v1::FindRangeResponse>(
+      call, request, QuickIf(request->budget() <= kMostQuickBudget, request->mover()),
+      core::FindRange);
+}
+
+void FindFlow(const CallPtr& call, const Shared<v1::FindFlowRequest>& request) {
+  ServeQuestion<v1::FindFlowResponse>(call, request, Lane::kSlow, core::FindFlow);
+}
+
+void FindCostMatrix(const CallPtr& call, const Shared<v1::FindCostMatrixRequest>& request) {
+  const int64_t pairs = int64_t{request->starts_size()} * request->goals_size();
+  if (call->Failed(CheckLimit("the matrix", pairs, "pairs",
+                              call->backend().options().limits.matrix_pairs,
+                              "--max-matrix-pairs"))) {
+    return;
+  }
+  ServeQuestion<v1::FindCostMatrixResponse>(
+      call, request, QuickIf(pairs <= kMostQuickPairs && !request->exact(), request->mover()),
+      core::FindCostMatrix);
+}
+
+void FindNearest(const CallPtr& call, const Shared<v1::FindNearestRequest>& request) {
+  ServeQuestion<v1::FindNearestResponse>(call, request, QuickIf(true, request->mover()),
+                                         core::FindNearest);
+}
+
+void CheckSight(const CallPtr& call, const Shared<v1::CheckSightRequest>& request) {
+  ServeQuestion<v1::CheckSightResponse>(call, request, Lane::kQuick, core::CheckSight);
+}
+
+void VerifyPath(const CallPtr& call, const Shared<v1::VerifyPathRequest>& request) {
+  const bool is_short = request->coordinates_size() <= kMostQuickCoordinates;
+  ServeQuestion<v1::VerifyPathResponse>(call, request, is_short ? Lane::kQuick : Lane::kSlow,
+                                        core::VerifyPath);
+}
+
+void InspectMap(const CallPtr& call, const Shared<v1::InspectMapRequest>& request) {
+  ServeQuestion<v1::InspectMapResponse>(call, request, Lane::kSlow, core::Inspect);
+}
+
+}  // namespace gridwend::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include "server/calls/clock.h"
+#include "server/metrics/latency_histogram.h"
+
+namespace gridwend::server {
+
+// Percentiles are then right to within an eighth.
+inline constexpr int kBucketsPerDoubling = 8;
+
+// Why the server turned work away.
+enum class Refusal : uint8_t { kQueue, kCalls, kExpired, kStalled, kToken, kReadOnly, kSite };
+inline constexpr std::array kRefusalNames = {"queue", "calls",     "expired", "stalled",
+                                             "token", "read_only", "site"};
+
+struct MethodCounters {
+  static constexpr int kStatusCodes = 17;
+
+  LatencyHistogram latency{kBucketsPerDoubling};
+  std::array<std::atomic<uint64_t>, kStatusCodes> by_code{};
+};
+
+// What the server has done since it started.  Safe for any thread.
+struct Counters {
+  explicit Counters(size_t method_count) : methods(method_count) {}
+
+  void Count(Refusal refusal, uint64_t times = 1) {
+    refusals[static_cast<size_t>(refusal)] += times;
+  }
+
+  const Clock::time_point started = Clock::now();
+  // In the order of AllMethods().
+  std::vector<MethodCounters> methods;
+  std::array<std::atomic<uint64_t>, kRefusalNames.size()> refusals{};
+  // Alone, in batches and on streams.
+  std::atomic<uint64_t> path_queries{0};
+};
+
+}  // namespace gridwend::server

@@ -1,0 +1,88 @@
+#include "tests/catalog/test_catalog.h"
+
+namespace gridwend::server {
+namespace {
+
+template <typename Method, typename Request>
+absl::StatusOr<WriteResult> WaitForWrite(MapCatalog& catalog, Method write, Request request) {
+  const Later<WriteResult> result;
+  (catalog.*write)(std::move(request), result.done());
+  return result.Get();
+}
+
+}  // namespace
+
+Rules CatalogTestRules(double mud_cost) {
+  return {.terrains = {{"ground", ".G"}, {"mud", "m"}, {"wall", "@"}},
+          .agents = {{.name = "default", .costs = {{"ground", 1}, {"mud", mud_cost}}},
+                     {.name = "large", .size = 2, .costs = {{"ground", 1}}}}};
+}
+
+core::TerrainGrid ScatteredCells(int width, int height, uint32_t seed) {
+  std::mt19937 random(seed);
+  const std::string choices = "...........Gmm@@";
+  std::string symbols(static_cast<size_t>(width) * height, '.');
+  for (char& symbol : symbols) symbol = choices[random() % choices.size()];
+  return *core::TerrainGrid::Create(width, height, symbols);
+}
+
+std::string AllCells(const PinnedMap& map) {
+  return map->snapshot.cells().Read(map->snapshot.cells().bounds());
+}
+
+UploadRequest OpenField(const std::string& name, int width, int height) {
+  const std::string symbols(static_cast<size_t>(width) * height, '.');
+  return {name, *core::TerrainGrid::Create(width, height, symbols), CatalogTestRules()};
+}
+
+EditRequest WallAt(const std::string& name, Point cell, WriteTerms write) {
+  return {name, {{Rect::Of(cell), "wall"}}, std::move(write)};
+}
+
+TestCatalog::TestCatalog(std::unique_ptr<MapStore> store, CatalogOptions options)
+    : MapCatalog(std::move(store), std::move(options)) {
+  EXPECT_EQ(Load(), absl::OkStatus());
+}
+
+absl::StatusOr<WriteResult> TestCatalog::Do(UploadRequest request) {
+  return WaitForWrite(*this, &MapCatalog::Upload, std::move(request));
+}
+absl::StatusOr<WriteResult> TestCatalog::Do(CloneRequest request) {
+  return WaitForWrite(*this, &MapCatalog::Clone, std::move(request));
+}
+absl::StatusOr<WriteResult> TestCatalog::Do(EditRequest request) {
+  return WaitForWrite(*this, &MapCatalog::Edit, std::move(request));
+}
+absl::StatusOr<WriteResult> TestCatalog::Do(SetRulesRequest request) {
+  return WaitForWrite(*this, &MapCatalog::SetRules, std::move(request));
+}
+absl::StatusOr<WriteResult> TestCatalog::Do(DeleteRequest request) {
+  return WaitForWrite(*this, &MapCatalog::Delete, std::move(request));
+}
+
+absl::StatusOr<PinnedMap> TestCatalog::Read(const std::string& name, VersionBounds bounds) {
+  const Later<PinnedMap> map;
+  Await(name, bounds, Deadline::max(), map.done());
+  return map.Get();
+}
+
+void TestCatalog::CatchUpNow() {
+  const Later<bool> finished;
+  CatchUp([done = finished.done()] { done(true); });
+  EXPECT_EQ(finished.Get().status(), absl::OkStatus());
+}
+
+std::vector<std::string> TestCatalog::Names() {
+  std::vector<std::string> names;
+  const absl::StatusOr<CatalogPage> page = List("", "", 1'000'000);
+  for (const PinnedMap& map : page.value().maps) names.push_back(map->name);
+  return names;
+}
+
+absl::StatusOr<Revisions> NextChanges(MapWatch& watch) {
+  const Later<Revisions> changes;
+  watch.Next(changes.done());
+  return changes.Get();
+}
+
+}  // namespace gridwend::server

@@ -1,0 +1,168 @@
+// Every field of a request is stored, counts in its digest, or is refused: none is ignored.
+
+#include "google/protobuf/text_format.h"
+#include "tests/server/reflect.h"
+#include "tests/server/test_server.h"
+
+namespace gridwend::server {
+namespace {
+
+// They say which map a write is for and when it applies, and not what it writes.
+const Names kAddressing = {"name",       "map",         "new_name",    "request_id",
+                           "if_version", "min_version", "seen_version"};
+// Only the values that a filler could not guess.
+constexpr const char* kNamedRules = R"(rules {
+  terrains {name: 'ground' symbols: '.'} terrains {name: 'groundx' symbols: ','}
+  terrains {name: 'wall' symbols: '@'} agents {costs {key: 'ground'}}})";
+
+template <typename Request>
+Request Filled(const std::string& text) {
+  Request request;
+  if (!google::protobuf::TextFormat::ParseFromString(text, &request))
+    throw std::runtime_error(text);
+  Fill(request, kAddressing);
+  return request;
+}
+
+class WriteFieldsTest : public testing::Test {
+ protected:
+  void SetUp() override { ASSERT_THAT(server_.Start(), Succeeds()); }
+
+  absl::Status Send(const std::string& method, const Message& request) {
+    const auto* header = dynamic_cast<const v1::MapHeader*>(&request);
+    if (header == nullptr) return RpcClient(server_.address()).Try(method, request.DebugString());
+    return RpcClient(server_.address())
+        .Try(method, StrCat("header {", header->DebugString(), "} cells: '",
+                            Repeated(".", header->width() * header->height()), "'"));
+  }
+
+  void SendAll() {
+    ASSERT_THAT(Send("UploadMap", upload_), Succeeds());
+    ASSERT_THAT(Send("CloneMap", clone_), Succeeds());
+    ASSERT_THAT(Send("EditMap", edit_), Succeeds());
+    ASSERT_THAT(Send("SetRules", set_rules_), Succeeds());
+  }
+
+  harness::ServerProcess server_;
+  const std::string lifetime_ = "lifetime {ttl {seconds: 3600 nanos: 5000000}}";
+  v1::MapHeader upload_ = Filled<v1::MapHeader>(
+      StrCat("name: 'm' request_id: 'a' width: 9 height: 7 options {cluster_size: 8} ", lifetime_,
+             kNamedRules));
+  v1::CloneMapRequest clone_ =
+      Filled<v1::CloneMapRequest>("map: 'm' new_name: 'c' request_id: 'b' " + lifetime_);
+  v1::EditMapRequest edit_ =
+      Filled<v1::EditMapRequest>("map: 'c' request_id: 'c' edits {terrain: 'wall'}");
+  v1::SetRulesRequest set_rules_ =
+      Filled<v1::SetRulesRequest>(StrCat("map: 'c' request_id: 'd' ", kNamedRules));
+};
+
+TEST_F(WriteFieldsTest, EachSurvivesInTheStore) {
+  upload_.mutable_lifetime()->clear_ephemeral();
+  clone_.mutable_lifetime()->clear_ephemeral();
+  SendAll();
+  ASSERT_EQ(server_.Stop(), 0);
+  ASSERT_THAT(server_.Start(), Succeeds());
+
+  const RpcClient rpc(server_.address());
+  const auto uploaded = rpc.Ask<v1::GetMapResponse>("GetMap", "map: 'm'");
+  Names stored = Leaves(uploaded);
+  stored.merge(Leaves(uploaded.map()));
+  EXPECT_THAT(Leaves(upload_, kAddressing), testing::IsSubsetOf(stored));
+  const v1::MapInfo cloned = rpc.Ask<v1::GetMapResponse>("GetMap", "map: 'c'").map();
+  EXPECT_THAT(Leaves(clone_, kAddressing), testing::IsSubsetOf(Leaves(cloned)));
+  const auto changes =
+      rpc.Start("WatchMap", StrCat("map: 'c' after_version: ", cloned.version() - 2));
+  ASSERT_TRUE(changes->NextBytes());
+  for (const Message* write : std::initializer_list<const Message*>{&edit_, &set_rules_}) {
+    EXPECT_THAT(Leaves(*write, kAddressing),
+                testing::IsSubsetOf(Leaves(changes->Next<v1::WatchMapResponse>().value())));
+  }
+}
+
+TEST_F(WriteFieldsTest, EachCountsInTheDigest) {
+  SendAll();
+  Names changed;
+  for (const auto& write : std::map<std::string, const Message*>{{"UploadMap", &upload_},
+                                                                 {"CloneMap", &clone_},
+                                                                 {"EditMap", &edit_},
+                                                                 {"SetRules", &set_rules_}}) {
+    EXPECT_THAT(Send(write.first, *write.second), Succeeds()) << "a true repeat";
+    ForEachChange(*write.second, kAddressing, [&](const Message& other, const std::string& field) {
+      EXPECT_THAT(Send(write.first, other), IsInvalid("request id")) << field;
+      changed.insert(field);
+    });
+  }
+  EXPECT_THAT(changed, testing::IsSupersetOf(
+                           {"gridwend.v1.Agent.CostsEntry.key", "gridwend.v1.Rect.height"}));
+}
+
+// Adds a field to `part` that no server knows.
+void AddUnknownField(Message& part) {
+  part.GetReflection()->MutableUnknownFields(&part)->AddVarint(99, 1);
+}
+
+// Calls `visit` with each message in `part`, itself too, that is not the entry of a map.
+void ForEachPart(Message& part, const std::function<void(Message&)>& visit) {
+  visit(part);
+  const google::protobuf::Reflection& reflection = *part.GetReflection();
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  reflection.ListFields(part, &fields);
+  for (const auto* field : fields) {
+    if (field->message_type() == nullptr || field->is_map()) continue;
+    ForEachPart(field->is_repeated() ? *reflection.MutableRepeatedMessage(&part, field, 0)
+                                     : *reflection.MutableMessage(&part, field),
+                visit);
+  }
+}
+
+TEST(UnknownFieldTest, IsRefusedAtEveryDepthOfEveryRequest) {
+  const TestServer server;
+  const google::protobuf::ServiceDescriptor& service = *v1::Point::descriptor()->file()->service(0);
+  for (int i = 0; i < service.method_count(); ++i) {
+    const std::unique_ptr<Message> request(google::protobuf::MessageFactory::generated_factory()
+                                               ->GetPrototype(service.method(i)->input_type())
+                                               ->New());
+    Fill(*request, {"queries"});
+    ForEachPart(*request, [&](Message& part) {
+      AddUnknownField(part);
+      const auto call = server.rpc().Open(service.method(i)->name());
+      call->SendBytes(request->SerializeAsString());
+      call->CloseSend();
+      EXPECT_THAT(call->Finish(), IsInvalid(part.GetDescriptor()->name() + " has a field 99"))
+          << service.method(i)->name();
+      part.GetReflection()->MutableUnknownFields(&part)->Clear();
+    });
+  }
+}
+
+TEST(UnknownFieldTest, FailsOnlyItsOwnQueryOfABatchOrAStream) {
+  const TestServer server;
+  const auto expect_first_fails = [&](const std::string& method, const Message& request) {
+    const auto call = server.rpc().Open(method);
+    call->SendBytes(request.SerializeAsString());
+    call->CloseSend();
+    std::map<uint64_t, v1::PathAnswer> answers;
+    while (const auto response = call->Next<v1::StreamPathsResponse>()) {
+      for (const v1::PathAnswer& answer : response->answers()) answers[answer.id()] = answer;
+    }
+    EXPECT_THAT(ErrorOf(answers[0]), IsInvalid("Rect has a field 99")) << method;
+    EXPECT_EQ(answers[1].path().status(), v1::PATH_STATUS_FOUND) << method;
+  };
+  v1::BatchFindPathsRequest batch;
+  ASSERT_TRUE(batch.ParseFromString(RequestBytes(
+      "BatchFindPaths", "map: 'room' " + Repeated(StrCat("queries {", kRoomQuery, "}"), 2))));
+  AddUnknownField(*batch.mutable_queries(0)->mutable_goals(0));
+  expect_first_fails("BatchFindPaths", batch);
+
+  v1::StreamPathsRequest stream;
+  for (const v1::PathQuery& query : batch.queries()) {
+    v1::StreamedQuery& streamed = *stream.add_queries();
+    streamed.set_id(stream.queries_size() - 1);
+    streamed.mutable_request()->set_map("room");
+    *streamed.mutable_request()->mutable_query() = query;
+  }
+  expect_first_fails("StreamPaths", stream);
+}
+
+}  // namespace
+}  // namespace gridwend::server
