@@ -1,5 +1,3 @@
-find_package(gRPC CONFIG REQUIRED)
-
 file(GLOB client_sources CONFIGURE_DEPENDS client.cc calls/*.cc transport/*.cc)
 add_library(gridwend_client STATIC ${client_sources})
 gridwend_library(client)

@@ -1,5 +1,3 @@
-find_package(ICU REQUIRED COMPONENTS uc)
-
 # The plain types and the text helpers, which the client and the importers share with the engine.
 add_library(gridwend_types STATIC types.cc base/text.cc)
 gridwend_library(types)

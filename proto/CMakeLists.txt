@@ -1,5 +1,3 @@
-find_package(Protobuf MODULE REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
 find_program(GRIDWEND_GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
 
 set(api ${CMAKE_CURRENT_SOURCE_DIR}/gridwend/v1/pathfinder.proto)

@@ -1,12 +1,9 @@
+find_package(PkgConfig REQUIRED)
 add_subdirectory(catalog)
 add_subdirectory(store)
 add_subdirectory(web/viewer)
 
-find_package(gRPC CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(Protobuf MODULE REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_path(GRIDWEND_CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 pkg_check_modules(SERVER_HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)

@@ -16,7 +16,6 @@
 #include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
 #include "core/base/text.h"
-#include "core/grid/rules.h"
 #include "core/grid/terrain_grid.h"
 #include "server/machine.h"
 #include "server/store/open_store.h"

@@ -1,15 +1,14 @@
 #include "server/machine.h"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "core/base/workers.h"
 
 namespace gridwend::server {
 namespace {
@@ -34,12 +33,8 @@ void ApplyLimitsIn(const std::filesystem::path& group, MachineShare& share) {
 }  // namespace
 
 MachineShare MeasureMachine() {
-  MachineShare share{.cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency())),
-                     .memory_bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE)};
-  if (cpu_set_t allowed; sched_getaffinity(0, sizeof(allowed), &allowed) == 0) {
-    share.cores = CPU_COUNT(&allowed);
-  }
-  return WithinCgroup(share, "/");
+  const int64_t memory = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+  return WithinCgroup({core::CountCores(), memory}, "/");
 }
 
 MachineShare WithinCgroup(MachineShare share, const std::filesystem::path& root) {

@@ -8,13 +8,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "server/store/open_store.h"
 
 namespace gridwend::server {
 namespace {
 
 absl::Status FileError(const char* flag, const std::string& path, absl::string_view fault) {
-  return absl::InvalidArgumentError(absl::StrCat(flag, " ", WithoutPassword(path), ": ", fault));
+  return Invalid(flag, " ", WithoutPassword(path), ": ", fault);
 }
 
 // An empty file is an error, so that it can never switch a check off.
@@ -40,7 +41,7 @@ absl::Status CheckListener(const char* flag, const Address& address, const Confi
                    has_tls || checks_callers ? "" : " and without ",
                    checks_callers ? "" : "a check of callers (--token-file or --tls-client-ca)");
   if (!config.insecure) {
-    return absl::InvalidArgumentError(fault + "; add what is missing, or pass --insecure");
+    return Invalid(fault + "; add what is missing, or pass --insecure");
   }
   spdlog::warn(fault);
   return absl::OkStatus();

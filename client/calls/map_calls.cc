@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
 #include "client/calls/typed_call.h"
+#include "core/base/text.h"
 #include "gridwend/client.h"
 
 // The client's calls that store, change and describe maps.
@@ -16,8 +16,7 @@ constexpr absl::Duration kDefaultUploadTimeout = absl::Minutes(10);
 absl::Status CheckText(const Rules& rules) {
   absl::Status status;
   const auto check = [&](const char* what, const std::string& text) {
-    if (!IsUtf8(text))
-      status.Update(absl::InvalidArgumentError(what + Quoted(text) + " must be UTF-8 text"));
+    if (!IsUtf8(text)) status.Update(Invalid(what + Quoted(text) + " must be UTF-8 text"));
   };
   for (const Terrain& terrain : rules.terrains) {
     check("terrain name ", terrain.name);
@@ -29,8 +28,7 @@ absl::Status CheckText(const Rules& rules) {
 
 absl::Status CheckUpload(const Grid& grid, const Rules& rules) {
   if (int64_t{grid.width} * grid.height != static_cast<int64_t>(grid.cells.size())) {
-    return absl::InvalidArgumentError(absl::StrCat("the ", grid.width, "x", grid.height,
-                                                   " grid has ", grid.cells.size(), " cells"));
+    return Invalid("the ", grid.width, "x", grid.height, " grid has ", grid.cells.size(), " cells");
   }
   return CheckText(rules);
 }
@@ -99,7 +97,7 @@ using internal::CallKind;
 Pending<MapInfo> Client::UploadMapAsync(const std::string& map, const Grid& grid,
                                         const Rules& rules, const UploadOptions& options) {
   if (absl::Status fault = internal::CheckUpload(grid, rules); !fault.ok()) {
-    return internal::Refuse<MapInfo>(*core_, std::move(fault));
+    return internal::AnswerAtOnce<MapInfo>(*core_, std::move(fault));
   }
   v1::MapHeader header;
   header.set_name(wire::ToWireText(map));
@@ -184,7 +182,7 @@ Pending<uint64_t> Client::EditMapAsync(const std::string& map, const std::vector
 Pending<MapInfo> Client::SetRulesAsync(const std::string& map, const Rules& rules,
                                        const WriteOptions& options) {
   if (absl::Status fault = internal::CheckText(rules); !fault.ok()) {
-    return internal::Refuse<MapInfo>(*core_, std::move(fault));
+    return internal::AnswerAtOnce<MapInfo>(*core_, std::move(fault));
   }
   v1::SetRulesRequest request;
   wire::Write(rules, *request.mutable_rules());

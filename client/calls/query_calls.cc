@@ -123,11 +123,7 @@ Pending<Path> Client::FindPathAsync(const std::string& map, const PathQuery& que
 Pending<PathBatch> Client::FindPathsAsync(const std::string& map,
                                           const std::vector<PathQuery>& queries,
                                           const ReadOptions& options) {
-  if (queries.empty()) {
-    const internal::Promise<PathBatch> promise(*core_);
-    promise(PathBatch());
-    return promise.pending();
-  }
+  if (queries.empty()) return internal::AnswerAtOnce<PathBatch>(*core_, PathBatch());
   google::protobuf::Arena arena;
   auto& request = *google::protobuf::Arena::CreateMessage<v1::BatchFindPathsRequest>(&arena);
   std::vector<PathShape> shapes;

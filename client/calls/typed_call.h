@@ -92,11 +92,11 @@ Pending<T> StartCall(ClientCore& core, CallPlan plan, Assembler<Response, T> ass
   return promise.pending();
 }
 
-// A call that fails before it is sent.
+// A call that need not be sent.
 template <typename T>
-Pending<T> Refuse(ClientCore& core, absl::Status error) {
+Pending<T> AnswerAtOnce(ClientCore& core, absl::StatusOr<T> result) {
   const Promise<T> promise(core);
-  promise(std::move(error));
+  promise(std::move(result));
   return promise.pending();
 }
 

@@ -1,6 +1,4 @@
 find_package(CLI11 CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(PNG REQUIRED)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cc)
 add_executable(gridwend_cli ${cli_sources})

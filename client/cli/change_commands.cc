@@ -1,25 +1,20 @@
 #include <cstdio>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands.h"
+#include "client/cli/command.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
 #include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
-// edit, set-rules and watch.
 namespace gridwend::cli {
 namespace {
-
-void DeclareMapToChange(Flags& flags, std::string& map, WriteOptions& options) {
-  flags.Positional("NAME", "The map", ServerMap(map));
-  DeclareWriteOptions(flags, options);
-}
 
 class EditCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
-    DeclareMapToChange(flags, map_, options_);
+    flags.Positional("NAME", "The map", ServerMap(map_));
+    DeclareWriteOptions(flags, options_);
     flags.Positional("EDIT", "RECT=TERRAIN, applied in order", Into(edits_), Arity::kList);
     flags.Example("edit arena 10,4,3,3=wall 11,5=ground");
   }
@@ -45,7 +40,8 @@ class EditCommand final : public Command {
 class SetRulesCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
-    DeclareMapToChange(flags, map_, options_);
+    flags.Positional("NAME", "The map", ServerMap(map_));
+    DeclareWriteOptions(flags, options_);
     flags.Positional("FILE", "The whole new rules, as `upload --rules` takes them", Into(file_));
     flags.Example("set-rules arena winter.json");
   }
@@ -139,8 +135,10 @@ class WatchCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> MakeEditCommand() { return std::make_unique<EditCommand>(); }
-std::unique_ptr<Command> MakeSetRulesCommand() { return std::make_unique<SetRulesCommand>(); }
-std::unique_ptr<Command> MakeWatchCommand() { return std::make_unique<WatchCommand>(); }
+Commands ChangeCommands() {
+  return {Entry<EditCommand>("edit", "Set cells to terrains, all or nothing"),
+          Entry<SetRulesCommand>("set-rules", "Replace a map's rules, keeping its cells"),
+          Entry<WatchCommand>("watch", "Print each change to a map as it happens")};
+}
 
 }  // namespace gridwend::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "client/cli/flags.h"
@@ -18,7 +19,7 @@ enum class ExitStatus {
   kUnreachable = 3,
 };
 
-// One word of the command line. To add one, write its class and list its factory in commands.cc.
+// One word of the command line. To add one, write its class and list it at the end of its file.
 class Command {
  public:
   virtual ~Command() = default;
@@ -29,6 +30,29 @@ class Command {
   // An error is printed on standard error, and gives ExitStatusOf it.
   virtual absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) = 0;
 };
+
+struct CommandEntry {
+  const char* name;
+  const char* summary;
+  std::unique_ptr<Command> (*make)();
+};
+
+template <typename T>
+CommandEntry Entry(const char* name, const char* summary) {
+  return {name, summary, []() -> std::unique_ptr<Command> { return std::make_unique<T>(); }};
+}
+
+// The commands of each file.
+using Commands = std::vector<CommandEntry>;
+Commands UploadCommands();
+Commands MapCommands();
+Commands ChangeCommands();
+Commands PathCommands();
+Commands CostCommands();
+Commands ProbeCommands();
+Commands ServerCommands();
+Commands RenderCommands();
+Commands BenchCommands();
 
 inline ExitStatus SuccessIf(bool hoped_for) {
   return hoped_for ? ExitStatus::kSuccess : ExitStatus::kNegative;

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "client/cli/commands.h"
+#include "core/base/text.h"
 
 namespace gridwend::cli {
 namespace {
@@ -80,7 +80,7 @@ class Cli11Flags final : public Flags {
 // Only the command that is named is made and declared, which keeps the start quick.
 void AddCommand(CLI::App& app, const CommandEntry& entry, std::unique_ptr<Command>& chosen) {
   CLI::App* word = app.add_subcommand(entry.name, entry.summary)->group("Commands");
-  word->preparse_callback([word, &entry, &chosen](size_t) {
+  word->preparse_callback([word, entry, &chosen](size_t) {
     chosen = entry.make();
     Cli11Flags flags(*word);
     chosen->Declare(flags);
@@ -94,12 +94,11 @@ absl::Status UsageError(const CLI::App& app, const std::string& fault) {
   const std::vector<CLI::App*> words = app.get_subcommands();
   const std::vector<std::string> unknown = app.remaining();
   if (!words.empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(fault, "\nsee `gridwend ", words.front()->get_name(), " --help`"));
+    return Invalid(fault, "\nsee `gridwend ", words.front()->get_name(), " --help`");
   }
   const bool misspelt = !unknown.empty() && !unknown.front().starts_with('-');
-  return absl::InvalidArgumentError(absl::StrCat(
-      misspelt ? "unknown command \"" + unknown.front() + "\"" : fault, "\nsee `gridwend --help`"));
+  return Invalid(misspelt ? "unknown command \"" + unknown.front() + "\"" : fault,
+                 "\nsee `gridwend --help`");
 }
 
 }  // namespace
@@ -115,7 +114,10 @@ absl::StatusOr<std::unique_ptr<Command>> ParseCommandLine(int argc, char** argv,
   globals.Declare(flags);
   app.footer(flags.examples() + kExitStatuses);
   std::unique_ptr<Command> command;
-  for (const CommandEntry& entry : AllCommands()) AddCommand(app, entry, command);
+  for (const auto list : {UploadCommands, MapCommands, ChangeCommands, PathCommands, CostCommands,
+                          ProbeCommands, ServerCommands, RenderCommands, BenchCommands}) {
+    for (const CommandEntry& entry : list()) AddCommand(app, entry, command);
+  }
 
   try {
     app.parse(argc, argv);

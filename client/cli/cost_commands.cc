@@ -1,13 +1,11 @@
 #include <cmath>
 
 #include "absl/strings/str_format.h"
-#include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
 #include "client/cli/question.h"
 #include "core/base/status_macros.h"
 
-// range, flow and matrix.
 namespace gridwend::cli {
 namespace {
 
@@ -138,8 +136,10 @@ class MatrixCommand final : public Question {
 
 }  // namespace
 
-std::unique_ptr<Command> MakeRangeCommand() { return std::make_unique<RangeCommand>(); }
-std::unique_ptr<Command> MakeFlowCommand() { return std::make_unique<FlowCommand>(); }
-std::unique_ptr<Command> MakeMatrixCommand() { return std::make_unique<MatrixCommand>(); }
+Commands CostCommands() {
+  return {Entry<RangeCommand>("range", "List the positions within a budget of a start"),
+          Entry<FlowCommand>("flow", "List every position's cost and next step toward the goals"),
+          Entry<MatrixCommand>("matrix", "Give the cost from each start to each goal")};
+}
 
 }  // namespace gridwend::cli

@@ -22,26 +22,16 @@ class Flags {
 
   // Such as Positional("START", "Where the agent is, as X,Y", Into(start_)).
   virtual void Positional(const std::string& name, const std::string& help, Parser parser,
-                          Arity arity) = 0;
-  void Positional(const std::string& name, const std::string& help, Parser parser) {
-    Positional(name, help, std::move(parser), Arity::kRequired);
-  }
+                          Arity arity = Arity::kRequired) = 0;
 
   // Such as Option("--budget B", "The most to spend", Into(budget_)). Where the flag is absent, the
   // environment variable `variable`, if not empty, stands in for it.
-  virtual void Option(const std::string& usage, const std::string& help, Parser parser, Arity arity,
-                      const std::string& variable) = 0;
-  void Option(const std::string& usage, const std::string& help, Parser parser,
-              Arity arity = Arity::kOptional) {
-    Option(usage, help, std::move(parser), arity, "");
-  }
+  virtual void Option(const std::string& usage, const std::string& help, Parser parser,
+                      Arity arity = Arity::kOptional, const std::string& variable = "") = 0;
 
   // A flag with no value, such as "--exact".
   virtual void Switch(const std::string& name, const std::string& help, bool& target,
-                      const std::string& variable) = 0;
-  void Switch(const std::string& name, const std::string& help, bool& target) {
-    Switch(name, help, target, "");
-  }
+                      const std::string& variable = "") = 0;
 
   // Puts the flags that follow under a heading of their own in the help.
   virtual void Group(const std::string& heading) = 0;

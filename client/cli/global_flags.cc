@@ -6,10 +6,10 @@
 #include <fstream>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 
 namespace gridwend::cli {
 namespace {
@@ -19,9 +19,7 @@ constexpr std::streamsize kMostCredentialBytes = 4 << 20;
 // Leaves `contents` alone if the flag was not given.
 absl::Status ReadCredential(const char* flag, const std::string& path, std::string& contents) {
   if (path.empty()) return absl::OkStatus();
-  const auto fault = [&](const char* why) {
-    return absl::InvalidArgumentError(absl::StrCat(flag, " \"", path, "\": ", why));
-  };
+  const auto fault = [&](const char* why) { return Invalid(flag, " \"", path, "\": ", why); };
   std::ifstream file(path, std::ios::binary);
   if (!file) return fault(std::strerror(errno));
   contents.resize(kMostCredentialBytes);
@@ -45,7 +43,7 @@ absl::StatusOr<std::string> ReadToken(const std::string& path) {
     if (!line.empty() && line[0] != '#')
       return std::string{line.substr(0, line.find_first_of(" \t"))};
   }
-  return absl::InvalidArgumentError(absl::StrCat("--token-file \"", path, "\" has no token"));
+  return Invalid("--token-file \"", path, "\" has no token");
 }
 
 }  // namespace
@@ -57,9 +55,8 @@ void GlobalFlags::Declare(Flags& flags) {
   };
   const auto parse_timeout = [this](const std::string& text) {
     GRIDWEND_RETURN_IF_ERROR(Parse(text, timeout_));
-    return timeout_ == absl::ZeroDuration()
-               ? absl::InvalidArgumentError("must be above 0, or inf for none")
-               : absl::OkStatus();
+    return timeout_ == absl::ZeroDuration() ? Invalid("must be above 0, or inf for none")
+                                            : absl::OkStatus();
   };
   option("--server HOST:PORT", "The server, or replicas with commas between; 127.0.0.1:50051",
          Into(servers_), "GRIDWEND_SERVER");

@@ -1,26 +1,15 @@
 #include "client/cli/json_writer.h"
 
-#include <array>
-#include <charconv>
 #include <cmath>
-#include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "core/base/text.h"
+
 namespace gridwend::cli {
-namespace {
-
-constexpr size_t kMostUnprintedBytes = size_t{64} << 10;
-
-}  // namespace
-
-JsonWriter::~JsonWriter() {
-  unprinted_ += "}\n";
-  std::fputs(unprinted_.c_str(), stdout);
-}
 
 JsonWriter& JsonWriter::Key(const std::string& key) {
   Value(key);
-  unprinted_ += ':';
+  std::putchar(':');
   needs_comma_ = false;
   return *this;
 }
@@ -31,9 +20,7 @@ JsonWriter& JsonWriter::Value(const std::string& text) {
 }
 
 JsonWriter& JsonWriter::Value(double number) {
-  if (!std::isfinite(number)) return Null();
-  std::array<char, 32> digits{};
-  return Token({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr});
+  return std::isfinite(number) ? Token(ExactDigits(number)) : Null();
 }
 
 JsonWriter& JsonWriter::Value(Point point) { return Token("[" + ToString(point) + "]"); }
@@ -43,12 +30,8 @@ JsonWriter& JsonWriter::Value(const Rect& rect) {
 }
 
 JsonWriter& JsonWriter::Token(const std::string& token) {
-  if (unprinted_.size() > kMostUnprintedBytes) {
-    std::fputs(unprinted_.c_str(), stdout);
-    unprinted_.clear();
-  }
-  if (needs_comma_) unprinted_ += ',';
-  unprinted_ += token;
+  if (needs_comma_) std::putchar(',');
+  std::fputs(token.c_str(), stdout);
   needs_comma_ = true;
   return *this;
 }
@@ -60,7 +43,7 @@ JsonWriter& JsonWriter::Open(const std::string& bracket) {
 }
 
 JsonWriter& JsonWriter::Close(char bracket) {
-  unprinted_ += bracket;
+  std::putchar(bracket);
   needs_comma_ = true;
   return *this;
 }

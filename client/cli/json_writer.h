@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdio>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,10 +16,10 @@ namespace gridwend::cli {
 //   JsonWriter().Field("name", name).Field("version", version);
 class JsonWriter {
  public:
-  JsonWriter() = default;
+  JsonWriter() { BeginObject(); }
   JsonWriter(const JsonWriter&) = delete;
   JsonWriter& operator=(const JsonWriter&) = delete;
-  ~JsonWriter();
+  ~JsonWriter() { std::puts("}"); }
 
   template <typename T>
   JsonWriter& Field(const std::string& key, const T& value) {
@@ -59,7 +60,6 @@ class JsonWriter {
   JsonWriter& Open(const std::string& bracket);
   JsonWriter& Close(char bracket);
 
-  std::string unprinted_ = "{";
   bool needs_comma_ = false;
 };
 

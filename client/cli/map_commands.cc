@@ -4,14 +4,14 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "client/cli/commands.h"
+#include "absl/strings/str_split.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
 #include "client/cli/question.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "gridwend/import.h"
 
-// info, list, download, delete and clone.
 namespace gridwend::cli {
 namespace {
 
@@ -91,13 +91,10 @@ class DownloadCommand final : public Question {
   absl::StatusOr<ExitStatus> Ask(const OpenMap& open, bool as_json) override {
     GRIDWEND_ASSIGN_OR_RETURN(const MapContents map, open.Download());
     if (rules_file_ && !(std::ofstream(*rules_file_) << RulesToJson(map.rules) << '\n').flush()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("--save-rules \"", *rules_file_, "\": ", std::strerror(errno)));
+      return Invalid("--save-rules \"", *rules_file_, "\": ", std::strerror(errno));
     }
-    std::vector<std::string> rows;
-    for (size_t at = 0; at < map.grid.cells.size(); at += map.grid.width) {
-      rows.push_back(map.grid.cells.substr(at, map.grid.width));
-    }
+    const std::vector<std::string> rows =
+        absl::StrSplit(map.grid.cells, absl::ByLength(map.grid.width));
     if (as_json) {
       JsonWriter json;
       AddMapInfo(json, map.info);
@@ -165,10 +162,12 @@ class CloneCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> MakeInfoCommand() { return std::make_unique<InfoCommand>(); }
-std::unique_ptr<Command> MakeListCommand() { return std::make_unique<ListCommand>(); }
-std::unique_ptr<Command> MakeDownloadCommand() { return std::make_unique<DownloadCommand>(); }
-std::unique_ptr<Command> MakeDeleteCommand() { return std::make_unique<DeleteCommand>(); }
-std::unique_ptr<Command> MakeCloneCommand() { return std::make_unique<CloneCommand>(); }
+Commands MapCommands() {
+  return {Entry<InfoCommand>("info", "Describe a map and its agents"),
+          Entry<ListCommand>("list", "List the maps"),
+          Entry<DownloadCommand>("download", "Print a map's cells"),
+          Entry<DeleteCommand>("delete", "Delete a map"),
+          Entry<CloneCommand>("clone", "Copy a map, sharing all that later edits leave alone")};
+}
 
 }  // namespace gridwend::cli

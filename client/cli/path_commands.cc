@@ -2,7 +2,7 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands.h"
+#include "absl/strings/str_join.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/drawing.h"
 #include "client/cli/output.h"
@@ -10,7 +10,6 @@
 #include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
-// path and batch.
 namespace gridwend::cli {
 namespace {
 
@@ -49,12 +48,6 @@ std::string Summarise(const PathQuery& query, const Path& path) {
   if (query.goals.size() > 1) {
     absl::StrAppend(&line, ", for goal ", ToString(query.goals.at(path.goal_index)));
   }
-  return line;
-}
-
-std::string ListPoints(const std::vector<Point>& points) {
-  std::string line;
-  for (const Point point : points) absl::StrAppend(&line, line.empty() ? "" : " ", ToString(point));
   return line;
 }
 
@@ -97,7 +90,8 @@ class PathCommand final : public Question {
     if (drawing) {
       PrintDrawing(*drawing);
     } else if (!path.points.empty()) {
-      PrintLine(ListPoints(path.points));
+      const auto add = [](std::string* out, Point point) { *out += ToString(point); };
+      PrintLine(absl::StrJoin(path.points, " ", add));
     }
   }
 
@@ -203,7 +197,9 @@ class BatchCommand final : public Question {
 
 }  // namespace
 
-std::unique_ptr<Command> MakePathCommand() { return std::make_unique<PathCommand>(); }
-std::unique_ptr<Command> MakeBatchCommand() { return std::make_unique<BatchCommand>(); }
+Commands PathCommands() {
+  return {Entry<PathCommand>("path", "Find a path to the cheapest of the goals"),
+          Entry<BatchCommand>("batch", "Find a path for each line of a file")};
+}
 
 }  // namespace gridwend::cli

@@ -1,11 +1,9 @@
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
 #include "client/cli/question.h"
 #include "core/base/status_macros.h"
 
-// nearest, sight and verify.
 namespace gridwend::cli {
 namespace {
 
@@ -98,8 +96,10 @@ class VerifyCommand final : public Question {
 
 }  // namespace
 
-std::unique_ptr<Command> MakeNearestCommand() { return std::make_unique<NearestCommand>(); }
-std::unique_ptr<Command> MakeSightCommand() { return std::make_unique<SightCommand>(); }
-std::unique_ptr<Command> MakeVerifyCommand() { return std::make_unique<VerifyCommand>(); }
+Commands ProbeCommands() {
+  return {Entry<NearestCommand>("nearest", "Find the closest position where an agent fits"),
+          Entry<SightCommand>("sight", "Say whether an agent can slide along a straight line"),
+          Entry<VerifyCommand>("verify", "Say whether a path still holds, and what it costs now")};
+}
 
 }  // namespace gridwend::cli

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "client/cli/common_flags.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 
 namespace gridwend::cli {
 
@@ -21,9 +22,8 @@ absl::StatusOr<ExitStatus> Question::Run(GlobalFlags& globals) {
     return Ask(map, globals.json());
   }
   if (file_.has_flags()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("flags such as --rules are for reading a map file, but \"", name_,
-                     "\" names a map on the server\nif it is a file, write ./", name_));
+    return Invalid("flags such as --rules are for reading a map file, but \"", name_,
+                   "\" names a map on the server\nif it is a file, write ./", name_);
   }
   GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
   absl::StatusOr<ExitStatus> result = Ask(OpenMap(name_, *client, options_), globals.json());
@@ -37,7 +37,7 @@ absl::StatusOr<ExitStatus> Question::Run(GlobalFlags& globals) {
 
 absl::StatusOr<OpenMap> Question::OpenFile(absl::Duration timeout) {
   if (options_.min_version > 1)
-    return absl::InvalidArgumentError("--min-version cannot be met: a file is always at version 1");
+    return Invalid("--min-version cannot be met: a file is always at version 1");
   GRIDWEND_ASSIGN_OR_RETURN(const ImportedMap imported, file_.Read(name_));
   if (!imported.wall_rule.empty()) PrintError("walls: " + imported.wall_rule);
   for (const std::string& note : imported.notes) PrintError("note: " + note);

@@ -2,21 +2,19 @@
 #include <array>
 #include <cmath>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
 #include "client/cli/question.h"
 #include "client/cli/render/captions.h"
 #include "client/cli/render/map_view.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "core/grid/rules.h"
 #include "gridwend/import.h"
 
@@ -102,7 +100,7 @@ class RenderCommand : public Question {
 
  private:
   absl::Status CheckFlags() const {
-    const auto refuse = [](const char* why) { return absl::InvalidArgumentError(why); };
+    const auto refuse = [](const char* why) { return Invalid(why); };
     if (NamesAnotherImageFormat(file_)) return refuse("render writes only PNG; name the file .png");
     if (ends_.size() % 2 != 0) return refuse("--path takes a start and a goal, as X,Y X,Y");
     if (range_start_.has_value() != budget_.has_value())
@@ -124,8 +122,7 @@ class RenderCommand : public Question {
     if (lines.empty()) PrintError("the list has no queries");
     for (const QueryLine& line : lines) {
       if (!line.query.ok()) {
-        return absl::InvalidArgumentError(
-            absl::StrCat(*queries_file_, ": ", line.query.status().message()));
+        return Invalid(*queries_file_, ": ", line.query.status().message());
       }
       ends_.insert(ends_.end(), {line.query->start, line.query->goal});
     }
@@ -159,17 +156,15 @@ class RenderCommand : public Question {
     areas.push_back(window);
     for (const Rect& area : areas) {
       if (LiesOn(area, grid)) continue;
-      return absl::InvalidArgumentError(absl::StrCat(&area == &areas.back() ? "window " : "area ",
-                                                     ToString(area), " is outside the ", grid.width,
-                                                     "x", grid.height, " map"));
+      return Invalid(&area == &areas.back() ? "window " : "area ", ToString(area),
+                     " is outside the ", grid.width, "x", grid.height, " map");
     }
     const int most = LargestScale(window);
     view.window = window;
     view.scale = scale_.value_or(std::min(UsualScale(window), most));
     if (view.scale >= 1 && view.scale <= most) return absl::OkStatus();
-    return absl::InvalidArgumentError(absl::StrCat("--scale is ", view.scale, "; for ",
-                                                   window.width, "x", window.height,
-                                                   " cells it must be from 1 to ", most));
+    return Invalid("--scale is ", view.scale, "; for ", window.width, "x", window.height,
+                   " cells it must be from 1 to ", most);
   }
 
   absl::StatusOr<std::vector<DrawnPath>> FindPaths(const OpenMap& map) const {
@@ -250,6 +245,9 @@ class RenderCommand : public Question {
 
 }  // namespace
 
-std::unique_ptr<Command> MakeRenderCommand() { return std::make_unique<RenderCommand>(); }
+Commands RenderCommands() {
+  return {Entry<RenderCommand>(
+      "render", "Draw a map, with paths, a range, clearance or its graph, as a PNG")};
+}
 
 }  // namespace gridwend::cli

@@ -1,10 +1,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "client/cli/commands.h"
+#include "client/cli/command.h"
 #include "client/cli/output.h"
 #include "core/base/status_macros.h"
 
-// health and metrics.
 namespace gridwend::cli {
 namespace {
 
@@ -86,7 +85,9 @@ class MetricsCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> MakeHealthCommand() { return std::make_unique<HealthCommand>(); }
-std::unique_ptr<Command> MakeMetricsCommand() { return std::make_unique<MetricsCommand>(); }
+Commands ServerCommands() {
+  return {Entry<HealthCommand>("health", "Say whether the server is serving"),
+          Entry<MetricsCommand>("metrics", "Show the server's request counts and latencies")};
+}
 
 }  // namespace gridwend::cli

@@ -1,10 +1,9 @@
-#include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands.h"
+#include "absl/strings/str_split.h"
+#include "client/cli/command.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/map_file.h"
 #include "client/cli/output.h"
@@ -58,9 +57,7 @@ class UploadCommand : public Command {
   static void Report(const ImportedMap& map, const MapInfo* info, bool json) {
     const Grid& grid = map.grid;
     std::vector<std::string> rows;
-    for (int y = 0; info == nullptr && y < grid.height; ++y) {
-      rows.push_back(grid.cells.substr(static_cast<size_t>(y) * grid.width, grid.width));
-    }
+    if (info == nullptr) rows = absl::StrSplit(grid.cells, absl::ByLength(grid.width));
     if (json) {
       JsonWriter writer;
       if (info != nullptr) {
@@ -100,6 +97,8 @@ class UploadCommand : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> MakeUploadCommand() { return std::make_unique<UploadCommand>(); }
+Commands UploadCommands() {
+  return {Entry<UploadCommand>("upload", "Create or replace a map from a file")};
+}
 
 }  // namespace gridwend::cli

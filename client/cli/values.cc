@@ -4,12 +4,13 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "core/base/text.h"
 
 namespace gridwend::cli {
 namespace {
 
 absl::Status Require(bool holds, const char* what) {
-  return holds ? absl::OkStatus() : absl::InvalidArgumentError(absl::StrCat("must be ", what));
+  return holds ? absl::OkStatus() : Invalid("must be ", what);
 }
 
 // Empty unless the text is whole numbers with commas between.

@@ -8,9 +8,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
-#include "gridwend/maps.h"
+#include "core/base/text.h"
 #include "gridwend/queries.h"
 
 // Reading the values of arguments. An error says what would be right, as in "must be X,Y"; the
@@ -60,7 +59,7 @@ Parser Between(T& target, std::type_identity_t<T> least, std::type_identity_t<T>
   return [&target, least, most](const std::string& text) {
     absl::Status status = Parse(text, target);
     if (!status.ok() || (target >= least && target <= most)) return status;
-    return absl::InvalidArgumentError(absl::StrCat("must be from ", least, " to ", most));
+    return Invalid("must be from ", least, " to ", most);
   };
 }
 
@@ -69,7 +68,7 @@ template <typename T>
 Parser NotNegative(T& target) {
   return [&target](const std::string& text) {
     const absl::Status status = Parse(text, target);
-    return status.ok() && target < 0 ? absl::InvalidArgumentError("must be at least 0") : status;
+    return status.ok() && target < 0 ? Invalid("must be at least 0") : status;
   };
 }
 
@@ -89,7 +88,7 @@ Parser OneOf(T& target, std::vector<std::pair<std::string, T>> choices) {
       }
       names += (names.empty() ? "" : ", ") + name;
     }
-    return absl::InvalidArgumentError("must be one of " + names);
+    return Invalid("must be one of " + names);
   };
 }
 

@@ -1,9 +1,5 @@
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
-find_package(PNG REQUIRED)
-find_package(ZLIB REQUIRED)
 find_library(GRIDWEND_ZSTD_LIBRARY zstd REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)

@@ -1,6 +1,5 @@
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "client/import/base/files.h"
 #include "client/import/detect.h"
 #include "client/import/editors/ldtk.h"

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/transport/errors.h"
+#include "core/base/text.h"
 
 namespace gridwend::internal {
 namespace {
@@ -51,20 +52,19 @@ std::shared_ptr<grpc::ChannelCredentials> CredentialsFor(const ClientOptions& op
 
 absl::Status CheckPem(const char* what, const std::string& text, const char* label) {
   if (text.empty() || absl::StrContains(text, absl::StrCat(label, "-----"))) return {};
-  return absl::InvalidArgumentError(
-      absl::StrCat("the TLS ", what, " must be PEM text, with a ", label, " block"));
+  return Invalid("the TLS ", what, " must be PEM text, with a ", label, " block");
 }
 
 }  // namespace
 
 absl::Status CheckCredentials(const ClientOptions& options) {
   if (!std::all_of(options.token.begin(), options.token.end(), absl::ascii_isgraph)) {
-    return absl::InvalidArgumentError("the token must be printable ASCII, with no spaces");
+    return Invalid("the token must be printable ASCII, with no spaces");
   }
   if (!options.tls) return absl::OkStatus();
   const TlsOptions& tls = *options.tls;
   if (tls.certificate_pem.empty() != tls.key_pem.empty()) {
-    return absl::InvalidArgumentError("a TLS client certificate and its key must come together");
+    return Invalid("a TLS client certificate and its key must come together");
   }
   absl::Status status = CheckPem("authority", tls.ca_pem, "CERTIFICATE");
   status.Update(CheckPem("client certificate", tls.certificate_pem, "CERTIFICATE"));

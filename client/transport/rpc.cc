@@ -34,15 +34,10 @@ class Exchange {
   }
 
   void ReportMessage() {
-    std::vector<grpc::Slice> slices;
-    if (silent_ || !incoming_.Dump(&slices).ok()) return;
-    std::string message;
-    message.reserve(incoming_.Length());
-    for (const grpc::Slice& slice : slices) {
-      message.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
-    }
+    grpc::Slice whole;
+    if (silent_ || !incoming_.DumpToSingleSlice(&whole).ok()) return;
     incoming_.Clear();
-    handlers_.on_message(message);
+    handlers_.on_message({reinterpret_cast<const char*>(whole.begin()), whole.size()});
   }
 
   void ReportSent() const {

@@ -41,9 +41,8 @@ absl::StatusOr<Endpoint> SplitAddress(const std::string& address) {
       !std::all_of(endpoint.host.begin(), endpoint.host.end(), fits_host) ||
       !absl::SimpleAtoi(address.substr(colon + 1), &endpoint.port) || endpoint.port < 1 ||
       endpoint.port > 65535) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("server address ", Quoted(address),
-                     " must be HOST:PORT, such as 127.0.0.1:50051 or [::1]:50051"));
+    return Invalid("server address ", Quoted(address),
+                   " must be HOST:PORT, such as 127.0.0.1:50051 or [::1]:50051");
   }
   return endpoint;
 }
@@ -82,7 +81,7 @@ bool IsLoopback(const Endpoint& endpoint) {
 }  // namespace
 
 absl::StatusOr<Target> MakeTarget(const std::vector<std::string>& addresses) {
-  if (addresses.empty()) return absl::InvalidArgumentError("no server address was given");
+  if (addresses.empty()) return Invalid("no server address was given");
   const bool single = addresses.size() == 1;
   Target target = {.authority = addresses.front()};
   std::set<Endpoint> numeric;

@@ -2,6 +2,8 @@
 
 #include <unicode/utf8.h>
 
+#include <array>
+#include <charconv>
 #include <cstdint>
 
 #include "absl/strings/str_cat.h"
@@ -48,5 +50,10 @@ std::string Shortened(absl::string_view text, size_t most_bytes) {
 }
 
 std::string Quoted(absl::string_view text) { return "\"" + Shortened(text, 128) + "\""; }
+
+std::string ExactDigits(double number) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
+}
 
 }  // namespace gridwend

@@ -1,7 +1,6 @@
 #include "core/compact/annotated_graph.h"
 
 #include <algorithm>
-#include <tuple>
 
 namespace gridwend::core {
 namespace {

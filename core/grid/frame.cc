@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 
 namespace gridwend::core {
 
@@ -47,11 +48,10 @@ std::vector<Point> Frame::Show(std::span<const Coord> all) const {
 absl::Status Frame::OutsideError(const char* what, const Rect& area) const {
   const std::string argument = absl::StrCat(what, " ", ToString(area));
   if (area.width < 1 || area.height < 1) {
-    return absl::InvalidArgumentError(argument + " needs a width and a height of at least 1");
+    return Invalid(argument + " needs a width and a height of at least 1");
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(argument, bounds_.Contains({area.x, area.y}) ? " reaches" : " is",
-                   " outside the ", bounds_.width, "x", bounds_.height, " map"));
+  return Invalid(argument, bounds_.Contains({area.x, area.y}) ? " reaches" : " is", " outside the ",
+                 bounds_.width, "x", bounds_.height, " map");
 }
 
 }  // namespace gridwend::core

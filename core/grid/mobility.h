@@ -3,7 +3,6 @@
 #include <array>
 #include <limits>
 
-#include "core/grid/rules.h"
 #include "core/lattice/lattice.h"
 
 namespace gridwend::core {

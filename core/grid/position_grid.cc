@@ -2,6 +2,7 @@
 
 #include "core/base/interner.h"
 #include "core/base/status_macros.h"
+#include "core/grid/block_layout.h"
 
 namespace gridwend::core {
 

@@ -6,7 +6,6 @@
 #include "core/base/byte_counter.h"
 #include "core/base/shared_array.h"
 #include "core/base/workers.h"
-#include "core/grid/block_layout.h"
 #include "core/grid/position_tile.h"
 
 namespace gridwend::core {

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
@@ -22,20 +21,17 @@ std::string ListNames(const std::vector<Named>& items) {
 template <typename Named>
 absl::Status ValidateNames(const std::vector<Named>& items, const char* kind, size_t most) {
   if (items.empty() || items.size() > most) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the rules have ", items.size(), " ", kind, "s; they need 1 to ", most));
+    return Invalid("the rules have ", items.size(), " ", kind, "s; they need 1 to ", most);
   }
   std::set<std::string> seen;
   for (const Named& item : items) {
     if (item.name.empty() || item.name.size() > kMaxRuleNameLength || !IsUtf8(item.name) ||
         std::any_of(item.name.begin(), item.name.end(), absl::ascii_iscntrl)) {
-      return absl::InvalidArgumentError(absl::StrCat(kind, " name ", Quoted(item.name),
-                                                     " must be 1 to ", kMaxRuleNameLength,
-                                                     " bytes of UTF-8 without control characters"));
+      return Invalid(kind, " name ", Quoted(item.name), " must be 1 to ", kMaxRuleNameLength,
+                     " bytes of UTF-8 without control characters");
     }
     if (!seen.insert(item.name).second) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(kind, " ", Quoted(item.name), " is defined twice"));
+      return Invalid(kind, " ", Quoted(item.name), " is defined twice");
     }
   }
   return absl::OkStatus();
@@ -45,20 +41,17 @@ absl::Status ValidateSymbols(const std::vector<Terrain>& terrains) {
   std::array<const Terrain*, 256> owners{};
   for (const Terrain& terrain : terrains) {
     if (terrain.symbols.empty()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("terrain ", Quoted(terrain.name), " needs at least one symbol"));
+      return Invalid("terrain ", Quoted(terrain.name), " needs at least one symbol");
     }
     for (const char symbol : terrain.symbols) {
       const auto code = static_cast<unsigned char>(symbol);
       if (!absl::ascii_isprint(code)) {
-        return absl::InvalidArgumentError(
-            absl::StrCat("terrain ", Quoted(terrain.name), " has the symbols ",
-                         Quoted(terrain.symbols), "; each must be a printable ASCII character"));
+        return Invalid("terrain ", Quoted(terrain.name), " has the symbols ",
+                       Quoted(terrain.symbols), "; each must be a printable ASCII character");
       }
       if (owners[code] != nullptr && owners[code] != &terrain) {
-        return absl::InvalidArgumentError(
-            absl::StrCat("symbol ", Quoted({&symbol, 1}), " stands for both ",
-                         Quoted(owners[code]->name), " and ", Quoted(terrain.name)));
+        return Invalid("symbol ", Quoted({&symbol, 1}), " stands for both ",
+                       Quoted(owners[code]->name), " and ", Quoted(terrain.name));
       }
       owners[code] = &terrain;
     }
@@ -74,8 +67,7 @@ absl::Status ValidateRules(const Rules& rules) {
   GRIDWEND_RETURN_IF_ERROR(ValidateNames(rules.agents, "agent", kMaxAgents));
   for (const Agent& agent : rules.agents) GRIDWEND_RETURN_IF_ERROR(ValidateAgent(agent, rules));
   if (!(rules.diagonal_cost >= 1 && rules.diagonal_cost <= 2)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("diagonal_cost is ", rules.diagonal_cost, "; it must be from 1 to 2"));
+    return Invalid("diagonal_cost is ", rules.diagonal_cost, "; it must be from 1 to 2");
   }
   return absl::OkStatus();
 }
@@ -83,21 +75,19 @@ absl::Status ValidateRules(const Rules& rules) {
 absl::Status ValidateAgent(const Agent& agent, const Rules& rules) {
   const std::string who = agent.name.empty() ? "the agent" : "agent " + Quoted(agent.name);
   if (agent.size < 1 || agent.size > kMaxAgentSize) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(who, " has size ", agent.size, "; it must be from 1 to ", kMaxAgentSize));
+    return Invalid(who, " has size ", agent.size, "; it must be from 1 to ", kMaxAgentSize);
   }
   if (agent.costs.empty()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        who, " has no costs; give it one for any of the terrains ", ListNames(rules.terrains)));
+    return Invalid(who, " has no costs; give it one for any of the terrains ",
+                   ListNames(rules.terrains));
   }
   for (const auto& [terrain, cost] : agent.costs) {
     if (const absl::Status known = SymbolOf(rules, terrain).status(); !known.ok()) {
-      return absl::InvalidArgumentError(absl::StrCat(who, " has a cost for an ", known.message()));
+      return Invalid(who, " has a cost for an ", known.message());
     }
     if (!(cost >= kMinTerrainCost && cost <= kMaxTerrainCost)) {
-      return absl::InvalidArgumentError(absl::StrCat(who, " has cost ", cost, " for terrain ",
-                                                     Quoted(terrain), "; it must be from ",
-                                                     kMinTerrainCost, " to ", kMaxTerrainCost));
+      return Invalid(who, " has cost ", cost, " for terrain ", Quoted(terrain),
+                     "; it must be from ", kMinTerrainCost, " to ", kMaxTerrainCost);
     }
   }
   return absl::OkStatus();
@@ -110,9 +100,8 @@ absl::StatusOr<int> FindAgent(const Rules& rules, const std::string& name) {
       return static_cast<int>(i);
     }
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(name.empty() ? "no agent was named" : "unknown agent " + Quoted(name),
-                   "; the map has ", ListNames(rules.agents)));
+  return Invalid(name.empty() ? "no agent was named" : "unknown agent " + Quoted(name),
+                 "; the map has ", ListNames(rules.agents));
 }
 
 absl::StatusOr<Agent> AgentOf(const Rules& rules, const Mover& mover) {
@@ -125,8 +114,7 @@ absl::StatusOr<char> SymbolOf(const Rules& rules, const std::string& terrain) {
   for (const Terrain& known : rules.terrains) {
     if (known.name == terrain) return known.symbols[0];
   }
-  return absl::InvalidArgumentError(absl::StrCat("unknown terrain ", Quoted(terrain),
-                                                 "; the map has ", ListNames(rules.terrains)));
+  return Invalid("unknown terrain ", Quoted(terrain), "; the map has ", ListNames(rules.terrains));
 }
 
 }  // namespace gridwend::core

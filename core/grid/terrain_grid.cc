@@ -23,13 +23,12 @@ Box TerrainGrid::PageArea(int page) const {
 
 absl::StatusOr<TerrainGrid> TerrainGrid::Create(int width, int height, std::string_view symbols) {
   if (width < 1 || height < 1 || width > kMaxMapSide || height > kMaxMapSide) {
-    return absl::InvalidArgumentError(absl::StrCat("the map is ", width, "x", height,
-                                                   "; each side must be from 1 to ", kMaxMapSide));
+    return Invalid("the map is ", width, "x", height, "; each side must be from 1 to ",
+                   kMaxMapSide);
   }
   if (symbols.size() != static_cast<size_t>(width) * height) {
-    return absl::InvalidArgumentError(absl::StrCat("a ", width, "x", height, " map needs ",
-                                                   width * height, " cells, but ", symbols.size(),
-                                                   " were given"));
+    return Invalid("a ", width, "x", height, " map needs ", width * height, " cells, but ",
+                   symbols.size(), " were given");
   }
   TerrainGrid grid(width, height);
   std::vector<int> indices(grid.pages_.size());
@@ -73,10 +72,9 @@ absl::Status TerrainGrid::CheckSymbols(const Rules& rules) const {
         std::find_if(row.begin(), row.end(), [&](unsigned char symbol) { return !known[symbol]; });
     if (unknown == row.end()) continue;
     const auto code = static_cast<unsigned char>(*unknown);
-    return absl::InvalidArgumentError(
-        absl::StrCat("cell ", unknown - row.begin(), ",", y, " holds the unknown symbol ",
-                     code < 0x80 ? Quoted({&*unknown, 1}) : absl::StrCat("0x", absl::Hex(code)),
-                     "; the rules' terrains have ", Quoted(listed)));
+    return Invalid("cell ", unknown - row.begin(), ",", y, " holds the unknown symbol ",
+                   code < 0x80 ? Quoted({&*unknown, 1}) : absl::StrCat("0x", absl::Hex(code)),
+                   "; the rules' terrains have ", Quoted(listed));
   }
   return absl::OkStatus();
 }

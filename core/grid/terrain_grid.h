@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/shared_array.h"
-#include "core/grid/rules.h"
 #include "core/lattice/coord.h"
+#include "gridwend/types.h"
 
 namespace gridwend::core {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/status_macros.h"
-#include "core/grid/corners.h"
 #include "core/query/goal_areas.h"
 #include "core/query/router.h"
 #include "core/refine/waypoints.h"

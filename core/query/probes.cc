@@ -1,7 +1,7 @@
 #include "core/query/questions.h"
 
-#include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "core/grid/sight.h"
 #include "core/query/query_map.h"
 #include "core/regions/nearest_positions.h"
@@ -15,10 +15,10 @@ absl::Status CheckCorners(const Frame& frame, const std::vector<Coord>& points) 
   for (size_t i = 1; i < points.size(); ++i) {
     const Coord delta = points[i] - points[i - 1];
     if (delta != Sign(delta) * CountSteps(delta)) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "points ", ToString(frame.Show(points[i - 1])), " and ", ToString(frame.Show(points[i])),
-          " do not lie on a row, a column or a diagonal; give the path as cells or "
-          "corners, or say that it is any-angle"));
+      return Invalid("points ", ToString(frame.Show(points[i - 1])), " and ",
+                     ToString(frame.Show(points[i])),
+                     " do not lie on a row, a column or a diagonal; give the path as cells or "
+                     "corners, or say that it is any-angle");
     }
   }
   return absl::OkStatus();
@@ -62,8 +62,7 @@ absl::StatusOr<PathVerdict> VerifyPath(const Snapshot& snapshot, const VerifyQue
   const Frame frame = snapshot.frame();
   GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
   GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> points, frame.Place("point", query.points));
-  if (points.empty())
-    return absl::InvalidArgumentError("a path to verify needs at least one point");
+  if (points.empty()) return Invalid("a path to verify needs at least one point");
   if (!query.any_angle) GRIDWEND_RETURN_IF_ERROR(CheckCorners(frame, points));
   const QueryMap map(snapshot, mover, context);
   const PositionView& view = map.view();

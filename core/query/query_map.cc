@@ -1,15 +1,15 @@
 #include "core/query/query_map.h"
 
-#include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 
 namespace gridwend::core {
 namespace {
 
 absl::Status CheckRectCount(const char* kind, size_t count) {
   if (count <= kMaxOverlayRects) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("the query has ", count, " ", kind,
-                                                 " rectangles; the limit is ", kMaxOverlayRects));
+  return Invalid("the query has ", count, " ", kind, " rectangles; the limit is ",
+                 kMaxOverlayRects);
 }
 
 absl::Status PlaceOverlay(const Frame& frame, const Mover& mover, Overlay& overlay) {
@@ -21,9 +21,8 @@ absl::Status PlaceOverlay(const Frame& frame, const Mover& mover, Overlay& overl
   for (const auto& [area, factor] : mover.avoided) {
     GRIDWEND_ASSIGN_OR_RETURN(const Box part, frame.Clip("avoided area", area));
     if (!(factor >= 1 && factor <= kMaxAvoidFactor)) {
-      return absl::InvalidArgumentError(absl::StrCat("avoided area ", ToString(area),
-                                                     " has factor ", factor,
-                                                     "; it must be from 1 to ", kMaxAvoidFactor));
+      return Invalid("avoided area ", ToString(area), " has factor ", factor,
+                     "; it must be from 1 to ", kMaxAvoidFactor);
     }
     overlay.avoided.push_back({part, factor});
   }
@@ -46,14 +45,12 @@ absl::StatusOr<PlacedMover> PlaceMover(const Snapshot& snapshot, const Mover& mo
 
 absl::Status CheckNotNegative(const char* what, double value) {
   if (value >= 0) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat(what, " is ", value, "; it must be a number of at least 0"));
+  return Invalid(what, " is ", value, "; it must be a number of at least 0");
 }
 
 absl::StatusOr<Goals> PlaceGoals(const Frame& frame, std::span<const Rect> goals) {
   if (goals.empty() || goals.size() > kMaxGoals) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the query has ", goals.size(), " goals; it needs 1 to ", kMaxGoals));
+    return Invalid("the query has ", goals.size(), " goals; it needs 1 to ", kMaxGoals);
   }
   Goals placed;
   for (const Rect& goal : goals) {

@@ -1,7 +1,6 @@
 #include "core/regions/region_tree.h"
 
 #include <limits>
-#include <vector>
 
 #include "core/base/disjoint_sets.h"
 #include "core/grid/block_tree.h"

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "core/compact/annotated_graph.h"
@@ -42,9 +41,8 @@ Snapshot::Snapshot(TerrainGrid cells, std::shared_ptr<const Rules> rules, BuildO
 absl::StatusOr<Snapshot> Snapshot::Build(TerrainGrid cells, Rules rules, BuildOptions options,
                                          const BuildControl& control) {
   if (options.cluster_size < kMinClusterSize || options.cluster_size > kMaxClusterSize) {
-    return absl::InvalidArgumentError(absl::StrCat("cluster size ", options.cluster_size,
-                                                   " must be from ", kMinClusterSize, " to ",
-                                                   kMaxClusterSize));
+    return Invalid("cluster size ", options.cluster_size, " must be from ", kMinClusterSize, " to ",
+                   kMaxClusterSize);
   }
   GRIDWEND_RETURN_IF_ERROR(CheckRulesFor(cells, rules));
   const Box bounds = cells.bounds();
@@ -69,9 +67,8 @@ absl::StatusOr<Snapshot> Snapshot::WithEdits(std::span<const SymbolEdit> edits,
   for (const auto& [area, symbol] : edits) {
     GRIDWEND_RETURN_IF_ERROR(frame().Place("the edit at", frame().Show(area)).status());
     if (symbols.find(symbol) != std::string::npos) continue;
-    return absl::InvalidArgumentError(absl::StrCat("an edit has the unknown symbol ",
-                                                   Quoted({&symbol, 1}),
-                                                   "; the rules' terrains have ", Quoted(symbols)));
+    return Invalid("an edit has the unknown symbol ", Quoted({&symbol, 1}),
+                   "; the rules' terrains have ", Quoted(symbols));
   }
   Snapshot edited = *this;
   edited.cells_ = cells_.WithEdits(edits);

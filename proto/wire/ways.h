@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "core/base/text.h"
 
@@ -92,9 +91,7 @@ class Reader {
     if (field.required) Fail(message.GetDescriptor()->name(), ".", field.name, " is required");
   }
 
-  void Fail(const auto&... words) {
-    status_.Update(absl::InvalidArgumentError(absl::StrCat(words...)));
-  }
+  void Fail(const auto&... words) { status_.Update(Invalid(words...)); }
   // The first fault.
   const absl::Status& status() const { return status_; }
 

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/base/interrupt.h"
 #include "server/calls/call.h"
 
 namespace gridwend::server {

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
 #include "core/base/text.h"
 
 namespace gridwend::server {
@@ -15,16 +14,15 @@ inline std::string StatusText(const absl::Status& error) {
 }
 
 inline absl::Status Require(bool is_set, const char* field) {
-  return is_set ? absl::OkStatus()
-                : absl::InvalidArgumentError(absl::StrCat(field, " is required"));
+  return is_set ? absl::OkStatus() : Invalid(field, " is required");
 }
 
 // "the batch has 10001 queries; this server takes at most 10000 (--max-batch-queries)"
 inline absl::Status CheckLimit(const char* whole, int64_t count, const char* parts, int64_t limit,
                                const char* flag) {
   if (count <= limit) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      whole, " has ", count, " ", parts, "; this server takes at most ", limit, " (", flag, ")"));
+  return Invalid(whole, " has ", count, " ", parts, "; this server takes at most ", limit, " (",
+                 flag, ")");
 }
 
 }  // namespace gridwend::server

@@ -74,7 +74,7 @@ bool MustAwait(const absl::StatusOr<PinnedMap>& found, VersionBounds bounds) {
 void PinMap(const CallPtr& call, const std::string& name, VersionBounds bounds,
             std::function<void(PinnedMap)> then, MapUse use) {
   MapCatalog& maps = call->backend().maps();
-  absl::StatusOr<PinnedMap> found = use == MapUse::kUse ? maps.Get(name) : maps.Peek(name);
+  absl::StatusOr<PinnedMap> found = maps.Get(name, use);
   if (!MustAwait(found, bounds)) {
     if (!call->Failed(found.status())) then(*std::move(found));
     return;

@@ -69,8 +69,6 @@ VersionBounds BoundsOf(const Request& request) {
 }
 
 // Passes the map to `then`, at once or after a wait that holds no thread, or fails the call.
-// Only a use renews the map's ttl.
-enum class MapUse : uint8_t { kUse, kPeek };
 void PinMap(const CallPtr& call, const std::string& name, VersionBounds bounds,
             std::function<void(PinnedMap)> then, MapUse use = MapUse::kUse);
 
@@ -82,18 +80,6 @@ void PinAndRun(const CallPtr& call, const Request& request, Lane lane, Answerer 
          [call, lane, answer = std::move(answer)](PinnedMap map) mutable {
            RunQuery(call, std::move(map), lane, std::move(answer));
          });
-}
-
-// Serves a request with a function that gives its one Piece, or its LongAnswer.
-template <typename Request, typename Result>
-void ServeQuery(const CallPtr& call, const Shared<Request>& request, Lane lane,
-                absl::StatusOr<Result> (*answer)(const Request&, const Work&)) {
-  auto bound = [request, answer](const Work& work) { return answer(*request, work); };
-  if constexpr (std::is_same_v<Result, LongAnswer>) {
-    PinAndRun(call, *request, lane, InPieces(std::move(bound)));
-  } else {
-    PinAndRun(call, *request, lane, std::move(bound));
-  }
 }
 
 // The lane for describing a map, which visits all of it.

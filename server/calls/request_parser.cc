@@ -1,7 +1,7 @@
 #include "server/calls/request_parser.h"
 
-#include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "google/protobuf/arena.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
@@ -64,9 +64,8 @@ absl::StatusOr<std::shared_ptr<const google::protobuf::Message>> ParseRequest(
   const bool parsed = message->ParseFromZeroCopyStream(&input);
   GRIDWEND_RETURN_IF_ERROR(input.Charge());
   if (!parsed) {
-    return absl::InvalidArgumentError(absl::StrCat("the request is not a valid ",
-                                                   prototype.GetTypeName(),
-                                                   ", or holds text that is not UTF-8"));
+    return Invalid("the request is not a valid ", prototype.GetTypeName(),
+                   ", or holds text that is not UTF-8");
   }
   // The standard services' messages are not ours to hold to a version.
   if (message->GetDescriptor()->file()->package() == "gridwend.v1")
@@ -78,10 +77,9 @@ absl::Status CheckFieldsKnown(const google::protobuf::Message& message) {
   const google::protobuf::Reflection& fields = *message.GetReflection();
   const google::protobuf::Descriptor& type = *message.GetDescriptor();
   if (const auto& unknown = fields.GetUnknownFields(message); !unknown.empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(type.name(), " has a field ", unknown.field(0).number(),
-                     " that this server (" GRIDWEND_VERSION
-                     ") does not know; upgrade the server, or leave it out"));
+    return Invalid(type.name(), " has a field ", unknown.field(0).number(),
+                   " that this server (" GRIDWEND_VERSION
+                   ") does not know; upgrade the server, or leave it out");
   }
   for (int index = 0; index < type.field_count(); ++index) {
     const google::protobuf::FieldDescriptor* field = type.field(index);

@@ -4,8 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/base/interrupt.h"
-
 namespace gridwend::server {
 namespace {
 

@@ -1,30 +1,14 @@
 #include "server/catalog/housekeeper.h"
 
+#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 
 namespace gridwend::server {
 
-void Housekeeper::Start() {
-  constexpr std::chrono::milliseconds kTick{50};
-  thread_ = std::thread([this, kTick] {
-    std::unique_lock lock(mutex_);
-    while (!stop_requested_.wait_for(lock, kTick, [this] { return stopped_; })) {
-      lock.unlock();
-      Tick();
-      lock.lock();
-    }
-  });
-}
-
-void Housekeeper::Stop() {
-  {
-    const std::scoped_lock lock(mutex_);
-    stopped_ = true;
-  }
-  stop_requested_.notify_all();
-  if (thread_.joinable()) thread_.join();
+void Housekeeper::Run() {
+  for (; !state_.stopping; std::this_thread::sleep_for(std::chrono::milliseconds(50))) Tick();
 }
 
 void Housekeeper::Tick() {
@@ -33,10 +17,11 @@ void Housekeeper::Tick() {
   DueMaps due = state_.table.TakeDue();
   for (const std::string& name : due.idle) writer_.Expire(name);
   if (state_.store->shared() && !due.used.empty()) {
-    state_.jobs.Submit(Lane::kRenewal, {}, [this, names = std::move(due.used)] { Renew(names); });
+    state_.jobs.Submit(JobLane::kRenewal, {},
+                       [this, names = std::move(due.used)] { Renew(names); });
   }
   if (!tidying_.exchange(true)) {
-    state_.jobs.Submit(Lane::kUpkeep, {}, [this] {
+    state_.jobs.Submit(JobLane::kUpkeep, {}, [this] {
       Tidy();
       tidying_ = false;
     });

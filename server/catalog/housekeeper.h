@@ -1,9 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
 
 #include "server/catalog/catalog_state.h"
 #include "server/catalog/map_writer.h"
@@ -16,9 +13,8 @@ class Housekeeper {
  public:
   Housekeeper(CatalogState& state, MapWriter& writer) : state_(state), writer_(writer) {}
 
-  void Start();
-  // Its jobs may still be queued afterwards.
-  void Stop();
+  // Until the catalog stops. Its jobs may still be queued afterwards.
+  void Run();
 
  private:
   void Tick();
@@ -29,10 +25,6 @@ class Housekeeper {
   MapWriter& writer_;
   std::atomic<bool> tidying_{false};
   Clock::time_point tidy_after_;
-  std::mutex mutex_;
-  std::condition_variable stop_requested_;
-  bool stopped_ = false;
-  std::thread thread_;
 };
 
 }  // namespace gridwend::server

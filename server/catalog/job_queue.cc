@@ -6,22 +6,22 @@
 namespace gridwend::server {
 
 JobQueue::JobQueue(int quick_threads) {
-  const auto start = [this](Lane lane, int count) {
+  const auto start = [this](JobLane lane, int count) {
     for (int i = 0; i < count; ++i) {
       threads_.emplace_back([this, lane] { Serve(lanes_[static_cast<size_t>(lane)]); });
     }
   };
-  start(Lane::kQuick, std::max(quick_threads, 1));
-  start(Lane::kLayers, 2);
-  start(Lane::kCatchUp, 2);
-  start(Lane::kRenewal, 1);
-  start(Lane::kRebuild, 2);
-  start(Lane::kSmallBuild, 1);
-  start(Lane::kLargeBuild, 1);
-  start(Lane::kUpkeep, 1);
+  start(JobLane::kQuick, std::max(quick_threads, 1));
+  start(JobLane::kLayers, 2);
+  start(JobLane::kCatchUp, 2);
+  start(JobLane::kRenewal, 1);
+  start(JobLane::kRebuild, 2);
+  start(JobLane::kSmallBuild, 1);
+  start(JobLane::kLargeBuild, 1);
+  start(JobLane::kUpkeep, 1);
 }
 
-void JobQueue::Submit(Lane lane, std::vector<std::string> keys, std::function<void()> work) {
+void JobQueue::Submit(JobLane lane, std::vector<std::string> keys, std::function<void()> work) {
   std::sort(keys.begin(), keys.end());
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
   const auto job = std::make_shared<Job>(Job{lane, std::move(keys), std::move(work)});

@@ -15,7 +15,7 @@
 namespace gridwend::server {
 
 // Each lane has threads of its own, so slow work never holds up quick work.
-enum class Lane : uint8_t {
+enum class JobLane : uint8_t {
   kQuick,   // Small edits, and the commits of new rules.
   kLayers,  // The commits of uploads, clones and deletes, which all wait for one lock in the store.
   kCatchUp,  // Reads of what other servers wrote.
@@ -35,14 +35,14 @@ class JobQueue {
   JobQueue& operator=(const JobQueue&) = delete;
   ~JobQueue() { Drain(); }
 
-  void Submit(Lane lane, std::vector<std::string> keys, std::function<void()> work);
+  void Submit(JobLane lane, std::vector<std::string> keys, std::function<void()> work);
 
   // Runs all jobs, and those that they submit, then ends the threads.
   void Drain();
 
  private:
   struct Job {
-    Lane lane;
+    JobLane lane;
     std::vector<std::string> keys;
     std::function<void()> work;
     int keys_awaited = 0;
@@ -59,7 +59,7 @@ class JobQueue {
   std::mutex mutex_;
   // The first job of each key holds it.
   std::map<std::string, std::deque<std::shared_ptr<Job>>> by_key_;
-  std::array<ReadyJobs, static_cast<size_t>(Lane::kUpkeep) + 1> lanes_;
+  std::array<ReadyJobs, static_cast<size_t>(JobLane::kUpkeep) + 1> lanes_;
   int64_t unfinished_ = 0;
   std::condition_variable idle_;
   bool ended_ = false;

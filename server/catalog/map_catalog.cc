@@ -2,9 +2,11 @@
 
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "server/catalog/catalog_state.h"
 #include "server/catalog/housekeeper.h"
 #include "server/catalog/map_writer.h"
@@ -16,18 +18,11 @@ struct MapCatalog::Parts {
   Parts(std::unique_ptr<MapStore> store, CatalogOptions options)
       : state(std::move(store), std::move(options)) {}
 
-  absl::StatusOr<PinnedMap> Find(const std::string& name, Access access) {
-    GRIDWEND_RETURN_IF_ERROR(state.CheckOpen());
-    if (PinnedMap map = state.table.Find(name, access)) return map;
-    GRIDWEND_RETURN_IF_ERROR(ValidateMapName(name));
-    return NoSuchMap(name);
-  }
-
   CatalogState state;
   StoreSync sync{state};
   MapWriter writer{state, sync};
   Housekeeper housekeeper{state, writer};
-  std::thread follower;
+  std::vector<std::jthread> threads;
 };
 
 MapCatalog::MapCatalog(std::unique_ptr<MapStore> store, CatalogOptions options)
@@ -36,8 +31,7 @@ MapCatalog::MapCatalog(std::unique_ptr<MapStore> store, CatalogOptions options)
 MapCatalog::~MapCatalog() {
   parts_->state.stopping = true;
   EndWaits();
-  parts_->housekeeper.Stop();
-  if (parts_->follower.joinable()) parts_->follower.join();
+  parts_->threads.clear();
   parts_->state.jobs.Drain();
 }
 
@@ -49,19 +43,16 @@ absl::Status MapCatalog::Load(const core::Interrupt& interrupt) {
     state.Log(LogLevel::kWarning, absl::StrCat("no map can be added: ", room.message()));
   }
   state.loaded = true;
-  parts_->housekeeper.Start();
-  if (state.store->shared()) parts_->follower = std::thread([this] { parts_->sync.Follow(); });
+  parts_->threads.emplace_back([this] { parts_->housekeeper.Run(); });
+  if (state.store->shared()) parts_->threads.emplace_back([this] { parts_->sync.Follow(); });
   return absl::OkStatus();
 }
 
-bool MapCatalog::loaded() const { return parts_->state.loaded; }
-
-absl::StatusOr<PinnedMap> MapCatalog::Get(const std::string& name) const {
-  return parts_->Find(name, Access::kUse);
-}
-
-absl::StatusOr<PinnedMap> MapCatalog::Peek(const std::string& name) const {
-  return parts_->Find(name, Access::kPeek);
+absl::StatusOr<PinnedMap> MapCatalog::Get(const std::string& name, MapUse use) const {
+  GRIDWEND_RETURN_IF_ERROR(parts_->state.CheckOpen());
+  if (PinnedMap map = parts_->state.table.Find(name, use)) return map;
+  GRIDWEND_RETURN_IF_ERROR(ValidateMapName(name));
+  return NoSuchMap(name);
 }
 
 MapCatalog::CancelWait MapCatalog::Await(const std::string& name, VersionBounds bounds,
@@ -93,8 +84,7 @@ absl::StatusOr<CatalogPage> MapCatalog::List(const std::string& prefix, const st
                                              int limit) const {
   GRIDWEND_RETURN_IF_ERROR(parts_->state.CheckOpen());
   if (limit < 1) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the page size is ", limit, "; it must be at least 1"));
+    return Invalid("the page size is ", limit, "; it must be at least 1");
   }
   return parts_->state.table.List(prefix, after, limit);
 }

@@ -17,6 +17,9 @@ namespace gridwend::server {
 
 class MapStore;
 
+// Only a use renews the map's ttl.
+enum class MapUse : uint8_t { kUse, kPeek };
+
 struct VersionBounds {
   // Wait until the map has reached this version.
   Version min = 0;
@@ -74,12 +77,9 @@ class MapCatalog {
 
   // Builds the stored maps. Call it once. Until it succeeds, other calls fail with Unavailable.
   absl::Status Load(const core::Interrupt& interrupt = {});
-  bool loaded() const;
 
-  // The latest version. It counts as a use of the map, and never waits for a writer.
-  absl::StatusOr<PinnedMap> Get(const std::string& name) const;
-  // As Get, but does not renew the map's ttl.
-  absl::StatusOr<PinnedMap> Peek(const std::string& name) const;
+  // The latest version. It never waits for a writer.
+  absl::StatusOr<PinnedMap> Get(const std::string& name, MapUse use = MapUse::kUse) const;
 
   // As Get, once the map is within `bounds`. NotFound only once the store confirms that there is no
   // such map. DeadlineExceeded at `deadline` (Deadline::max() for none). Unavailable if the store

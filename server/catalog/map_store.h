@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/base/interrupt.h"
 #include "server/catalog/map_version.h"
 
 namespace gridwend::server {
@@ -129,6 +130,14 @@ struct StoreNews {
   std::vector<MapHead> changed;
   // News may have been lost before this call.
   bool gap = false;
+};
+
+struct OpenOptions {
+  // False makes it NotFound, and creates nothing, where there is no store yet.
+  bool create = true;
+  // Once it fails, calls give up on a database that does not answer. Any thread polls it, for as
+  // long as the store lasts.
+  core::Interrupt interrupt;
 };
 
 // Where maps outlast the process. Any thread may call it, and calls block. Unavailable means that

@@ -31,11 +31,11 @@ void MapTable::VisitAll(Visit visit) {
   }
 }
 
-PinnedMap MapTable::Find(const std::string& name, Access access) {
+PinnedMap MapTable::Find(const std::string& name, MapUse use) {
   PinnedMap map;
   VisitEntry(name, [&](Entry& entry) {
     map = entry.held.map;
-    if (access == Access::kUse && entry.ttl().count() > 0) entry.used_at = Clock::now();
+    if (use == MapUse::kUse && entry.ttl().count() > 0) entry.used_at = Clock::now();
   });
   return map;
 }
@@ -62,7 +62,7 @@ CatalogPage MapTable::List(const std::string& prefix, const std::string& after, 
       page.next_after = page.maps.back()->name;
       break;
     }
-    if (PinnedMap map = Find(*name, Access::kPeek)) page.maps.push_back(std::move(map));
+    if (PinnedMap map = Find(*name, MapUse::kPeek)) page.maps.push_back(std::move(map));
   }
   return page;
 }

@@ -12,13 +12,10 @@
 #include "absl/container/flat_hash_map.h"
 #include "server/catalog/change_feed.h"
 #include "server/catalog/map_catalog.h"
-#include "server/catalog/map_store.h"
 
 namespace gridwend::server {
 
 using Clock = std::chrono::steady_clock;
-
-enum class Access : uint8_t { kUse, kPeek };
 
 struct HeldMap {
   // Null if there is no such map.
@@ -43,7 +40,7 @@ class MapTable {
  public:
   explicit MapTable(const CatalogOptions& options);
 
-  PinnedMap Find(const std::string& name, Access access);
+  PinnedMap Find(const std::string& name, MapUse use);
   HeldMap Held(const std::string& name);
   std::vector<HeldMap> All();
   CatalogPage List(const std::string& prefix, const std::string& after, int limit);

@@ -16,8 +16,8 @@ absl::Status ValidateMapName(const std::string& name) {
       std::all_of(name.begin(), name.end(), allowed)) {
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError(absl::StrCat("map name ", Quoted(name), " must be 1 to ",
-                                                 kMaxMapNameLength, " of A-Z a-z 0-9 . _ -"));
+  return Invalid("map name ", Quoted(name), " must be 1 to ", kMaxMapNameLength,
+                 " of A-Z a-z 0-9 . _ -");
 }
 
 absl::Status NoSuchMap(const std::string& name) {

@@ -14,10 +14,10 @@ namespace {
 
 constexpr size_t kMaxEditsInBatch = 256;
 
-Lane BuildLane(const core::TerrainGrid& cells, const Rules& rules) {
+JobLane BuildLane(const core::TerrainGrid& cells, const Rules& rules) {
   constexpr int64_t kSmallBuildCells = 256 * 1024;
   const bool small = cells.bounds().area() * std::ssize(rules.agents) <= kSmallBuildCells;
-  return small ? Lane::kSmallBuild : Lane::kLargeBuild;
+  return small ? JobLane::kSmallBuild : JobLane::kLargeBuild;
 }
 
 bool IsLargeEdit(const EditRequest& request) {
@@ -40,8 +40,8 @@ std::string RandomIdPrefix() {
 absl::Status ValidateWrite(const std::string& name, const WriteTerms& write) {
   GRIDWEND_RETURN_IF_ERROR(ValidateMapName(name));
   if (write.request_id.size() <= kMaxRequestIdLength) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("the request id has ", write.request_id.size(),
-                                                 " bytes; the limit is ", kMaxRequestIdLength));
+  return Invalid("the request id has ", write.request_id.size(), " bytes; the limit is ",
+                 kMaxRequestIdLength);
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ bool MapWriter::Admit(const std::string& name, const WriteTerms& write, const ab
   status.Update(ValidateWrite(name, write));
   status.Update(valid);
   // Even a write that fails shows that the map's owner is alive.
-  if (status.ok()) state_.table.Find(name, Access::kUse);
+  if (status.ok()) state_.table.Find(name, MapUse::kUse);
   status.Update(state_.CheckWritable());
   if (status.ok() && ++places.taken > places.limit) {
     --places.taken;
@@ -84,9 +84,8 @@ bool MapWriter::Admit(const std::string& name, const WriteTerms& write, const ab
 
 absl::Status MapWriter::SettleLifetime(Lifetime& lifetime) const {
   if (lifetime.ttl && (*lifetime.ttl <= absl::ZeroDuration() || *lifetime.ttl > kMaxTtl)) {
-    return absl::InvalidArgumentError(absl::StrCat("ttl is ", absl::ToDoubleSeconds(*lifetime.ttl),
-                                                   " s; it must be above 0, and at most ",
-                                                   kMaxTtl / absl::Hours(24), " days"));
+    return Invalid("ttl is ", absl::ToDoubleSeconds(*lifetime.ttl),
+                   " s; it must be above 0, and at most ", kMaxTtl / absl::Hours(24), " days");
   }
   if (lifetime.ttl) lifetime.ttl = absl::Ceil(*lifetime.ttl, absl::Milliseconds(1));
   if (lifetime.ephemeral && state_.store->shared()) {
@@ -118,7 +117,7 @@ auto MapWriter::Persist(Try attempt) {
   return in_doubt && absl::IsUnavailable(second.status()) ? first : second;
 }
 
-void MapWriter::Submit(Lane lane, Write write, Action action) {
+void MapWriter::Submit(JobLane lane, Write write, Action action) {
   std::vector<std::string> keys = {write.name};
   if (!write.source.empty()) keys.push_back(write.source);
   const std::scoped_lock lock(mutex_);
@@ -167,7 +166,7 @@ void MapWriter::Upload(UploadRequest request, Done<WriteResult> done) {
   absl::Status valid = SettleLifetime(request.lifetime);
   valid.Update(core::ValidateRules(request.rules));
   if (!Admit(request.name, request.write, valid, builds_, done)) return;
-  const Lane lane = BuildLane(request.cells, request.rules);
+  const JobLane lane = BuildLane(request.cells, request.rules);
   state_.jobs.Submit(lane, {}, [this, upload = std::move(request), done = std::move(done)] {
     const auto built = Build(upload.write, upload.progress, [&](const core::BuildControl& control) {
       return core::Snapshot::Build(upload.cells, upload.rules, upload.options, control);
@@ -175,7 +174,7 @@ void MapWriter::Upload(UploadRequest request, Done<WriteResult> done) {
     // A repeat must get its first answer even if there is no room to build it again.
     const bool may_repeat = absl::IsResourceExhausted(built.status());
     if (!built.ok() && !may_repeat) return done(built.status());
-    Submit(Lane::kLayers, Describe(upload, Cause::kUploaded, done),
+    Submit(JobLane::kLayers, Describe(upload, Cause::kUploaded, done),
            [built, name = upload.name, origin = upload.origin, lifetime = upload.lifetime](
                Transaction& transaction, const RequestKey& key) -> absl::StatusOr<WriteResult> {
              GRIDWEND_RETURN_IF_ERROR(built.status());
@@ -188,17 +187,16 @@ void MapWriter::Clone(CloneRequest request, Done<WriteResult> done) {
   absl::Status valid = ValidateMapName(request.source);
   valid.Update(SettleLifetime(request.lifetime));
   if (request.source == request.name) {
-    valid.Update(absl::InvalidArgumentError(
-        absl::StrCat("map ", Quoted(request.name),
-                     " cannot be cloned onto itself; give the clone another name")));
+    valid.Update(Invalid("map ", Quoted(request.name),
+                         " cannot be cloned onto itself; give the clone another name"));
   }
   if (!Admit(request.name, request.write, valid, writes_, done)) return;
   Write write = Describe(request, Cause::kCloned, std::move(done));
   write.source = request.source;
-  Submit(Lane::kLayers, std::move(write),
+  Submit(JobLane::kLayers, std::move(write),
          [this, clone = std::move(request)](Transaction& transaction,
                                             const RequestKey& key) -> absl::StatusOr<WriteResult> {
-           const PinnedMap source = state_.table.Find(clone.source, Access::kUse);
+           const PinnedMap source = state_.table.Find(clone.source, MapUse::kUse);
            if (!source) return NoSuchMap(clone.source);
            GRIDWEND_RETURN_IF_ERROR(state_.CheckRoom(0));
            return transaction.Create(
@@ -210,8 +208,8 @@ void MapWriter::Clone(CloneRequest request, Done<WriteResult> done) {
 void MapWriter::SetRules(SetRulesRequest request, Done<WriteResult> done) {
   if (!Admit(request.name, request.write, core::ValidateRules(request.rules), builds_, done))
     return;
-  const PinnedMap map = state_.table.Find(request.name, Access::kPeek);
-  const Lane lane = map ? BuildLane(map->snapshot.cells(), request.rules) : Lane::kSmallBuild;
+  const PinnedMap map = state_.table.Find(request.name, MapUse::kPeek);
+  const JobLane lane = map ? BuildLane(map->snapshot.cells(), request.rules) : JobLane::kSmallBuild;
   state_.jobs.Submit(lane, {}, [this, request = std::move(request), done = std::move(done)] {
     BuildRules(request, done);
   });
@@ -220,11 +218,11 @@ void MapWriter::SetRules(SetRulesRequest request, Done<WriteResult> done) {
 // Builds without holding the map, so that edits go on, and then takes in those edits.
 void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> done) {
   const auto apply_to = [this, request](const core::Snapshot& base) {
-    return Build(request.write, request.progress, [&](const core::BuildControl& control) {
+    return Build(request.write, nullptr, [&](const core::BuildControl& control) {
       return base.WithRules(request.rules, control);
     });
   };
-  const PinnedMap base = state_.table.Find(request.name, Access::kPeek);
+  const PinnedMap base = state_.table.Find(request.name, MapUse::kPeek);
   absl::StatusOr<core::Snapshot> early = base ? apply_to(base->snapshot) : NoSuchMap(request.name);
   const auto finish = [=, this](const PinnedMap& map) -> absl::StatusOr<core::Snapshot> {
     if (map == base) return early;
@@ -237,7 +235,7 @@ void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> don
     return WithMemoryAdvice(Derive(*early, {latest.cells(), request.rules},
                                    state_.LimitedControl(request.write.interrupt)));
   };
-  Submit(early.ok() ? Lane::kQuick : Lane::kRebuild,
+  Submit(early.ok() ? JobLane::kQuick : JobLane::kRebuild,
          Describe(request, Cause::kRulesSet, std::move(done)),
          [finish](Transaction& transaction, const RequestKey& key) -> absl::StatusOr<WriteResult> {
            GRIDWEND_ASSIGN_OR_RETURN(core::Snapshot snapshot, finish(transaction.map()));
@@ -252,7 +250,7 @@ void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> don
 
 void MapWriter::Delete(const DeleteRequest& request, Done<WriteResult> done) {
   if (!Admit(request.name, request.write, absl::OkStatus(), writes_, done)) return;
-  Submit(Lane::kLayers, Describe(request, Cause::kDeleted, std::move(done)),
+  Submit(JobLane::kLayers, Describe(request, Cause::kDeleted, std::move(done)),
          [](Transaction& transaction, const RequestKey& key) { return transaction.Delete(key); });
 }
 
@@ -266,13 +264,15 @@ void MapWriter::Edit(EditRequest request, Done<WriteResult> done) {
   std::shared_ptr<Batch>& open = open_batches_[name];
   if (!open || large) {
     open = std::make_shared<Batch>();
-    state_.jobs.Submit(large ? Lane::kRebuild : Lane::kQuick, {name}, [this, name, batch = open] {
-      std::unique_lock closing(mutex_);
-      const auto found = open_batches_.find(name);
-      if (found != open_batches_.end() && found->second == batch) open_batches_.erase(found);
-      closing.unlock();
-      RunEdits(*batch);
-    });
+    state_.jobs.Submit(large ? JobLane::kRebuild : JobLane::kQuick, {name},
+                       [this, name, batch = open] {
+                         std::unique_lock closing(mutex_);
+                         const auto found = open_batches_.find(name);
+                         if (found != open_batches_.end() && found->second == batch)
+                           open_batches_.erase(found);
+                         closing.unlock();
+                         RunEdits(*batch);
+                       });
   }
   open->push_back({std::move(request), std::move(key), std::move(done)});
   if (open->size() == kMaxEditsInBatch) open_batches_.erase(name);
@@ -294,12 +294,10 @@ void MapWriter::RunEdits(std::span<const QueuedEdit> edits) {
   }
 }
 
-void MapWriter::Expire(const std::string& name) { QueueExpiry(name, ExpiryStep::kAsk); }
-
-void MapWriter::QueueExpiry(const std::string& name, ExpiryStep step) {
+void MapWriter::Expire(const std::string& name, ExpiryStep step) {
   // Until this job has run, no other need be queued.
   state_.table.PostponeExpiry(name, absl::ToChronoSeconds(kMaxTtl));
-  const Lane lane = step == ExpiryStep::kAsk ? Lane::kQuick : Lane::kUpkeep;
+  const JobLane lane = step == ExpiryStep::kAsk ? JobLane::kQuick : JobLane::kUpkeep;
   state_.jobs.Submit(lane, {name}, [this, name, step] {
     state_.table.PostponeExpiry(name, std::chrono::seconds(1));
     const absl::Status status = ExpireIfIdle(name, step);
@@ -320,7 +318,7 @@ absl::Status MapWriter::ExpireIfIdle(const std::string& name, ExpiryStep step) {
     return absl::OkStatus();
   }
   if (step == ExpiryStep::kAsk) {
-    QueueExpiry(name, ExpiryStep::kDelete);
+    Expire(name, ExpiryStep::kDelete);
     return absl::OkStatus();
   }
   GRIDWEND_RETURN_IF_ERROR(transaction.Delete({}).status());

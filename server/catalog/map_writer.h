@@ -22,8 +22,11 @@ class MapWriter {
   void Edit(EditRequest request, Done<WriteResult> done);
   void SetRules(SetRulesRequest request, Done<WriteResult> done);
   void Delete(const DeleteRequest& request, Done<WriteResult> done);
+  // An expiry first asks the store's lease, which is quick. Only for a map that seems unused on all
+  // servers does it wait for the locks of a delete, and then it asks again.
+  enum class ExpiryStep : uint8_t { kAsk, kDelete };
   // Deletes the map if no server has used it for its ttl.
-  void Expire(const std::string& name);
+  void Expire(const std::string& name, ExpiryStep step = ExpiryStep::kAsk);
 
   int64_t queued() const { return writes_.taken + builds_.taken; }
 
@@ -59,17 +62,13 @@ class MapWriter {
   auto Persist(Try attempt);
 
   // Queues a job that runs `action`, unless the write is a repeat or fails its condition.
-  void Submit(Lane lane, Write write, Action action);
+  void Submit(JobLane lane, Write write, Action action);
   absl::StatusOr<WriteResult> Attempt(const Write& write, const Action& action);
   absl::StatusOr<core::Snapshot> Build(
       const WriteTerms& write, std::function<void(double)> progress,
       const std::function<absl::StatusOr<core::Snapshot>(core::BuildControl)>& work);
   void BuildRules(const SetRulesRequest& request, Done<WriteResult> done);
   void RunEdits(std::span<const QueuedEdit> edits);
-  // An expiry first asks the store's lease, which is quick. Only for a map that seems unused on all
-  // servers does it wait for the locks of a delete, and then it asks again.
-  enum class ExpiryStep : uint8_t { kAsk, kDelete };
-  void QueueExpiry(const std::string& name, ExpiryStep step);
   absl::Status ExpireIfIdle(const std::string& name, ExpiryStep step);
 
   CatalogState& state_;

@@ -60,7 +60,6 @@ struct SetRulesRequest {
   std::string name;
   Rules rules;
   WriteTerms write;
-  std::function<void(double)> progress;
 };
 
 struct DeleteRequest {

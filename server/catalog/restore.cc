@@ -1,6 +1,5 @@
 #include "server/catalog/restore.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "core/base/status_macros.h"

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <span>
 
 #include "absl/status/statusor.h"
 #include "core/snapshot/snapshot.h"

@@ -99,7 +99,7 @@ void StoreSync::RequestAll(std::function<void()> done) {
   const std::scoped_lock lock(mutex_);
   if (!pending_all_) {
     pending_all_ = Pending{};
-    state_.jobs.Submit(Lane::kCatchUp, {kComparisonKey}, [this] { CompareAll(); });
+    state_.jobs.Submit(JobLane::kCatchUp, {kComparisonKey}, [this] { CompareAll(); });
   }
   if (done) pending_all_->callbacks.push_back(std::move(done));
 }
@@ -131,15 +131,15 @@ void StoreSync::Request(const std::string& name, Version heard, std::function<vo
   if (heard == 0 || done) pending->second.must_read = true;
   if (done) pending->second.callbacks.push_back(std::move(done));
   if (!added) return;
-  state_.jobs.Submit(Lane::kCatchUp, {name}, [this, name] {
+  state_.jobs.Submit(JobLane::kCatchUp, {name}, [this, name] {
     std::unique_lock taking(mutex_);
     const Pending taken = std::move(pending_.extract(name).mapped());
     taking.unlock();
-    Run(name, taken, Lane::kCatchUp);
+    Run(name, taken, JobLane::kCatchUp);
   });
 }
 
-void StoreSync::Run(const std::string& name, const Pending& pending, Lane lane) {
+void StoreSync::Run(const std::string& name, const Pending& pending, JobLane lane) {
   if (state_.stopping) return Finish(name, pending, StoppingError());
   const Version held = state_.table.Held(name).version();
   // A server hears of its own writes too, often just before it has published them.
@@ -149,10 +149,10 @@ void StoreSync::Run(const std::string& name, const Pending& pending, Lane lane) 
   if (!stored.ok()) return Finish(name, pending, stored.status());
   const auto plan = PlanFor(name, *stored);
   if (!plan.ok()) return Finish(name, pending, plan.status());
-  if (lane == Lane::kCatchUp && *plan && !(*plan)->quick()) {
+  if (lane == JobLane::kCatchUp && *plan && !(*plan)->quick()) {
     // A family is built one map at a time, so that the later ones share with the first.
-    return state_.jobs.Submit(Lane::kRebuild, {name, FamilyKey((*stored)->traits.family)},
-                              [=, this] { Run(name, pending, Lane::kRebuild); });
+    return state_.jobs.Submit(JobLane::kRebuild, {name, FamilyKey((*stored)->traits.family)},
+                              [=, this] { Run(name, pending, JobLane::kRebuild); });
   }
   const absl::Status applied = Apply(name, *stored, *plan, pending.heard);
   if (applied.ok()) state_.waits->Review(name, ticket);

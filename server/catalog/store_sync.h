@@ -52,7 +52,7 @@ class StoreSync {
   void NoteReachable(const absl::Status& status);
   void CompareAll();
 
-  void Run(const std::string& name, const Pending& pending, Lane lane);
+  void Run(const std::string& name, const Pending& pending, JobLane lane);
   void Finish(const std::string& name, const Pending& pending, const absl::Status& status);
   absl::StatusOr<std::optional<Plan>> PlanFor(const std::string& name,
                                               const std::optional<StoredMap>& stored);

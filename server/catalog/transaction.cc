@@ -86,7 +86,7 @@ absl::StatusOr<WriteResult> Transaction::Create(MapVersion map, const MapVersion
   }));
   map.version = head.version;
   state_.Publish(std::move(map), head.family, {BareChange(head.version, start.kind)});
-  return WriteResult{head.version, state_.table.Find(name_, Access::kPeek)};
+  return WriteResult{head.version, state_.table.Find(name_, MapUse::kPeek)};
 }
 
 absl::StatusOr<WriteResult> Transaction::Append(core::Snapshot snapshot,
@@ -98,7 +98,7 @@ absl::StatusOr<WriteResult> Transaction::Append(core::Snapshot snapshot,
   for (const LoggedChange& logged : changes) published.push_back(logged.change);
   state_.Publish({name_, version, std::move(snapshot), map()->origin, map()->lifetime},
                  held_.family, published);
-  return WriteResult{version, state_.table.Find(name_, Access::kUse)};
+  return WriteResult{version, state_.table.Find(name_, MapUse::kUse)};
 }
 
 absl::StatusOr<WriteResult> Transaction::Delete(const RequestKey& request) {
@@ -119,9 +119,8 @@ absl::Status CheckCondition(const std::string& name, Version version, const Writ
 absl::StatusOr<WriteResult> AnswerRepeat(const RequestKey& request, const Receipt& receipt,
                                          Cause kind, const PinnedMap& map) {
   if (receipt.digest != request.digest) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "request id ", Quoted(request.id), " belongs to a different write, which made ", "version ",
-        receipt.version, "; give each write its own"));
+    return Invalid("request id ", Quoted(request.id), " belongs to a different write, which made ",
+                   "version ", receipt.version, "; give each write its own");
   }
   if (kind == Cause::kDeleted) return WriteResult{receipt.version, nullptr, true};
   if (map) return WriteResult{receipt.version, map, true};

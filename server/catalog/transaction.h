@@ -3,7 +3,6 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "server/catalog/catalog_state.h"
 #include "server/catalog/requests.h"

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "core/base/interrupt.h"
 #include "core/base/text.h"
 
 namespace gridwend::server {
 
 VersionWaits::Outcome VersionWaits::Answer(const std::string& name, const Wait& wait) {
-  PinnedMap map = table_.Find(name, Access::kUse);
+  PinnedMap map = table_.Find(name, MapUse::kUse);
   if (map && (wait.confirmed ? map->version >= wait.bounds.min : wait.bounds.MetBy(map->version))) {
     return map;
   }
@@ -76,7 +75,7 @@ void VersionWaits::ExpireOverdue(bool store_away) {
   Settle(nullptr, [&](const Key& key, const Wait& wait) -> Outcome {
     const bool cut_off = store_away && !wait.confirmed;
     if (now < wait.deadline && !cut_off) return std::nullopt;
-    const PinnedMap map = table_.Find(key.first, Access::kPeek);
+    const PinnedMap map = table_.Find(key.first, MapUse::kPeek);
     const std::string shortfall =
         absl::StrCat("map ", Quoted(key.first), " has not reached version ",
                      std::max(wait.bounds.min, wait.confirmed ? 0 : wait.bounds.seen),

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "proto/wire/wire.h"
 #include "server/calls/query_runner.h"
 #include "server/handlers/handlers.h"
@@ -18,8 +18,7 @@ absl::StatusOr<std::string> ListPage(const Call& call, const v1::ListMapsRequest
   constexpr int kUsualPageSize = 100;
   constexpr int kMostPageSize = 1000;
   if (request.page_size() < 0) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("page_size is ", request.page_size(), "; it must not be negative"));
+    return Invalid("page_size is ", request.page_size(), "; it must not be negative");
   }
   const int size = request.page_size() == 0 ? kUsualPageSize : request.page_size();
   GRIDWEND_ASSIGN_OR_RETURN(const CatalogPage page,
@@ -34,8 +33,7 @@ absl::StatusOr<std::string> ListPage(const Call& call, const v1::ListMapsRequest
 }
 
 // The pieces are whole rows. The query that sends them keeps the map pinned.
-absl::StatusOr<LongAnswer> AnswerDownload(const v1::DownloadMapRequest& /*request*/,
-                                          const Work& work) {
+absl::StatusOr<LongAnswer> AnswerDownload(const Work& work) {
   const core::Box bounds = work.map.snapshot.cells().bounds();
   const auto serialise = [&map = work.map, bounds](size_t first, size_t count) {
     v1::DownloadMapResponse response;
@@ -70,7 +68,7 @@ void ListMaps(const CallPtr& call, const Shared<v1::ListMapsRequest>& request) {
 }
 
 void DownloadMap(const CallPtr& call, const Shared<v1::DownloadMapRequest>& request) {
-  ServeQuery(call, request, Lane::kSlow, AnswerDownload);
+  PinAndRun(call, *request, Lane::kSlow, InPieces(AnswerDownload));
 }
 
 }  // namespace gridwend::server

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "core/grid/rules.h"
 #include "proto/wire/wire.h"
 #include "server/calls/errors.h"
@@ -76,7 +77,7 @@ class Upload : public std::enable_shared_from_this<Upload> {
 
   static absl::Status CheckNoHeader(const v1::UploadMapRequest& part) {
     if (!part.has_header()) return absl::OkStatus();
-    return absl::InvalidArgumentError("only the first message of an upload may have a header");
+    return Invalid("only the first message of an upload may have a header");
   }
 
   absl::Status TakeHeader(const Shared<v1::UploadMapRequest>& first) {
@@ -104,9 +105,8 @@ class Upload : public std::enable_shared_from_this<Upload> {
 
   absl::Status TakeCells(const std::string& cells) {
     if (std::ssize(cells_) + std::ssize(cells) > area()) {
-      return absl::InvalidArgumentError(absl::StrCat("a ", header().width(), "x", header().height(),
-                                                     " map needs ", area(),
-                                                     " cells, but more were given"));
+      return Invalid("a ", header().width(), "x", header().height(), " map needs ", area(),
+                     " cells, but more were given");
     }
     cells_.reserve(area());
     cells_ += cells;

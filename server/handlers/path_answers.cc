@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/status_macros.h"
+#include "core/query/questions.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "proto/wire/wire.h"
 #include "server/calls/errors.h"

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "core/query/questions.h"
+#include "core/query/query_context.h"
 #include "gridwend/v1/pathfinder.pb.h"
 #include "server/calls/backend.h"
 

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/str_cat.h"
 #include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 #include "server/calls/errors.h"
 #include "server/calls/query_runner.h"
 #include "server/calls/request_parser.h"
@@ -147,9 +147,8 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
 
   void OnMessage(const Shared<v1::StreamPathsRequest>& message) {
     if (message && message->queries_size() > kMostQueriesInAMessage) {
-      return call_->Finish(absl::InvalidArgumentError(
-          absl::StrCat("the message has ", message->queries_size(),
-                       " queries; it may have at most ", kMostQueriesInAMessage)));
+      return call_->Finish(Invalid("the message has ", message->queries_size(),
+                                   " queries; it may have at most ", kMostQueriesInAMessage));
     }
     Lock lock(mutex_);
     reading_ = false;
@@ -179,9 +178,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
         ticket.deadline = After(now, Seconds(static_cast<double>(query.timeout_micros()) / 1e6));
       }
       if (!open_.try_emplace(query.id(), &ticket).second) {
-        unsent_.Add(query.id(), 0,
-                    absl::InvalidArgumentError(
-                        absl::StrCat("id ", query.id(), " belongs to an unanswered query")));
+        unsent_.Add(query.id(), 0, Invalid("id ", query.id(), " belongs to an unanswered query"));
       } else if (const absl::Status known = CheckFieldsKnown(query); !known.ok()) {
         Fail(ticket, known);
       } else if (!query.request().has_query()) {

@@ -103,7 +103,8 @@ void ServeQuestion(const CallPtr& call, const Shared<Request>& request, Lane lan
 }  // namespace
 
 void FindPath(const CallPtr& call, const Shared<v1::FindPathRequest>& request) {
-  ServeQuery(call, request, LaneOf(request->query()), AnswerPath);
+  PinAndRun(call, *request, LaneOf(request->query()),
+            [request](const Work& work) { return AnswerPath(*request, work); });
 }
 
 void BatchFindPaths(const CallPtr& call, const Shared<v1::BatchFindPathsRequest>& request) {

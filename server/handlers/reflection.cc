@@ -1,7 +1,6 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
-#include "core/base/interrupt.h"
 #include "core/base/text.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/descriptor.pb.h"
@@ -87,7 +86,7 @@ void ReflectNext(const CallPtr& call) {
     constexpr size_t kMostBytes = 1024;
     if (!request) return call->Finish(absl::OkStatus());
     if (request->ByteSizeLong() > kMostBytes) {
-      return call->Finish(absl::InvalidArgumentError("the reflection request is too large"));
+      return call->Finish(Invalid("the reflection request is too large"));
     }
     call->Write(AnswerReflection(*request).SerializeAsString(), [call] { ReflectNext(call); });
   });

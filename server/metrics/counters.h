@@ -29,9 +29,7 @@ struct MethodCounters {
 struct Counters {
   explicit Counters(size_t method_count) : methods(method_count) {}
 
-  void Count(Refusal refusal, uint64_t times = 1) {
-    refusals[static_cast<size_t>(refusal)] += times;
-  }
+  void Count(Refusal refusal) { ++refusals[static_cast<size_t>(refusal)]; }
 
   const Clock::time_point started = Clock::now();
   // In the order of AllMethods().

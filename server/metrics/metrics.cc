@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <fstream>
-#include <sstream>
 #include <vector>
 
 #include "absl/strings/strip.h"
@@ -154,12 +153,6 @@ Families CollectMetrics(Backend& backend) {
   return list.Take();
 }
 
-std::string SerialiseMetrics(const Families& families) {
-  std::ostringstream text;
-  prometheus::TextSerializer().Serialize(text, families);
-  return text.str();
-}
-
 MethodMetrics DescribeMethod(const std::string& name, const MethodCounters& counters) {
   const LatencyHistogram::Counts times = counters.latency.Collect();
   MethodMetrics method = {
@@ -188,7 +181,9 @@ void DescribeValues(const Families& families, std::map<std::string, double>& out
 
 }  // namespace
 
-std::string PrometheusText(Backend& backend) { return SerialiseMetrics(CollectMetrics(backend)); }
+std::string PrometheusText(Backend& backend) {
+  return prometheus::TextSerializer().Serialize(CollectMetrics(backend));
+}
 
 void GetMetrics(const CallPtr& call, const Shared<v1::GetMetricsRequest>& /*request*/) {
   // It is never refused for a full queue, since that is when it is wanted most.
@@ -200,7 +195,7 @@ void GetMetrics(const CallPtr& call, const Shared<v1::GetMetricsRequest>& /*requ
                       });
     const Families families = CollectMetrics(call->backend());
     DescribeValues(families, metrics.values);
-    metrics.prometheus_text = SerialiseMetrics(families);
+    metrics.prometheus_text = prometheus::TextSerializer().Serialize(families);
     call->Reply(wire::Serialise<v1::GetMetricsResponse>(metrics));
   });
 }

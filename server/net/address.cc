@@ -54,8 +54,7 @@ absl::StatusOr<std::vector<SocketAddress>> Address::Resolve() const {
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   if (const int error = getaddrinfo(host.c_str(), nullptr, &hints, &found); error != 0) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("cannot resolve ", Quoted(host), ": ", gai_strerror(error)));
+    return Invalid("cannot resolve ", Quoted(host), ": ", gai_strerror(error));
   }
   std::set<std::string> seen;
   std::vector<SocketAddress> addresses;

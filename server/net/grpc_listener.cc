@@ -36,17 +36,10 @@ std::string_view AuthorizationOf(const grpc::CallbackServerContext& context) {
 
 // Nothing if the buffer cannot be decompressed.
 std::optional<std::string> TakeBytes(grpc::ByteBuffer& buffer) {
-  std::vector<grpc::Slice> slices;
-  if (!buffer.Dump(&slices).ok()) return std::nullopt;
+  grpc::Slice whole;
+  if (!buffer.DumpToSingleSlice(&whole).ok()) return std::nullopt;
   buffer.Clear();
-  size_t size = 0;
-  for (const grpc::Slice& slice : slices) size += slice.size();
-  std::string bytes;
-  bytes.reserve(size);
-  for (const grpc::Slice& slice : slices) {
-    bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
-  }
-  return bytes;
+  return std::string(reinterpret_cast<const char*>(whole.begin()), whole.size());
 }
 
 grpc::ByteBuffer ToByteBuffer(std::string message) {

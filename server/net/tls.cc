@@ -8,8 +8,8 @@
 #include <memory>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 
 namespace gridwend::server {
 namespace {
@@ -42,27 +42,25 @@ std::vector<Certificate> ReadCertificates(const std::string& pem) {
 
 absl::Status UseCertificates(const std::string& pem, SSL_CTX& context) {
   const std::vector<Certificate> chain = ReadCertificates(pem);
-  if (chain.empty()) return absl::InvalidArgumentError("--tls-cert holds no PEM certificate");
+  if (chain.empty()) return Invalid("--tls-cert holds no PEM certificate");
   bool usable = SSL_CTX_use_certificate(&context, chain[0].get()) == 1;
   for (size_t i = 1; i < chain.size(); ++i) {
     usable = usable && SSL_CTX_add1_chain_cert(&context, chain[i].get()) == 1;
   }
   if (usable) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat("--tls-cert cannot be used: ",
-                   absl::NullSafeStringView(ERR_reason_error_string(ERR_get_error()))));
+  return Invalid("--tls-cert cannot be used: ",
+                 absl::NullSafeStringView(ERR_reason_error_string(ERR_get_error())));
 }
 
 absl::Status UseKey(const std::string& pem, SSL_CTX& context) {
   const OpenSslPtr<EVP_PKEY, EVP_PKEY_free> key(
       PEM_read_bio_PrivateKey(ReaderOf(pem).get(), nullptr, NoPassword, nullptr));
   if (!key) {
-    return absl::InvalidArgumentError("--tls-key holds no PEM private key without a password");
+    return Invalid("--tls-key holds no PEM private key without a password");
   }
   if (SSL_CTX_use_PrivateKey(&context, key.get()) != 1 ||
       SSL_CTX_check_private_key(&context) != 1) {
-    return absl::InvalidArgumentError(
-        "--tls-key is not the key of the first certificate in --tls-cert");
+    return Invalid("--tls-key is not the key of the first certificate in --tls-cert");
   }
   return absl::OkStatus();
 }
@@ -70,7 +68,7 @@ absl::Status UseKey(const std::string& pem, SSL_CTX& context) {
 absl::Status RequireClients(const std::string& pem, SSL_CTX& context) {
   const std::vector<Certificate> authorities = ReadCertificates(pem);
   if (authorities.empty()) {
-    return absl::InvalidArgumentError("--tls-client-ca holds no PEM certificate");
+    return Invalid("--tls-client-ca holds no PEM certificate");
   }
   for (const Certificate& authority : authorities) {
     X509_STORE_add_cert(SSL_CTX_get_cert_store(&context), authority.get());

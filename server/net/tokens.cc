@@ -7,9 +7,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/base/text.h"
 
 namespace gridwend::server {
 namespace {
@@ -22,7 +22,7 @@ std::array<unsigned char, SHA256_DIGEST_LENGTH> DigestOf(absl::string_view token
 }
 
 absl::Status TokenLineError(int line, const char* fault) {
-  return absl::InvalidArgumentError(absl::StrCat("line ", line, " ", fault));
+  return Invalid("line ", line, " ", fault);
 }
 
 }  // namespace
@@ -51,7 +51,7 @@ absl::Status Tokens::Load(std::string_view text) {
     }
     entries->push_back(entry);
   }
-  if (entries->empty()) return absl::InvalidArgumentError("it holds no token");
+  if (entries->empty()) return Invalid("it holds no token");
   const std::scoped_lock lock(mutex_);
   entries_ = std::move(entries);
   return absl::OkStatus();

@@ -1,7 +1,5 @@
-find_package(PkgConfig REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(SQLite3 REQUIRED)
-find_package(ZLIB REQUIRED)
 pkg_check_modules(STORE_ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)

@@ -24,14 +24,14 @@ absl::StatusOr<int64_t> AppendToLog(SqlConnection& sql, const std::string& name,
     rows.push_back({name, SqlVersion(change->version), Blob{request.id}, int64_t{request.digest}});
     bytes += std::ssize(BytesOf(rows.back().emplace_back(Blob{EncodeChange(*change)})));
   }
-  GRIDWEND_RETURN_IF_ERROR(Upsert(sql, ChangesTable(), std::move(rows)));
+  GRIDWEND_RETURN_IF_ERROR(Upsert(sql, kChangesTable, std::move(rows)));
   return bytes;
 }
 
 absl::StatusOr<Revisions> ReadLog(SqlConnection& sql, const std::string& name, Version after,
                                   Version latest) {
   GRIDWEND_ASSIGN_OR_RETURN(
-      const SqlRows rows, Select(sql, ChangesTable(), "name = $1 AND version > $2 ORDER BY version",
+      const SqlRows rows, Select(sql, kChangesTable, "name = $1 AND version > $2 ORDER BY version",
                                  {name, SqlVersion(after)}));
   Revisions changes;
   for (const SqlRow& row : rows) {
@@ -95,7 +95,7 @@ absl::StatusOr<Receipts> LookUpReceipts(SqlConnection& sql, const std::string& n
     };
     GRIDWEND_ASSIGN_OR_RETURN(
         const SqlRows rows,
-        sql.Query(search(ChangesTable()) + " UNION ALL " + search(ReceiptsTable()), parameters));
+        sql.Query(search(kChangesTable) + " UNION ALL " + search(kReceiptsTable), parameters));
     for (const SqlRow& row : rows) {
       receipts[BytesOf(row[0])] = {static_cast<Version>(IntOf(row[1])),
                                    static_cast<uint32_t>(IntOf(row[2]))};

@@ -22,7 +22,7 @@ struct LayerRow {
 };
 
 absl::StatusOr<LayerRow> ReadLayerRow(SqlConnection& sql, int64_t id) {
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows, Select(sql, LayersTable(), "id = $1", {id}));
+  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows, Select(sql, kLayersTable, "id = $1", {id}));
   // A parent is older than its child, so no chain is a loop.
   if (rows.empty() || IntOf(rows[0][1]) >= id) {
     return absl::DataLossError(absl::StrCat("layer ", id, " is missing or out of order"));
@@ -35,7 +35,7 @@ absl::StatusOr<LayerRow> ReadLayerRow(SqlConnection& sql, int64_t id) {
 // Writes the layer with `plane` for its cells.
 absl::Status WriteLayerRow(SqlConnection& sql, const LayerRow& layer, const CellPlane& plane) {
   GRIDWEND_ASSIGN_OR_RETURN(std::string cells, plane.Pack());
-  return Upsert(sql, LayersTable(),
+  return Upsert(sql, kLayersTable,
                 {{layer.id, layer.parent_id, layer.width, layer.height, Blob{layer.rules},
                   Blob{std::move(cells)}}});
 }
@@ -64,7 +64,7 @@ absl::StatusOr<StoredLayer> DecodeLayer(const LayerRow& row) {
 
 }  // namespace
 
-absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, Counters& counters,
+absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, CounterRow& counters,
                                      const core::TerrainGrid& cells, const Rules& rules) {
   const LayerRow layer{++counters.last_layer_id, 0, cells.width(), cells.height(),
                        EncodeRules(rules)};
@@ -72,7 +72,7 @@ absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, Counters& counters,
   return layer.id;
 }
 
-absl::StatusOr<int64_t> AddChildLayer(SqlConnection& sql, Counters& counters, int64_t parent,
+absl::StatusOr<int64_t> AddChildLayer(SqlConnection& sql, CounterRow& counters, int64_t parent,
                                       const Revisions& changes) {
   GRIDWEND_ASSIGN_OR_RETURN(LayerRow layer, ReadLayerRow(sql, parent));
   layer.id = ++counters.last_layer_id;

@@ -12,10 +12,10 @@ namespace gridwend::server {
 // since its parent. Each has a map on it or at least two children, so there are fewer than twice as
 // many layers as maps. Those who write must hold LockCounters, and save the counters afterwards.
 
-absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, Counters& counters,
+absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, CounterRow& counters,
                                      const core::TerrainGrid& cells, const Rules& rules);
 // Adds the layer that `changes` make of `parent`.
-absl::StatusOr<int64_t> AddChildLayer(SqlConnection& sql, Counters& counters, int64_t parent,
+absl::StatusOr<int64_t> AddChildLayer(SqlConnection& sql, CounterRow& counters, int64_t parent,
                                       const Revisions& changes);
 // After a map has left the layer: deletes it, or merges it into an only child, if it is not needed.
 absl::Status ReleaseLayer(SqlConnection& sql, int64_t id);

@@ -32,9 +32,8 @@ absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenDatabase(const std::string& loc
                                                           const OpenOptions& options = {}) {
   if (IsPostgresUri(location)) return OpenPostgres(location, options);
   if (location == ":memory:" || location.starts_with("file::memory:")) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(Quoted(location),
-                     " would name a file; for a server that keeps nothing, use --store memory"));
+    return Invalid(Quoted(location),
+                   " would name a file; for a server that keeps nothing, use --store memory");
   }
   if (IsFileLocation(location)) {
     std::error_code error;
@@ -43,7 +42,7 @@ absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenDatabase(const std::string& loc
     if (options.create || !empty) return OpenSqlite(location);
     return absl::NotFoundError(absl::StrCat("there is no store ", Quoted(location)));
   }
-  return absl::InvalidArgumentError(
+  return Invalid(
       "a store is a file's path, a URI that starts with postgresql://, or for a server \"memory\"");
 }
 
@@ -61,13 +60,13 @@ absl::Status CopyTable(SqlConnection& from, SqlConnection& to, const Table& tabl
 }
 
 absl::Status CopyTables(SqlConnection& from, SqlConnection& to, const std::string& destination) {
-  GRIDWEND_ASSIGN_OR_RETURN(const Counters before, LockCounters(to));
+  GRIDWEND_ASSIGN_OR_RETURN(const CounterRow before, LockCounters(to));
   if (before.last_layer_id != 0 || before.reserved_version != 0) {
     return absl::FailedPreconditionError(absl::StrCat(
         "the store ", DescribeStore(destination), " has held maps already; copy into a new one"));
   }
   for (const Table* table : AllTables()) GRIDWEND_RETURN_IF_ERROR(CopyTable(from, to, *table));
-  GRIDWEND_ASSIGN_OR_RETURN(Counters counters, ReadCounters(to));
+  GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, ReadCounters(to));
   counters.retired_version = std::max(counters.retired_version, counters.reserved_version);
   GRIDWEND_RETURN_IF_ERROR(WriteCounters(to, counters));
   return VerifyStoredMaps(to);

@@ -6,7 +6,6 @@
 
 #include "absl/status/statusor.h"
 #include "server/catalog/map_store.h"
-#include "server/store/open_options.h"
 
 namespace gridwend::server {
 

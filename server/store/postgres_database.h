@@ -3,7 +3,6 @@
 #include <memory>
 #include <string>
 
-#include "server/store/open_options.h"
 #include "server/store/sql.h"
 
 namespace gridwend::server {

@@ -1,9 +1,7 @@
 #include "server/store/records.h"
 
-#include <array>
 #include <charconv>
 #include <functional>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -47,12 +45,6 @@ bool ReadStoredWord(Spellings<Enum> spellings, const std::string& text, Enum& va
     return true;
   }
   return false;
-}
-
-// The fewest digits that read back as the same bits.
-std::string ExactDigits(double value) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
 }
 
 template <typename... Fields>

@@ -45,14 +45,14 @@ class SqlStore : public MapStore {
   absl::StatusOr<std::unique_ptr<StoreWriter>> Lock(std::vector<std::string> names) override;
 
   absl::StatusOr<Version> RetiredVersion() override {
-    GRIDWEND_ASSIGN_OR_RETURN(const Counters counters,
+    GRIDWEND_ASSIGN_OR_RETURN(const CounterRow counters,
                               ResultOf(*database_, &SqlDatabase::View, ReadCounters));
     return std::max(counters.retired_version, counters.reserved_version);
   }
 
   absl::Status ReserveVersions(Version version) override {
     return database_->Write({}, [&](SqlConnection& sql) -> absl::Status {
-      GRIDWEND_ASSIGN_OR_RETURN(Counters counters, LockCounters(sql));
+      GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
       counters.reserved_version = std::max(counters.reserved_version, version);
       return WriteCounters(sql, counters);
     });

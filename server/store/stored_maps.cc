@@ -24,7 +24,7 @@ struct MapRow {
 };
 
 absl::StatusOr<std::optional<MapRow>> FindMapRow(SqlConnection& sql, const std::string& name) {
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows, Select(sql, MapsTable(), "name = $1", {name}));
+  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows, Select(sql, kMapsTable, "name = $1", {name}));
   if (rows.empty()) return std::nullopt;
   const SqlRow& row = rows[0];
   return MapRow{name,           static_cast<Version>(IntOf(row[1])), IntOf(row[2]),
@@ -39,7 +39,7 @@ absl::StatusOr<MapRow> ReadMapRow(SqlConnection& sql, const std::string& name) {
 }
 
 absl::Status WriteMapRow(SqlConnection& sql, const MapRow& row) {
-  return Upsert(sql, MapsTable(),
+  return Upsert(sql, kMapsTable,
                 {{row.name, SqlVersion(row.version), row.family, row.layer_id,
                   SqlVersion(row.layered_version), row.unfolded_bytes, Blob{row.traits}}});
 }
@@ -50,7 +50,7 @@ absl::Status CheckLogReaches(const MapRow& row, const Revisions& changes) {
                                           row.layered_version + 1));
 }
 
-absl::Status FoldRow(SqlConnection& sql, Counters& counters, MapRow& row, LogSize kept) {
+absl::Status FoldRow(SqlConnection& sql, CounterRow& counters, MapRow& row, LogSize kept) {
   if (row.layered_version == row.version) return absl::OkStatus();
   GRIDWEND_ASSIGN_OR_RETURN(const Revisions changes,
                             ReadLog(sql, row.name, row.layered_version, row.version));
@@ -71,7 +71,7 @@ absl::Status DropRemains(SqlConnection& sql, const MapRow& old) {
   return ReleaseLayer(sql, old.layer_id);
 }
 
-absl::StatusOr<MapHead> StartMap(SqlConnection& sql, const Counters& counters, const NewMap& map,
+absl::StatusOr<MapHead> StartMap(SqlConnection& sql, const CounterRow& counters, const NewMap& map,
                                  int64_t family, int64_t layer) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::optional<MapRow> old, FindMapRow(sql, map.name));
   const Version version =
@@ -141,13 +141,13 @@ absl::Status VerifyStoredMaps(SqlConnection& sql) {
 
 absl::StatusOr<MapHead> PutStoredMap(SqlConnection& sql, const NewMap& map,
                                      const core::TerrainGrid& cells, const Rules& rules) {
-  GRIDWEND_ASSIGN_OR_RETURN(Counters counters, LockCounters(sql));
+  GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(const int64_t layer, AddRootLayer(sql, counters, cells, rules));
   return StartMap(sql, counters, map, /*family=*/layer, layer);
 }
 
 absl::StatusOr<MapHead> CloneStoredMap(SqlConnection& sql, const NewMap& map, LogSize kept) {
-  GRIDWEND_ASSIGN_OR_RETURN(Counters counters, LockCounters(sql));
+  GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(MapRow source, ReadMapRow(sql, map.traits.source));
   GRIDWEND_RETURN_IF_ERROR(FoldRow(sql, counters, source, kept));
   return StartMap(sql, counters, map, source.family, source.layer_id);
@@ -170,7 +170,7 @@ absl::StatusOr<LogSize> AppendToStoredMap(SqlConnection& sql, const std::string&
 }
 
 absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, LogSize kept) {
-  GRIDWEND_ASSIGN_OR_RETURN(Counters counters, LockCounters(sql));
+  GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(std::optional<MapRow> row, FindMapRow(sql, name));
   if (!row) return absl::OkStatus();
   GRIDWEND_RETURN_IF_ERROR(FoldRow(sql, counters, *row, kept));
@@ -179,7 +179,7 @@ absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, LogSize 
 
 absl::Status DeleteStoredMap(SqlConnection& sql, const std::string& name, Version version,
                              const RequestKey& request) {
-  GRIDWEND_ASSIGN_OR_RETURN(Counters counters, LockCounters(sql));
+  GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(const MapRow row, ReadMapRow(sql, name));
   GRIDWEND_RETURN_IF_ERROR(sql.Run("DELETE FROM gridwend_maps WHERE name = $1", {name}));
   GRIDWEND_RETURN_IF_ERROR(DropRemains(sql, row));

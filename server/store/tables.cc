@@ -71,84 +71,65 @@ std::string UpsertStatement(const Table& table, size_t row_count) {
   return text;
 }
 
-absl::StatusOr<Counters> SelectCounters(SqlConnection& sql, const char* suffix) {
+absl::StatusOr<CounterRow> SelectCounters(SqlConnection& sql, const char* suffix) {
   GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows,
-                            Select(sql, CountersTable(), absl::StrCat("id = 1", suffix), {}));
+                            Select(sql, kCountersTable, absl::StrCat("id = 1", suffix), {}));
   if (rows.empty()) return absl::DataLossError("the row of gridwend_counters is missing");
-  return Counters{static_cast<Version>(IntOf(rows[0][1])), static_cast<Version>(IntOf(rows[0][2])),
-                  IntOf(rows[0][3])};
+  return CounterRow{static_cast<Version>(IntOf(rows[0][1])),
+                    static_cast<Version>(IntOf(rows[0][2])), IntOf(rows[0][3])};
 }
 
 }  // namespace
 
-const Table& CountersTable() {
-  static const Table kTable{.name = "gridwend_counters",
-                            .columns = {{"id", 'i'},
-                                        {"retired_version", 'i'},
-                                        {"reserved_version", 'i'},
-                                        {"last_layer_id", 'i'}}};
-  return kTable;
-}
+const Table kCountersTable{
+    .name = "gridwend_counters",
+    .columns = {
+        {"id", 'i'}, {"retired_version", 'i'}, {"reserved_version", 'i'}, {"last_layer_id", 'i'}}};
 
-const Table& LayersTable() {
-  static const Table kTable{.name = "gridwend_layers",
-                            .columns = {{"id", 'i'},
-                                        {"parent_id", 'i'},
-                                        {"width", 'i'},
-                                        {"height", 'i'},
-                                        {"rules", 'b'},
-                                        {"cells", 'b'}},
-                            .index = "parent_id"};
-  return kTable;
-}
+const Table kLayersTable{.name = "gridwend_layers",
+                         .columns = {{"id", 'i'},
+                                     {"parent_id", 'i'},
+                                     {"width", 'i'},
+                                     {"height", 'i'},
+                                     {"rules", 'b'},
+                                     {"cells", 'b'}},
+                         .index = "parent_id"};
 
-const Table& MapsTable() {
-  static const Table kTable{.name = "gridwend_maps",
-                            .columns = {{"name", 't'},
-                                        {"version", 'i'},
-                                        {"family", 'i'},
-                                        {"layer_id", 'i'},
-                                        {"layered_version", 'i'},
-                                        {"unfolded_bytes", 'i'},
-                                        {"traits", 'b'}},
-                            .index = "layer_id"};
-  return kTable;
-}
+const Table kMapsTable{.name = "gridwend_maps",
+                       .columns = {{"name", 't'},
+                                   {"version", 'i'},
+                                   {"family", 'i'},
+                                   {"layer_id", 'i'},
+                                   {"layered_version", 'i'},
+                                   {"unfolded_bytes", 'i'},
+                                   {"traits", 'b'}},
+                       .index = "layer_id"};
 
-const Table& ChangesTable() {
-  static const Table kTable{.name = "gridwend_changes",
-                            .columns = {{"name", 't'},
-                                        {"version", 'i'},
-                                        {"request_id", 'b'},
-                                        {"request_digest", 'i'},
-                                        {"body", 'b'}},
-                            .key_columns = 2,
-                            .index = "name, request_id"};
-  return kTable;
-}
+const Table kChangesTable{.name = "gridwend_changes",
+                          .columns = {{"name", 't'},
+                                      {"version", 'i'},
+                                      {"request_id", 'b'},
+                                      {"request_digest", 'i'},
+                                      {"body", 'b'}},
+                          .key_columns = 2,
+                          .index = "name, request_id"};
 
-const Table& ReceiptsTable() {
-  static const Table kTable{.name = "gridwend_receipts",
-                            .columns = {{"name", 't'},
-                                        {"request_id", 'b'},
-                                        {"request_digest", 'i'},
-                                        {"version", 'i'},
-                                        {"kept_since", 'i'}},
-                            .key_columns = 2,
-                            .checked = false,
-                            .index = "kept_since"};
-  return kTable;
-}
+const Table kReceiptsTable{.name = "gridwend_receipts",
+                           .columns = {{"name", 't'},
+                                       {"request_id", 'b'},
+                                       {"request_digest", 'i'},
+                                       {"version", 'i'},
+                                       {"kept_since", 'i'}},
+                           .key_columns = 2,
+                           .checked = false,
+                           .index = "kept_since"};
 
-const Table& LeasesTable() {
-  static const Table kTable{
-      .name = "gridwend_leases", .columns = {{"name", 't'}, {"used_at", 'i'}}, .checked = false};
-  return kTable;
-}
+const Table kLeasesTable{
+    .name = "gridwend_leases", .columns = {{"name", 't'}, {"used_at", 'i'}}, .checked = false};
 
 std::vector<const Table*> AllTables() {
-  return {&CountersTable(), &LayersTable(),   &MapsTable(),
-          &ChangesTable(),  &ReceiptsTable(), &LeasesTable()};
+  return {&kCountersTable, &kLayersTable,   &kMapsTable,
+          &kChangesTable,  &kReceiptsTable, &kLeasesTable};
 }
 
 absl::Status CreateTables(SqlConnection& sql) {
@@ -196,14 +177,14 @@ absl::Status Upsert(SqlConnection& sql, const Table& table, SqlRows rows) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Counters> ReadCounters(SqlConnection& sql) { return SelectCounters(sql, ""); }
+absl::StatusOr<CounterRow> ReadCounters(SqlConnection& sql) { return SelectCounters(sql, ""); }
 
-absl::StatusOr<Counters> LockCounters(SqlConnection& sql) {
+absl::StatusOr<CounterRow> LockCounters(SqlConnection& sql) {
   return SelectCounters(sql, sql.dialect().for_update);
 }
 
-absl::Status WriteCounters(SqlConnection& sql, const Counters& counters) {
-  return Upsert(sql, CountersTable(),
+absl::Status WriteCounters(SqlConnection& sql, const CounterRow& counters) {
+  return Upsert(sql, kCountersTable,
                 {{int64_t{1}, SqlVersion(counters.retired_version),
                   SqlVersion(counters.reserved_version), counters.last_layer_id}});
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -25,12 +24,12 @@ struct Table {
   std::string index;
 };
 
-const Table& CountersTable();
-const Table& LayersTable();
-const Table& MapsTable();
-const Table& ChangesTable();
-const Table& ReceiptsTable();
-const Table& LeasesTable();
+extern const Table kCountersTable;
+extern const Table kLayersTable;
+extern const Table kMapsTable;
+extern const Table kChangesTable;
+extern const Table kReceiptsTable;
+extern const Table kLeasesTable;
 std::vector<const Table*> AllTables();
 
 // Makes the tables of an empty store.
@@ -45,7 +44,7 @@ absl::StatusOr<SqlRows> Select(SqlConnection& sql, const Table& table, const std
 absl::Status Upsert(SqlConnection& sql, const Table& table, SqlRows rows);
 
 // The one row of the counters table.
-struct Counters {
+struct CounterRow {
   // No deleted map had a higher version.
   Version retired_version = 0;
   // No ephemeral map had a higher version.
@@ -53,9 +52,9 @@ struct Counters {
   int64_t last_layer_id = 0;
 };
 
-absl::StatusOr<Counters> ReadCounters(SqlConnection& sql);
+absl::StatusOr<CounterRow> ReadCounters(SqlConnection& sql);
 // Whoever changes any layer, or the layer of any map, holds this lock.
-absl::StatusOr<Counters> LockCounters(SqlConnection& sql);
-absl::Status WriteCounters(SqlConnection& sql, const Counters& counters);
+absl::StatusOr<CounterRow> LockCounters(SqlConnection& sql);
+absl::Status WriteCounters(SqlConnection& sql, const CounterRow& counters);
 
 }  // namespace gridwend::server

@@ -12,7 +12,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
-#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "server/metrics/metrics.h"
@@ -86,7 +85,7 @@ void IgnoreRangesAndEncodings(const Request& request) {
 Handled CloseAfterError(const Request& request, Response& response) {
   IgnoreRangesAndEncodings(request);
   std::string body = std::exchange(response.body, {});
-  if (body.empty()) body = ErrorJson(absl::InvalidArgumentError("the HTTP request is malformed"));
+  if (body.empty()) body = ErrorJson(Invalid("the HTTP request is malformed"));
   response.headers.erase("Content-Type");
   response.set_header("Connection", "close");
   response.set_content_provider(body.size(), "application/json",
@@ -106,10 +105,10 @@ const Method* RpcOf(const Request& request) {
 absl::Status CheckBodyHeaders(const Request& request) {
   // No form, and no request that a browser sends to another site unasked, has this type.
   if (!absl::StartsWithIgnoreCase(request.get_header_value("Content-Type"), "application/json")) {
-    return absl::InvalidArgumentError("Content-Type must be application/json");
+    return Invalid("Content-Type must be application/json");
   }
   if (request.has_header("Content-Encoding")) {
-    return absl::InvalidArgumentError("the body must not be compressed");
+    return Invalid("the body must not be compressed");
   }
   return absl::OkStatus();
 }
@@ -127,8 +126,7 @@ absl::StatusOr<std::string> ReadBody(const Request& request, const httplib::Cont
       })) {
     return body;
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat("the body is cut short, or has over ", kMostBodyBytes, " bytes"));
+  return Invalid("the body is cut short, or has over ", kMostBodyBytes, " bytes");
 }
 
 absl::StatusOr<Clock::time_point> DeadlineFor(const Request& request, const Method& method) {
@@ -140,9 +138,9 @@ absl::StatusOr<Clock::time_point> DeadlineFor(const Request& request, const Meth
       seconds <= kLongestHttpTimeout.count()) {
     return FromNow(Seconds(seconds));
   }
-  return absl::InvalidArgumentError(absl::StrCat(
-      "timeout is ", Quoted(request.get_param_value("timeout")),
-      "; it must be a number of seconds above 0, and at most ", kLongestHttpTimeout.count()));
+  return Invalid("timeout is ", Quoted(request.get_param_value("timeout")),
+                 "; it must be a number of seconds above 0, and at most ",
+                 kLongestHttpTimeout.count());
 }
 
 // Sends what comes in the next second. False closes the connection, which is also how a binary
@@ -162,7 +160,7 @@ bool SendMore(HttpRpc& rpc, httplib::DataSink& sink) {
 class HttpServer final : public HttpListener {
  public:
   HttpServer(Backend& backend, const HttpOptions& options)
-      : backend_(backend), guard_(std::move(options.host_names), options.tls.NameMatcher()) {
+      : backend_(backend), guard_(options.host_names, options.tls.NameMatcher()) {
     const auto set_up_tls = [&](SSL_CTX& context) { return options.tls.ApplyTo(context).ok(); };
     server_ = options.tls.enabled() ? std::make_unique<httplib::SSLServer>(set_up_tls)
                                     : std::make_unique<httplib::Server>();

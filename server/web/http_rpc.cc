@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "core/base/text.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/type_resolver.h"
@@ -69,8 +70,7 @@ absl::StatusOr<std::unique_ptr<HttpRpc>> HttpRpc::Start(Backend& backend, const 
   if (!is_blank) {
     const auto parsed = json::JsonToBinaryString(Resolver(), TypeUrl(type), request.json, &message);
     if (!parsed.ok()) {
-      return absl::InvalidArgumentError(absl::StrCat("the body is not a JSON ", type.name(), ": ",
-                                                     std::string{parsed.message()}));
+      return Invalid("the body is not a JSON ", type.name(), ": ", std::string{parsed.message()});
     }
   }
   return std::make_unique<HttpRpc>(backend, method, request, std::move(message));

@@ -30,13 +30,11 @@ TEST(CatalogTest, EachAnswerIsThatOfTheVersionItNames) {
 
 TEST(CatalogTest, IsUnavailableUntilLoaded) {
   MapCatalog catalog(std::make_unique<MemoryStore>(), {});
-  EXPECT_FALSE(catalog.loaded());
   EXPECT_THAT(catalog.Get("a"), FailsWith(StatusCode::kUnavailable, "loading"));
   const Later<WriteResult> upload;
   catalog.Upload(OpenField("a"), upload.done());
   EXPECT_THAT(upload.Get(), FailsWith(StatusCode::kUnavailable, "loading"));
   ASSERT_TRUE(catalog.Load().ok());
-  EXPECT_TRUE(catalog.loaded());
   EXPECT_THAT(catalog.Get("a"), FailsWith(StatusCode::kNotFound, "\"a\""));
 }
 
@@ -137,8 +135,8 @@ TEST(CatalogTest, UseRenewsATtlAndPeekingDoesNot) {
   catalog.Must(CloneRequest{"level", "played", lifetime});
   catalog.Must(CloneRequest{"level", "crashed", lifetime});
   const std::unique_ptr<MapWatch> watch = catalog.Watch("crashed", std::nullopt).value();
-  EXPECT_TRUE(
-      Eventually([&] { return catalog.Get("played").ok() && !catalog.Peek("crashed").ok(); }));
+  EXPECT_TRUE(Eventually(
+      [&] { return catalog.Get("played").ok() && !catalog.Get("crashed", MapUse::kPeek).ok(); }));
   EXPECT_EQ(NextChanges(*watch).value().back()->kind, Cause::kDeleted);
   EXPECT_TRUE(Eventually([&] { return catalog.Figures().expired_maps == 2; }));
   EXPECT_THAT(catalog.Names(), ElementsAre("level"));

@@ -3,6 +3,7 @@
 
 #include "proto/wire/wire.h"
 
+#include <cstdlib>
 #include <regex>
 
 #include "tests/server/reflect.h"
@@ -13,7 +14,9 @@ namespace {
 
 struct AnyMember {
   template <typename T>
-  operator T&() const;  // NOLINT(google-explicit-constructor)
+  operator T&() const {  // NOLINT(google-explicit-constructor)
+    std::abort();
+  }
 };
 
 template <typename Plain, typename... Members>

@@ -232,10 +232,10 @@ TEST_F(PostgresTest, UseOnAnyReplicaRenewsATtlForAll) {
       busy->Read("played", {.min = idle->Must(CloneRequest{"level", "played", lifetime})}).ok());
   for (const char* abandoned : {"first", "second"}) {
     idle->Must(CloneRequest{"level", abandoned, lifetime});
-    EXPECT_TRUE(
-        Eventually([&] { return !busy->Get("played").ok() || !idle->Peek(abandoned).ok(); }));
+    EXPECT_TRUE(Eventually(
+        [&] { return !busy->Get("played").ok() || !idle->Get(abandoned, MapUse::kPeek).ok(); }));
   }
-  EXPECT_TRUE(idle->Peek("played").ok());
+  EXPECT_TRUE(idle->Get("played", MapUse::kPeek).ok());
   EXPECT_TRUE(Eventually([&] { return idle->Figures().maps + busy->Figures().maps == 2; }));
 }
 

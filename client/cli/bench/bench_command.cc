@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "client/cli/bench/load.h"
-#include "client/cli/commands.h"
+#include "client/cli/command.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
 #include "core/base/status_macros.h"
@@ -187,6 +187,8 @@ class BenchCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> MakeBenchCommand() { return std::make_unique<BenchCommand>(); }
+Commands BenchCommands() {
+  return {Entry<BenchCommand>("bench", "Load the server with queries, and time the answers")};
+}
 
 }  // namespace gridwend::cli

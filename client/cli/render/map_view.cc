@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <utility>
 
 #include "client/cli/render/captions.h"
 #include "client/cli/render/theme.h"

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "absl/strings/str_cat.h"
+#include "core/base/text.h"
 
 namespace gridwend::cli {
 namespace {
@@ -98,8 +98,8 @@ absl::Status Picture::WritePng(const std::string& path) const {
   const int error = errno;
   const bool closed = file == nullptr || std::fclose(file) == 0;
   if (written && closed) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      "cannot write ", path, ": ", std::generic_category().message(written ? errno : error)));
+  return Invalid("cannot write ", path, ": ",
+                 std::generic_category().message(written ? errno : error));
 }
 
 }  // namespace gridwend::cli

@@ -1,6 +1,6 @@
 #include "client/import/base/budget.h"
 
-#include "client/import/base/text.h"
+#include "core/base/text.h"
 
 namespace gridwend::importer {
 

@@ -1,8 +1,6 @@
 #include "client/import/base/json.h"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <iterator>
 #include <limits>
@@ -168,11 +166,6 @@ absl::StatusOr<Node> ParseJson(absl::string_view text, Budget& budget) {
 
 std::string JsonString(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::string JsonNumber(double number) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
 }
 
 }  // namespace gridwend::importer

@@ -14,7 +14,5 @@ namespace gridwend::importer {
 absl::StatusOr<Node> ParseJson(absl::string_view text, Budget& budget);
 
 std::string JsonString(const std::string& text);
-// The shortest text that reads back as the same number.
-std::string JsonNumber(double number);
 
 }  // namespace gridwend::importer

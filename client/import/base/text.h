@@ -13,11 +13,6 @@
 
 namespace gridwend::importer {
 
-template <typename... Parts>
-absl::Status Invalid(const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat(parts...));
-}
-
 // Puts "place: " before an error's message.
 absl::Status At(absl::string_view place, const absl::Status& status);
 

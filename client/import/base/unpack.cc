@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-#include "client/import/base/text.h"
+#include "core/base/text.h"
 
 namespace gridwend::importer {
 namespace {

@@ -12,6 +12,14 @@
 namespace gridwend::importer {
 namespace {
 
+absl::Status CheckCellCount(size_t found, size_t wanted) {
+  if (found == wanted) return absl::OkStatus();
+  if (found > wanted)
+    return Invalid("it has more than the ", wanted, " cells that its size calls for");
+  return Invalid("the data is truncated: it has ", found, " of the ", wanted,
+                 " cells that its size calls for");
+}
+
 absl::StatusOr<std::vector<uint32_t>> DecodeCsvGids(absl::string_view text, size_t count) {
   std::vector<uint32_t> gids;
   gids.reserve(std::min(count, text.size()));
@@ -45,14 +53,6 @@ absl::StatusOr<std::vector<uint32_t>> DecodeBase64Gids(absl::string_view text,
 }
 
 }  // namespace
-
-absl::Status CheckCellCount(size_t found, size_t wanted) {
-  if (found == wanted) return absl::OkStatus();
-  if (found > wanted)
-    return Invalid("it has more than the ", wanted, " cells that its size calls for");
-  return Invalid("the data is truncated: it has ", found, " of the ", wanted,
-                 " cells that its size calls for");
-}
 
 absl::StatusOr<std::vector<uint32_t>> DecodeGids(const Node& data, absl::string_view encoding,
                                                  absl::string_view compression, size_t count) {

@@ -13,7 +13,4 @@ namespace gridwend::importer {
 absl::StatusOr<std::vector<uint32_t>> DecodeGids(const Node& data, absl::string_view encoding,
                                                  absl::string_view compression, size_t count);
 
-// Checks the number of cells that a layer has against the number that its size calls for.
-absl::Status CheckCellCount(size_t found, size_t wanted);
-
 }  // namespace gridwend::importer

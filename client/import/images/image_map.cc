@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <set>
-#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "client/import/rules/palette.h"

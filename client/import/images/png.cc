@@ -5,9 +5,9 @@
 #include <string>
 
 #include "absl/strings/match.h"
-#include "client/import/base/text.h"
 #include "client/import/images/image.h"
 #include "core/base/status_macros.h"
+#include "core/base/text.h"
 
 namespace gridwend::importer {
 namespace {

@@ -8,19 +8,12 @@
 #include "client/import/base/json.h"
 #include "client/import/rules/mapping.h"
 #include "core/base/status_macros.h"
+#include "core/grid/rules.h"
 #include "gridwend/import.h"
 
 namespace gridwend {
 namespace importer {
 namespace {
-
-// The server has the same limits. They are checked here too, where the line is known.
-constexpr size_t kMostTerrains = 64;
-constexpr size_t kMostAgents = 32;
-constexpr size_t kLongestName = 128;
-constexpr int kLargestAgent = 32;
-constexpr double kLeastCost = 0.01;
-constexpr double kGreatestCost = 10000;
 
 constexpr ImportLimits kRulesLimits{.max_file_bytes = 4 << 20, .max_depth = 16};
 
@@ -29,6 +22,7 @@ constexpr std::array<absl::string_view, 4> kDiagonalsNames = {"none", "strict", 
                                                               "always"};
 constexpr std::array<absl::string_view, 3> kChargeNames = {"enter", "leave", "mean"};
 
+// It checks the engine's limits too, since here the line is known.
 class RulesReader {
  public:
   absl::StatusOr<RulesFile> Read(const Node& root) && {
@@ -67,17 +61,17 @@ class RulesReader {
                    "; they need 1 to ", most);
     }
     for (const Node& member : object.children) {
-      if (member.key.empty() || member.key.size() > kLongestName ||
+      if (member.key.empty() || member.key.size() > core::kMaxRuleNameLength ||
           std::any_of(member.key.begin(), member.key.end(), absl::ascii_iscntrl)) {
-        fields_.Fail(member, noun, " name ", Quoted(member.key), " must be 1 to ", kLongestName,
-                     " bytes without control characters");
+        fields_.Fail(member, noun, " name ", Quoted(member.key), " must be 1 to ",
+                     core::kMaxRuleNameLength, " bytes without control characters");
       }
     }
     return fields_.ok();
   }
 
   void ReadTerrains(const Node& terrains) {
-    if (!CheckNames(terrains, "terrain", kMostTerrains)) return;
+    if (!CheckNames(terrains, "terrain", core::kMaxTerrains)) return;
     rules_.terrains.clear();
     std::array<const Node*, 256> owners{};
     for (const Node& terrain : terrains.children) {
@@ -99,7 +93,7 @@ class RulesReader {
   }
 
   void ReadAgents(const Node& agents) {
-    if (!CheckNames(agents, "agent", kMostAgents)) return;
+    if (!CheckNames(agents, "agent", core::kMaxAgents)) return;
     rules_.agents.clear();
     for (const Node& agent : agents.children) rules_.agents.push_back(ReadAgent(agent));
   }
@@ -112,8 +106,8 @@ class RulesReader {
     for (const Node& member : node.children) {
       if (member.key != "size") continue;
       const std::string what = "the size of " + who;
-      Bounded(member, what, 1, kLargestAgent);
-      agent.size = static_cast<int>(fields_.AsInteger(member, what, 1, kLargestAgent));
+      Bounded(member, what, 1, core::kMaxAgentSize);
+      agent.size = static_cast<int>(fields_.AsInteger(member, what, 1, core::kMaxAgentSize));
     }
     const Node& costs = node["costs"];
     if (!costs.null()) fields_.CheckKeys(costs, "the costs of " + who);
@@ -126,8 +120,8 @@ class RulesReader {
         fields_.Fail(cost, who, " has a cost for an ", UnknownTerrain(rules_, cost.key));
       }
       agent.costs[cost.key] =
-          Bounded(cost, absl::StrCat("the cost of ", Quoted(cost.key), " for ", who), kLeastCost,
-                  kGreatestCost);
+          Bounded(cost, absl::StrCat("the cost of ", Quoted(cost.key), " for ", who),
+                  core::kMinTerrainCost, core::kMaxTerrainCost);
     }
     return agent;
   }
@@ -167,7 +161,7 @@ absl::string_view ChoiceName(std::span<const absl::string_view> names, Enum choi
 
 std::string AgentJson(const Agent& agent) {
   const std::string costs = absl::StrJoin(agent.costs, ",", [](std::string* out, const auto& cost) {
-    absl::StrAppend(out, JsonString(cost.first), ":", JsonNumber(cost.second));
+    absl::StrAppend(out, JsonString(cost.first), ":", ExactDigits(cost.second));
   });
   return absl::StrCat(JsonString(agent.name), R"(:{"size":)", agent.size, R"(,"costs":{)", costs,
                       "}}");
@@ -180,7 +174,7 @@ absl::StatusOr<RulesFile> ParseRulesFile(std::string bytes) {
   importer::Budget budget(importer::kRulesLimits);
   GRIDWEND_RETURN_IF_ERROR(budget.TakeBytes(std::ssize(bytes)));
   GRIDWEND_ASSIGN_OR_RETURN(const std::string text, importer::DecodeText(std::move(bytes)));
-  if (importer::Trim(text).empty()) return importer::Invalid("the rules file is empty");
+  if (importer::Trim(text).empty()) return Invalid("the rules file is empty");
   GRIDWEND_ASSIGN_OR_RETURN(const importer::Node root, importer::ParseJson(text, budget));
   return importer::RulesReader().Read(root);
 }
@@ -200,9 +194,9 @@ std::string RulesToJson(const Rules& rules) {
       [](std::string* out, const Agent& agent) { *out += importer::AgentJson(agent); });
   return absl::StrCat(R"({"terrains":{)", terrains, R"(},"diagonals":")",
                       importer::ChoiceName(importer::kDiagonalsNames, rules.diagonals),
-                      R"(","diagonal_cost":)", importer::JsonNumber(rules.diagonal_cost),
-                      R"(,"charge":")", importer::ChoiceName(importer::kChargeNames, rules.charge),
-                      R"(","agents":{)", agents, "}}");
+                      R"(","diagonal_cost":)", ExactDigits(rules.diagonal_cost), R"(,"charge":")",
+                      importer::ChoiceName(importer::kChargeNames, rules.charge), R"(","agents":{)",
+                      agents, "}}");
 }
 
 }  // namespace gridwend

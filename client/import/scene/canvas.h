@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "client/import/base/files.h"
 #include "client/import/scene/scene.h"
 

@@ -57,46 +57,84 @@ class Client {
 
   // Creates or replaces a map. After a failure, the old map goes on serving.
   absl::StatusOr<MapInfo> UploadMap(const std::string& map, const Grid& grid, const Rules& rules,
-                                    const UploadOptions& options = {});
-  absl::StatusOr<MapDescription> GetMap(const std::string& map, const ReadOptions& options = {});
-  absl::StatusOr<MapPage> ListMaps(const ListOptions& options = {});
-  absl::StatusOr<MapContents> DownloadMap(const std::string& map, const ReadOptions& options = {});
+                                    const UploadOptions& options = {}) {
+    return UploadMapAsync(map, grid, rules, options).Get();
+  }
+  absl::StatusOr<MapDescription> GetMap(const std::string& map, const ReadOptions& options = {}) {
+    return GetMapAsync(map, options).Get();
+  }
+  absl::StatusOr<MapPage> ListMaps(const ListOptions& options = {}) {
+    return ListMapsAsync(options).Get();
+  }
+  absl::StatusOr<MapContents> DownloadMap(const std::string& map, const ReadOptions& options = {}) {
+    return DownloadMapAsync(map, options).Get();
+  }
   // Returns a version above all that the map had.
-  absl::StatusOr<uint64_t> DeleteMap(const std::string& map, const WriteOptions& options = {});
+  absl::StatusOr<uint64_t> DeleteMap(const std::string& map, const WriteOptions& options = {}) {
+    return DeleteMapAsync(map, options).Get();
+  }
   // The clone shares whatever later edits leave alone, and outlives its source.
   absl::StatusOr<MapInfo> CloneMap(const std::string& map, const std::string& new_name,
-                                   const CloneOptions& options = {});
+                                   const CloneOptions& options = {}) {
+    return CloneMapAsync(map, new_name, options).Get();
+  }
   // Applies the edits in order, all or nothing. Returns the new version.
   absl::StatusOr<uint64_t> EditMap(const std::string& map, const std::vector<CellEdit>& edits,
-                                   const WriteOptions& options = {});
+                                   const WriteOptions& options = {}) {
+    return EditMapAsync(map, edits, options).Get();
+  }
   absl::StatusOr<MapInfo> SetRules(const std::string& map, const Rules& rules,
-                                   const WriteOptions& options = {});
+                                   const WriteOptions& options = {}) {
+    return SetRulesAsync(map, rules, options).Get();
+  }
   // Returns at once; errors come from Watcher::Next.
   Watcher WatchMap(const std::string& map, const WatchOptions& options = {});
 
   absl::StatusOr<Path> FindPath(const std::string& map, const PathQuery& query,
-                                const ReadOptions& options = {});
+                                const ReadOptions& options = {}) {
+    ReadOptions alone = options;
+    alone.pipelined = false;
+    return FindPathAsync(map, query, alone).Get();
+  }
   // Answers up to 10,000 queries on one version.
   absl::StatusOr<PathBatch> FindPaths(const std::string& map, const std::vector<PathQuery>& queries,
-                                      const ReadOptions& options = {});
+                                      const ReadOptions& options = {}) {
+    return FindPathsAsync(map, queries, options).Get();
+  }
   absl::StatusOr<CostField> FindRange(const std::string& map, const RangeQuery& query,
-                                      const ReadOptions& options = {});
+                                      const ReadOptions& options = {}) {
+    return FindRangeAsync(map, query, options).Get();
+  }
   absl::StatusOr<CostField> FindFlow(const std::string& map, const FlowQuery& query,
-                                     const ReadOptions& options = {});
+                                     const ReadOptions& options = {}) {
+    return FindFlowAsync(map, query, options).Get();
+  }
   absl::StatusOr<CostMatrix> FindCostMatrix(const std::string& map, const MatrixQuery& query,
-                                            const ReadOptions& options = {});
+                                            const ReadOptions& options = {}) {
+    return FindCostMatrixAsync(map, query, options).Get();
+  }
   absl::StatusOr<Nearest> FindNearest(const std::string& map, const NearestQuery& query,
-                                      const ReadOptions& options = {});
+                                      const ReadOptions& options = {}) {
+    return FindNearestAsync(map, query, options).Get();
+  }
   absl::StatusOr<Sight> CheckSight(const std::string& map, const SightQuery& query,
-                                   const ReadOptions& options = {});
+                                   const ReadOptions& options = {}) {
+    return CheckSightAsync(map, query, options).Get();
+  }
   absl::StatusOr<PathVerdict> VerifyPath(const std::string& map, const VerifyQuery& query,
-                                         const ReadOptions& options = {});
+                                         const ReadOptions& options = {}) {
+    return VerifyPathAsync(map, query, options).Get();
+  }
   absl::StatusOr<Inspection> InspectMap(const std::string& map, const InspectQuery& query,
-                                        const ReadOptions& options = {});
+                                        const ReadOptions& options = {}) {
+    return InspectMapAsync(map, query, options).Get();
+  }
 
   // Each asks one server. CheckHealth does not retry, and prefers a server that is serving.
   absl::StatusOr<Health> CheckHealth(const ReadOptions& options = {});
-  absl::StatusOr<Metrics> GetMetrics(const ReadOptions& options = {});
+  absl::StatusOr<Metrics> GetMetrics(const ReadOptions& options = {}) {
+    return GetMetricsAsync(options).Get();
+  }
 
   // The asynchronous forms copy their arguments. Calls in flight together run in any order.
   Pending<MapInfo> UploadMapAsync(const std::string& map, const Grid& grid, const Rules& rules,
