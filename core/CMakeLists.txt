@@ -1,3 +1,5 @@
+find_package(hwy CONFIG REQUIRED)
+
 # The plain types and the text helpers, which the client and the importers share with the engine.
 add_library(gridwend_types STATIC types.cc base/text.cc)
 gridwend_library(types)
@@ -7,17 +9,14 @@ target_include_directories(gridwend_types PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRE
 target_link_libraries(gridwend_types PUBLIC absl::status absl::statusor absl::strings absl::time)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cc)
-list(FILTER sources EXCLUDE REGEX "(base/text|kernels/avx[0-9]+)\\.cc$")
+list(FILTER sources EXCLUDE REGEX "base/text\\.cc$")
 add_library(gridwend_engine STATIC map.cc ${sources})
 gridwend_library(engine)
 target_link_libraries(gridwend_engine PUBLIC gridwend_types absl::flat_hash_map absl::flat_hash_set
-                      absl::inlined_vector Threads::Threads)
+                      absl::inlined_vector Threads::Threads
+                                      PRIVATE hwy::hwy)
 # An unoptimised engine is too slow for the property tests, and for a game's debug build.
 target_compile_options(gridwend_engine PRIVATE $<$<CONFIG:Debug,>:-O2>)
 
-# Only these two files use wider instructions, and they run only on a CPU that has them.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_sources(gridwend_engine PRIVATE kernels/avx2.cc kernels/avx512.cc)
-  set_source_files_properties(kernels/avx2.cc PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(kernels/avx512.cc PROPERTIES COMPILE_OPTIONS -mavx512f)
-endif()
+# Highway compiles it several times over, which a unity build would do to every file before it.
+set_source_files_properties(kernels/kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -39,16 +39,17 @@ void DeclareMover(Flags& flags, Mover& mover) {
 
 void DeclarePathOptions(Flags& flags, PathQuery& query) {
   DeclareMover(flags, query.mover);
-  flags.Switch("--exact", "Find the optimal path, more slowly", query.exact);
+  flags.Switch("--exact", "Search the grid: slow, but optimal on a compact map too", query.exact);
   flags.Switch("--partial", "Go as near as possible to a goal that cannot be reached",
                query.partial);
   flags.Option("--max-cost C", "Answer \"limit\" if the path costs more",
                NotNegative(query.max_cost));
   DeclareRadius(flags, query);
-  flags.Option("--snap-start R", "Move a blocked start to the nearest open position within R",
+  flags.Option("--snap-start R", "Move a blocked start to an open position within R",
                NotNegative(query.snap_start));
-  flags.Option("--shape SHAPE", "cells, corners, any-angle, or none for the cost alone",
+  flags.Option("--shape SHAPE", "cells, line, corners, any-angle, or none for the cost alone",
                OneOf(query.shape, {{"cells", PathShape::kCells},
+                                   {"line", PathShape::kLine},
                                    {"corners", PathShape::kCorners},
                                    {"any-angle", PathShape::kAnyAngle},
                                    {"none", PathShape::kNone}}));

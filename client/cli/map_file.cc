@@ -18,7 +18,7 @@ void MapFile::Declare(Flags& flags) {
   flags.Group("Reading a map file");
   option("--rules FILE", "The terrains, agents and rules of movement, as JSON", Into(rules_file_));
   option("--cluster-size N", "The side of a cluster, from 4 to 128", Into(cluster_size_));
-  option("--quality Q", "high (the default) for speed, or compact for the smallest graph",
+  option("--quality Q", "high (the default) for optimal paths, or compact for the least memory",
          OneOf(quality_, {{"high", Quality::kHigh}, {"compact", Quality::kCompact}}));
   option("--layer L", "A layer, or Group/Layer, whose non-empty cells are the walls",
          Into(import_.layers), Arity::kRepeated);

@@ -13,6 +13,8 @@
 namespace gridwend::cli {
 namespace {
 
+bool ListsCells(PathShape shape) { return shape == PathShape::kCells || shape == PathShape::kLine; }
+
 void AddPath(JsonWriter& json, const Path& path, PathShape shape) {
   json.Field("status", ToString(path.status)).Field("version", path.version);
   if (path.has_route()) {
@@ -22,7 +24,7 @@ void AddPath(JsonWriter& json, const Path& path, PathShape shape) {
     json.Key("cost").Null();
   }
   if (shape != PathShape::kNone) {
-    json.Field(shape == PathShape::kCells ? "cells" : "points", path.points);
+    json.Field(ListsCells(shape) ? "cells" : "points", path.points);
   }
 }
 
@@ -43,8 +45,7 @@ std::string Summarise(const PathQuery& query, const Path& path) {
   }
   std::string line = absl::StrCat(status, ToString(path.start), " to ", ToString(path.end),
                                   " costs ", FormatCost(path.cost));
-  if (query.shape == PathShape::kCells)
-    absl::StrAppend(&line, ", ", path.points.size() - 1, " steps");
+  if (ListsCells(query.shape)) absl::StrAppend(&line, ", ", path.points.size() - 1, " steps");
   if (query.goals.size() > 1) {
     absl::StrAppend(&line, ", for goal ", ToString(query.goals.at(path.goal_index)));
   }

@@ -1,4 +1,5 @@
 #include "core/compact/annotated_graph.h"
+#include "core/grid/graph_counts.h"
 
 #include <algorithm>
 
@@ -32,26 +33,19 @@ template <typename Visit>
 void ForEachGate(const Cluster& cluster, const Visit& visit) {
   for (uint8_t side = 0; side < kSides; ++side) {
     for (int column = cluster.side_starts[side]; column < cluster.side_starts[side + 1]; ++column) {
-      visit(side, static_cast<uint8_t>(cluster.crossings->offsets[column]), column);
+      visit(side, static_cast<uint8_t>(cluster.offsets[column]), column);
     }
   }
 }
 
 void AppendEdges(const Cluster& cluster, const GraphNode& from, uint32_t agent, EdgeList& edges) {
   const int row = cluster.FindGate(from.side, from.offset);
-  const float* costs = &cluster.crossings->costs[static_cast<size_t>(row) * cluster.gates()];
+  const float* costs = &cluster.costs[static_cast<size_t>(row) * cluster.gates()];
   ForEachGate(cluster, [&](uint8_t side, uint8_t offset, int column) {
     if (column != row && costs[column] != kNoRoute) {
       edges.push_back({side, offset, agent, costs[column]});
     }
   });
-}
-
-void Accumulate(GraphCounts& total, const GraphCounts& part, int sign) {
-  total.nodes += sign * part.nodes;
-  total.edges += sign * part.edges;
-  total.unpruned_nodes += sign * part.unpruned_nodes;
-  total.unpruned_edges += sign * part.unpruned_edges;
 }
 
 }  // namespace
@@ -66,7 +60,7 @@ std::shared_ptr<AnnotatedCluster> AnnotatedCluster::Merge(
       nodes.push_back({side, offset, 1U << agent, 0});
     });
   }
-  counts.unpruned_nodes = counts.unpruned_edges = static_cast<int64_t>(nodes.size());
+
   MergeEqual(nodes, 0, [](const Node& node) { return node.side << 8 | node.offset; });
 
   EdgeList edges;
@@ -75,7 +69,7 @@ std::shared_ptr<AnnotatedCluster> AnnotatedCluster::Merge(
     for (size_t agent = 0; agent < by_agent.size(); ++agent) {
       if ((node.agents >> agent & 1) != 0) AppendEdges(*by_agent[agent], node, 1U << agent, edges);
     }
-    counts.unpruned_edges += static_cast<int64_t>(edges.size() - node.first_edge);
+
     MergeEqual(edges, node.first_edge, [](const Edge& edge) {
       return std::pair(edge.to_side << 8 | edge.to_offset, edge.cost);
     });
@@ -97,8 +91,8 @@ std::span<const GraphEdge> AnnotatedCluster::EdgesFrom(int side, int offset) con
 void AnnotatedGraph::Assign(const std::vector<int>& indices,
                             const std::vector<std::shared_ptr<const AnnotatedCluster>>& clusters) {
   for (size_t i = 0; i < indices.size(); ++i) {
-    if (const auto& old = clusters_[indices[i]]) Accumulate(counts_, old->counts, -1);
-    Accumulate(counts_, clusters[i]->counts, 1);
+    if (const auto& old = clusters_[indices[i]]) counts_ = counts_ - old->counts;
+    counts_ = counts_ + clusters[i]->counts;
   }
   clusters_.Assign(indices, clusters);
 }

@@ -7,7 +7,7 @@
 
 #include "core/base/byte_counter.h"
 #include "core/base/shared_array.h"
-#include "core/hierarchy/cluster.h"
+#include "core/compact/cluster.h"
 #include "gridwend/types.h"
 
 namespace gridwend::core {
@@ -22,7 +22,7 @@ struct AnnotatedCluster {
     uint32_t agents;
     uint32_t first_edge;
   };
-  // A directed intra-edge, for the agents that can take it at that cost, in Ticks.
+  // A directed intra-edge, for the agents that can take it at that cost, in StepLengths.
   struct Edge {
     uint8_t to_side;
     uint8_t to_offset;
@@ -30,8 +30,9 @@ struct AnnotatedCluster {
     float cost;
   };
 
-  // Strong dominance: edges between the same nodes at the same cost become one. The unpruned
-  // counts are those of `by_agent`.
+  // Strong dominance: edges between the same nodes at the same cost become one. It leaves the
+  // unpruned
+  // counts at 0.
   static std::shared_ptr<AnnotatedCluster> Merge(std::span<const Cluster* const> by_agent);
 
   // The edges from a node that the cluster has.

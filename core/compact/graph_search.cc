@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::core {
@@ -18,11 +19,9 @@ std::vector<float> JoinAll(const Cluster& cluster, Coord origin, std::span<const
 
 }  // namespace
 
-void GraphSearch::Begin(const AnnotatedGraph& graph, int agent, OverlaidClusters& clusters,
-                        Coord start) {
+void GraphSearch::Begin(const CompactGraph& graph, int agent, Coord start) {
   graph_ = &graph;
-  agent_mask_ = 1U << agent;
-  clusters_ = &clusters;
+  agent_ = agent;
   start_ = start;
   const size_t ids = static_cast<size_t>(layout().count()) * 2 * (layout().size() + 1);
   if (++search_ == 0 || states_.size() < ids) {
@@ -59,17 +58,7 @@ void GraphSearch::Relax(Coord cluster, int side, int offset, uint32_t parent, do
            static_cast<uint8_t>(offset),
            false};
   const double rest = estimate(PositionOf(state));
-  heap_.Push({cost + rest * clusters_->layer().ticks.straight, id});
-}
-
-void GraphSearch::Leave(const Cluster& cluster, Coord at, const float* costs, uint32_t parent,
-                        double cost, const DistanceBound& estimate) {
-  for (int side = 0; side < kSides; ++side) {
-    for (int gate = cluster.side_starts[side]; gate < cluster.side_starts[side + 1]; ++gate) {
-      if (costs[gate] == kNoRoute) continue;
-      Relax(at, side, cluster.crossings->offsets[gate], parent, cost + costs[gate], estimate);
-    }
-  }
+  heap_.Push({cost + rest * graph_->lengths().straight, id});
 }
 
 // A gate is left only through the cluster that it leads into: from the one that it was
@@ -78,10 +67,13 @@ template <typename Settle>
 absl::Status GraphSearch::Run(const DistanceBound& estimate, const double& bound,
                               const Interrupt& interrupt, const Settle& settle) {
   const Coord home = layout().HomeOf(start_);
-  const Cluster& first = clusters_->At(home);
+  const Cluster& first = ClusterAt(home);
   const std::vector<float> joins =
       JoinAll(first, home * layout().size(), {&start_, 1}, Heading::kAway);
-  Leave(first, home, joins.data(), kFromStart, 0, estimate);
+  for (int gate = 0; gate < first.gates(); ++gate) {
+    if (joins[gate] == kNoRoute) continue;
+    Relax(home, first.SideOfGate(gate), first.offsets[gate], kFromStart, joins[gate], estimate);
+  }
   for (uint32_t settled = 1; !heap_.empty();) {
     const auto [key, id] = heap_.Pop();
     if (key >= bound) break;
@@ -90,17 +82,10 @@ absl::Status GraphSearch::Run(const DistanceBound& estimate, const double& bound
     state.settled = true;
     settle(id, state);
     const Coord at = state.cluster();
-    if (clusters_->IsOpened(at)) {
-      const Cluster& cluster = clusters_->At(at);
-      const size_t row = cluster.FindGate(state.side, state.offset);
-      Leave(cluster, at, &cluster.crossings->costs[row * cluster.gates()], id, state.cost,
-            estimate);
-    } else {
-      for (const auto& edge :
-           graph_->cluster(layout().IndexOf(at)).EdgesFrom(state.side, state.offset)) {
-        if ((edge.agents & agent_mask_) == 0) continue;
-        Relax(at, edge.to_side, edge.to_offset, id, state.cost + edge.cost, estimate);
-      }
+    for (const auto& edge :
+         graph_->annotated().cluster(layout().IndexOf(at)).EdgesFrom(state.side, state.offset)) {
+      if ((edge.agents >> agent_ & 1) == 0) continue;
+      Relax(at, edge.to_side, edge.to_offset, id, state.cost + edge.cost, estimate);
     }
     if (++settled % kGatesBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
   }
@@ -116,14 +101,14 @@ absl::StatusOr<double> GraphSearch::Find(const Targets& targets, const DistanceB
   };
   absl::flat_hash_map<int, Arrival> arrivals;
   for (const Targets::Group& group : targets.groups()) {
-    arrivals[layout().IndexOf(group.cluster)].targets = group.points;
+    arrivals[layout().IndexOf(group.block)].targets = group.points;
   }
-  double best = bound * clusters_->layer().ticks.straight;
+  double best = bound * graph_->lengths().straight;
   last_ = kFromStart;
   const auto arrive = [&](uint32_t id, const State& state) {
     const auto found = arrivals.find(layout().IndexOf(state.cluster()));
     if (found == arrivals.end()) return;
-    const Cluster& cluster = clusters_->At(state.cluster());
+    const Cluster& cluster = ClusterAt(state.cluster());
     const Coord origin = state.cluster() * layout().size();
     auto& [points, costs] = found->second;
     if (costs.empty()) costs = JoinAll(cluster, origin, points, Heading::kToward);
@@ -134,7 +119,7 @@ absl::StatusOr<double> GraphSearch::Find(const Targets& targets, const DistanceB
     end_ = cluster.CheapestFrom(gate, origin, points);
   };
   GRIDWEND_RETURN_IF_ERROR(Run(estimate, best, interrupt, arrive));
-  return last_ == kFromStart ? kInfinity : best / clusters_->layer().ticks.straight;
+  return last_ == kFromStart ? kInfinity : best / graph_->lengths().straight;
 }
 
 void GraphSearch::Expand(std::vector<Coord>& corners) {
@@ -143,7 +128,7 @@ void GraphSearch::Expand(std::vector<Coord>& corners) {
     route.push_back(&states_[id]);
   corners.push_back(start_);
   const auto append = [&](Coord at, int side, int offset, Coord position, Heading heading) {
-    const Cluster& cluster = clusters_->At(at);
+    const Cluster& cluster = ClusterAt(at);
     const Coord origin = at * layout().size();
     cluster.AppendWay(origin, position - origin, heading, cluster.FindGate(side, offset), corners);
   };
@@ -159,40 +144,44 @@ absl::Status GraphSearch::ReachAll(const Targets& targets, const DistanceBound& 
                                    const Interrupt& interrupt) {
   absl::flat_hash_map<int, std::vector<Coord>> unreached;
   for (const Targets::Group& group : targets.groups()) {
-    unreached[layout().IndexOf(group.cluster)].assign(group.points.begin(), group.points.end());
+    unreached[layout().IndexOf(group.block)].assign(group.points.begin(), group.points.end());
   }
   // No target costs more than the first route to it, so nothing beyond the dearest of those counts.
   double dearest = 0;
   double bound = kInfinity;
-  const auto arrive = [&](uint32_t /*id*/, const State& state) {
-    const auto found = unreached.find(layout().IndexOf(state.cluster()));
+  const auto arrive_in = [&](Coord block, int side, const State& state) {
+    const auto found = unreached.find(layout().IndexOf(block));
     if (found == unreached.end()) return;
-    const Cluster& cluster = clusters_->At(state.cluster());
-    const int gate = cluster.FindGate(state.side, state.offset);
+    const Cluster& cluster = ClusterAt(block);
+    const int gate = cluster.FindGate(side, state.offset);
     std::erase_if(found->second, [&](Coord target) {
-      const float rest =
-          cluster.CostAt(target - state.cluster() * layout().size(), Heading::kToward, gate);
+      const float rest = cluster.CostAt(target - block * layout().size(), Heading::kToward, gate);
       if (rest != kNoRoute) dearest = std::max(dearest, state.cost + rest);
       return rest != kNoRoute;
     });
     if (found->second.empty()) unreached.erase(found);
     if (unreached.empty()) bound = dearest;
   };
+  // No route may ever come back into the start's cluster.
+  const auto arrive = [&](uint32_t /*id*/, const State& state) {
+    arrive_in(state.cluster(), state.side, state);
+    if (state.parent == kFromStart)
+      arrive_in(state.cluster() + kAcross[state.side], state.side ^ 1, state);
+  };
   return Run(estimate, bound, interrupt, arrive);
 }
 
 double GraphSearch::CostTo(Coord goal) {
   const Coord home = layout().HomeOf(goal);
-  const Cluster& cluster = clusters_->At(home);
+  const Cluster& cluster = ClusterAt(home);
   double best = kInfinity;
   for (int gate = 0; gate < cluster.gates(); ++gate) {
-    const State& state =
-        states_[IdOf(home, cluster.GateAt(gate).side, cluster.crossings->offsets[gate])];
+    const State& state = states_[IdOf(home, cluster.SideOfGate(gate), cluster.offsets[gate])];
     if (state.search != search_) continue;
     best = std::min(
         best, state.cost + cluster.CostAt(goal - home * layout().size(), Heading::kToward, gate));
   }
-  return best / clusters_->layer().ticks.straight;
+  return best / graph_->lengths().straight;
 }
 
 }  // namespace gridwend::core

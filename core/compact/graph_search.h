@@ -7,8 +7,7 @@
 #include "absl/status/statusor.h"
 #include "core/base/interrupt.h"
 #include "core/base/min_heap.h"
-#include "core/compact/annotated_graph.h"
-#include "core/compact/overlaid_clusters.h"
+#include "core/compact/compact_graph.h"
 #include "core/search/targets.h"
 
 namespace gridwend::core {
@@ -17,8 +16,8 @@ namespace gridwend::core {
 // It keeps its memory between searches.
 class GraphSearch {
  public:
-  // The graph as one agent may use it. Both must outlive the calls that follow.
-  void Begin(const AnnotatedGraph& graph, int agent, OverlaidClusters& clusters, Coord start);
+  // The graph as one agent may use it. It must outlive the calls that follow.
+  void Begin(const CompactGraph& graph, int agent, Coord start);
 
   // The cost of the cheapest route through any gate; infinite
   // if there is none below `bound`.
@@ -37,9 +36,9 @@ class GraphSearch {
  private:
   static constexpr uint32_t kFromStart = ~uint32_t{0};
 
-  // A gate: both of its gates, since the inter-edge is free.
+  // A gate: both of its nodes, since the inter-edge is free.
   struct State {
-    // In Ticks.
+    // In StepLengths.
     double cost;
     uint32_t search;
     uint32_t parent;
@@ -53,7 +52,8 @@ class GraphSearch {
     Coord cluster() const { return {cluster_x, cluster_y}; }
   };
 
-  const BlockLayout& layout() const { return clusters_->layer().layout; }
+  const BlockLayout& layout() const { return graph_->layout(); }
+  const Cluster& ClusterAt(Coord block) const { return graph_->ClusterAt(agent_, block); }
   uint32_t IdOf(Coord cluster, int side, int offset) const;
   Coord PositionOf(const State& state) const;
 
@@ -61,14 +61,12 @@ class GraphSearch {
   template <typename Settle>
   absl::Status Run(const DistanceBound& estimate, const double& bound, const Interrupt& interrupt,
                    const Settle& settle);
-  void Leave(const Cluster& cluster, Coord at, const float* costs, uint32_t parent, double cost,
-             const DistanceBound& estimate);
+
   void Relax(Coord cluster, int side, int offset, uint32_t parent, double cost,
              const DistanceBound& estimate);
 
-  const AnnotatedGraph* graph_ = nullptr;
-  uint32_t agent_mask_ = 0;
-  OverlaidClusters* clusters_ = nullptr;
+  const CompactGraph* graph_ = nullptr;
+  int agent_ = 0;
   Coord start_;
   Coord end_;
   uint32_t last_ = kFromStart;

@@ -7,12 +7,18 @@
 #include <utility>
 
 #include "core/regions/window_regions.h"
+#include "core/search/grid_route.h"
 
 namespace gridwend::core {
 namespace {
 
+// The way round by another gate may cost this many sides of a cluster, at the agent's least weight,
+// in each of the two clusters.
+constexpr double kDearestWayRound = 2;
+
 // One agent on one border: its entrances, and each position's regions in the two clusters.
 struct AgentOnBorder {
+  const PositionView* view = nullptr;
   absl::InlinedVector<Entrance, 8> entrances;
   std::vector<std::pair<int, int>> regions;
 };
@@ -48,13 +54,24 @@ BorderMasks PlaceOnePerEntrance(const std::vector<AgentOnBorder>& agents, size_t
   return masks;
 }
 
-void DropDominated(const std::vector<AgentOnBorder>& agents, BorderMasks& masks) {
+bool IsCheapWithin(GridSearch& grid, const PositionView& view, const BlockLayout& layout,
+                   const Box& cluster, Coord from, Coord to) {
+  const double most = kDearestWayRound * layout.size() * view.mobility().cheapest;
+  const Targets target(layout, view.mobility(), from, {&to, 1});
+  return FindOnGrid(grid, view, from, target, {cluster, most}, {}).value()->found();
+}
+
+// `is_cheap(view, dropped, kept)` judges the way round between two offsets.
+void DropDominated(const std::vector<AgentOnBorder>& agents, const auto& is_cheap,
+                   BorderMasks& masks) {
   const int positions = static_cast<int>(masks.size());
   const auto dominates = [&](int kept, int dropped) {
     if (kept < 0 || kept >= positions || masks[kept] == 0) return false;
     for (size_t agent = 0; agent < agents.size(); ++agent) {
       const auto& regions = agents[agent].regions;
-      if ((masks[dropped] >> agent & 1) != 0 && regions[kept] != regions[dropped]) return false;
+      if ((masks[dropped] >> agent & 1) == 0) continue;
+      if (regions[kept] != regions[dropped] || !is_cheap(*agents[agent].view, dropped, kept))
+        return false;
     }
     return true;
   };
@@ -75,6 +92,7 @@ CompactGates PlaceCompactGates(std::span<const PositionView* const> agents,
                                const BlockLayout& layout, Coord cluster) {
   const Box area = layout.AreaOf(cluster);
   CompactGates result = {.by_agent = std::vector<SideOffsets>(agents.size())};
+  GridSearch grid;
   std::vector<WindowRegions> inside;
   std::vector<std::vector<int64_t>> gates_in_region;
   for (const PositionView* view : agents) {
@@ -86,7 +104,8 @@ CompactGates PlaceCompactGates(std::span<const PositionView* const> agents,
     const Box other_area = layout.AreaOf(cluster + kAcross[side]);
     std::vector<AgentOnBorder> on_border(agents.size());
     for (size_t agent = 0; agent < agents.size(); ++agent) {
-      auto& [entrances, regions] = on_border[agent];
+      auto& [view, entrances, regions] = on_border[agent];
+      view = agents[agent];
       entrances = FindEntrances(*agents[agent], border);
       const WindowRegions outside(*agents[agent], other_area);
       for (int at = 0; at < border.area(); ++at) {
@@ -101,7 +120,13 @@ CompactGates PlaceCompactGates(std::span<const PositionView* const> agents,
       }
     }
     BorderMasks masks = PlaceOnePerEntrance(on_border, border.area());
-    DropDominated(on_border, masks);
+    const auto is_cheap = [&](const PositionView& view, int dropped, int kept) {
+      const Coord from = border.origin() + Along(side) * dropped;
+      const Coord to = border.origin() + Along(side) * kept;
+      return IsCheapWithin(grid, view, layout, area, from, to) &&
+             IsCheapWithin(grid, view, layout, other_area, from, to);
+    };
+    DropDominated(on_border, is_cheap, masks);
     for (size_t at = 0; at < masks.size(); ++at) {
       for (size_t agent = 0; agent < agents.size(); ++agent) {
         if ((masks[at] >> agent & 1) != 0) result.by_agent[agent][side].push_back(at);

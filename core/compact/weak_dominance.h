@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/hierarchy/gates.h"
+#include "core/compact/entrances.h"
 
 namespace gridwend::core {
 
@@ -15,9 +15,9 @@ struct CompactGates {
   int64_t unpruned_edges = 0;
 };
 
-// Compact quality: one gate an entrance, where the most agents can share it. Then, along
+// One gate an entrance, where the most agents can share it. Then, along
 // each border, a gate is dropped when all its agents can take another that stays, and can
-// reach that one inside each of the two clusters. It depends on the cluster and its four
+// reach that one cheaply inside each of the two clusters. It depends on the cluster and its four
 // neighbours.
 CompactGates PlaceCompactGates(std::span<const PositionView* const> agents,
                                const BlockLayout& layout, Coord cluster);

@@ -10,8 +10,29 @@ namespace gridwend::core {
 // The cost of a wall, and the weight of a closed position.
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-// Budgets and ties allow this much, relatively, for rounding.
+// Radii and ties allow this much, relatively, for rounding.
 inline constexpr double kRounding = 1e-9;
+
+// Budgets allow this much, so that a cost that came through a 32-bit float loses no step.
+inline constexpr double kBudgetAllowance = 1e-6;
+
+// Equal costs differ by this much when they are summed in another order.
+inline constexpr double kSumError = 1e-12;
+
+// Costs and routes lead away from a search's sources, or toward them.
+enum class Heading : uint8_t { kAway, kToward };
+
+inline Heading Opposite(Heading heading) {
+  return heading == Heading::kAway ? Heading::kToward : Heading::kAway;
+}
+
+template <typename T>
+struct ByHeading {
+  T& operator[](Heading heading) { return items[static_cast<int>(heading)]; }
+  const T& operator[](Heading heading) const { return items[static_cast<int>(heading)]; }
+
+  std::array<T, 2> items{};
+};
 
 // All that decides how one agent moves under a map's rules.
 struct Mobility {

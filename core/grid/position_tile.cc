@@ -64,8 +64,6 @@ void FillSteps(const std::vector<double>& weights, const Lattice& lattice, Posit
     tile.lines[3][y] = std::rotl(legal[3], y);
   }
   for (int direction = 1; direction < 4; ++direction) Transpose(tile.lines[direction]);
-  tile.open_by_column = tile.open;
-  Transpose(tile.open_by_column);
 }
 
 void FillWeights(const std::vector<double>& weights, PositionTile& tile) {

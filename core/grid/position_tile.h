@@ -37,9 +37,9 @@ struct PositionTile {
   // word, so that a whole line is tested at once. East is [y] bit x; the others are [x - y], [x]
   // and [x + y], modulo the side, bit y.
   std::array<Bits, 4> lines{};
-  // [y] bit x, and [x] bit y.
+  // [y] bit x
   Bits open{};
-  Bits open_by_column{};
+
   // A bit for each direction in which a step is legal.
   std::array<uint8_t, size_t{kSide} * kSide> moves{};
   // The vectors are empty if all open positions weigh `only_weight`.

@@ -80,6 +80,25 @@ Box PositionView::FindRun(Coord from, int end) const {
   return {first, from.y, std::min(last + 1, end) - first, 1};
 }
 
+bool PositionView::IsLineOf(double weight, Coord from, Coord to) const {
+  const Coord step = Sign(to - from);
+  for (int left = CountSteps(to - from) + 1; left > 0;) {
+    const PositionTile& tile = TileAt(from);
+    const int count = std::min(left, CountInTile(from, step));
+    if (tile.Weight(PositionTile::IndexOf(from)) != weight) return false;
+    if (!tile.weight_indices.empty()) {
+      const uint16_t* first = &tile.weight_indices[PositionTile::IndexOf(from)];
+      const ptrdiff_t stride = step.y * PositionTile::kSide + step.x;
+      for (int i = 1; i < count; ++i) {
+        if (first[i * stride] != *first) return false;
+      }
+    }
+    from = from + step * count;
+    left -= count;
+  }
+  return true;
+}
+
 double PositionView::WeightedLineCost(Coord from, Coord to) const {
   if (from == to) return 0;
   const Coord step = Sign(to - from);

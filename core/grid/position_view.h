@@ -46,17 +46,14 @@ class PositionView {
   // The weights of `area` row by row, with infinity for closed positions.
   std::vector<float> ReadWeights(const Box& area) const;
 
-  // A bit for each of 64 positions from `first` on, along a row or down a column: set if it is
-  // open. Any of them may lie off the map.
-  uint64_t OpenBits(bool down_column, int line, int first) const {
-    const auto word = [&](int along) -> uint64_t {
-      const Coord p = down_column ? Coord{line, along} : Coord{along, line};
-      if (!bounds_.Contains(p)) return 0;
-      return (down_column ? TileAt(p).open_by_column : TileAt(p).open)[line & kTileMask];
-    };
-    const int shift = first & kTileMask;
-    return word(first - shift) >> shift | word(first - shift + PositionTile::kSide)
-                                              << 1 << (kTileMask - shift);
+  // A bit for each of up to 32 positions along a row: set if it is open.
+  uint32_t OpenBits(Coord first, int count) const {
+    const int shift = first.x & kTileMask;
+    uint64_t bits = TileAt(first).open[first.y & kTileMask] >> shift;
+    if (shift + count > PositionTile::kSide)
+      bits |= TileAt(first + Coord{count - 1, 0}).open[first.y & kTileMask]
+              << (PositionTile::kSide - shift);
+    return bits & ((uint64_t{1} << count) - 1);
   }
 
   // The first run of a row from `from` up to the column `end`: open positions, each a legal step
@@ -84,6 +81,15 @@ class PositionView {
       left -= count;
     }
     return true;
+  }
+
+  // Whether every position of a legal line has that weight.
+  bool IsLineOf(double weight, Coord from, Coord to) const;
+
+  // Of a legal step.
+  double StepCost(Coord from, Coord to) const {
+    return lattice().StepLength(DirectionOf(to - from)) *
+           mobility_.Charged(WeightAt(from), WeightAt(to));
   }
 
   // The cost of a legal line.

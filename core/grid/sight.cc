@@ -25,7 +25,12 @@ double SlidingCost(const PositionView& view, Coord from, Coord to) {
     mean_weight += dearest * share;
     return dearest != kInfinity;
   });
-  return mean_weight * view.lattice().StraightLength(to - from);
+  const Coord delta = to - from;
+  if (mean_weight == kInfinity || from == to) return from == to ? 0 : kInfinity;
+  const double sliding = mean_weight * std::min(view.lattice().StraightLength(delta),
+                                                view.lattice().OpenLength(delta));
+  const bool can_step = delta == Sign(delta) * CountSteps(delta) && view.IsLegalLine(from, to);
+  return can_step ? std::min(sliding, view.LineCost(from, to)) : sliding;
 }
 
 }  // namespace gridwend::core

@@ -10,7 +10,8 @@ namespace gridwend::core {
 std::optional<Coord> FirstObstruction(const PositionView& view, Coord from, Coord to);
 
 // The cost of that slide, paying for the dearest position that the footprint partly covers at each
-// moment. Infinite if there is no sight.
+// moment. It is no longer than the steps that would span it, and along a row, a column or a
+// diagonal no dearer than its steps. Infinite if there is no sight.
 double SlidingCost(const PositionView& view, Coord from, Coord to);
 
 }  // namespace gridwend::core

@@ -1,29 +1,76 @@
 #pragma once
 
-#include <cmath>
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <vector>
+
+#include "core/grid/mobility.h"
 
 namespace gridwend::core {
 
-// The hierarchy's unit of cost. Steps are a whole number of ticks long, so floats add the usual
-// costs without rounding. Equal paths then tie exactly: they turn less often, and an edit that
-// changes no cost leaves the tables above it equal.
-struct Ticks {
-  explicit Ticks(double diagonal_cost) : diagonal(static_cast<float>(diagonal_cost)) {
-    constexpr int kMostTicks = 4096;
-    constexpr double kTolerance = 2e-6;
-    for (int ticks = 1; ticks <= kMostTicks; ++ticks) {
-      const double exact = diagonal_cost * ticks;
-      if (std::abs(std::round(exact) - exact) > exact * kTolerance) continue;
-      straight = static_cast<float>(ticks);
-      diagonal = static_cast<float>(std::round(exact));
-      return;
-    }
+// For a straight step, and for a diagonal one.
+using StepTicks = std::array<int64_t, 2>;
+
+// The least that a walk over open ground costs, at `steps` each.
+inline int64_t OpenTicks(Coord delta, const StepTicks& steps) {
+  const int dx = std::abs(delta.x);
+  const int dy = std::abs(delta.y);
+  return std::max(dx, dy) * steps[0] + std::min(dx, dy) * (steps[1] - steps[0]);
+}
+
+// One agent's unit of cost in the tree. Every step is a whole number of ticks, so sums are exact:
+// equal routes tie, no step vanishes, and a route can be found again from its cost.
+class Ticks {
+ public:
+  // How much the ticks for a unit of cost differ between one step and another, at most.
+  static constexpr double kSpread = 2e-6;
+
+  explicit Ticks(const Mobility& mobility);
+
+  // What a position of one of the agent's weights adds to a step that pays for it.
+  StepTicks PriceOf(double weight) const {
+    const auto round = [&](double length) {
+      return static_cast<int64_t>(weight * length * scale_ + 0.5);
+    };
+    const int64_t straight = round(1);
+    return {straight,
+            diagonal_length_ == 2 ? 2 * straight : std::min(2 * straight, round(diagonal_length_))};
   }
 
-  float Length(int direction) const { return (direction & 1) != 0 ? diagonal : straight; }
+  // A whole step between two positions of that weight.
+  StepTicks StepsAt(double weight) const {
+    const StepTicks price = PriceOf(weight);
+    return {price[0] * paid_ends(), price[1] * paid_ends()};
+  }
 
-  float straight = 1;
-  float diagonal;
+  // Whether a step pays for its end that is nearer to a search's sources.
+  bool PaysNearer(Heading heading) const { return pays_nearer_[heading]; }
+  int paid_ends() const { return is_mean() ? 2 : 1; }
+  // Whether every route costs the same both ways.
+  bool is_symmetric() const { return is_uniform_ || is_mean(); }
+
+  const StepTicks& cheapest() const { return cheapest_; }
+  int64_t dearest_step() const { return dearest_step_; }
+
+  // No less than the cost of a route of that many ticks, and within kSpread of it.
+  double CostOf(int64_t ticks) const { return static_cast<double>(ticks) / least_rate_; }
+  // No route of that cost has more ticks.
+  double MostTicksFor(double cost) const { return cost * least_rate_ * (1 + kSpread); }
+
+ private:
+  bool is_mean() const { return pays_nearer_[Heading::kAway] && pays_nearer_[Heading::kToward]; }
+
+  // 2 where there are no diagonals.
+  double diagonal_length_;
+  bool is_uniform_;
+  ByHeading<bool> pays_nearer_;
+  double scale_ = 0;
+  // The fewest ticks that any step has for a unit of its cost.
+  double least_rate_ = 0;
+  StepTicks cheapest_{};
+  int64_t dearest_step_ = 0;
 };
 
 }  // namespace gridwend::core

@@ -19,6 +19,11 @@ inline int Sign(int value) { return static_cast<int>(value > 0) - static_cast<in
 inline Coord Sign(Coord delta) { return {Sign(delta.x), Sign(delta.y)}; }
 inline int CountSteps(Coord delta) { return std::max(std::abs(delta.x), std::abs(delta.y)); }
 
+// How far the shortest walk of these steps goes, in a unit of its own.
+inline int WalkedLength(Coord delta) {
+  return 12 * CountSteps(delta) + 5 * std::min(std::abs(delta.x), std::abs(delta.y));
+}
+
 // The direction of a move along a row, a column or a diagonal.
 inline int DirectionOf(Coord delta) {
   static constexpr std::array<int8_t, 9> kBySigns = {5, 6, 7, 4, 0, 0, 3, 2, 1};

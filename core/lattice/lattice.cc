@@ -38,6 +38,22 @@ uint64_t Lattice::LegalSteps(const ShiftedRow* row, int direction) const {
   return 0;
 }
 
+std::vector<Coord> Lattice::WalkAlong(Coord from, Coord to) const {
+  const Coord sign = Sign(to - from);
+  const int64_t dx = std::abs(to.x - from.x);
+  const int64_t dy = std::abs(to.y - from.y);
+  const int64_t steps = has_diagonals() ? std::max(dx, dy) : dx + dy;
+  std::vector<Coord> walk(steps + 1, from);
+  for (int step = 1; step <= steps; ++step) {
+    const auto share_of = [&](int64_t whole) {
+      return static_cast<int>((2 * step * whole + steps) / (2 * steps));
+    };
+    const int x = share_of(dx);
+    walk[step] = from + Coord{sign.x * x, sign.y * (has_diagonals() ? share_of(dy) : step - x)};
+  }
+  return walk;
+}
+
 Box Lattice::RowWithin(const Box& area, int64_t squared_distance, int y) const {
   const int64_t spare = squared_distance - SquaredDistance(area, Coord{area.x, y});
   if (spare < 0) return {area.x, y, 0, 1};

@@ -24,6 +24,11 @@ class Lattice {
   double diagonal_length() const { return diagonal_length_; }
   double StepLength(int direction) const { return (direction & 1) != 0 ? diagonal_length_ : 1.0; }
 
+  // Whether walks of one length can differ in how far they go, so that a swerve is free.
+  bool has_free_swerves() const {
+    return has_diagonals() && (diagonal_length_ == 1 || diagonal_length_ == 2);
+  }
+
   // The open positions of one row, a bit each, shifted by -1, 0 and 1 columns.
   using ShiftedRow = std::array<uint64_t, 3>;
   // The positions of `row` from which a step is legal. It reads the rows before and after it too.
@@ -46,6 +51,9 @@ class Lattice {
                                 : Coord{delta.x, 0};
     return {from + first_leg, to - first_leg};
   }
+
+  // The positions of the one that keeps nearest to the straight line.
+  std::vector<Coord> WalkAlong(Coord from, Coord to) const;
 
   // Radii and "nearest" go by this: the square of the straight line between the nearest cells.
   int64_t SquaredDistance(const Box& a, const Box& b) const { return SquaredLength(a.GapTo(b)); }

@@ -10,12 +10,23 @@
 namespace gridwend::core {
 namespace {
 
+constexpr int64_t kPositionsBetweenPolls = 1 << 16;
+
+// Polls before some of the rows of an area, at a steady pace.
+absl::Status PollAtRow(const QueryMap& map, const Box& area, int y) {
+  const int64_t rows = 1 + kPositionsBetweenPolls / area.width;
+  return (y - area.y + 1) % rows == 0 ? Poll(map.interrupt()) : absl::OkStatus();
+}
+
 double NoEstimate(Coord /*position*/) { return 0; }
 
-CostField ReadField(const Frame& frame, const GridSearch& grid, const Box& area, int64_t count) {
+absl::StatusOr<CostField> ReadField(const QueryMap& map, const GridSearch& grid, const Box& area,
+                                    int64_t count) {
+  const Frame frame = map.snapshot().frame();
   CostField field;
   field.cells.reserve(count);
   for (int y = area.y; y < area.bottom(); ++y) {
+    GRIDWEND_RETURN_IF_ERROR(PollAtRow(map, area, y));
     for (int x = area.x; x < area.right(); ++x) {
       const GridSearch::Cell* cell = grid.Settled({x, y});
       if (cell == nullptr) continue;
@@ -34,9 +45,15 @@ absl::StatusOr<int64_t> CountReaching(QueryMap& map, const Box& window,
                                       const std::vector<Coord>& goals) {
   GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map.Regions());
   absl::flat_hash_set<uint32_t> wanted;
-  for (const Coord goal : goals) wanted.insert(regions->RegionAt(goal));
+  for (size_t i = 0; i < goals.size(); ++i) {
+    const bool joins_last = i > 0 && goals[i] - goals[i - 1] == kSteps[0] &&
+                            map.view().IsLegalStep(goals[i - 1], kSteps[0]);
+    if (!joins_last) wanted.insert(regions->RegionAt(goals[i]));
+    if ((i + 1) % kPositionsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(map.interrupt()));
+  }
   int64_t count = 0;
   for (int y = window.y; y < window.bottom(); ++y) {
+    GRIDWEND_RETURN_IF_ERROR(PollAtRow(map, window, y));
     for (Box run = {window.x, y, 0, 1};
          !(run = map.view().FindRun({run.right(), y}, window.right())).empty();) {
       if (wanted.contains(regions->RegionAt(run.origin()))) count += run.width;
@@ -45,12 +62,14 @@ absl::StatusOr<int64_t> CountReaching(QueryMap& map, const Box& window,
   return count;
 }
 
-std::vector<Coord> ListOpenPositions(const PositionView& view, std::span<const Box> areas) {
+absl::StatusOr<std::vector<Coord>> ListOpenPositions(const QueryMap& map,
+                                                     std::span<const Box> areas) {
   Box box = areas[0];
   for (const Box& area : areas) box = box.Enclose(area);
   std::vector<Coord> positions;
   std::vector<std::pair<int, int>> spans;
   for (int y = box.y; y < box.bottom(); ++y) {
+    GRIDWEND_RETURN_IF_ERROR(PollAtRow(map, box, y));
     spans.clear();
     for (const Box& area : areas) {
       if (y >= area.y && y < area.bottom()) spans.emplace_back(area.x, area.right());
@@ -59,7 +78,7 @@ std::vector<Coord> ListOpenPositions(const PositionView& view, std::span<const B
     int x = 0;
     for (const auto& [begin, end] : spans) {
       for (x = std::max(x, begin); x < end; ++x) {
-        if (view.IsOpen({x, y})) positions.push_back({x, y});
+        if (map.view().IsOpen({x, y})) positions.push_back({x, y});
       }
     }
   }
@@ -76,7 +95,7 @@ absl::StatusOr<CostField> FindRange(const Snapshot& snapshot, const RangeQuery& 
   const QueryMap map(snapshot, mover, context);
   if (!map.view().IsOpen(start)) return CostField{.blocked = true};
 
-  const double bound = query.budget * (1 + kRounding);
+  const double bound = query.budget * (1 + kBudgetAllowance);
   GridSearch& grid = context.scratch().grid;
   grid.Begin(map.view(), WindowInReach(map.view(), start, bound), Heading::kAway);
   grid.AddSource(start, 0);
@@ -88,7 +107,7 @@ absl::StatusOr<CostField> FindRange(const Snapshot& snapshot, const RangeQuery& 
         ++count;
         return true;
       }));
-  return ReadField(snapshot.frame(), grid, reached, count);
+  return ReadField(map, grid, reached, count);
 }
 
 absl::StatusOr<CostField> FindFlow(const Snapshot& snapshot, const FlowQuery& query,
@@ -100,7 +119,7 @@ absl::StatusOr<CostField> FindFlow(const Snapshot& snapshot, const FlowQuery& qu
                                                            : snapshot.cells().bounds());
   QueryMap map(snapshot, mover, context);
   const PositionView& view = map.view();
-  const std::vector<Coord> goals = ListOpenPositions(view, areas);
+  GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> goals, ListOpenPositions(map, areas));
   if (goals.empty()) return CostField{.blocked = true};
   GRIDWEND_ASSIGN_OR_RETURN(const int64_t count, CountReaching(map, window, goals));
   if (count == 0) return CostField{};
@@ -111,13 +130,16 @@ absl::StatusOr<CostField> FindFlow(const Snapshot& snapshot, const FlowQuery& qu
   };
   GridSearch& grid = context.scratch().grid;
   grid.Begin(view, view.bounds(), Heading::kToward);
-  for (const Coord goal : goals) grid.AddSource(goal, estimate(goal));
+  for (size_t i = 0; i < goals.size(); ++i) {
+    grid.AddSource(goals[i], estimate(goals[i]));
+    if ((i + 1) % kPositionsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(context.Poll());
+  }
   int64_t left = count;
   GRIDWEND_RETURN_IF_ERROR(
       grid.Run(estimate, kInfinity, map.interrupt(), [&](Coord position, const auto& /*cell*/) {
         return !window.Contains(position) || --left > 0;
       }));
-  return ReadField(snapshot.frame(), grid, window, count);
+  return ReadField(map, grid, window, count);
 }
 
 }  // namespace gridwend::core

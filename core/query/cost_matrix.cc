@@ -1,27 +1,28 @@
-#include "core/query/questions.h"
-
 #include <algorithm>
 #include <optional>
+#include <vector>
 
-#include "absl/container/flat_hash_set.h"
 #include "core/base/status_macros.h"
+#include "core/query/query_map.h"
+#include "core/query/questions.h"
 #include "core/query/router.h"
+#include "core/query/scratch.h"
 
 namespace gridwend::core {
 namespace {
 
 // The goals whose climbs are kept at once. It bounds the memory, and keeps them in the cache.
-constexpr size_t kGoalsInBlock = 256;
-constexpr size_t kPairsBetweenPolls = 256;
+constexpr size_t kGoalsInBlock = 128;
 
 struct Ends {
   std::vector<Coord> starts;
   std::vector<Coord> goals;
 };
 
+// Each of its ways of filling leaves alone the pairs that have a cost already.
 class MatrixFiller {
  public:
-  MatrixFiller(const QueryMap& map, const RegionTree& regions, const Ends& ends, Scratch& scratch)
+  MatrixFiller(QueryMap& map, const RegionTree& regions, const Ends& ends, Scratch& scratch)
       : map_(map),
         ends_(ends),
         scratch_(scratch),
@@ -29,15 +30,16 @@ class MatrixFiller {
         goal_regions_(RegionsOf(regions, ends.goals)),
         costs_(ends.starts.size(), std::vector(ends.goals.size(), kInfinity)) {}
 
-  // Each start and each goal climbs once, and a pair costs only its meeting. Pairs that the
-  // overlay might come between are left without a cost.
-  absl::Status FillFromTree() {
-    const AgentLayer& layer = *map_.layer();
-    const auto begin = [&](Climb& climb, const Coord& point, Heading heading) {
-      climb.Begin(layer, layer.layout.HomeOf(point), {&point, 1}, heading);
+  // Each start and each goal climbs once, and a pair costs only its meeting.
+  template <typename Cost>
+  absl::Status FillFromTree(const SectorTree& tree, const Sector<Cost>& root) {
+    const auto start = std::make_unique_for_overwrite<Climb<Cost>>();
+    const auto goals =
+        std::make_unique_for_overwrite<Climb<Cost>[]>(std::min(kGoalsInBlock, ends_.goals.size()));
+    const auto begin = [&](Climb<Cost>& climb, const Coord& point, Heading heading) {
+      climb.Begin(tree, root, tree.layout().HomeOf(point), {&point, 1}, heading);
     };
-    Climb start;
-    std::vector<Climb> goals(std::min(kGoalsInBlock, ends_.goals.size()));
+    Arena arena;
     for (size_t first = 0; first < ends_.goals.size(); first += kGoalsInBlock) {
       const size_t end = std::min(first + kGoalsInBlock, ends_.goals.size());
       for (size_t goal = first; goal < end; ++goal) {
@@ -45,13 +47,16 @@ class MatrixFiller {
       }
       for (size_t row = 0; row < ends_.starts.size(); ++row) {
         if (!start_regions_[row]) continue;
-        begin(start, ends_.starts[row], Heading::kAway);
+        begin(*start, ends_.starts[row], Heading::kAway);
         for (size_t goal = first; goal < end; ++goal) {
-          const Coord point = ends_.goals[goal];
-          if (!AreJoined(row, goal)) continue;
-          const Meeting meeting = Meet(layer, start, goals[goal - first], Box::Of(point), {});
-          const double cost = static_cast<double>(meeting.cost) / layer.ticks.straight;
-          if (StaysClearOfOverlay(ends_.starts[row], point, cost)) CostOf(row, goal) = cost;
+          if (!LacksCost(row, goal)) continue;
+          const Coord& point = ends_.goals[goal];
+          const Meeting<Cost> meeting =
+              Meet<Cost>(tree.ticks(), ends_.starts[row], *start,
+                         {.box = Box::Of(point), .points = {&point, 1}}, goals[goal - first], {},
+                         /*is_last=*/false, arena);
+          if (meeting.cost < kUnreached<Cost>)
+            OfferPlainCost(row, goal, tree.ticks().CostOf(meeting.cost));
         }
         GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
       }
@@ -59,49 +64,44 @@ class MatrixFiller {
     return absl::OkStatus();
   }
 
-  // One search for each start, toward the goals that still lack a cost.
-  absl::Status FillFromGraph() {
-    const AgentLayer& layer = *map_.layer();
-    OverlaidClusters clusters(layer, map_.view());
-    GraphSearch& graph = scratch_.graph;
+  // One search of the graph for each start.
+  absl::Status FillFromGraph(const CompactGraph& graph) {
+    const PositionView view(map_.snapshot().cells(), map_.layer()->mobility,
+                            map_.layer()->positions);
     for (size_t row = 0; row < ends_.starts.size(); ++row) {
-      const auto lacks_cost = [&](size_t goal) {
-        return CostOf(row, goal) == kInfinity && AreJoined(row, goal);
-      };
-      std::vector<Coord> wanted;
-      for (size_t goal = 0; goal < ends_.goals.size(); ++goal) {
-        if (lacks_cost(goal)) wanted.push_back(ends_.goals[goal]);
-      }
-      if (wanted.empty()) continue;
-      GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
-      const Targets targets(layer.layout, layer.mobility, ends_.starts[row], wanted);
-      graph.Begin(map_.snapshot().graph(), map_.agent(), clusters, ends_.starts[row]);
-      GRIDWEND_RETURN_IF_ERROR(graph.ReachAll(
-          targets, DistanceBound(layer.mobility, targets.Cover()), map_.interrupt()));
-      for (size_t goal = 0; goal < ends_.goals.size(); ++goal) {
-        if (lacks_cost(goal)) CostOf(row, goal) = graph.CostTo(ends_.goals[goal]);
-      }
+      const auto [goals, points] = GoalsLackingCosts(row);
+      if (goals.empty()) continue;
+      CompactRouter router(graph, map_.agent(), view, ends_.starts[row], scratch_.compact,
+                           scratch_.grid, map_.interrupt());
+      GRIDWEND_ASSIGN_OR_RETURN(const std::vector<double> costs, router.FindCosts(points));
+      for (size_t i = 0; i < goals.size(); ++i) OfferPlainCost(row, goals[i], costs[i]);
     }
     return absl::OkStatus();
   }
 
-  // Improves on the abstract costs as a single query would.
-  absl::Status Improve() {
+  // A route for each pair, or one search for all those of a start if that sweeps fewer leaves.
+  absl::Status FillRoundOverlay() {
+    const SectorTree& tree = map_.layer()->tree;
+    const Box& leaves = tree.layout().blocks();
     for (size_t row = 0; row < ends_.starts.size(); ++row) {
-      Router router(map_, ends_.starts[row], /*wants_corners=*/false, scratch_);
-      for (size_t goal = 0; goal < ends_.goals.size(); ++goal) {
-        if (goal % kPairsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
-        if (!AreJoined(row, goal)) continue;
-        GRIDWEND_ASSIGN_OR_RETURN(const Route route,
-                                  router.Improve(ends_.goals[goal], CostOf(row, goal)));
-        CostOf(row, goal) = route.cost;
+      auto [goals, points] = GoalsLackingCosts(row);
+      if (tree.has_sectors() &&
+          std::ssize(goals) * (leaves.width + leaves.height) < leaves.area()) {
+        Router router(map_, ends_.starts[row], /*wants_corners=*/false, scratch_);
+        for (size_t i = 0; i < goals.size(); ++i) {
+          GRIDWEND_ASSIGN_OR_RETURN(const Route route, router.Find({&points[i], 1}, kInfinity));
+          costs_[row][goals[i]] = route.cost;
+          GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
+        }
+      } else if (!goals.empty()) {
+        GRIDWEND_RETURN_IF_ERROR(SearchLeaves(row, goals, points));
       }
     }
     return absl::OkStatus();
   }
 
   // One search for each point of the shorter list.
-  absl::Status FillExactly() {
+  absl::Status FillFromGrid() {
     const bool by_row = ends_.starts.size() <= ends_.goals.size();
     const std::vector<Coord>& sources = by_row ? ends_.starts : ends_.goals;
     const std::vector<Coord>& others = by_row ? ends_.goals : ends_.starts;
@@ -111,15 +111,14 @@ class MatrixFiller {
       };
       std::vector<size_t> wanted;
       for (size_t other = 0; other < others.size(); ++other) {
-        if (AreJoined(pair_with(other).first, pair_with(other).second)) wanted.push_back(other);
+        if (LacksCost(pair_with(other).first, pair_with(other).second)) wanted.push_back(other);
       }
       if (wanted.empty()) continue;
       GRIDWEND_RETURN_IF_ERROR(
           Settle(sources[source], by_row ? Heading::kAway : Heading::kToward, others, wanted));
-      for (const size_t other : wanted) {
-        CostOf(pair_with(other).first, pair_with(other).second) =
+      for (const size_t other : wanted)
+        costs_[pair_with(other).first][pair_with(other).second] =
             scratch_.grid.Settled(others[other])->cost;
-      }
     }
     return absl::OkStatus();
   }
@@ -137,18 +136,47 @@ class MatrixFiller {
     return of_points;
   }
 
-  bool AreJoined(size_t row, size_t goal) const {
-    return start_regions_[row] && start_regions_[row] == goal_regions_[goal];
+  // Whether the pair has a route, and no cost yet.
+  bool LacksCost(size_t row, size_t goal) const {
+    return start_regions_[row] && start_regions_[row] == goal_regions_[goal] &&
+           costs_[row][goal] == kInfinity;
   }
-  double& CostOf(size_t row, size_t goal) { return costs_[row][goal]; }
 
-  // Whether no route that costs so little can touch the overlay, or step past one of its corners.
-  bool StaysClearOfOverlay(Coord start, Coord goal, double cost) const {
+  // Their indices, and their positions.
+  std::pair<std::vector<size_t>, std::vector<Coord>> GoalsLackingCosts(size_t row) const {
+    std::pair<std::vector<size_t>, std::vector<Coord>> goals;
+    for (size_t goal = 0; goal < ends_.goals.size(); ++goal) {
+      if (!LacksCost(row, goal)) continue;
+      goals.first.push_back(goal);
+      goals.second.push_back(ends_.goals[goal]);
+    }
+    return goals;
+  }
+
+  // It stands if no route that costs so little can touch the overlay, or step past its corners.
+  void OfferPlainCost(size_t row, size_t goal, double cost) {
     const Mobility& mobility = map_.view().mobility();
-    return std::ranges::all_of(map_.view().overlaid(), [&](const Box& area) {
+    const auto is_out_of_reach = [&](const Box& area) {
       const Box near = area.Grown(1, 1);
-      return mobility.LowerBound(start, near) + mobility.LowerBound(goal, near) > cost;
-    });
+      return mobility.LowerBound(ends_.starts[row], near) +
+                 mobility.LowerBound(ends_.goals[goal], near) >
+             cost;
+    };
+    if (std::ranges::all_of(map_.view().overlaid(), is_out_of_reach)) costs_[row][goal] = cost;
+  }
+
+  absl::Status SearchLeaves(size_t row, const std::vector<size_t>& goals,
+                            std::vector<Coord>& points) {
+    const SectorTree& tree = map_.layer()->tree;
+    Coord start = ends_.starts[row];
+    const Targets sources(tree.layout(), map_.view().mobility(), start, {&start, 1});
+    const Targets ends(tree.layout(), map_.view().mobility(), start, points);
+    auto& search = scratch_.Get<LeafSearch>();
+    search.Begin(map_.view(), tree, Heading::kAway, sources, ends, {});
+    GRIDWEND_RETURN_IF_ERROR(search.Run(kInfinity, INT64_MAX, map_.interrupt()).status());
+    for (const size_t goal : goals)
+      costs_[row][goal] = search.CostOf(ends.IndexOf(ends_.goals[goal]));
+    return Poll(map_.interrupt());
   }
 
   absl::Status Settle(Coord source, Heading heading, const std::vector<Coord>& others,
@@ -172,7 +200,7 @@ class MatrixFiller {
                     });
   }
 
-  const QueryMap& map_;
+  QueryMap& map_;
   const Ends& ends_;
   Scratch& scratch_;
   std::vector<std::optional<uint32_t>> start_regions_;
@@ -191,13 +219,17 @@ absl::StatusOr<CostMatrix> FindCostMatrix(const Snapshot& snapshot, const Matrix
   QueryMap map(snapshot, mover, context);
   GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map.Regions());
   MatrixFiller filler(map, *regions, ends, context.scratch());
-  if (query.exact || map.layer() == nullptr) {
-    GRIDWEND_RETURN_IF_ERROR(filler.FillExactly());
-  } else {
-    if (map.layer()->sectors) GRIDWEND_RETURN_IF_ERROR(filler.FillFromTree());
-    GRIDWEND_RETURN_IF_ERROR(filler.FillFromGraph());
-    GRIDWEND_RETURN_IF_ERROR(filler.Improve());
+  if (!query.exact && map.layer() != nullptr) {
+    const SectorTree& tree = map.layer()->tree;
+    GRIDWEND_RETURN_IF_ERROR(tree.VisitRoot([&](const auto* root) {
+      return root != nullptr ? filler.FillFromTree(tree, *root) : absl::OkStatus();
+    }));
+    if (snapshot.compact() != nullptr)
+      GRIDWEND_RETURN_IF_ERROR(filler.FillFromGraph(*snapshot.compact()));
+    if (!mover.overlay.empty()) GRIDWEND_RETURN_IF_ERROR(filler.FillRoundOverlay());
   }
+  // After those, only costs that pass the range of the ticks are left.
+  GRIDWEND_RETURN_IF_ERROR(filler.FillFromGrid());
   return CostMatrix{.costs = filler.TakeCosts()};
 }
 

@@ -5,6 +5,8 @@
 #include "core/base/status_macros.h"
 #include "core/query/goal_areas.h"
 #include "core/query/router.h"
+#include "core/query/snap.h"
+#include "core/refine/taut_cells.h"
 #include "core/refine/waypoints.h"
 #include "core/regions/nearest_positions.h"
 
@@ -31,20 +33,22 @@ class PathFinder {
   PathFinder(QueryMap& map, const PathQuery& query, Coord start, Goals goals, Scratch& scratch)
       : query_(query),
         map_(map),
-        goals_(std::move(goals), query.radius, query.radius_from, map.view()),
+        goal_cells_(std::move(goals)),
+        goals_(goal_cells_, query.radius, query.radius_from, map.view()),
         scratch_(scratch),
         targets_(scratch.targets),
         start_(start),
         exact_(query.exact || map.layer() == nullptr),
-        bound_(query.max_cost.value_or(kInfinity) * (1 + kRounding)) {}
+        bound_(query.max_cost.value_or(kInfinity) * (1 + kBudgetAllowance)) {}
 
   absl::StatusOr<Path> Find() {
-    if (!map_.view().IsOpen(start_)) GRIDWEND_RETURN_IF_ERROR(SnapStart());
-    if (!map_.view().IsOpen(start_)) return Path{.status = PathStatus::kStartBlocked};
-    if (goals_.Contains(start_)) {
-      scratch_.corners = {start_};
-      return Answer(PathStatus::kFound, {0, start_});
+    if (!map_.view().IsOpen(start_)) {
+      GRIDWEND_ASSIGN_OR_RETURN(const std::optional<Coord> snapped,
+                                SnapStart(map_, start_, query_.snap_start, goals_));
+      if (!snapped) return Path{.status = PathStatus::kStartBlocked};
+      start_ = *snapped;
     }
+    if (goals_.Contains(start_)) return Answer(PathStatus::kFound, {0, start_, {start_}});
     GRIDWEND_RETURN_IF_ERROR(goals_.ListRims(map_.interrupt(), targets_));
     const bool any_rim = !targets_.empty();
     if (any_rim && map_.layer() != nullptr)
@@ -64,19 +68,6 @@ class PathFinder {
   }
 
  private:
-  absl::Status SnapStart() {
-    if (query_.snap_start < 1) return absl::OkStatus();
-    GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map_.Regions());
-    const Box from = Box::Of(start_);
-    const std::vector<Coord> nearest =
-        FindNearestPositions(map_.view().lattice(), *regions, {&from, 1}, std::nullopt);
-    if (!nearest.empty() && map_.view().lattice().SquaredDistance(from, nearest[0]) <=
-                                SquaredRadius(query_.snap_start)) {
-      start_ = nearest[0];
-    }
-    return absl::OkStatus();
-  }
-
   // Those that the layer's regions could not rule out.
   absl::Status DropCutOffTargets() {
     if (map_.keeps_regions() || targets_.empty()) return absl::OkStatus();
@@ -87,13 +78,16 @@ class PathFinder {
 
   absl::StatusOr<Route> RouteTo(std::span<Coord> targets, double bound) {
     Router router(map_, start_, query_.shape != PathShape::kNone, scratch_);
-    return exact_ ? router.FindExact(targets, bound) : router.Find(targets, bound);
+    return exact_ ? router.FindOnGrid(targets, bound) : router.Find(targets, bound);
   }
+
+  // A partial path goes by these, so that a large agent stops on the near side of a wall.
+  GoalAreas FootprintGoals() const { return {goal_cells_, 0, RadiusFrom::kFootprint, map_.view()}; }
 
   absl::StatusOr<Path> FindPartial() {
     GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map_.Regions());
-    std::vector<Coord> ties = FindNearestPositions(map_.view().lattice(), *regions, goals_.cores(),
-                                                   regions->RegionAt(start_));
+    std::vector<Coord> ties = FindNearestPositions(
+        map_.view().lattice(), *regions, FootprintGoals().cores(), regions->RegionAt(start_));
     targets_ = ties;
     // Which end is chosen must not depend on the limit, so only exact search is bounded by it.
     GRIDWEND_ASSIGN_OR_RETURN(const Route route, RouteTo(targets_, exact_ ? bound_ : kInfinity));
@@ -123,20 +117,23 @@ class PathFinder {
     const Frame frame = map_.snapshot().frame();
     return {.status = status,
             .cost = route.cost,
-            .points = ShapePoints(frame),
+            .points = ShapePoints(frame, route.corners),
             .start = frame.Show(start_),
             .end = frame.Show(route.end),
-            .goal_index = goals_.NearestGoal(route.end)};
+            .goal_index = status == PathStatus::kPartial ? FootprintGoals().NearestGoal(route.end)
+                                                         : goals_.NearestGoal(route.end)};
   }
 
-  std::vector<Point> ShapePoints(const Frame& frame) const {
+  std::vector<Point> ShapePoints(const Frame& frame, const std::vector<Coord>& corners) const {
     switch (query_.shape) {
       case PathShape::kCorners:
-        return frame.Show(scratch_.corners);
+        return frame.Show(corners);
       case PathShape::kCells:
-        return ExpandCorners(frame.Show(scratch_.corners));
+        return ExpandCorners(frame.Show(corners));
       case PathShape::kAnyAngle:
-        return frame.Show(CornersToWaypoints(map_.view(), scratch_.corners));
+        return frame.Show(CornersToWaypoints(map_.view(), corners));
+      case PathShape::kLine:
+        return frame.Show(CornersToTautCells(map_.view(), corners));
       case PathShape::kNone:
         break;
     }
@@ -145,7 +142,8 @@ class PathFinder {
 
   const PathQuery& query_;
   QueryMap& map_;
-  GoalAreas goals_;
+  const Goals goal_cells_;
+  const GoalAreas goals_;
   Scratch& scratch_;
   std::vector<Coord>& targets_;
   Coord start_;

@@ -86,8 +86,7 @@ absl::StatusOr<PathVerdict> VerifyPath(const Snapshot& snapshot, const VerifyQue
     }
     for (const Coord step = Sign(points[i] - at); at != points[i]; at = at + step) {
       if (!view.IsLegalStep(at, step)) return broken(at + step, i);
-      cost += view.lattice().StepLength(DirectionOf(step)) *
-              view.mobility().Charged(view.WeightAt(at), view.WeightAt(at + step));
+      cost += view.StepCost(at, at + step);
     }
     if (i % kLinesBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(context.Poll());
   }

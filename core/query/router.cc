@@ -1,207 +1,141 @@
 #include "core/query/router.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "core/base/status_macros.h"
 #include "core/grid/corners.h"
-#include "core/refine/loops.h"
+#include "core/refine/turns.h"
+#include "core/search/grid_route.h"
 
 namespace gridwend::core {
 namespace {
 
-constexpr int64_t kNoLimit = std::numeric_limits<int64_t>::max();
+// With few turns, and at the sum of its steps.
+Route Finished(const PositionView& view, Route route) {
+  if (!route.corners.empty()) route.cost = ReduceTurns(view, route.corners);
+  return route;
+}
 
-// A detour through a gate weighs most on a short path. Exact search therefore checks each
-// route of up to kShortSteps, and one of up to kNearSteps unless it is within kGoodEnough of the
-// lower bound. It gives up after kMostSettledNearby positions.
-constexpr int kShortSteps = 24;
-constexpr int kNearSteps = 80;
-constexpr double kGoodEnough = 1.04;
-constexpr int64_t kMostSettledNearby = 2000;
-// With several weights the heuristic is weak and the gates are closer.
-constexpr int kNearStepsIfWeighted = 48;
-// Jump search is quicker, so it checks longer routes too, if their corners are wanted.
-constexpr int kNearStepsByJumps = 160;
-constexpr int kMostJumpPoints = 1000;
-
-// Searching the whole graph takes about as long as settling one position in this many.
-constexpr int64_t kPositionsForEachSettled = 16;
-
-// Costs from the hierarchy's tables are this close to the true sums.
-constexpr double kTableError = 4e-6;
+// Two lines that cost no more than the distance allows.
+Route FindDirect(const PositionView& view, Coord start, Coord goal) {
+  const double least = view.mobility().LowerBound(goal - start);
+  if (!view.uniform() &&
+      std::max(view.WeightAt(start), view.WeightAt(goal)) > view.mobility().cheapest)
+    return {};
+  const std::optional<Shortcut> shortcut = FindShortcut(view, start, goal, least * (1 + kSumError));
+  if (!shortcut) return {};
+  Route route = {shortcut->cost, goal};
+  route.corners.reserve(3);
+  for (const Coord corner : {start, shortcut->bend, goal}) AppendCorner(route.corners, corner);
+  return route;
+}
 
 }  // namespace
 
-absl::StatusOr<Route> Router::FindExact(std::span<Coord> points, double bound) {
+absl::StatusOr<Route> Router::FindOnGrid(std::span<Coord> points, double bound) {
   const PositionView& view = map_.view();
-  const BlockLayout layout(view.bounds(), BuildOptions().cluster_size);
-  const Targets targets(layout, view.mobility(), start_, points);
-  Route route;
-  const Box window = WindowInReach(view, start_, bound);
-  GRIDWEND_RETURN_IF_ERROR(SearchGrid(view, targets, window, bound, kNoLimit, route).status());
-  if (route.found() && wants_corners_) TakeShortcut(view, route.end, route);
-  return route;
+  const BlockLayout layout(view.bounds(), SectorTree::kLargestPitch);
+  return SearchGrid(view, Targets(layout, view.mobility(), start_, points), bound);
+}
+
+absl::StatusOr<Route> Router::SearchGrid(const PositionView& view, const Targets& targets,
+                                         double bound) {
+  GRIDWEND_ASSIGN_OR_RETURN(
+      std::optional<Route> route,
+      core::FindOnGrid(scratch_.grid, view, start_, targets,
+                       {WindowInReach(view, start_, bound), bound}, map_.interrupt()));
+  return Finished(view, *std::move(route));
 }
 
 absl::StatusOr<Route> Router::Find(std::span<Coord> points, double bound) {
-  const AgentLayer& layer = *map_.layer();
   const PositionView& view = map_.view();
-  const Targets targets(layer.layout, layer.mobility, start_, points);
-  if (targets.groups()[0].least_cost > bound) return Route{};
-  if (view.overlaid().empty()) return FindOn(view, targets, bound);
+  if (view.overlaid().empty()) return FindPlain(view, points, bound, wants_corners_);
 
   // An overlay makes nothing cheaper, so the plain route stands if the overlay does not touch it.
-  wants_corners_ = true;
+  const AgentLayer& layer = *map_.layer();
   const PositionView plain_view(map_.snapshot().cells(), layer.mobility, layer.positions);
-  GRIDWEND_ASSIGN_OR_RETURN(const Route plain, FindOn(plain_view, targets, bound));
-  if (!plain.found() || (AreLegalCorners(view, scratch_.corners) &&
-                         CostOfCorners(view, scratch_.corners) <= plain.cost * (1 + kRounding))) {
+  GRIDWEND_ASSIGN_OR_RETURN(Route plain,
+                            FindPlain(plain_view, points, bound, /*wants_corners=*/true));
+  if (!plain.found() || (AreLegalCorners(view, plain.corners) &&
+                         CostOfCorners(view, plain.corners) <= plain.cost * (1 + kSumError))) {
     return plain;
   }
-  return FindOn(view, targets, bound);
+  int64_t steps = 0;
+  for (size_t i = 1; i < plain.corners.size(); ++i)
+    steps += CountSteps(plain.corners[i] - plain.corners[i - 1]);
+  return FindRoundOverlay(points, bound, steps / layer.tree.layout().size());
 }
 
-absl::StatusOr<Route> Router::Improve(Coord goal, double abstract_cost) {
-  const AgentLayer& layer = *map_.layer();
-  Route route = {abstract_cost, goal};
-  TakeShortcut(map_.view(), goal, route);
-  GRIDWEND_RETURN_IF_ERROR(
-      SearchNearby(map_.view(), Targets(layer.layout, layer.mobility, start_, {&goal, 1}), route));
-  return route;
-}
-
-absl::StatusOr<Route> Router::FindOn(const PositionView& view, const Targets& targets,
-                                     double bound) {
-  Route route;
-  if (view.uniform()) TakeShortcut(view, targets.nearest(), route);
-  if (route.found()) return route;
-  GRIDWEND_ASSIGN_OR_RETURN(route, FindAbstract(view, targets, bound));
-  GRIDWEND_RETURN_IF_ERROR(SearchNearby(view, targets, route));
-  if (!view.uniform()) TakeShortcut(view, targets.nearest(), route);
-  return route;
-}
-
-absl::StatusOr<Route> Router::FindAbstract(const PositionView& view, const Targets& targets,
-                                           double bound) {
-  const AgentLayer& layer = *map_.layer();
-  scratch_.corners.clear();
-  if (layer.sectors && view.overlaid().empty()) {
-    const double cost = scratch_.tree.Find(layer, start_, targets);
-    if (cost == kInfinity) return Route{};
-    if (!wants_corners_) return Route{cost, scratch_.tree.end()};
-    scratch_.tree.Expand(view, scratch_.corners);
-    return Finish(view);
+absl::StatusOr<Route> Router::FindPlain(const PositionView& view, std::span<Coord> points,
+                                        double bound, bool wants_corners) {
+  const CompactGraph* compact = map_.snapshot().compact();
+  const SectorTree& tree = map_.layer()->tree;
+  const Targets targets(compact != nullptr ? compact->layout() : tree.layout(), view.mobility(),
+                        start_, points);
+  if (targets.groups()[0].least_cost > bound) return Route{};
+  if (Route direct = FindDirect(view, start_, targets.nearest()); direct.found()) return direct;
+  if (compact != nullptr) {
+    return CompactRouter(*compact, map_.agent(), view, start_, scratch_.compact, scratch_.grid,
+                         map_.interrupt())
+        .Find(targets, bound, wants_corners);
   }
-  OverlaidClusters clusters(layer, view);
-  const DistanceBound estimate(layer.mobility, targets.Cover());
-  const auto search_graph = [&](double below) {
-    scratch_.graph.Begin(map_.snapshot().graph(), map_.agent(), clusters, start_);
-    return scratch_.graph.Find(targets, estimate, below, map_.interrupt());
-  };
-  GRIDWEND_ASSIGN_OR_RETURN(double cost, search_graph(bound));
-  if (cost == kInfinity && bound != kInfinity) {
-    // Smoothing might yet bring a dearer route within the bound, so only the grid can rule that
-    // out. It gets about as long as the rest of the graph could take.
-    Route within;
-    const int64_t most_settled =
-        view.bounds().area() / kPositionsForEachSettled + kMostSettledNearby;
-    GRIDWEND_ASSIGN_OR_RETURN(
-        const bool finished,
-        SearchGrid(view, targets, WindowInReach(view, start_, bound), bound, most_settled, within));
-    if (finished && !within.found()) return Route{};
-    scratch_.corners.clear();
-    GRIDWEND_ASSIGN_OR_RETURN(cost, search_graph(kInfinity));
+  GRIDWEND_ASSIGN_OR_RETURN(Route route, FindInTree(view, targets, wants_corners));
+  // Ticks can make a cost a little high, so near the bound only the steps can tell.
+  if (route.corners.empty() && route.cost > bound &&
+      route.cost <= bound * (1 + 2 * Ticks::kSpread)) {
+    GRIDWEND_ASSIGN_OR_RETURN(route, FindInTree(view, targets, /*wants_corners=*/true));
   }
-  if (cost == kInfinity) return Route{};
-  if (!wants_corners_) return Route{cost, scratch_.graph.end()};
-  scratch_.graph.Expand(scratch_.corners);
-  return Finish(view);
+  // There is a route, so one that the tree does not find has passed the range of its ticks.
+  return route.found() ? Finished(view, std::move(route)) : SearchGrid(view, targets, bound);
 }
 
-Route Router::Finish(const PositionView& view) {
-  if (!view.uniform()) scratch_.straightener.Straighten(view, scratch_.corners);
-  scratch_.tightener.Tighten(view, /*taut_between_joints=*/view.uniform(), scratch_.corners);
-  CutLoops(scratch_.corners);
-  return {CostOfCorners(view, scratch_.corners), scratch_.corners.back()};
+absl::StatusOr<Route> Router::FindInTree(const PositionView& view, const Targets& targets,
+                                         bool wants_corners) {
+  const SectorTree& tree = map_.layer()->tree;
+  return tree.VisitRoot([&]<typename Cost>(const Sector<Cost>* root) -> absl::StatusOr<Route> {
+    if (root == nullptr) return Route{};
+    return scratch_.Get<TreeSearch<Cost>>().Find(tree, *root, view, start_, targets, wants_corners,
+                                                 map_.interrupt());
+  });
 }
 
-void Router::TakeShortcut(const PositionView& view, Coord goal, Route& route) {
-  const double budget = route.cost * (1 + (wants_corners_ ? kRounding / 2 : kTableError));
-  const std::optional<Shortcut> shortcut = FindShortcut(view, start_, goal, budget);
-  if (!shortcut) return;
-  route = {shortcut->cost, goal};
-  scratch_.corners.clear();
-  for (const Coord corner : {start_, shortcut->bend, goal}) AppendCorner(scratch_.corners, corner);
+LeafSearch::Guide Router::GuideFromStart() {
+  const SectorTree& tree = map_.layer()->tree;
+  if (guide_ || !tree.has_sectors()) return guide_;
+  return guide_ = tree.VisitRoot([&]<typename Cost>(const Sector<Cost>* root) -> LeafSearch::Guide {
+    auto& descent = scratch_.Get<Descent<Cost>>();
+    descent.Begin(tree, *root, start_);
+    return [&descent](Coord leaf, Outline& bounds) { descent.ReadOutline(leaf, bounds); };
+  });
 }
 
-absl::Status Router::SearchNearby(const PositionView& view, const Targets& targets, Route& route) {
-  const AgentLayer& layer = *map_.layer();
-  const double least = targets.groups()[0].least_cost;
-  const int steps = CountSteps(targets.nearest() - start_);
-  if (route.cost <= least * (steps <= kShortSteps ? 1 + kRounding : kGoodEnough))
-    return absl::OkStatus();
-  // The hierarchy's cost, whose sum is less precise, gives way to an equal one from the grid.
-  const auto bound = [&] {
-    return route.cost * (wants_corners_ ? 1 - kRounding : 1 + kTableError);
-  };
-  const auto is_within = [&](int most_steps) {
-    return steps <= most_steps && (route.cost <= most_steps * layer.mobility.dearest ||
-                                   !layer.sectors || !view.overlaid().empty());
-  };
-  if (JumpSearch::Suits(view) && targets.points().size() == 1) {
-    if (is_within(wants_corners_ ? kNearStepsByJumps : kNearSteps) &&
-        SearchJumps(view, targets.nearest(), bound(), route))
-      return absl::OkStatus();
-  } else if (is_within(layer.mobility.uniform() ? kNearSteps : kNearStepsIfWeighted)) {
-    const Box window = Box::Of(start_).Grown(kNearSteps, kNearSteps).Intersect(view.bounds());
-    GRIDWEND_ASSIGN_OR_RETURN(
-        const bool finished, SearchGrid(view, targets, window, bound(), kMostSettledNearby, route));
-    if (finished && layer.layout.size() <= kNearSteps) return absl::OkStatus();
+// It searches back from the targets, so that the guide has a single position to descend from.
+absl::StatusOr<Route> Router::FindRoundOverlay(std::span<Coord> points, double bound,
+                                               int64_t usual_leaves) {
+  constexpr int kSpareLeaves = 64;
+  const PositionView& view = map_.view();
+  const SectorTree& tree = map_.layer()->tree;
+  Coord start = start_;
+  const Targets ends(tree.layout(), view.mobility(), start_, {&start, 1});
+  const Targets targets(tree.layout(), view.mobility(), start_, points);
+  auto& search = scratch_.Get<LeafSearch>();
+  search.Begin(view, tree, Heading::kToward, targets, ends, GuideFromStart());
+  GRIDWEND_ASSIGN_OR_RETURN(const bool finished,
+                            search.Run(bound, 4 * usual_leaves + kSpareLeaves, map_.interrupt()));
+  if (!finished || search.CostOf(0) == kInfinity) {
+    // The search would flood the map to learn that the start is walled in.
+    GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map_.Regions());
+    const uint32_t region = regions->RegionAt(start_);
+    if (std::ranges::none_of(points,
+                             [&](Coord point) { return regions->RegionAt(point) == region; }))
+      return Route{};
+    GRIDWEND_RETURN_IF_ERROR(search.Run(bound, INT64_MAX, map_.interrupt()).status());
   }
-  // A route that stays in the start's cluster passes no gate.
-  const Coord home = layer.layout.HomeOf(start_);
-  const auto at_home = [&](const Targets::Group& group) { return group.cluster == home; };
-  if (std::none_of(targets.groups().begin(), targets.groups().end(), at_home))
-    return absl::OkStatus();
-  return SearchGrid(view, targets, layer.layout.AreaOf(home), bound(), kNoLimit, route).status();
-}
-
-bool Router::SearchJumps(const PositionView& view, Coord goal, double bound, Route& route) {
-  const JumpSearch::Outcome outcome =
-      scratch_.jumps.Find(view, start_, goal, bound, kMostJumpPoints);
-  if (outcome == JumpSearch::Outcome::kFound) {
-    scratch_.jumps.ReadCorners(scratch_.corners);
-    route = {CostOfCorners(view, scratch_.corners), goal};
-  }
-  return outcome != JumpSearch::Outcome::kGaveUp;
-}
-
-absl::StatusOr<bool> Router::SearchGrid(const PositionView& view, const Targets& targets,
-                                        const Box& window, double bound, int64_t most_settled,
-                                        Route& route) {
-  GridSearch& grid = scratch_.grid;
-  grid.Begin(view, window, Heading::kAway);
-  for (const Coord target : targets.points()) {
-    if (window.Contains(target)) grid.MarkTarget(target);
-  }
-  const auto visit = [&](Coord position, const GridSearch::Cell& cell) {
-    if (!cell.is_target) return --most_settled > 0;
-    route = {cell.cost, position};
-    if (wants_corners_) grid.ReadCorners(position, scratch_.corners);
-    return false;
-  };
-  const auto run = [&](const auto& estimate) {
-    grid.AddSource(start_, estimate(start_));
-    return grid.Run(estimate, bound, map_.interrupt(), visit);
-  };
-  const Mobility& mobility = view.mobility();
-  GRIDWEND_RETURN_IF_ERROR(targets.points().size() == 1
-                               ? run([&, goal = targets.nearest()](Coord position) {
-                                   return mobility.LowerBound(goal - position);
-                                 })
-                               : run(DistanceBound(mobility, targets.Cover())));
-  return most_settled > 0;
+  if (search.CostOf(0) == kInfinity)
+    return search.CanFind(bound) ? Route{} : SearchGrid(view, targets, bound);
+  Route route = {.corners = search.ReadCorners(0)};
+  route.end = route.corners.back();
+  return Finished(view, std::move(route));
 }
 
 }  // namespace gridwend::core

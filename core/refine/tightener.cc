@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace gridwend::core {
-namespace {
-
-// A slide must save more than rounding could, or two of them could undo each other for ever.
-constexpr double kLeastSaving = 1e-7;
-
-}  // namespace
 
 void Tightener::Tighten(const PositionView& view, bool taut_between_joints,
                         std::vector<Coord>& corners) {
@@ -62,12 +56,13 @@ bool Tightener::Slide(const PositionView& view, size_t first) {
   const Coord turn = lines_[lines_.size() - 2].end;
   const auto from = [&](int depth) { return before.end - kSteps[before.direction] * depth; };
   const auto to = [&](int depth) { return turn + kSteps[after.direction] * depth; };
+  // Every slide makes the path go less far, so one that is no dearer is worth while.
   const auto saves = [&](int depth) {
     if (!view.IsLegalLine(from(depth), to(depth))) return false;
     if (view.uniform()) return true;
     const double old = view.LineCost(from(depth), before.end) + view.LineCost(before.end, turn) +
                        view.LineCost(turn, to(depth));
-    return view.LineCost(from(depth), to(depth)) < old * (1 - kLeastSaving);
+    return view.LineCost(from(depth), to(depth)) <= old * (1 + kSumError);
   };
   int depth = std::min(before.steps, after.steps);
   if (!saves(depth)) {

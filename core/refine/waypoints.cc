@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/grid/corners.h"
 #include "core/grid/sight.h"
 
 namespace gridwend::core {
@@ -9,7 +10,7 @@ namespace {
 
 struct Waypoint {
   Coord at;
-  // Of the line that ends here, with diagonal steps at their true length.
+  // Of the line that ends here.
   double cost;
 };
 
@@ -43,7 +44,7 @@ void DropNeedless(const PositionView& view, std::vector<Waypoint>& waypoints) {
 }
 
 // Moves a turn along one of its lines in ever smaller strides, wherever both lines together get
-// shorter and cheaper. A grid path's corners can lie far from the obstacle that they go round.
+// shorter and no dearer. A grid path's corners can lie far from the obstacle that they go round.
 void PullTurn(const PositionView& view, Coord before, Waypoint& turn, Waypoint& after,
               Coord toward) {
   const auto length_via = [&](Coord at) {
@@ -59,7 +60,7 @@ void PullTurn(const PositionView& view, Coord before, Waypoint& turn, Waypoint& 
     const double first = SlidingCost(view, before, at);
     if (first == kInfinity) continue;
     const double second = SlidingCost(view, at, after.at);
-    if (first + second >= turn.cost + after.cost) continue;
+    if (first + second > (turn.cost + after.cost) * (1 + kSumError)) continue;
     turn = {at, first};
     after.cost = second;
   }
@@ -68,15 +69,13 @@ void PullTurn(const PositionView& view, Coord before, Waypoint& turn, Waypoint& 
 }  // namespace
 
 std::vector<Coord> CornersToWaypoints(const PositionView& view, std::span<const Coord> corners) {
+  if (corners.size() > 1 && SlidingCost(view, corners[0], corners.back()) <=
+                                CostOfCorners(view, corners) * (1 + kRounding))
+    return {corners[0], corners.back()};
   std::vector<Waypoint> waypoints;
   for (const Coord stop : SplitAtBlindSteps(view, corners)) {
-    double cost = 0;
-    if (!waypoints.empty()) {
-      const Coord from = waypoints.back().at;
-      cost = view.LineCost(from, stop) * view.lattice().StraightLength(stop - from) /
-             view.lattice().OpenLength(stop - from);
-    }
-    waypoints.push_back({stop, cost});
+    const Coord from = waypoints.empty() ? stop : waypoints.back().at;
+    waypoints.push_back({stop, std::min(SlidingCost(view, from, stop), view.LineCost(from, stop))});
   }
   DropNeedless(view, waypoints);
   for (size_t i = 1; i + 1 < waypoints.size(); ++i) {

@@ -86,8 +86,10 @@ RegionTree::RegionTree(const Box& bounds) : layout_(bounds, kRegionBlockSize) {}
 
 absl::Status RegionTree::Rebuild(const PositionView& view, std::span<const Box> changed,
                                  const Workers& workers) {
-  const auto make_leaf = [&](Coord block) { return MakeRegionLeaf(view, layout_, block); };
-  const auto join = [](const Box& range, const RegionHalves& halves, const RegionNode* /*old*/) {
+  const auto make_leaf = [&](Coord block, const auto& /*old*/) {
+    return MakeRegionLeaf(view, layout_, block);
+  };
+  const auto join = [](const Box& range, const RegionHalves& halves, const auto& /*old*/) {
     return JoinRegions(Cut(range), halves);
   };
   GRIDWEND_ASSIGN_OR_RETURN(

@@ -1,111 +1,196 @@
 #include "core/search/climb.h"
 
 #include <algorithm>
-#include <cstring>
-
-#include "core/kernels/dispatch.h"
+#include <numeric>
 
 namespace gridwend::core {
 namespace {
 
-// Whole vectors are quicker than exact counts, and the buffers have slack for them.
-void CopyRoughly(const float* from, int count, float* to) {
-  for (int i = 0; i < count; i += 4) std::memcpy(to + i, from + i, 4 * sizeof(float));
-}
-
-void FillRoughly(int count, float* to) {
-  static constexpr std::array<float, 4> kNone = {kNoRoute, kNoRoute, kNoRoute, kNoRoute};
-  for (int i = 0; i < count; i += 4) std::memcpy(to + i, kNone.data(), sizeof(kNone));
+void PrefetchBytes(const void* start, size_t bytes) {
+  constexpr size_t kCacheLine = 64;
+  for (size_t at = 0; at < bytes; at += kCacheLine)
+    __builtin_prefetch(static_cast<const char*>(start) + at);
 }
 
 }  // namespace
 
-void Climb::Begin(const AgentLayer& layer, Coord cluster, std::span<const Coord> positions,
-                  Heading heading) {
-  const Sector* sector = layer.sectors.get();
-  Box range = layer.layout.blocks();
-  int total = 0;
-  int widest_seam = 0;
-  int depth = 0;
-  for (;; ++depth) {
+template <typename Cost>
+void Climb<Cost>::Begin(const SectorTree& tree, const Sector<Cost>& root, Coord leaf,
+                        std::span<const Coord> seeds, Heading heading, int first_piece) {
+  kernels_ = &ActiveKernels<Cost>();
+  heading_ = heading;
+  first_seed_ = seeds[0];
+  arena_.Clear();
+  const Sector<Cost>* sector = &root;
+  Box range = tree.layout().blocks();
+  for (depth_ = 0;; ++depth_) {
     const Cut cut(range);
-    const int half = cut.HalfOf(cluster);
-    levels_[depth] = {sector, range, cut, half, total};
-    total += sector->gates() + sector->seam + 2 * kMaxLanes;
+    const int half = cut.HalfOf(leaf);
+    levels_[depth_] = {{nullptr, range.origin() * tree.layout().size()}, sector, half};
+    costs_[depth_] = {};
     if (IsLeaf(range)) break;
-    widest_seam = std::max<int>(widest_seam, sector->seam);
+    __builtin_prefetch(sector->parents[half].data());
+    __builtin_prefetch(sector->pieces.data());
     sector = sector->halves[half].get();
     range = cut.Half(range, half);
   }
-  depth_ = depth;
-  closed_ = 0;
-  if (std::ssize(costs_) < total) costs_.resize(total);
-  if (std::ssize(rows_) < widest_seam) rows_.resize(widest_seam);
-  reached_ = depth_;
-  heading_ = heading;
-  origin_ = cluster * layer.layout.size();
-  positions_ = positions;
-  this->cluster().Join(positions, origin_, heading, &costs_[levels_[depth_].first_cost]);
+  risen_ = depth_;
+  for (const auto& piece : sector->pieces) __builtin_prefetch(&piece->crossings);
+  field_.Begin(*sector->ground, levels_[depth_].placed.origin, tree.ticks(), heading);
+  for (const Coord seed : seeds) field_.Seed(seed, 0);
+  field_.Sweep(*kernels_);
+  FindPieces(first_piece);
+  if (seeds.size() > 1 && next_piece_ > 0) {
+    while (next_piece_ < std::ssize(sector->pieces) && !HasSeed(*sector->pieces[next_piece_]))
+      ++next_piece_;
+  }
+  if (seeds.size() == 1 || next_piece_ == std::ssize(sector->pieces)) next_piece_ = 0;
 }
 
-void Climb::Rise() {
-  const Level& level = levels_[reached_ - 1];
-  const Sector& sector = *level.sector;
-  const Sector& half = *levels_[reached_].sector;
-  const float* below = &costs_[levels_[reached_].first_cost];
-  float* costs = &costs_[level.first_cost];
-  const int seam_side = level.cut.SeamSide(level.half);
-  --reached_;
-
-  for (int side = 0; side < kSides; ++side) {
-    const int own = side == seam_side ? 0 : half.GatesOn(side);
-    const int other = sector.GatesOn(side) - own;
-    float* out = costs + sector.side_starts[side];
-    if (level.half == 1) FillRoughly(other, out);
-    CopyRoughly(below + half.side_starts[side], own, level.half == 1 ? out + other : out);
-    if (level.half == 0) FillRoughly(other, out + own);
-  }
-  FoldOverSeam(reached_, sector.GateCosts(0, heading_), sector.gates(), costs);
+template <typename Cost>
+bool Climb<Cost>::HasSeed(const Piece<Cost>& piece) const {
+  return field_.Reaches(levels_[depth_].placed.origin + piece.crossings.gates[0].position());
 }
 
-void Climb::FoldOverSeam(int index, const float* first_row, int columns, float* costs) {
-  const float* to_seam = SeamCostsAt(index);
-  const int seam = levels_[index].sector->seam;
-  AddedRow* rows = rows_.data();
-  int count = 0;
-  for (int seam_gate = 0; seam_gate < seam; ++seam_gate) {
-    rows[count] = {first_row + ptrdiff_t{seam_gate} * columns, to_seam[seam_gate], seam_gate};
-    count += static_cast<int>(to_seam[seam_gate] != kNoRoute);
+template <typename Cost>
+void Climb<Cost>::FindPieces(int first_piece) {
+  Level& leaf = levels_[depth_];
+  const auto& pieces = leaf.sector->pieces;
+  int index = first_piece;
+  while (index < std::ssize(pieces) && !HasSeed(*pieces[index])) ++index;
+  next_piece_ = std::min<int>(index + 1, pieces.size());
+  if (index == std::ssize(pieces)) return;
+  leaf.placed.piece = pieces[index].get();
+  Cost* gates = costs_[depth_].gates = arena_.Take<Cost>(leaf.placed.piece->size);
+  for (const Gate gate : leaf.placed.piece->crossings.gates)
+    *gates++ = field_.At(leaf.placed.origin + gate.position());
+  for (int above = depth_ - 1; above >= 0 && levels_[above + 1].placed.piece->size > 0; --above) {
+    Level& level = levels_[above];
+    const auto parent = level.sector->parents[level.half][index];
+    index = parent.piece;
+    level.placed.piece = level.sector->pieces[index].get();
+    level.kid = &level.placed.piece->kids[parent.kid];
+    PrefetchBytes(level.placed.piece, sizeof(Piece<Cost>) / 2);
+    PrefetchBytes(level.placed.piece->kids.data(), 2 * sizeof(Kid<Cost>));
   }
-  ActiveKernels().fold(rows, count, columns, costs);
 }
 
-const float* Climb::ClosedSeamCostsAt(int index) {
-  const Sector& sector = *levels_[index].sector;
-  float* costs = &costs_[levels_[index].first_cost + sector.gates() + kMaxLanes];
-  if ((closed_ >> index & 1) == 0) {
-    closed_ |= 1U << index;
-    FillRoughly(sector.seam, costs);
-    FoldOverSeam(index, sector.SeamCosts(0), sector.seam, costs);
-  }
-  return costs;
+template <typename Cost>
+const Cost* Climb<Cost>::GatesAt(int index) {
+  while (risen_ > index) Rise(risen_ - 1);
+  return costs_[index].gates;
 }
 
-int Climb::FindExit(int index, Gate gate) {
-  const Sector& sector = *levels_[index].sector;
-  const float* to_seam = SeamCostsAt(index);
-  float least = kNoRoute;
-  if (sector.HalfOf(gate) == levels_[index].half) {
-    least = CostsAt(index + 1)[levels_[index + 1].sector->ColumnOf(sector.InHalf(gate))];
-  }
-  const float* onward = sector.GateCosts(0, heading_) + sector.ColumnOf(gate);
-  int exit = -1;
-  for (int seam_gate = 0; seam_gate < sector.seam; ++seam_gate) {
-    const float cost = to_seam[seam_gate] + onward[ptrdiff_t{seam_gate} * sector.gates()];
-    exit = cost < least ? seam_gate : exit;
-    least = std::min(least, cost);
-  }
-  return exit;
+template <typename Cost>
+const Cost* Climb<Cost>::ArrivalsAt(int index) {
+  Cost*& arrivals = costs_[index].arrivals;
+  if (arrivals != nullptr) return arrivals;
+  const Cost* below = GatesAt(index + 1);
+  const int posts = levels_[index].placed.piece->seam.posts();
+  arrivals = arena_.Take<Cost>(posts);
+  kernels_->scatter(levels_[index].kid->runs, below, posts, arrivals);
+  return arrivals;
 }
+
+template <typename Cost>
+const Closing<Cost>& Climb<Cost>::Close(int index, Aim<Cost>* aim) {
+  Closing<Cost>& closing = costs_[index].closing;
+  if (closing.costs != nullptr) return closing;
+  const Cost* below = GatesAt(index + 1);
+  const Level& level = levels_[index];
+  const int posts = level.placed.piece->seam.posts();
+  closing = {arena_.Take<Cost>(posts), level.half, arena_.Take<Cost>(posts)};
+  if (posts == 0) return closing;
+  kernels_->scatter(level.kid->runs, below, posts, closing.costs);
+  if (aim != nullptr) aim->best = kernels_->least_sum(closing.costs, aim->rest, posts, aim->best);
+  const Arena::Scope scope(arena_);
+  costs_[index].any_fell = kernels_->close(level.placed.piece->arcs[heading_].view,
+                                           {closing.costs, closing.half, closing.lowered_by,
+                                            arena_.Take<Cost>(ClosingWork(BlocksOf(posts))), aim});
+  return closing;
+}
+
+template <typename Cost>
+void Climb<Cost>::Rise(int index) {
+  const Level& level = levels_[index];
+  const Piece<Cost>& piece = *level.placed.piece;
+  const Cost* seam = Close(index).costs;
+  const Cost* own = costs_[index + 1].gates;
+  Cost* gates = costs_[index].gates = arena_.Take<Cost>(piece.size);
+  risen_ = index;
+  if (index > 0 && levels_[index - 1].placed.piece != nullptr) Prefetch(levels_[index - 1]);
+  const Arena::Scope scope(arena_);
+  Cost* at_kid = arena_.Take<Cost>(piece.seam.posts());
+  Cost* by_kid = arena_.Take<Cost>(piece.size);
+  for (const Kid<Cost>& kid : piece.kids) {
+    if (kid.outer_gates == 0) continue;
+    Cost* out = by_kid + kid.offset;
+    const bool is_own = &kid == level.kid;
+    // The seeds' own kid has its costs already, but for the ways that leave it and come back.
+    RowRange rows = {0, !is_own || costs_[index].any_fell ? kid.seam_gates - 1 : -1};
+    if (rows.high >= 0) kernels_->gather(kid.runs, seam, at_kid);
+    if (rows.high >= 0 && is_own) rows = kernels_->find_lowered(at_kid, own, kid.seam_gates);
+    if (rows.high < 0) {
+      CopyCosts(own + kid.first_outer, kid.outer_gates, out);
+      continue;
+    }
+    kernels_->product(kid.tables[heading_], at_kid, rows, /*work=*/gates, out);
+    if (is_own) kernels_->lesser(out, 0, own + kid.first_outer, kid.outer_gates, out);
+  }
+  piece.Rotate(by_kid, gates);
+}
+
+// What the level reads first. A climb is bound by misses of the cache.
+template <typename Cost>
+void Climb<Cost>::Prefetch(const Level& level) const {
+  constexpr size_t kMostBytes = 256;
+  const ArcsView<Cost>& arcs = level.placed.piece->arcs[heading_].view;
+  __builtin_prefetch(level.kid->runs.runs);
+  PrefetchBytes(arcs.starts, sizeof(uint32_t) * kTileGroups * arcs.blocks);
+  PrefetchBytes(arcs.tiles, std::min(sizeof(ArcTile) * arcs.tile_count, kMostBytes));
+  PrefetchBytes(arcs.vectors, std::min(sizeof(Cost) * kLanes * arcs.tile_count, kMostBytes));
+  for (const Kid<Cost>& kid : level.placed.piece->kids) {
+    const TableView<Cost>& table = kid.tables[heading_];
+    if (&kid == level.kid || table.block_count == 0) continue;
+    __builtin_prefetch(table.blocks);
+    PrefetchBytes(table.bases,
+                  std::min(sizeof(Cost) * table.rows * table.block_count, 2 * kMostBytes));
+  }
+}
+
+template <typename Cost>
+Cost Climb<Cost>::LeastExit(int index) {
+  index = std::max(index, risen_);
+  const Cost* gates = costs_[index].gates;
+  return std::reduce(gates, gates + levels_[index].placed.piece->size, kUnreached<Cost>,
+                     [](Cost a, Cost b) { return std::min(a, b); });
+}
+
+template <typename Cost>
+void Climb<Cost>::UnpackArrival(int index, int post, Unpacker<Cost>& unpacker) {
+  PlacedGate end = levels_[index].placed.GateAt(post, levels_[index].half);
+  while (++index < depth_) {
+    const Level& level = levels_[index];
+    const Costs& costs = costs_[index];
+    const Cost cost = costs.gates[end.gate];
+    const auto [kid, column] = level.placed.piece->Locate(end.gate);
+    end.gate = kid->first_outer + column;
+    if (kid == level.kid && costs_[index + 1].gates[end.gate] == cost) continue;
+    const Arena::Scope scope(arena_);
+    const int posts = level.placed.piece->seam.posts();
+    Cost* by_row = arena_.Take<Cost>(posts);
+    Cost* rest = arena_.Take<Cost>(posts);
+    ReadColumn(kid->tables[heading_], column, by_row);
+    kernels_->scatter(kid->runs, by_row, posts, rest);
+    post = unpacker.FindPost(level.placed, costs.closing.costs, rest, cost, first_seed_, end.at);
+    unpacker.Unpack(level.placed.KidAt(*kid), level.placed.GateAt(post, kid->half), end,
+                    rest[post]);
+    end = level.placed.GateAt(unpacker.UnpackArcs(level.placed, costs.closing, post), level.half);
+  }
+  unpacker.Trace(field_, end.at, first_seed_);
+}
+
+template class Climb<int32_t>;
+template class Climb<int64_t>;
 
 }  // namespace gridwend::core

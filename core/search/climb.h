@@ -2,72 +2,81 @@
 
 #include <array>
 #include <span>
-#include <vector>
 
-#include "core/hierarchy/agent_layer.h"
+#include "core/base/arena.h"
+#include "core/grid/block_tree.h"
+#include "core/hierarchy/sector_tree.h"
+#include "core/search/leaf_field.h"
+#include "core/search/unpacker.h"
 
 namespace gridwend::core {
 
-// The costs between some positions of one cluster and the gates of each sector that holds it.
-// Levels count from the root. A level is worked out when it is first asked for, by one min-plus
-// product on the level below.
+// The costs between some seeds in one leaf and the gates of each piece that holds them. Levels
+// count from the root, and each is worked out from the one below when it is first asked for.
+template <typename Cost>
 class Climb {
  public:
   struct Level {
-    const Sector* sector;
-    Box range;
-    Cut cut;
-    // The one that holds the cluster.
+    // Its piece is null above the last one with gates.
+    PlacedPiece<Cost> placed;
+    const Sector<Cost>* sector;
+    // The half and the kid that hold the seeds.
     int half;
-    // Where the costs for the sector's gates start. Those for its seam follow.
-    int first_cost;
+    const Kid<Cost>* kid;
   };
 
-  // `positions` are open, have `cluster` as their home, and must outlive the climb.
-  void Begin(const AgentLayer& layer, Coord cluster, std::span<const Coord> positions,
-             Heading heading);
+  // `seeds` are open positions of `leaf`. They may lie in several of its pieces: it climbs from the
+  // first such from `first_piece` on. It borrows `tree`, whose root is `root`.
+  void Begin(const SectorTree& tree, const Sector<Cost>& root, Coord leaf,
+             std::span<const Coord> seeds, Heading heading, int first_piece = 0);
 
-  // The level of the cluster itself.
+  // The next `first_piece`, or 0 if no other piece has a seed.
+  int next_piece() const { return next_piece_; }
+
+  // The level of the leaf.
   int depth() const { return depth_; }
   const Level& level(int index) const { return levels_[index]; }
-  std::span<const Coord> positions() const { return positions_; }
-  const Cluster& cluster() const { return static_cast<const Cluster&>(*levels_[depth_].sector); }
-  Coord origin() const { return origin_; }
+  const LeafField<Cost>& field() const { return field_; }
 
-  // For each gate of the level's sector, the least cost inside it over all the positions.
-  const float* CostsAt(int index) {
-    while (reached_ > index) Rise();
-    return &costs_[levels_[index].first_cost];
-  }
-  // For each seam gate of the level's sector, the same inside the half that holds the cluster.
-  const float* SeamCostsAt(int index) {
-    const Level& here = levels_[index];
-    return CostsAt(index + 1) +
-           levels_[index + 1].sector->side_starts[here.cut.SeamSide(here.half)];
-  }
+  // For each post of a level's piece, the cost inside the kid that holds the seeds.
+  const Cost* ArrivalsAt(int index);
 
-  // The same inside the whole sector. Only for a climb away from its positions.
-  const float* ClosedSeamCostsAt(int index);
+  // The same inside the whole piece. With an `aim`, the costs of ways that cannot better its best
+  // may be left too high, from this level up; it lowers that best.
+  const Closing<Cost>& Close(int index, Aim<Cost>* aim = nullptr);
 
-  // The seam gate by which the cheapest route to a gate of the level leaves the half, or -1 if it
-  // does not.
-  int FindExit(int index, Gate gate);
+  // No way out of a level's piece costs less.
+  Cost LeastExit(int index);
+
+  // The way back to a seed from a post, at its cost in ArrivalsAt.
+  void UnpackArrival(int index, int post, Unpacker<Cost>& unpacker);
 
  private:
-  void Rise();
-  // Lowers `costs` by way of each seam gate of a level. `first_row` is the first gate's.
-  void FoldOverSeam(int index, const float* first_row, int columns, float* costs);
+  // Each is null until it has been worked out.
+  struct Costs {
+    Cost* arrivals;
+    Closing<Cost> closing;
+    bool any_fell;
+    Cost* gates;
+  };
 
-  std::array<Level, kMaxTreeLevels> levels_{};
-  int depth_ = 0;
-  int reached_ = 0;
-  // A bit for each level whose closed seam costs are known.
-  uint32_t closed_ = 0;
+  bool HasSeed(const Piece<Cost>& piece) const;
+  void FindPieces(int first_piece);
+  const Cost* GatesAt(int index);
+  void Rise(int index);
+  void Prefetch(const Level& level) const;
+
+  const Kernels<Cost>* kernels_ = nullptr;
   Heading heading_ = Heading::kAway;
-  Coord origin_;
-  std::span<const Coord> positions_;
-  std::vector<float> costs_;
-  std::vector<AddedRow> rows_;
+  Coord first_seed_;
+  int depth_ = 0;
+  // The highest level that has its gates' costs.
+  int risen_ = 0;
+  int next_piece_ = 0;
+  std::array<Level, kMaxTreeLevels + 1> levels_;
+  std::array<Costs, kMaxTreeLevels + 1> costs_;
+  Arena arena_;
+  LeafField<Cost> field_;
 };
 
 }  // namespace gridwend::core

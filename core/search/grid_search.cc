@@ -33,6 +33,9 @@ void GridSearch::Begin(const PositionView& view, const Box& window, Heading head
   view_ = &view;
   window_ = window;
   own_share_ = heading == Heading::kAway ? mobility.left_share : 1 - mobility.left_share;
+  diagonal_detour_ = !mobility.lattice.has_free_swerves()      ? 0
+                     : mobility.lattice.diagonal_length() == 1 ? 1
+                                                               : -1;
   const double weight = view.uniform() ? mobility.cheapest : 1;
   step_costs_ = {weight, weight * mobility.lattice.diagonal_length()};
   for (int direction = 0; direction < kDirections; ++direction) {

@@ -9,7 +9,6 @@
 #include "core/base/interrupt.h"
 #include "core/base/min_heap.h"
 #include "core/grid/position_view.h"
-#include "core/hierarchy/sector.h"
 
 namespace gridwend::core {
 
@@ -25,12 +24,14 @@ class GridSearch {
   struct Cell {
     double cost;
     uint32_t search;
-    // The direction in which the search came here.
-    uint8_t came_by;
+    // Of two ways at one cost, the one that goes less far has less of this. It wraps round.
+    uint16_t detour;
     // The directions in which the cell before this one could step.
     uint8_t moves_before;
-    bool settled;
-    bool is_target;
+    // The direction in which the search came here.
+    uint8_t came_by : 4;
+    bool settled : 1;
+    bool is_target : 1;
   };
 
   // Costs are those of paths away from the sources, or toward them.
@@ -39,7 +40,10 @@ class GridSearch {
   void AddSource(Coord position, double estimate);
   // Says whether it was not one already.
   bool MarkTarget(Coord position) {
-    return !std::exchange(Touch(IndexOf(position)).is_target, true);
+    Cell& cell = Touch(IndexOf(position));
+    const bool was_one = cell.is_target;
+    cell.is_target = true;
+    return !was_one;
   }
 
   // Settles positions in order of cost plus `estimate(position)`, which must be consistent, until
@@ -62,8 +66,6 @@ class GridSearch {
 
  private:
   static constexpr uint32_t kSettledBetweenPolls = 1 << 14;
-  // Equal costs differ by this much when they are summed in another order.
-  static constexpr double kSumError = 1e-12;
 
   // By the direction of a step and the moves of the position that it left: the directions from
   // its end that lead nowhere that the position left cannot reach as cheaply, at one weight.
@@ -80,7 +82,7 @@ class GridSearch {
 
   Cell& Touch(ptrdiff_t index) {
     Cell& cell = cells_[index];
-    if (cell.search != search_) cell = {kInfinity, search_, kFromSource, 0, false, false};
+    if (cell.search != search_) cell = {kInfinity, search_, 0, 0, kFromSource, false, false};
     return cell;
   }
 
@@ -124,7 +126,11 @@ class GridSearch {
       if (!kUniform) step *= own_weight + view_->WeightAt(next) * (1 - own_share_);
       const double cost = cell.cost + step;
       Cell& reached = Touch(index + offsets_[direction]);
-      if (cost * (1 + kSumError) >= reached.cost || reached.settled) continue;
+      const uint16_t detour = cell.detour + (direction & 1) * diagonal_detour_;
+      const bool is_shorter = static_cast<int16_t>(detour - reached.detour) < 0;
+      if (cost * (is_shorter ? 1 - kSumError : 1 + kSumError) >= reached.cost || reached.settled)
+        continue;
+      reached.detour = detour;
       reached.cost = cost;
       reached.came_by = direction;
       reached.moves_before = moves;
@@ -140,6 +146,8 @@ class GridSearch {
   const PositionView* view_ = nullptr;
   Box window_;
   double own_share_ = 0;
+  // 1 if a diagonal step goes farther than its length, -1 if less far, and 0 if no swerve is free.
+  int diagonal_detour_ = 0;
   std::array<double, 2> step_costs_{};
   std::array<ptrdiff_t, kDirections> offsets_{};
   uint32_t search_ = 0;

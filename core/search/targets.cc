@@ -5,16 +5,23 @@
 
 namespace gridwend::core {
 
+namespace {
+
+auto SortingKey(const BlockLayout& layout, Coord point) {
+  return std::tuple(layout.IndexOf(layout.HomeOf(point)), point.y, point.x);
+}
+
+}  // namespace
+
 Targets::Targets(const BlockLayout& layout, const Mobility& mobility, Coord start,
                  std::span<Coord> points)
-    : points_(points) {
-  const auto key = [&](Coord p) { return std::tuple(layout.IndexOf(layout.HomeOf(p)), p.y, p.x); };
-  std::sort(points.begin(), points.end(), [&](Coord a, Coord b) { return key(a) < key(b); });
+    : points_(points), layout_(layout) {
+  std::ranges::sort(points, {}, [&](Coord point) { return SortingKey(layout, point); });
   double least = kInfinity;
   for (const Coord& point : points) {
-    const Coord cluster = layout.HomeOf(point);
-    if (groups_.empty() || groups_.back().cluster != cluster) {
-      groups_.push_back({cluster, Box::Of(point), {&point, 0}, kInfinity});
+    const Coord block = layout.HomeOf(point);
+    if (groups_.empty() || groups_.back().block != block) {
+      groups_.push_back({block, Box::Of(point), {&point, 0}, kInfinity});
     }
     Group& group = groups_.back();
     const double bound = mobility.LowerBound(point - start);
@@ -27,6 +34,11 @@ Targets::Targets(const BlockLayout& layout, const Mobility& mobility, Coord star
   std::sort(groups_.begin(), groups_.end(), [](const Group& a, const Group& b) {
     return std::pair(a.least_cost, a.points.data()) < std::pair(b.least_cost, b.points.data());
   });
+}
+
+size_t Targets::IndexOf(Coord point) const {
+  const auto key = [&](Coord other) { return SortingKey(layout_, other); };
+  return std::ranges::lower_bound(points_, key(point), {}, key) - points_.begin();
 }
 
 absl::InlinedVector<Box, 16> Targets::Cover() const {

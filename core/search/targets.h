@@ -12,9 +12,9 @@ namespace gridwend::core {
 // The open positions at which a route from one start may end. There is at least one.
 class Targets {
  public:
-  // Those that have the same home cluster.
+  // Those that have the same home block.
   struct Group {
-    Coord cluster;
+    Coord block;
     Box box;
     std::span<const Coord> points;
     // No route to any of them costs less.
@@ -26,6 +26,8 @@ class Targets {
           std::span<Coord> points);
 
   std::span<const Coord> points() const { return points_; }
+  // Where one of them is in points().
+  size_t IndexOf(Coord point) const;
   // By `least_cost`.
   std::span<const Group> groups() const { return groups_; }
   // The one that is nearest over open ground.
@@ -38,6 +40,7 @@ class Targets {
   std::span<const Coord> points_;
   absl::InlinedVector<Group, 16> groups_;
   Coord nearest_;
+  const BlockLayout& layout_;
 };
 
 // A lower bound on the cost to or from the nearest of some rectangles. It is consistent.

@@ -2,113 +2,113 @@
 
 #include <algorithm>
 
-#include "core/kernels/dispatch.h"
-#include "core/search/route_expander.h"
+#include "core/base/status_macros.h"
 
 namespace gridwend::core {
-namespace {
 
-// Ticks round a diagonal, so a lower bound in them is shaded by more than that.
-constexpr double kBoundShading = 1 - 1e-5;
-
-// No route that touches the level's cut costs less. Both ends lie on one side of it.
-double LeastCostVia(const AgentLayer& layer, const Climb::Level& level, Coord start,
-                    const Box& goals) {
-  const int line = level.cut.at * layer.layout.size();
-  Coord span = goals.GapTo(start);
-  if (level.cut.axis == 0) {
-    span.x = std::abs(start.x - line) + goals.GapTo(Coord{line, 0}).x;
-  } else {
-    span.y = std::abs(start.y - line) + goals.GapTo(Coord{0, line}).y;
-  }
-  return layer.mobility.LowerBound(span);
-}
-
-}  // namespace
-
-double TreeSearch::Find(const AgentLayer& layer, const Coord& start, const Targets& targets) {
-  layer_ = &layer;
-  start_.Begin(layer, layer.layout.HomeOf(start), {&start, 1}, Heading::kAway);
-  meeting_ = {};
-  goal_ = goals_.data();
-  for (const Targets::Group& group : targets.groups()) {
-    if (group.least_cost * layer.ticks.straight * kBoundShading >= meeting_.cost) break;
-    Climb& spare = goals_[goal_ == goals_.data() ? 1 : 0];
-    spare.Begin(layer, group.cluster, group.points, Heading::kToward);
-    const Meeting meeting = Meet(layer, start_, spare, group.box, meeting_);
-    if (meeting.cost < meeting_.cost) goal_ = &spare;
-    meeting_ = meeting;
-  }
-  return static_cast<double>(meeting_.cost) / layer.ticks.straight;
-}
-
-Meeting Meet(const AgentLayer& layer, Climb& start, Climb& goal, const Box& goal_box,
-             Meeting best) {
-  const Kernels& kernels = ActiveKernels();
-  int lowest = 0;
-  while (lowest + 1 < start.depth() && start.level(lowest).half == goal.level(lowest).half)
-    ++lowest;
-  for (int index = std::min(lowest, start.depth() - 1); index >= 0; --index) {
-    const Climb::Level& level = start.level(index);
-    if (level.sector->seam == 0) continue;
-    if (level.half == goal.level(index).half &&
-        LeastCostVia(layer, level, start.positions()[0], goal_box) * layer.ticks.straight *
-                kBoundShading >=
-            best.cost) {
-      continue;
+template <typename Cost>
+Meeting<Cost> Meet(const Ticks& ticks, Coord start, Climb<Cost>& from, const Targets::Group& goals,
+                   Climb<Cost>& to, Meeting<Cost> best, bool is_last, Arena& arena) {
+  const Kernels<Cost>& kernels = ActiveKernels<Cost>();
+  int common = 0;
+  while (common < from.depth() && from.level(common).half == to.level(common).half) ++common;
+  if (common == from.depth()) {
+    for (const Coord goal : goals.points) {
+      if (from.field().Reaches(goal) && from.field().At(goal) < best.cost)
+        best = {from.field().At(goal), best.kInLeaf, goal};
     }
-    const float cost = kernels.least_sum(start.ClosedSeamCostsAt(index), goal.SeamCostsAt(index),
-                                         level.sector->seam);
+  }
+  for (int index = std::min(common, from.depth() - 1); index >= 0; --index) {
+    const PlacedPiece<Cost> placed = from.level(index).placed;
+    if (placed.piece == nullptr) break;
+    if (placed.piece != to.level(index).placed.piece || placed.piece->seam.posts() == 0) continue;
+    if (from.level(index).half == to.level(index).half) {
+      if (BoundBySeam(ticks, placed, start, goals.box) >= best.cost) continue;
+      if (from.LeastExit(index + 1) + to.LeastExit(index + 1) >= best.cost) break;
+    }
+    Aim<Cost> aim = {to.ArrivalsAt(index), nullptr, best.cost, 0};
+    if (is_last && goals.points.size() == 1) {
+      const Arena::Scope scope(arena);
+      aim.bounds = BoundPosts(kernels, ticks, placed, goals.points[0], arena);
+      from.Close(index, &aim);
+    }
+    const Cost cost =
+        kernels.least_sum(from.Close(index).costs, aim.rest, placed.piece->seam.posts(), best.cost);
     if (cost < best.cost) best = {cost, index};
   }
   return best;
 }
 
-std::pair<int, int> TreeSearch::FindSeamGates() {
-  const Sector& sector = *start_.level(meeting_.level).sector;
-  const float* to_seam = start_.SeamCostsAt(meeting_.level);
-  const float* to_goal = goal_->SeamCostsAt(meeting_.level);
-  const auto cheapest = [&](int best, const auto& cost_of) {
-    float least = cost_of(best);
-    for (int seam_gate = 0; seam_gate < sector.seam; ++seam_gate) {
-      const float cost = cost_of(seam_gate);
-      best = cost < least ? seam_gate : best;
-      least = std::min(least, cost);
-    }
-    return best;
-  };
-  const int both =
-      cheapest(0, [&](int seam_gate) { return to_seam[seam_gate] + to_goal[seam_gate]; });
-  if (to_seam[both] + to_goal[both] <= meeting_.cost) return {both, both};
-  const float* reached = start_.ClosedSeamCostsAt(meeting_.level);
-  const int last =
-      cheapest(0, [&](int seam_gate) { return reached[seam_gate] + to_goal[seam_gate]; });
-  return {cheapest(last,
-                   [&](int seam_gate) {
-                     return to_seam[seam_gate] + sector.SeamCosts(seam_gate)[last];
-                   }),
-          last};
-}
-
-Coord TreeSearch::end() {
-  if (goal_->positions().size() == 1) return goal_->positions()[0];
-  const Climb::Level* level = &goal_->level(meeting_.level);
-  Gate gate = {level->cut.SeamSide(level->half), FindSeamGates().second};
-  for (int index = meeting_.level + 1; index < goal_->depth(); ++index) {
-    level = &goal_->level(index);
-    const int exit = goal_->FindExit(index, gate);
-    gate = exit < 0 ? level->sector->InHalf(gate) : Gate{level->cut.SeamSide(level->half), exit};
+template <typename Cost>
+absl::StatusOr<Route> TreeSearch<Cost>::Find(const SectorTree& tree, const Sector<Cost>& root,
+                                             const PositionView& view, Coord start,
+                                             const Targets& targets, bool wants_corners,
+                                             const Interrupt& interrupt) {
+  constexpr int kClimbsBetweenPolls = 32;
+  const Ticks& ticks = tree.ticks();
+  from_.Begin(tree, root, tree.layout().HomeOf(start), {&start, 1}, Heading::kAway);
+  Meeting<Cost> best;
+  int spare = 0;
+  int climbs = 0;
+  Coord goal;
+  for (const Targets::Group& group : targets.groups()) {
+    if (group.least_cost >= ticks.CostOf(best.cost)) break;
+    int piece = 0;
+    do {
+      Climb<Cost>& to = to_[spare];
+      to.Begin(tree, root, group.block, group.points, Heading::kToward, piece);
+      piece = to.next_piece();
+      const Meeting<Cost> meeting =
+          Meet(ticks, start, from_, group, to, best, targets.points().size() == 1, arena_);
+      if (meeting.cost < best.cost) {
+        best = meeting;
+        goal = group.points[0];
+        spare = 1 - spare;
+      }
+      if (++climbs % kClimbsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
+    } while (piece != 0);
   }
-  return goal_->cluster().CheapestFrom(goal_->cluster().ColumnOf(gate), goal_->origin(),
-                                       goal_->positions());
+  if (best.cost == kUnreached<Cost>) return Route{};
+  Route route = {ticks.CostOf(best.cost), goal};
+  // Only the way itself says which of several targets it ends at.
+  if (!wants_corners && targets.points().size() == 1) return route;
+  route.corners = Unpack(view, ticks, start, goal, to_[1 - spare], best);
+  route.end = route.corners.back();
+  return route;
 }
 
-void TreeSearch::Expand(const PositionView& view, std::vector<Coord>& corners) {
-  const Coord goal = end();
-  const auto [first, last] = FindSeamGates();
-  corners.push_back(start_.positions()[0]);
-  RouteExpander(view, layer_->layout.size(), corners)
-      .Expand(start_, *goal_, meeting_.level, first, last, goal);
+template <typename Cost>
+std::vector<Coord> TreeSearch<Cost>::Unpack(const PositionView& view, const Ticks& ticks,
+                                            Coord start, Coord goal, Climb<Cost>& to,
+                                            const Meeting<Cost>& meeting) {
+  constexpr size_t kUsualCorners = 120;
+  std::vector<Coord> corners;
+  corners.reserve(kUsualCorners);
+  Unpacker<Cost> to_start(view, ticks, Heading::kAway, arena_, field_, corners);
+  if (meeting.level == meeting.kInLeaf) {
+    corners.push_back(meeting.end);
+    to_start.Trace(from_.field(), meeting.end, start);
+    std::ranges::reverse(corners);
+    return corners;
+  }
+  const PlacedPiece<Cost> placed = from_.level(meeting.level).placed;
+  const Closing<Cost>& closing = from_.Close(meeting.level);
+  const int post = to_start.FindPost(placed, closing.costs, to.ArrivalsAt(meeting.level),
+                                     meeting.cost, start, goal);
+  corners.push_back(placed.PositionOf(post));
+  from_.UnpackArrival(meeting.level, to_start.UnpackArcs(placed, closing, post), to_start);
+  std::ranges::reverse(corners);
+  Unpacker<Cost> to_goal(view, ticks, Heading::kToward, arena_, field_, corners);
+  to.UnpackArrival(meeting.level, post, to_goal);
+  return corners;
 }
+
+#define GRIDWEND_INSTANTIATE(Cost)                                                      \
+  template class TreeSearch<Cost>;                                                      \
+  template Meeting<Cost> Meet(const Ticks&, Coord, Climb<Cost>&, const Targets::Group&, \
+                              Climb<Cost>&, Meeting<Cost>, bool, Arena&)
+GRIDWEND_INSTANTIATE(int32_t);
+GRIDWEND_INSTANTIATE(int64_t);
+#undef GRIDWEND_INSTANTIATE
 
 }  // namespace gridwend::core

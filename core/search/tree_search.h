@@ -1,45 +1,53 @@
 #pragma once
 
-#include <vector>
+#include <array>
+#include <span>
 
+#include "absl/status/statusor.h"
+#include "core/base/interrupt.h"
 #include "core/search/climb.h"
+#include "core/search/route.h"
 #include "core/search/targets.h"
 
 namespace gridwend::core {
 
 // Where the cheapest route between two climbs touches its highest seam.
+template <typename Cost>
 struct Meeting {
-  // In Ticks.
-  float cost = kNoRoute;
-  int level = 0;
+  static constexpr int kInLeaf = -1;
+
+  Cost cost = kUnreached<Cost>;
+  int level = kInLeaf;
+  // The goal, of a route that stays in its leaf.
+  Coord end;
 };
 
-// The cheapest meeting that costs less than `best`, or else `best`. `goal_box` covers the goals.
-Meeting Meet(const AgentLayer& layer, Climb& start, Climb& goal, const Box& goal_box, Meeting best);
+// The cheapest meeting, if it costs less than `best`, or else `best`. A route that leaves its leaf
+// touches the seam of the smallest sector that holds it: the lowest common one, or one above that.
+// If `is_last`, the start's climb does only what this goal needs, and serves no other afterwards.
+template <typename Cost>
+Meeting<Cost> Meet(const Ticks& ticks, Coord start, Climb<Cost>& from, const Targets::Group& goals,
+                   Climb<Cost>& to, Meeting<Cost> best, bool is_last, Arena& arena);
 
-// The cheapest abstract route, from the sector tree. A route that leaves its cluster touches the
-// seam of the smallest sector that holds it, so the best is the least sum of two climbs over the
-// seam of their lowest common sector or of one above it. It keeps its memory between searches.
+// Cheapest routes from the sector tree. It keeps its memory between searches.
+template <typename Cost>
 class TreeSearch {
  public:
-  // The cost of the cheapest route through any gate; infinite if there is none. The
-  // arguments must outlive the calls that follow.
-  double Find(const AgentLayer& layer, const Coord& start, const Targets& targets);
-
-  // Of the route that Find found.
-  Coord end();
-  // Appends its corners, from the start. Where a shortcut is cheaper than a part, it takes that.
-  void Expand(const PositionView& view, std::vector<Coord>& corners);
+  // `view` has no overlay. It finds none whose ticks pass the range of a Cost. Without corners, the
+  // cost is that of Ticks::CostOf; with them, they may repeat or not be turns.
+  absl::StatusOr<Route> Find(const SectorTree& tree, const Sector<Cost>& root,
+                             const PositionView& view, Coord start, const Targets& targets,
+                             bool wants_corners, const Interrupt& interrupt);
 
  private:
-  // The first and the last seam gate of the meeting.
-  std::pair<int, int> FindSeamGates();
+  std::vector<Coord> Unpack(const PositionView& view, const Ticks& ticks, Coord start, Coord goal,
+                            Climb<Cost>& to, const Meeting<Cost>& meeting);
 
-  const AgentLayer* layer_ = nullptr;
-  Climb start_;
-  std::array<Climb, 2> goals_;
-  Climb* goal_ = nullptr;
-  Meeting meeting_;
+  Climb<Cost> from_;
+  // That of the best meeting so far, and a spare.
+  std::array<Climb<Cost>, 2> to_;
+  Arena arena_;
+  LeafField<Cost> field_;
 };
 
 }  // namespace gridwend::core

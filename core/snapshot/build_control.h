@@ -14,8 +14,8 @@ inline constexpr int kMaxClusterSize = 128;
 struct BuildControl {
   // The most threads to use; 0 means one a core. Small rebuilds stay on the caller's thread.
   int threads = 0;
-  // If the work would need more new memory than this, it fails with ResourceExhausted before it
-  // links any cluster. Negative means no limit.
+  // The work fails with ResourceExhausted as soon as the new parts of the map pass this.
+  // Negative means no limit.
   int64_t max_new_bytes = -1;
   // Called on the caller's thread only.
   Interrupt interrupt;

@@ -1,28 +1,23 @@
 #include "core/snapshot/snapshot.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
-#include "core/compact/annotated_graph.h"
+#include "core/compact/compact_graph.h"
+#include "core/grid/graph_counts.h"
+#include "core/hierarchy/agent_layer.h"
 #include "core/snapshot/snapshot_builder.h"
 
 namespace gridwend::core {
 namespace {
 
-void CountSectorBytes(const Sector& sector, ByteCounter& counter) {
-  if (sector.height == 0 || !counter.AddOnce(&sector, SectorBytes(sector))) return;
-  for (const auto& half : sector.halves) CountSectorBytes(*half, counter);
-}
-
 void CountLayerBytes(const AgentLayer& layer, ByteCounter& counter) {
-  if (!counter.AddOnce(&layer, int64_t{sizeof(layer)} + layer.clusters.bytes())) return;
+  if (!counter.AddOnce(&layer, sizeof(layer))) return;
   layer.positions.CountBytes(counter);
   layer.regions.CountBytes(counter);
-  for (size_t index = 0; index < layer.clusters.size(); ++index) {
-    counter.AddOnce(layer.clusters[index].get(), layer.clusters[index]->bytes());
-  }
-  if (layer.sectors) CountSectorBytes(*layer.sectors, counter);
+  layer.tree.CountBytes(counter);
 }
 
 absl::Status CheckRulesFor(const TerrainGrid& cells, const Rules& rules) {
@@ -47,7 +42,7 @@ absl::StatusOr<Snapshot> Snapshot::Build(TerrainGrid cells, Rules rules, BuildOp
   GRIDWEND_RETURN_IF_ERROR(CheckRulesFor(cells, rules));
   const Box bounds = cells.bounds();
   Snapshot empty(std::move(cells), std::make_shared<const Rules>(std::move(rules)), options);
-  return SnapshotBuilder(std::move(empty), {bounds}, control).Build();
+  return SnapshotBuilder(std::move(empty), {bounds}, /*is_edit=*/false, control).Build();
 }
 
 absl::StatusOr<std::vector<SymbolEdit>> Snapshot::ResolveEdits(
@@ -75,30 +70,39 @@ absl::StatusOr<Snapshot> Snapshot::WithEdits(std::span<const SymbolEdit> edits,
   std::vector<Box> changed;
   for (const SymbolEdit& change : cells_.EditsTo(edited.cells_)) changed.push_back(change.area);
   if (changed.empty()) return edited;
-  return SnapshotBuilder(std::move(edited), std::move(changed), control).Build();
+  return SnapshotBuilder(std::move(edited), std::move(changed), /*is_edit=*/true, control).Build();
 }
 
 absl::StatusOr<Snapshot> Snapshot::WithRules(Rules rules, const BuildControl& control) const {
   if (rules == *rules_) return *this;
   GRIDWEND_RETURN_IF_ERROR(CheckRulesFor(cells_, rules));
   Snapshot next(cells_, std::make_shared<const Rules>(std::move(rules)), options_);
-  for (size_t agent = 0; options_.quality == Quality::kHigh && agent < next.layers_.size();
-       ++agent) {
+  for (size_t agent = 0; agent < next.layers_.size(); ++agent) {
     const Mobility mobility(next.rules(), next.rules().agents[agent]);
     for (const auto& layer : layers_) {
       if (layer->mobility == mobility) next.layers_[agent] = layer;
     }
   }
-  return SnapshotBuilder(std::move(next), {cells_.bounds()}, control).Build();
+  return SnapshotBuilder(std::move(next), {cells_.bounds()}, /*is_edit=*/false, control).Build();
 }
 
-GraphCounts Snapshot::counts() const { return graph_->counts(); }
+GraphCounts Snapshot::counts() const {
+  if (compact_) return compact_->annotated().counts();
+  GraphCounts total;
+  for (const auto& layer : layers_) {
+    GraphCounts own = layer->tree.counts();
+    // Agents that move alike have one tree.
+    if (&*std::ranges::find(layers_, layer) != &layer) own.nodes = own.edges = 0;
+    total = total + own;
+  }
+  return total;
+}
 
 int64_t Snapshot::CountBytes() const {
   ByteCounter counter;
   counter.Add(cells_.bytes());
   for (const auto& layer : layers_) CountLayerBytes(*layer, counter);
-  graph_->CountBytes(counter);
+  if (compact_) compact_->CountBytes(counter);
   return counter.total();
 }
 

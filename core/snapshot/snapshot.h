@@ -14,7 +14,7 @@
 namespace gridwend::core {
 
 struct AgentLayer;
-class AnnotatedGraph;
+class CompactGraph;
 
 // One version of a map, built and ready for queries. It never changes, so threads may share it.
 // Copies are cheap, and derived versions share every part that the change left alone. The same
@@ -28,12 +28,12 @@ class Snapshot {
   // InvalidArgument for an area off the map, or a terrain that the rules lack.
   absl::StatusOr<std::vector<SymbolEdit>> ResolveEdits(std::span<const CellEdit> edits) const;
 
-  // Applies the edits in order, and rebuilds only the touched clusters and their ancestors.
+  // Applies the edits in order, and rebuilds only the touched leaves and their ancestors.
   // InvalidArgument for an area off the map, or a symbol that the rules lack.
   absl::StatusOr<Snapshot> WithEdits(std::span<const SymbolEdit> edits,
                                      const BuildControl& control = {}) const;
 
-  // Under high quality, agents that move as they did before keep their work.
+  // Agents that move as they did before keep their work.
   absl::StatusOr<Snapshot> WithRules(Rules rules, const BuildControl& control = {}) const;
 
   const TerrainGrid& cells() const { return cells_; }
@@ -47,7 +47,8 @@ class Snapshot {
   int64_t CountBytes() const;
 
   const AgentLayer& layer(int agent) const { return *layers_[agent]; }
-  const AnnotatedGraph& graph() const { return *graph_; }
+  // Null under high quality.
+  const CompactGraph* compact() const { return compact_.get(); }
 
  private:
   Snapshot(TerrainGrid cells, std::shared_ptr<const Rules> rules, BuildOptions options);
@@ -57,7 +58,7 @@ class Snapshot {
   std::shared_ptr<const Rules> rules_;
   BuildOptions options_;
   std::vector<std::shared_ptr<const AgentLayer>> layers_;
-  std::shared_ptr<const AnnotatedGraph> graph_;
+  std::shared_ptr<const CompactGraph> compact_;
 };
 
 }  // namespace gridwend::core

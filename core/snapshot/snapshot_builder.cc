@@ -1,168 +1,108 @@
 #include "core/snapshot/snapshot_builder.h"
 
 #include <algorithm>
+#include <deque>
 
-#include "absl/strings/str_cat.h"
-#include "core/base/interner.h"
 #include "core/base/status_macros.h"
-#include "core/compact/annotated_graph.h"
-#include "core/compact/weak_dominance.h"
+#include "core/compact/compact_graph.h"
+#include "core/hierarchy/agent_layer.h"
 
 namespace gridwend::core {
 namespace {
 
-// Less work than this many positions is done sooner than threads are started.
-constexpr int64_t kLeastPositionsForThreads = 1 << 15;
-
-// Where each stage ends, as a fraction of a typical build.
+// Less work than this many tiles is done sooner than threads are started.
+constexpr size_t kLeastTilesForThreads = 8;
+// The part of a typical build that the positions and regions take.
 constexpr double kAnnotated = 0.1;
-constexpr double kOutlined = 0.25;
-constexpr double kLinked = 0.95;
 
 }  // namespace
 
-SnapshotBuilder::SnapshotBuilder(Snapshot snapshot, std::vector<Box> changed,
+SnapshotBuilder::SnapshotBuilder(Snapshot snapshot, std::vector<Box> changed, bool is_edit,
                                  const BuildControl& control)
     : snapshot_(std::move(snapshot)),
       changed_(std::move(changed)),
       control_(control),
-      layout_(snapshot_.cells().bounds(), snapshot_.options().cluster_size) {}
+      budget_(control.max_new_bytes) {
+  StartLayers(is_edit);
+  if (PositionGrid::TilesAround(snapshot_.cells().bounds(), changed_).size() >=
+      kLeastTilesForThreads)
+    threads_ = control_.threads > 0 ? control_.threads : CountCores();
+}
+
+void SnapshotBuilder::StartLayers(bool is_edit) {
+  const Rules& rules = snapshot_.rules();
+  const BuildOptions& options = snapshot_.options();
+  const int pitch =
+      options.quality == Quality::kHigh ? ClusterSpacing(options) : SectorTree::kLargestPitch;
+  for (size_t agent = 0; agent < rules.agents.size(); ++agent) {
+    std::shared_ptr<const AgentLayer>& layer = snapshot_.layers_[agent];
+    if (layer && !is_edit) continue;
+    const Mobility mobility = layer ? layer->mobility : Mobility(rules, rules.agents[agent]);
+    const auto twin = std::ranges::find(drafts_, mobility, &AgentLayer::mobility);
+    if (twin != drafts_.end()) {
+      layer = *twin;
+    } else {
+      layer = drafts_.emplace_back(
+          layer ? MakeMapPart<AgentLayer>(*layer)
+                : MakeMapPart<AgentLayer>(mobility, snapshot_.cells().bounds(), pitch));
+    }
+  }
+}
 
 absl::StatusOr<Snapshot> SnapshotBuilder::Build() && {
   GRIDWEND_RETURN_IF_ERROR(Poll(control_.interrupt));
-  StartDrafts();
-  GRIDWEND_RETURN_IF_ERROR(Annotate());
-  GRIDWEND_RETURN_IF_ERROR(snapshot_.options().quality == Quality::kHigh ? OutlineHigh()
-                                                                         : OutlineCompact());
-  for (const auto& draft : drafts_) GRIDWEND_RETURN_IF_ERROR(Reserve(draft->outlined_bytes()));
-  GRIDWEND_RETURN_IF_ERROR(Link());
-  GRIDWEND_RETURN_IF_ERROR(MergeGraph());
+  for (size_t i = 0; i < drafts_.size(); ++i)
+    GRIDWEND_RETURN_IF_ERROR(Annotate(*drafts_[i], WorkersFor(0, kAnnotated, i, drafts_.size())));
+  if (snapshot_.options().quality == Quality::kCompact) {
+    GRIDWEND_RETURN_IF_ERROR(BuildCompactGraph(WorkersFor(kAnnotated, 1)));
+  } else {
+    DistinctSectors distinct;
+    for (size_t i = 0; i < drafts_.size(); ++i) {
+      AgentLayer& layer = *drafts_[i];
+      const PositionView view(snapshot_.cells(), layer.mobility, layer.positions);
+      GRIDWEND_RETURN_IF_ERROR(layer.tree.Rebuild(view, ChangedPositions(layer.mobility.size),
+                                                  WorkersFor(kAnnotated, 1, i, drafts_.size()),
+                                                  distinct, budget_));
+    }
+  }
   if (control_.progress) control_.progress(1);
   return std::move(snapshot_);
 }
 
-void SnapshotBuilder::StartDrafts() {
-  const Rules& rules = snapshot_.rules();
-  const bool is_edit = snapshot_.graph_ != nullptr;
-  const bool is_high = snapshot_.options().quality == Quality::kHigh;
+std::vector<Box> SnapshotBuilder::ChangedPositions(int agent_size) const {
+  const Lattice lattice(snapshot_.rules());
+  std::vector<Box> positions = changed_;
+  for (Box& area : positions) area = lattice.PositionsOver(area, agent_size);
+  return positions;
+}
+
+absl::Status SnapshotBuilder::Annotate(AgentLayer& layer, const Workers& workers) {
+  const TerrainGrid& cells = snapshot_.cells();
+  const std::vector<Box> changed = ChangedPositions(layer.mobility.size);
+  const std::vector<int> tiles = PositionGrid::TilesAround(cells.bounds(), changed);
+  const size_t weight_bytes =
+      layer.mobility.uniform() ? 0 : sizeof(uint16_t) * PositionTile::kSide * PositionTile::kSide;
+  GRIDWEND_RETURN_IF_ERROR(
+      budget_.Reserve(static_cast<int64_t>(tiles.size() * (sizeof(PositionTile) + weight_bytes))));
+  GRIDWEND_RETURN_IF_ERROR(layer.positions.Rebuild(cells, layer.mobility, tiles, workers));
+  return layer.regions.Rebuild(PositionView(cells, layer.mobility, layer.positions), changed,
+                               {workers.threads, workers.interrupt});
+}
+
+absl::Status SnapshotBuilder::BuildCompactGraph(const Workers& workers) {
+  std::deque<PositionView> views;
+  std::vector<const PositionView*> by_agent;
   int largest = 1;
-  for (size_t agent = 0; agent < rules.agents.size(); ++agent) {
-    largest = std::max(largest, rules.agents[agent].size);
-    std::shared_ptr<const AgentLayer>& layer = snapshot_.layers_[agent];
-    if (layer && !is_edit) continue;
-    if (!layer) {
-      layer = std::make_shared<AgentLayer>(Mobility(rules, rules.agents[agent]),
-                                           snapshot_.cells().bounds(), layout_.size());
-    }
-    const auto twin = std::find_if(drafts_.begin(), drafts_.end(), [&](const auto& draft) {
-      return is_high && draft->layer()->mobility == layer->mobility;
-    });
-    layer =
-        twin != drafts_.end()
-            ? (*twin)->layer()
-            : drafts_
-                  .emplace_back(std::make_unique<LayerDraft>(*layer, snapshot_.cells(), changed_))
-                  ->layer();
+  for (const auto& layer : snapshot_.layers_) {
+    by_agent.push_back(&views.emplace_back(snapshot_.cells(), layer->mobility, layer->positions));
+    largest = std::max(largest, layer->mobility.size);
   }
-  std::vector<Box> positions;
-  positions.reserve(changed_.size());
-  for (const Box& area : changed_) positions.push_back(Lattice(rules).PositionsOver(area, largest));
-  changed_clusters_ = layout_.BlocksOver(is_high ? WithGateMargin(positions) : positions);
-  if (!is_high) changed_clusters_ = layout_.WithNeighbours(changed_clusters_);
-  if (std::ssize(changed_clusters_) * layout_.size() * layout_.size() >=
-          kLeastPositionsForThreads &&
-      changed_clusters_.size() > kSides) {
-    threads_ = control_.threads > 0 ? control_.threads : CountCores();
-  }
-}
-
-absl::Status SnapshotBuilder::Annotate() {
-  for (size_t i = 0; i < drafts_.size(); ++i) {
-    GRIDWEND_RETURN_IF_ERROR(Reserve(drafts_[i]->AnnotationBytes()));
-    GRIDWEND_RETURN_IF_ERROR(drafts_[i]->Annotate(WorkersFor(0, kAnnotated, i, drafts_.size())));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status SnapshotBuilder::OutlineHigh() {
-  for (size_t i = 0; i < drafts_.size(); ++i) {
-    LayerDraft& draft = *drafts_[i];
-    const std::vector<int> clusters = layout_.BlocksOver(WithGateMargin(draft.changed_positions()));
-    const auto gates = [&](size_t cluster) {
-      return PlaceGates(draft.view(), layout_, layout_.BlockAt(clusters[cluster]));
-    };
-    GRIDWEND_RETURN_IF_ERROR(draft.OutlineClusters(
-        clusters, gates, WorkersFor(kAnnotated, kOutlined, i, drafts_.size())));
-    GRIDWEND_RETURN_IF_ERROR(draft.OutlineSectors(clusters));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status SnapshotBuilder::OutlineCompact() {
-  std::vector<const PositionView*> views;
-  views.reserve(drafts_.size());
-  for (const auto& draft : drafts_) views.push_back(&draft->view());
-  std::vector<std::vector<SideOffsets>> placed(changed_clusters_.size());
-  unpruned_.resize(placed.size());
-  GRIDWEND_RETURN_IF_ERROR(WorkersFor(kAnnotated, kOutlined).ForEach(placed.size(), [&](size_t i) {
-    CompactGates compact = PlaceCompactGates(views, layout_, layout_.BlockAt(changed_clusters_[i]));
-    placed[i] = std::move(compact.by_agent);
-    unpruned_[i] = {.unpruned_nodes = compact.unpruned_nodes,
-                    .unpruned_edges = compact.unpruned_edges};
-  }));
-  for (size_t agent = 0; agent < drafts_.size(); ++agent) {
-    GRIDWEND_RETURN_IF_ERROR(drafts_[agent]->OutlineClusters(
-        changed_clusters_, [&](size_t i) { return placed[i][agent]; },
-        {threads_, control_.interrupt}));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status SnapshotBuilder::Link() {
-  const size_t parts = 2 * drafts_.size();
-  for (size_t i = 0; i < drafts_.size(); ++i) {
-    GRIDWEND_RETURN_IF_ERROR(
-        drafts_[i]->LinkClusters(WorkersFor(kOutlined, kLinked, 2 * i, parts)));
-    GRIDWEND_RETURN_IF_ERROR(
-        drafts_[i]->FillSectors(WorkersFor(kOutlined, kLinked, 2 * i + 1, parts)));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status SnapshotBuilder::MergeGraph() {
-  std::vector<std::shared_ptr<const AnnotatedCluster>> merged(changed_clusters_.size());
-  Interner<AnnotatedCluster> distinct;
-  GRIDWEND_RETURN_IF_ERROR(WorkersFor(kLinked, 1).ForEach(merged.size(), [&](size_t i) {
-    absl::InlinedVector<const Cluster*, kMaxAgents> by_agent;
-    for (const auto& layer : snapshot_.layers_) {
-      by_agent.push_back(layer->clusters[changed_clusters_[i]].get());
-    }
-    std::string key = unpruned_.empty() ? "" : MakeKey(unpruned_[i]);
-    AppendToKey(key, by_agent.data(), by_agent.size());
-    merged[i] = distinct.Get(std::move(key), [&] {
-      std::shared_ptr<AnnotatedCluster> cluster = AnnotatedCluster::Merge(by_agent);
-      if (!unpruned_.empty()) {
-        cluster->counts.unpruned_nodes = unpruned_[i].unpruned_nodes;
-        cluster->counts.unpruned_edges = unpruned_[i].unpruned_edges;
-      }
-      return cluster;
-    });
-  }));
-  const std::shared_ptr<AnnotatedGraph> graph = snapshot_.graph_
-                                                    ? MakeMapPart<AnnotatedGraph>(*snapshot_.graph_)
-                                                    : MakeMapPart<AnnotatedGraph>(layout_.count());
-  graph->Assign(changed_clusters_, merged);
-  snapshot_.graph_ = graph;
-  return absl::OkStatus();
-}
-
-absl::Status SnapshotBuilder::Reserve(int64_t bytes) {
-  bytes_needed_ += bytes;
-  if (control_.max_new_bytes < 0 || bytes_needed_ <= control_.max_new_bytes)
-    return absl::OkStatus();
-  return absl::ResourceExhaustedError(absl::StrCat("the map needs about ", bytes_needed_,
-                                                   " bytes or more, and the memory limit leaves ",
-                                                   control_.max_new_bytes));
+  const std::shared_ptr<CompactGraph> graph =
+      snapshot_.compact_ ? MakeMapPart<CompactGraph>(*snapshot_.compact_)
+                         : MakeMapPart<CompactGraph>(snapshot_.rules(), snapshot_.cells().bounds(),
+                                                     snapshot_.options().cluster_size);
+  snapshot_.compact_ = graph;
+  return graph->Rebuild(by_agent, ChangedPositions(largest), workers, budget_);
 }
 
 Workers SnapshotBuilder::WorkersFor(double from, double to, size_t part, size_t parts) const {

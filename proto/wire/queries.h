@@ -26,7 +26,8 @@ constexpr auto Spellings(const auto& /*way*/, PathShape /*type*/) {
   return std::array{std::pair(PathShape::kCorners, v1::PATH_SHAPE_CORNERS),
                     std::pair(PathShape::kCells, v1::PATH_SHAPE_CELLS),
                     std::pair(PathShape::kAnyAngle, v1::PATH_SHAPE_ANY_ANGLE),
-                    std::pair(PathShape::kNone, v1::PATH_SHAPE_NONE)};
+                    std::pair(PathShape::kNone, v1::PATH_SHAPE_NONE),
+                    std::pair(PathShape::kLine, v1::PATH_SHAPE_LINE)};
 }
 
 constexpr auto Spellings(const auto& /*way*/, RadiusFrom /*type*/) {

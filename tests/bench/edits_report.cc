@@ -11,22 +11,27 @@ namespace {
 
 constexpr std::chrono::milliseconds kEditInterval{10};
 
-// Turns random cells into walls, or walls into ground, for the first agent. Every edit is a change.
+// Walls random cells that the first agent can cross, and opens every other one again.
 class Editor {
  public:
   explicit Editor(const core::Snapshot& snapshot)
       : mobility_(snapshot.rules(), snapshot.rules().agents[0]) {
     for (const Terrain& terrain : snapshot.rules().terrains) {
-      (IsWall(terrain.symbols[0]) ? wall_ : ground_) = terrain.symbols[0];
+      if (IsWall(terrain.symbols[0])) wall_ = terrain.symbols[0];
     }
     if (wall_ == 0)
       throw std::runtime_error("the first agent crosses every terrain, so no edit can block it");
   }
 
   core::SymbolEdit NextEdit(const core::Snapshot& snapshot) {
-    const auto [x, y] = RandomCell(snapshot, random_);
-    const core::Box cell = {x, y};
-    return {cell, IsWall(snapshot.cells().Read(cell)[0]) ? ground_ : wall_};
+    constexpr int kMostTries = 100000;
+    if (++edits_ % 3 == 2) return undo_;
+    for (int tries = 0; tries < kMostTries; ++tries) {
+      const auto [x, y] = RandomCell(snapshot, random_);
+      undo_ = {{x, y}, snapshot.cells().Read({x, y})[0]};
+      if (!IsWall(undo_.symbol)) return {undo_.area, wall_};
+    }
+    throw std::runtime_error("there are too few open cells for so many edits");
   }
 
  private:
@@ -36,7 +41,8 @@ class Editor {
 
   core::Mobility mobility_;
   char wall_ = 0;
-  char ground_ = 0;
+  int edits_ = 0;
+  core::SymbolEdit undo_;
   std::mt19937 random_{1};
 };
 
@@ -89,9 +95,8 @@ double QueryP99(const core::Snapshot& first, const Workload& workload, double se
 }  // namespace
 
 void ReportEdits(const Settings& settings) {
-  std::vector<std::vector<std::string>> rows = {{"map", "build", "edit median", "edit p99",
-                                                 "build / median", "build / p99", "query p99",
-                                                 "with 100 edits/s"}};
+  std::vector<std::vector<std::string>> rows = {
+      {"map", "build", "edit median", "edit p99", "bytes a cell", "query p99", "with 100 edits/s"}};
   for (const Level& level : LoadLevels(settings)) {
     const core::Snapshot snapshot = level.Build(settings.options);
     std::vector<double> builds(settings.rounds);
@@ -101,8 +106,10 @@ void ReportEdits(const Settings& settings) {
     const Workload workload =
         MakeWorkload(level, snapshot, level.rules.agents[0].name, settings.queries);
     rows.push_back({level.name, Fixed(build, 0), Fixed(Median(edits), 0),
-                    Fixed(Percentile(edits, 99), 0), Fixed(build / Median(edits), 0),
-                    Fixed(build / Percentile(edits, 99), 0),
+                    Fixed(Percentile(edits, 99), 0),
+                    Fixed(static_cast<double>(snapshot.CountBytes()) /
+                              static_cast<double>(level.cells.bounds().area()),
+                          1),
                     Fixed(QueryP99(snapshot, workload, settings.seconds, false), 1),
                     Fixed(QueryP99(snapshot, workload, settings.seconds, true), 1)});
   }

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/grid/terrain_grid.h"
-#include "core/kernels/dispatch.h"
+#include "core/kernels/kernels.h"
 #include "gridwend/import.h"
 #include "tests/bench/generator.h"
 #include "tests/bench/settings.h"
@@ -38,15 +38,19 @@ void AddCommonOptions(CLI::App& command, Settings& settings) {
   command.add_flag_callback(
       "--compact", [&] { settings.options.quality = Quality::kCompact; },
       "Build at compact quality");
-  command.add_flag_callback(
-      "--portable", [] { core::UseKernels(core::kPortableKernels); }, "Use the portable kernels");
+  command
+      .add_option_function<std::string>(
+          "--instructions",
+          [&](const std::string& name) { core::UseInstructionSet(settings.instructions = name); },
+          "Use the kernels for this instruction set")
+      ->check(CLI::IsMember(core::SupportedInstructionSets()));
 }
 
 int Run(int argc, char** argv) {
   CLI::App app("Measures gridwend's engine, and prints Markdown tables.");
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
-  Settings settings;
+  Settings settings = {.instructions = core::SupportedInstructionSets()[0]};
   const auto add_report = [&](const char* name, const char* about,
                               void (*report)(const Settings&)) {
     CLI::App* command =
@@ -67,6 +71,7 @@ int Run(int argc, char** argv) {
       ->add_option("--peer", settings.peers,
                    "NAME=PROGRAM: a ready-built GPPC entry to run in turn")
       ->allow_extra_args(false);
+  paths->add_option("--aside", settings.aside, "A peer that is timed, but is not among the rivals");
   paths->add_option("--peer-timeout", settings.peer_timeout, "Seconds for one run of a peer");
   paths->add_option("--chart", settings.chart, "Draw the query times in this SVG file");
   for (CLI::App* command :

@@ -1,7 +1,6 @@
 #include <fstream>
 #include <list>
 
-#include "core/kernels/dispatch.h"
 #include "tests/bench/chart.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/peer.h"
@@ -79,7 +78,7 @@ PathFigures MeasurePaths(const Settings& settings, const Level& level, const std
   return figures;
 }
 
-void PrintOwnFigures(const std::vector<PathFigures>& all) {
+void PrintOwnFigures(const Settings& settings, const std::vector<PathFigures>& all) {
   std::vector<std::vector<std::string>> rows = {{"map", "build ms", "MB", "cost alone", "corners",
                                                  "cells", "cells p99", "exact A*", "exact / cells",
                                                  "path excess %", "cost alone excess %"}};
@@ -90,23 +89,23 @@ void PrintOwnFigures(const std::vector<PathFigures>& all) {
     rows.push_back(
         {f.name, Fixed(f.build_milliseconds, 1), Fixed(f.bytes / 1e6, 1), Fixed(f.cost_alone, 1),
          Fixed(f.corners, 1), Fixed(f.cells, 1), Fixed(f.cells_p99, 1), Fixed(f.exact, 0),
-         Fixed(gains.back(), 0), Fixed(f.mean_excess, 2) + " / " + Fixed(f.worst_excess, 1),
-         Fixed(f.mean_excess_of_cost_alone, 2) + " / " + Fixed(f.worst_excess_of_cost_alone, 1)});
+         Fixed(gains.back(), 0), Fixed(f.mean_excess, 4) + " / " + Fixed(f.worst_excess, 4),
+         Fixed(f.mean_excess_of_cost_alone, 4) + " / " + Fixed(f.worst_excess_of_cost_alone, 4)});
   }
   rows.push_back({"geometric mean", "", "", "", Fixed(GeometricMean(corners), 1), "", "", "",
                   Fixed(GeometricMean(gains), 0)});
-  PrintTable(std::string("Microseconds a query, on one core, with the ") +
-                 core::ActiveKernels().name + " kernels; excess as mean / worst:",
+  PrintTable("Microseconds a query, on one core, with the " + settings.instructions +
+                 " kernels; excess as mean / worst:",
              rows);
 }
 
-void PrintPeerFigures(const std::vector<std::string>& names, const std::vector<PathFigures>& all) {
+void PrintPeerFigures(const Settings& settings, const std::vector<std::string>& names,
+                      const std::vector<PathFigures>& all) {
   std::vector<std::vector<std::string>> queries = {{"map"}};
   std::vector<std::vector<std::string>> indices = {{"map", "gridwend"}};
   for (auto* table : {&queries, &indices})
     (*table)[0].insert((*table)[0].end(), names.begin(), names.end());
-  queries[0].insert(queries[0].end(),
-                    {"gridwend corners", "mean excess %", "fastest peer / corners"});
+  queries[0].insert(queries[0].end(), {"gridwend corners", "fastest peer / corners"});
   const auto index_of = [](double milliseconds, double bytes) {
     return Fixed(milliseconds, 0) + " / " + Fixed(bytes / 1e6, 1);
   };
@@ -116,13 +115,12 @@ void PrintPeerFigures(const std::vector<std::string>& names, const std::vector<P
     indices.push_back({f.name, index_of(f.build_milliseconds, f.bytes)});
     double fastest = NAN;
     for (const PeerFigures& peer : f.peers) {
-      fastest = std::fmin(fastest, peer.query);
+      if (names[&peer - f.peers.data()] != settings.aside) fastest = std::fmin(fastest, peer.query);
       queries.back().push_back(Fixed(peer.query, 1));
       indices.back().push_back(index_of(peer.index_milliseconds, peer.index_bytes));
     }
     leads.push_back(fastest / f.corners);
-    queries.back().insert(queries.back().end(),
-                          {Fixed(f.corners, 1), Fixed(f.mean_excess, 2), Fixed(leads.back(), 2)});
+    queries.back().insert(queries.back().end(), {Fixed(f.corners, 1), Fixed(leads.back(), 2)});
   }
   queries.emplace_back(queries[0].size());
   queries.back().front() = "geometric mean";
@@ -145,7 +143,7 @@ void PrintPeerFigures(const std::vector<std::string>& names, const std::vector<P
   PrintTable("Each peer's time over gridwend's, as a geometric mean:", ratios);
 }
 
-void WriteChart(const std::string& path, const std::vector<std::string>& peers,
+void WriteChart(const Settings& settings, const std::vector<std::string>& peers,
                 const std::vector<PathFigures>& all) {
   std::vector<std::string> rows;
   std::vector<ChartSeries> series = {{"gridwend"}};
@@ -156,16 +154,14 @@ void WriteChart(const std::string& path, const std::vector<std::string>& peers,
     for (size_t peer = 0; peer < peers.size(); ++peer)
       series[peer + 1].values.push_back(f.peers[peer].query);
   }
-  if (!(std::ofstream(path) << DrawChart(rows, series) << std::flush))
-    throw std::runtime_error("cannot write " + path);
+  std::erase_if(series, [&](const ChartSeries& one) { return one.name == settings.aside; });
+  if (!(std::ofstream(settings.chart) << DrawChart(rows, series) << std::flush))
+    throw std::runtime_error("cannot write " + settings.chart);
 }
 
 }  // namespace
 
 void ReportPaths(const Settings& settings) {
-  if (!settings.peers.empty() && !settings.rules.empty()) {
-    throw std::runtime_error("peers know only the default rules, so --peer cannot go with --rules");
-  }
   std::vector<std::string> peers;
   peers.reserve(settings.peers.size());
   for (const std::string& spec : settings.peers) peers.push_back(Peer::NameIn(spec));
@@ -180,9 +176,9 @@ void ReportPaths(const Settings& settings) {
       all.push_back(MeasurePaths(settings, level, name, workload));
     }
   }
-  PrintOwnFigures(all);
-  if (!peers.empty()) PrintPeerFigures(peers, all);
-  if (!settings.chart.empty()) WriteChart(settings.chart, peers, all);
+  PrintOwnFigures(settings, all);
+  if (!peers.empty()) PrintPeerFigures(settings, peers, all);
+  if (!settings.chart.empty()) WriteChart(settings, peers, all);
 }
 
 }  // namespace gridwend::bench

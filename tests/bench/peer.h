@@ -13,7 +13,9 @@ namespace gridwend::bench {
 // Another pathfinder on one level, as a program in the form of the Grid-Based Path Planning
 // Competition: `PROGRAM -pre MAP SCEN` writes an index under index_data/, and
 // `PROGRAM -run MAP SCEN` writes result.csv, with each query's path_length and its time_cost in
-// nanoseconds. A peer that fails, or gives a wrong length, has no result; the cause goes to stderr.
+// nanoseconds. For an agent with several costs, the map keeps its symbols, and MAP.costs has a line
+// "SYMBOL COST" for each. A peer that fails, or gives a wrong length, has no result; the cause goes
+// to stderr.
 class Peer {
  public:
   // `spec` is NAME=PROGRAM. It makes the index.

@@ -13,12 +13,15 @@ struct Settings {
   std::vector<std::string> maps;
   std::string rules;
   BuildOptions options;
+  std::string instructions;
   int queries = 1000;
   int rounds = 3;
   double seconds = 2;
   bool skip_exact = false;
   // Each NAME=PROGRAM.
   std::vector<std::string> peers;
+  // The name of one that counts neither as the fastest nor in the chart.
+  std::string aside;
   double peer_timeout = 120;
   std::string chart;
   std::vector<int> sides;

@@ -33,7 +33,7 @@ TEST(CliUsageTest, MistakeIsNamedWithWhatWouldBeRight) {
       {"path m 0,0 1,1 --block 1,1,0,2", "at least 1 wide"},
       {"path m 0,0 1,1 --avoid 1,1", "RECT=FACTOR"},
       {"path m 0,0 1,1 --max-cost nan", "--max-cost \"nan\" must be a number"},
-      {"path m 0,0 1,1 --shape round", "cells, corners, any-angle, none"},
+      {"path m 0,0 1,1 --shape round", "cells, line, corners, any-angle, none"},
       {"path m 0,0 1,1 --within 1 --reach 1", "cannot go with --within"},
       {"path m 0,0 1,1 --own-agent big", "2:ground=1,water=3"},
       {"path m 0,0 1,1 --min-version -1", "0 or more"},

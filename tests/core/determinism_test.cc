@@ -1,4 +1,4 @@
-#include "core/kernels/dispatch.h"
+#include "core/kernels/kernels.h"
 #include "tests/core/support/worlds.h"
 
 namespace gridwend::core {
@@ -35,17 +35,7 @@ TEST(DeterminismTest, AnEditedMapAnswersAsAFreshOneAndLeavesTheOldAlone) {
     World world = first;
     const Snapshot original = BuildMap(world.rows, world.rules, world.options);
     Snapshot edited = original;
-    for (int round = 0; round < 6; ++round) {
-      std::vector<SymbolEdit> edits;
-      for (int i = world.OneOf<int>({1, 1, 10}); i > 0; --i) {
-        const Rect area = world.AnyRect(world.OneOf<int>({1, 1, 12}));
-        const char symbol = world.OneOf<char>({'.', 'T', 'W', 'r', '@'});
-        edits.push_back({{area.x, area.y, area.width, area.height}, symbol});
-        for (int y = area.y; y < Bottom(area); ++y)
-          world.rows[y].replace(area.x, area.width, area.width, symbol);
-      }
-      edited = Ok(edited.WithEdits(edits));
-    }
+    for (int round = 0; round < 6; ++round) edited = Ok(edited.WithEdits(world.AnyEdits()));
     ExpectAsFresh(world, edited);
     ExpectAsFresh(first, original);
     ExpectAsFresh(first, Ok(edited.WithEdits(edited.cells().EditsTo(original.cells()))));
@@ -62,7 +52,7 @@ TEST(DeterminismTest, NewRulesAnswerAsAFreshMapAndReuseUnchangedAgents) {
     world.rules.agents.push_back({"ship", 1, {{"water", 1}}});
     const Snapshot after = Ok(before.WithRules(world.rules));
     ExpectAsFresh(world, after);
-    EXPECT_EQ(&after.layer(0) == &before.layer(1), world.options.quality == Quality::kHigh);
+    EXPECT_EQ(&after.layer(0), &before.layer(1));
     EXPECT_NE(&after.layer(1), &before.layer(2));
   }
 }
@@ -79,16 +69,18 @@ TEST(DeterminismTest, HighQualityPathsDoNotDependOnOtherAgents) {
   }
 }
 
-TEST(DeterminismTest, EverySetOfKernelsGivesTheSamePaths) {
-  if (SupportedKernels().size() == 1) GTEST_SKIP() << "this CPU runs only the portable kernels";
+TEST(DeterminismTest, EveryInstructionSetGivesTheSamePaths) {
+  const std::vector<std::string> names = SupportedInstructionSets();
+  if (names.size() == 1) GTEST_SKIP() << "this CPU runs only " << names[0];
   for (int seed = 1; seed <= 25; ++seed) {
-    const World world(seed);
-    std::vector<std::vector<Point>> portable;
-    for (const Kernels* kernels : SupportedKernels()) {
-      UseKernels(*kernels);
+    World world(seed);
+    world.options.quality = Quality::kHigh;
+    std::vector<std::vector<Point>> plainest;
+    for (auto name = names.rbegin(); name != names.rend(); ++name) {
+      UseInstructionSet(*name);
       const auto paths = SamplePaths(world, BuildMap(world.rows, world.rules, world.options));
-      if (kernels == &kPortableKernels) portable = paths;
-      EXPECT_EQ(paths, portable) << kernels->name << ", seed " << seed;
+      if (name == names.rbegin()) plainest = paths;
+      EXPECT_EQ(paths, plainest) << *name << ", seed " << seed;
     }
   }
 }

@@ -1,6 +1,8 @@
+#include "core/compact/loops.h"
 #include "core/grid/corners.h"
+#include "core/hierarchy/agent_layer.h"
 #include "core/query/questions.h"
-#include "core/refine/loops.h"
+#include "core/refine/turns.h"
 #include "gmock/gmock.h"
 #include "tests/core/support/worlds.h"
 
@@ -88,6 +90,20 @@ TEST(DrawnPathsTest, AnyAngleTurnsAtTheObstacleAndVerifyFollowsIt) {
   }
 }
 
+TEST(DrawnPathsTest, StairsBetweenWallsBecomeThreeLines) {
+  const Snapshot snapshot = BuildMap({"......@",  //
+                                      "..@....",  //
+                                      ".......",  //
+                                      "....@..",  //
+                                      "@......"},
+                                     RulesWith({kScout}, Diagonals::kNone));
+  const AgentLayer& layer = snapshot.layer(0);
+  std::vector<Coord> corners = {{0, 0}, {1, 0}, {1, 2}, {5, 2}, {5, 4}, {6, 4}};
+  EXPECT_EQ(ReduceTurns(PositionView(snapshot.cells(), layer.mobility, layer.positions), corners),
+            10);
+  EXPECT_EQ(corners.size(), 4);
+}
+
 TEST(DrawnPathsTest, AnOverlayMayHangOverTheEdge) {
   const Snapshot snapshot = BuildMap({"...", "...", "..."}, RulesWith({kScout}, Diagonals::kNone));
   const Rect top_of_middle = {1, INT_MIN + 3, 1, INT_MAX};
@@ -136,6 +152,13 @@ TEST_P(BoundedWorkTest, APartialPathDoesNotSearchForEachTie) {
   EXPECT_LT(polls, 100);
 }
 
+TEST_P(BoundedWorkTest, WorkOnEveryPositionTakesTurns) {
+  Ok(Inspect(snapshot, {.layer = InspectLayer::kClearance}, counting));
+  EXPECT_GT(std::exchange(polls, 0), 4);
+  Ok(FindFlow(snapshot, {.goals = {{0, 0, 400, 400}}, .window = Rect{}}, counting));
+  EXPECT_GT(polls, 4);
+}
+
 INSTANTIATE_TEST_SUITE_P(Qualities, BoundedWorkTest,
                          testing::Values(Quality::kHigh, Quality::kCompact));
 
@@ -146,7 +169,7 @@ TEST(DrawnPathsTest, TheLongestMapWorksEndToEnd) {
   const Point goal = {kMaxMapSide - 1, 2};
   const Model model(rows, rules, kScout);
   const Path path = FindOn(BuildMap(rows, rules), {0, 0}, goal, {.shape = PathShape::kCells});
-  EXPECT_TRUE(IsSoundPath(model, path, model.Flood({{0, 0}})[model.IndexOf(goal)], false));
+  EXPECT_TRUE(IsSoundPath(model, path, model.Flood({{0, 0}})[model.IndexOf(goal)], 1e-5));
 }
 
 TEST(LoopsTest, RandomWalksComeBackWithNoCellTwice) {

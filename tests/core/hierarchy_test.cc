@@ -1,9 +1,8 @@
 #include <algorithm>
 
 #include "core/base/map_memory.h"
-#include "core/grid/corners.h"
+#include "core/compact/compact_graph.h"
 #include "core/query/questions.h"
-#include "core/query/scratch.h"
 #include "gmock/gmock.h"
 #include "tests/core/support/worlds.h"
 
@@ -24,9 +23,9 @@ std::vector<Point> TransitionsOf(const Snapshot& snapshot, const std::string& ag
 
 // The masks of the edges from the west node to the east node of the middle cluster.
 std::vector<uint32_t> MasksAcrossTheMiddle(const std::vector<std::string>& rows) {
-  const Snapshot snapshot = BuildMap(rows, RulesWith({kWalker, kRanger}), {.cluster_size = 4});
+  const Snapshot snapshot = BuildMap(rows, RulesWith({kWalker, kRanger}), kCompactFours);
   std::vector<uint32_t> masks;
-  for (const auto& edge : snapshot.graph().cluster(1).EdgesFrom(kWest, 1))
+  for (const auto& edge : snapshot.compact()->annotated().cluster(1).EdgesFrom(kWest, 1))
     masks.push_back(edge.agents);
   return masks;
 }
@@ -60,7 +59,7 @@ TEST(StrongDominanceTest, CountsTheGraphBeforeAndAfter) {
   const Snapshot snapshot = BuildMap({"....@...@....",  //
                                       ".............",  //
                                       "....@...@...."},
-                                     RulesWith({kWalker, kRanger}), {.cluster_size = 4});
+                                     RulesWith({kWalker, kRanger}), kCompactFours);
   // Two transitions make four nodes and four inter-edges; the middle cluster has two intra-edges.
   EXPECT_EQ(snapshot.counts(),
             (GraphCounts{.nodes = 4, .edges = 6, .unpruned_nodes = 8, .unpruned_edges = 12}));
@@ -95,44 +94,6 @@ TEST(WeakDominanceTest, ADoorStaysForAnAgentThatCannotTakeTheOther) {
                RulesWith({kRanger, {"swimmer", 1, {{"ground", 1}, {"water", 1}}}}), kCompactFours);
   EXPECT_THAT(TransitionsOf(snapshot, "swimmer"), ElementsAre(Point{4, 0}));
   EXPECT_THAT(TransitionsOf(snapshot, "ranger"), ElementsAre(Point{4, 2}));
-}
-
-TEST(SectorTreeTest, GivesTheCostThatAStarOverTheGraphDoes) {
-  int routes = 0;
-  ForEachTrial(100, [&](Trial& trial) {
-    if (trial.world.options.quality != Quality::kHigh) return;
-    const int agent = Ok(FindAgent(trial.world.rules, trial.agent.name));
-    const AgentLayer& layer = trial.snapshot.layer(agent);
-    const PositionView view(trial.snapshot.cells(), layer.mobility, layer.positions);
-    Scratch& scratch = TestContext().scratch();
-    for (int i = 0; i < 10; ++i) {
-      const Coord start = CoordOf(trial.AnyOpen());
-      std::vector<Coord> goals(trial.world.OneOf<int>({1, 1, 5}));
-      std::generate(goals.begin(), goals.end(), [&] { return CoordOf(trial.AnyOpen()); });
-      // A route inside one cluster needs no transition, so neither search is asked for it.
-      std::erase_if(goals, [&](Coord goal) {
-        return layer.layout.HomeOf(goal) == layer.layout.HomeOf(start);
-      });
-      if (goals.empty()) continue;
-      const Targets targets(layer.layout, layer.mobility, start, goals);
-      OverlaidClusters clusters(layer, view);
-      scratch.graph.Begin(trial.snapshot.graph(), agent, clusters, start);
-      const DistanceBound bound(layer.mobility, targets.Cover());
-      const double by_graph = Ok(scratch.graph.Find(targets, bound, kInfinity, {}));
-      const double by_tree = scratch.tree.Find(layer, start, targets);
-      ASSERT_TRUE(NearlyEqual(by_tree, by_graph, 1e-5)) << by_tree << " against " << by_graph;
-      if (by_tree == kInfinity) continue;
-      ++routes;
-      std::vector<Coord> corners;
-      scratch.graph.Expand(corners);
-      ASSERT_TRUE(NearlyEqual(CostOfCorners(view, corners), by_graph, 1e-5));
-      corners.clear();
-      scratch.tree.Expand(view, corners);
-      ASSERT_TRUE(AreLegalCorners(view, corners));
-      ASSERT_LE(CostOfCorners(view, corners), by_tree * (1 + 1e-5));
-    }
-  });
-  EXPECT_GT(routes, 1000);
 }
 
 std::vector<std::string> Orchard(int side) {

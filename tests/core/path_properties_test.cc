@@ -39,16 +39,16 @@ Path CheckPlainQuery(Trial& trial, PathQuery query, double optimum) {
       EXPECT_TRUE(path.points.empty());
       continue;
     }
-    EXPECT_TRUE(IsSoundPath(trial.model, path, optimum, exact));
+    EXPECT_TRUE(IsSoundPath(trial.model, path, optimum, trial.MostExcess(exact)));
     EXPECT_EQ(path.start, query.start);
     EXPECT_EQ(path.end, Corner(query.goals[0]));
     EXPECT_GE(cost_alone.cost, optimum * (1 - 1e-5));
-    EXPECT_TRUE(!exact || NearlyEqual(cost_alone.cost, optimum));
+    EXPECT_FALSE(cost_alone.cost > optimum * (1 + trial.MostExcess(exact)));
   }
   return path;
 }
 
-TEST(PathPropertiesTest, PathsAreCompleteLegalAndNearOptimal) {
+TEST(PathPropertiesTest, PathsAreCompleteLegalAndOptimalOrUnderCompactNearlySo) {
   std::vector<double> excesses;
   ForEachTrial(120, [&](Trial& trial) {
     const Point start = trial.world.Between(0, 9) == 0 ? trial.world.AnyCell() : trial.AnyOpen();
@@ -57,14 +57,14 @@ TEST(PathPropertiesTest, PathsAreCompleteLegalAndNearOptimal) {
       const Point goal = i == 0 ? trial.world.AnyCell() : i == 1 ? start : trial.AnyOpen();
       const double optimum = costs[trial.model.IndexOf(goal)];
       const Path path = CheckPlainQuery(trial, CellsQuery(trial.AsNamed(), start, goal), optimum);
-      if (path.cost > 0 && trial.world.options.quality == Quality::kHigh &&
+      if (path.cost > 0 && trial.world.options.quality == Quality::kCompact &&
           trial.agent.name != "extreme") {
         excesses.push_back(path.cost / optimum - 1);
       }
     }
   });
   ASSERT_GT(excesses.size(), 1000);
-  EXPECT_LT(std::reduce(excesses.begin(), excesses.end()) / excesses.size(), 0.01);
+  EXPECT_LT(std::reduce(excesses.begin(), excesses.end()) / excesses.size(), 0.1);
 }
 
 TEST(PathPropertiesTest, OverlaysActOnTheirQueryAlone) {
@@ -98,8 +98,8 @@ TEST(PathPropertiesTest, AnAgentOfTheQuerysOwnGetsOptimalPaths) {
 }
 
 // From the position, or from the nearest cell of its footprint.
-int64_t SquaredDistanceToGoal(const PathQuery& query, const Rect& goal, int size, Point position) {
-  const int side = query.radius_from == RadiusFrom::kFootprint ? size : 1;
+int64_t SquaredDistanceToGoal(RadiusFrom from, const Rect& goal, int size, Point position) {
+  const int side = from == RadiusFrom::kFootprint ? size : 1;
   int64_t least = INT64_MAX;
   for (int i = 0; i < side * side; ++i) {
     const Point cell = position + Point{i % side, i / side};
@@ -125,16 +125,20 @@ Verdict JudgeGoals(const Trial& trial, const PathQuery& query) {
   int64_t least = INT64_MAX;
   for (const Point position : trial.model.open()) {
     int64_t distance = INT64_MAX;
+    int64_t gap = INT64_MAX;
     for (const Rect& goal : query.goals) {
-      distance = std::min(distance, SquaredDistanceToGoal(query, goal, trial.agent.size, position));
+      gap = std::min(
+          gap, SquaredDistanceToGoal(RadiusFrom::kFootprint, goal, trial.agent.size, position));
+      distance = std::min(
+          distance, SquaredDistanceToGoal(query.radius_from, goal, trial.agent.size, position));
     }
     const bool in_range = static_cast<double>(distance) <= query.radius * query.radius;
     if (in_range) verdict.status = PathStatus::kNoPath;
     if (costs[trial.model.IndexOf(position)] == kInfinity) continue;
     if (in_range) verdict.ends.push_back(position);
-    if (distance < least) nearest.clear();
-    least = std::min(least, distance);
-    if (distance == least) nearest.push_back(position);
+    if (gap < least) nearest.clear();
+    least = std::min(least, gap);
+    if (gap == least) nearest.push_back(position);
   }
   if (!verdict.ends.empty()) {
     verdict.status = PathStatus::kFound;
@@ -171,11 +175,13 @@ TEST(PathPropertiesTest, GoalsRadiiAndPartialPathsMatchBruteForce) {
     ++seen[path.status];
     ASSERT_EQ(path.status, verdict.status);
     if (verdict.ends.empty()) return;
-    ASSERT_TRUE(IsSoundPath(trial.model, path, verdict.optimum, query.exact));
+    ASSERT_TRUE(IsSoundPath(trial.model, path, verdict.optimum, trial.MostExcess(query.exact)));
     EXPECT_NE(std::find(verdict.ends.begin(), verdict.ends.end(), path.end), verdict.ends.end());
     EXPECT_TRUE(!query.exact || path.status != PathStatus::kPartial || path.end == verdict.best);
     const auto distance_to = [&](const Rect& goal) {
-      return SquaredDistanceToGoal(query, goal, trial.agent.size, path.end);
+      const bool is_partial = path.status == PathStatus::kPartial;
+      return SquaredDistanceToGoal(is_partial ? RadiusFrom::kFootprint : query.radius_from, goal,
+                                   trial.agent.size, path.end);
     };
     for (const Rect& goal : query.goals)
       EXPECT_LE(distance_to(query.goals[path.goal_index]), distance_to(goal));
@@ -193,31 +199,50 @@ TEST(PathPropertiesTest, MaxCostTurnsAwayOnlyDearerPaths) {
     EXPECT_TRUE(NearlyEqual(enough.cost, unlimited.cost));
     // Exact search may break a tie another way once it is bounded.
     EXPECT_TRUE(query.exact || query.mover.own_agent || enough.points == unlimited.points);
+    if (trial.world.options.quality == Quality::kHigh) {
+      query.shape = PathShape::kNone;
+      EXPECT_EQ(trial.Find(query).status, unlimited.status);
+    }
     query.max_cost = unlimited.cost * trial.world.OneOf<double>({0, 0.5, 0.9999});
     EXPECT_EQ(trial.Find(query).status, unlimited.cost > 0 ? PathStatus::kLimit : unlimited.status);
   });
 }
 
-TEST(PathPropertiesTest, ABlockedStartSnapsToTheNearestOpenPosition) {
-  ForEachTrial(40, [](Trial& trial) {
-    PathQuery query = {.mover = trial.AnyMover(),
-                       .start = trial.world.AnyCell(),
-                       .goals = {Rect::Of(trial.AnyOpen())},
-                       .snap_start = 2.5,
-                       .partial = true};
-    const Point nearest = *std::min_element(
-        trial.model.open().begin(), trial.model.open().end(), [&](Point a, Point b) {
-          return SquaredLength(a - query.start) < SquaredLength(b - query.start);
-        });
+TEST(PathPropertiesTest, ABlockedStartSnapsToTheNearestPositionThatReachesATarget) {
+  int passed_over = 0;
+  ForEachTrial(60, [&](Trial& trial) {
+    PathQuery query = AnyGoalQuery(trial);
+    query.partial = true;
+    query.snap_start = trial.world.OneOf<double>({2.5, 9, kInfinity});
+    query.start = trial.world.AnyCell();
+    if (trial.model.IsOpen(query.start)) return;
+    std::vector<Point> targets = trial.model.open();
+    std::erase_if(targets, [&](Point position) {
+      return std::ranges::none_of(query.goals, [&](const Rect& goal) {
+        return SquaredDistanceToGoal(query.radius_from, goal, trial.agent.size, position) <=
+               query.radius * query.radius;
+      });
+    });
+    const std::vector<double> costs = trial.model.Flood(targets, /*backward=*/true);
+    const auto distance = [&](Point position) { return SquaredLength(position - query.start); };
+    std::vector<Point> near = trial.model.open();
+    std::erase_if(near, [&](Point position) {
+      return distance(position) > query.snap_start * query.snap_start;
+    });
     const Path snapped = trial.Find(query);
-    if (SquaredLength(nearest - query.start) > 6) {
+    if (near.empty()) {
       EXPECT_EQ(snapped.status, PathStatus::kStartBlocked);
       return;
     }
-    query.start = nearest;
-    EXPECT_EQ(snapped.start, nearest);
+    const Point wanted = std::ranges::min(near, {}, [&](Point position) {
+      return std::pair(costs[trial.model.IndexOf(position)] == kInfinity, distance(position));
+    });
+    passed_over += wanted != std::ranges::min(near, {}, distance) ? 1 : 0;
+    EXPECT_EQ(snapped.start, wanted);
+    query.start = wanted;
     EXPECT_EQ(snapped.points, trial.Find(query).points);
   });
+  EXPECT_GT(passed_over, 5);
 }
 
 double LengthOf(const std::vector<Point>& points) {
@@ -241,14 +266,22 @@ TEST(PathPropertiesTest, ShapesDescribeOnePath) {
       EXPECT_NE(Signs(corners.points[i] - corners.points[i - 1]),
                 Signs(corners.points[i - 1] - corners.points[i - 2]));
     }
+    query.shape = PathShape::kLine;
+    EXPECT_TRUE(IsSoundPath(trial.model, trial.Find(query), corners.cost, 1e-9));
     query.shape = PathShape::kAnyAngle;
     const Path path = trial.Find(query);
     EXPECT_EQ(path.cost, corners.cost);
     EXPECT_EQ(path.points.front(), corners.start);
     EXPECT_EQ(path.points.back(), corners.end);
     EXPECT_LE(LengthOf(path.points), LengthOf(corners.points) + 1e-6);
-    EXPECT_TRUE(
-        Ok(VerifyPath(trial.snapshot, {query.mover, path.points, true}, TestContext())).valid);
+    const PathVerdict verdict =
+        Ok(VerifyPath(trial.snapshot, {query.mover, path.points, true}, TestContext()));
+    EXPECT_TRUE(verdict.valid);
+    EXPECT_LE(verdict.cost, path.cost * (1 + 1e-7));
+    const bool has_one_cost =
+        Mobility(trial.world.rules, trial.agent).uniform() && query.mover.avoided.empty();
+    EXPECT_TRUE(!has_one_cost || !trial.model.HasSight(path.start, path.end) ||
+                path.points.size() <= 2);
     for (size_t i = 1; i < path.points.size(); ++i) {
       EXPECT_TRUE(trial.model.HasSight(path.points[i - 1], path.points[i]) ||
                   trial.model.StepCost(path.points[i - 1], path.points[i]) != kInfinity);

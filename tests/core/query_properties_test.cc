@@ -60,7 +60,7 @@ TEST(QueryPropertiesTest, FlowLeadsEveryPositionToItsCheapestGoal) {
   });
 }
 
-TEST(QueryPropertiesTest, MatrixCostsAreThoseOfRealPaths) {
+TEST(QueryPropertiesTest, MatrixCostsAreOptimalOrUnderCompactNearlySo) {
   std::vector<double> excesses;
   ForEachTrial(50, [&](Trial& trial) {
     MatrixQuery query = {.mover = trial.AnyMover(), .exact = trial.world.Between(0, 3) == 0};
@@ -81,8 +81,8 @@ TEST(QueryPropertiesTest, MatrixCostsAreThoseOfRealPaths) {
           ASSERT_TRUE(NearlyEqual(*cost, optimum)) << *cost << " for " << optimum;
         } else {
           ASSERT_GE(*cost, optimum * (1 - 1e-5));
-          ASSERT_NE(*cost, kInfinity);
-          if (trial.world.options.quality == Quality::kHigh && trial.agent.name != "extreme") {
+          ASSERT_LT(*cost, optimum * (1 + trial.MostExcess(false)));
+          if (trial.world.options.quality == Quality::kCompact && trial.agent.name != "extreme") {
             excesses.push_back(std::min(*cost / optimum - 1, 1.0));
           }
         }
@@ -90,7 +90,7 @@ TEST(QueryPropertiesTest, MatrixCostsAreThoseOfRealPaths) {
       }
     }
   });
-  EXPECT_LT(std::reduce(excesses.begin(), excesses.end()) / excesses.size(), 0.03);
+  EXPECT_LT(std::reduce(excesses.begin(), excesses.end()) / excesses.size(), 0.15);
 }
 
 TEST(QueryPropertiesTest, NearestIsTheFirstOfTheClosest) {

@@ -24,10 +24,11 @@ RULES = {
 }
 
 
-def upload(server, name="field", rules=RULES, width=WIDTH):
+def upload(server, name="field", rules=RULES, width=WIDTH, quality="high"):
     grid = server.write("grid.txt", ("." * width + "\n") * HEIGHT)
     rules_file = server.write("rules.json", json.dumps(rules))
-    server.ask("upload", name, grid, "--rules", rules_file, "--cluster-size", "16")
+    server.ask("upload", name, grid, "--rules", rules_file, "--cluster-size", "16",
+               "--quality", quality)
 
 
 def setUpModule():
@@ -47,9 +48,9 @@ class ViewerTest(unittest.TestCase):
         self.addCleanup(lambda: self.assertEqual(page.faults(), []))
         return page
 
-    def open_field(self):
+    def open_field(self, **options):
         self.serve()
-        upload(self.server)
+        upload(self.server, **options)
         page = self.open()
         page.wait_for_text("#fast-cost", "30.00")
         return page
@@ -61,13 +62,14 @@ class ViewerTest(unittest.TestCase):
         page = self.open_field()
         page.drag((34, 12), (32, 8), (30, 12))
         page.wait_for_text("#fast-cost", "26.00")
-        page.wait_for_text("#exact-cost", "26.00")
+        page.wait_for_text("#verdict", "Optimal.")
+        self.assertFalse(page.find("#exact-row").is_displayed())
         self.assertRegex(page.text("#fast-time"), r"^[\d.]+ [µm]?s$")
         page.wait_until(lambda: page.color_at((20, 12)) == PATH_COLOR, "the straight path")
 
         page.click("#terrains [value=wall]")
         page.drag((20, 8), (20, 16))
-        page.wait_for_text("#exact-cost", "38.00")
+        page.wait_for_text("#fast-cost", "38.00")
         page.wait_until(lambda: page.color_at((20, 12)) != PATH_COLOR, "the path to move")
         self.assertEqual([row[18:23] for row in self.rows()[6:19]],
                          ["....."] + [".@@@."] * 11 + ["....."])
@@ -81,7 +83,7 @@ class ViewerTest(unittest.TestCase):
         self.server.ask("edit", "field", f"20,0,1,{HEIGHT}=water")
         page.wait_for_text("#verdict", "default would have to cross water at 20,12")
         self.server.ask("edit", "field", "20,3=ground")
-        page.wait_for_text("#exact-cost", "48.00")
+        page.wait_for_text("#fast-cost", "48.00")
         page.click("#agents [value=giant]")
         page.wait_for_text("#verdict", "too narrow for 3×3")
         page.type("#goal", "19,12")
@@ -151,15 +153,16 @@ class ViewerTest(unittest.TestCase):
         page = self.open_field()
         page.click("#tool-paint")
         page.drag((20, 12))
-        page.wait_for_text("#exact-cost", "34.00")
+        page.wait_for_text("#fast-cost", "34.00")
         chip = page.find("#agents input")
         browser.execute_script("document.dispatchEvent(new Event('visibilitychange'))")
         page.wait_until(lambda: page.find("#agents input") != chip, "the map to load again")
         page.click("#undo")
-        page.wait_for_text("#exact-cost", "30.00")
+        page.wait_for_text("#fast-cost", "30.00")
 
     def test_states_a_ratio_only_from_the_best_of_several_times(self):
-        page = self.open_field()
+        page = self.open_field(quality="compact")
+        page.wait_for_text("#exact-cost", "30.00")
         # The hierarchy takes 1 ms. Exact A* takes 5 ms, but its first run is held up.
         browser.execute_script("""
             const [send, verdict] = [fetch, document.getElementById("verdict")];
@@ -196,7 +199,7 @@ class ViewerTest(unittest.TestCase):
         page.wait_for_text("#connection", "no connection")
         self.server.start()
         self.server.ask("edit", "field", "20,12=wall")
-        page.wait_for_text("#exact-cost", "32.00")
+        page.wait_for_text("#fast-cost", "32.00")
 
     def test_names_stay_text(self):
         markup = "<b>bold</b>&amp;"
@@ -228,7 +231,7 @@ class ViewerTest(unittest.TestCase):
         page.type("#token", "token-that-writes")
         page.wait_until(lambda: not page.find("#sign-in").is_displayed(), "the prompt to close")
         page.drag((20, 12))
-        page.wait_for_text("#exact-cost", "34.00")
+        page.wait_for_text("#fast-cost", "34.00")
         self.assertNotIn("token-that", browser.current_url)
 
 

@@ -123,10 +123,12 @@ class MapPainter {
 
   void PaintGraph(const Inspection& graph) {
     // Neighbouring clusters share a row or a column, so the border runs through its positions.
-    PaintLines(std::max(view_.map.info.cluster_size, 1), size_ * scale_ / 2, kNodeColor, 0.45);
+    const int spacing =
+        std::max(ClusterSpacing({view_.map.info.cluster_size, view_.map.info.quality}), 1);
+    PaintLines(spacing, size_ * scale_ / 2, kNodeColor, 0.45);
     // Fainter where there are more edges to a pixel, so that a dense graph still shows the map.
     const double pixels = 1.0 * graph.window.width * graph.window.height * scale_ * scale_;
-    const double ink = 1.0 * (std::ssize(graph.edges) + 1) * view_.map.info.cluster_size * scale_;
+    const double ink = 1.0 * (std::ssize(graph.edges) + 1) * spacing * scale_;
     const double opacity = std::clamp(0.25 * pixels / ink, 0.04, 0.7);
     for (const GraphEdge& edge : graph.edges) {
       picture_.Stroke(std::array{Centre(edge.from), Centre(edge.to)}, std::max(1.0, scale_ / 14.0),

@@ -36,8 +36,10 @@ enum class PathShape {
   kCorners,
   // Waypoints with sight between them, or one legal step apart.
   kAnyAngle,
-  // The cost alone. It is that of a real path, which may not be smoothed.
+  // The cost alone. Under compact quality it is that of a real path, which may not be smoothed.
   kNone,
+  // Every position of a path of the same cost that follows the taut line.
+  kLine,
 };
 
 // The part of the agent that a radius is measured from.
@@ -54,11 +56,12 @@ struct PathQuery {
   std::vector<Rect> goals;
   double radius = 0;
   RadiusFrom radius_from = RadiusFrom::kPosition;
-  // A blocked start moves to the nearest open position, if that is at most this far away.
+  // A blocked start moves to the nearest open position, at most this far away, from which a target
+  // can be reached. Only if there is none does it move to the nearest of any.
   double snap_start = 0;
-  // Finds the optimal path by searching the grid, which is much slower.
+  // Searches the grid, which is much slower, and optimal under compact quality too.
   bool exact = false;
-  // When no target can be reached, goes to the reachable position nearest a goal.
+  // When no target can be reached, goes to where the footprint is nearest a goal.
   bool partial = false;
   // A dearer path gives PathStatus::kLimit. It also bounds the work.
   std::optional<double> max_cost;
@@ -94,7 +97,7 @@ std::vector<Point> ExpandCorners(std::span<const Point> corners);
 struct RangeQuery {
   Mover mover;
   Point start;
-  // A position that costs exactly this much is within reach.
+  // A position that costs this much, or 1 part in a million more, is within reach.
   double budget = 0;
 };
 
@@ -192,7 +195,7 @@ enum class InspectLayer {
   // For each position, 0 if it is closed, or else a number that it shares with exactly the
   // positions that it can reach.
   kRegions,
-  // The abstract graph, in the clusters whose top-left cell lies in the window.
+  // The graph, in the clusters whose top-left cell lies in the window.
   kGraph,
 };
 
@@ -215,7 +218,8 @@ struct Inspection {
   Rect window;
   // For clearance and regions: a value for each cell of the window, row by row.
   std::vector<uint32_t> values;
-  // For the graph: the transitions between clusters, and the edges inside them.
+  // For the graph: the gates between clusters, and the edges inside them. Under high quality every
+  // open position of a border is a gate, and only the middle ones of entrances show their edges.
   std::vector<Point> transitions;
   std::vector<GraphEdge> edges;
 };

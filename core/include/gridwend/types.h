@@ -96,24 +96,30 @@ struct CellEdit {
 };
 
 enum class Quality {
-  kHigh,     // The fastest queries and the best paths.
-  kCompact,  // The smallest graph.
+  kHigh,     // Optimal paths, and the fastest queries.
+  kCompact,  // Near-optimal paths, from the least memory.
 };
 
 // What decides a map's paths, beside its cells and rules.
 struct BuildOptions {
-  // From 4 to 128.
+  // From 4 to 128. Under high quality, more than 31 is taken as 31.
   int cluster_size = 32;
   Quality quality = Quality::kHigh;
 
   friend bool operator==(const BuildOptions&, const BuildOptions&) = default;
 };
 
-// The size of a map's abstract graph.
+// How far apart the borders of a map's clusters are.
+constexpr int ClusterSpacing(const BuildOptions& options) {
+  return options.quality == Quality::kHigh && options.cluster_size > 31 ? 31 : options.cluster_size;
+}
+
+// The size of a map's graph. Under high quality its nodes are the gates of each cluster, and its
+// edges the numbers from which the costs between a cluster's gates follow.
 struct GraphCounts {
   int64_t nodes = 0;
   int64_t edges = 0;
-  // Every agent's nodes and edges, before either kind of dominance.
+  // Every agent's nodes, and an edge for each pair of them that a cluster joins.
   int64_t unpruned_nodes = 0;
   int64_t unpruned_edges = 0;
 

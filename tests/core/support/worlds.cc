@@ -59,7 +59,7 @@ World::World(int seed) : random_(seed) {
        {"scout", 1, {{"ground", 1}, {"forest", 2}, {"road", 0.5}}},
        {"tank", 2, {{"ground", 0.7}, {"water", 0.7}, {"road", 0.7}}},
        {"hover", Between(2, 5), {{"ground", 1}, {"forest", 3.3}, {"water", 1.5}, {"road", 0.5}}},
-       // Floats swallow its cheap steps beside its dear ones.
+       // Its cheap steps are easily lost beside its dear ones.
        {"extreme", 1, {{"ground", 0.01}, {"forest", 10000}, {"water", 9999}, {"road", 0.011}}}},
       static_cast<Diagonals>(Between(0, 3)));
   rules.diagonal_cost =
@@ -79,6 +79,18 @@ Rect World::AnyRect(int largest_side) {
   return {corner.x, corner.y,
           std::min(Between(1, largest_side), static_cast<int>(rows[0].size()) - corner.x),
           std::min(Between(1, largest_side), static_cast<int>(rows.size()) - corner.y)};
+}
+
+std::vector<SymbolEdit> World::AnyEdits() {
+  std::vector<SymbolEdit> edits;
+  for (int i = OneOf<int>({1, 1, 10}); i > 0; --i) {
+    const Rect area = AnyRect(OneOf<int>({1, 1, 12}));
+    const char symbol = OneOf<char>({'.', 'T', 'W', 'r', '@'});
+    edits.push_back({{area.x, area.y, area.width, area.height}, symbol});
+    for (int y = area.y; y < Bottom(area); ++y)
+      rows[y].replace(area.x, area.width, area.width, symbol);
+  }
+  return edits;
 }
 
 Mover World::AnyOverlay(const std::vector<Point>& route) {
@@ -102,9 +114,13 @@ Mover Trial::AnyMover() {
   return AsNamed();
 }
 
-void ForEachTrial(int count, const std::function<void(Trial&)>& check) {
+int ScaledCount(int count) {
   const char* scale = std::getenv("GRIDWEND_TEST_SCALE");
-  for (int seed = 1; seed <= count * (scale != nullptr ? std::stoi(scale) : 1); ++seed) {
+  return count * (scale != nullptr ? std::stoi(scale) : 1);
+}
+
+void ForEachTrial(int count, const std::function<void(Trial&)>& check) {
+  for (int seed = 1; seed <= ScaledCount(count); ++seed) {
     World world(seed);
     const Snapshot snapshot = BuildMap(world.rows, world.rules, world.options);
     for (const Agent& agent : world.rules.agents) {
@@ -117,14 +133,14 @@ void ForEachTrial(int count, const std::function<void(Trial&)>& check) {
 }
 
 testing::AssertionResult IsSoundPath(const Model& model, const Path& path, double optimum,
-                                     bool exact) {
+                                     double excess) {
   if (path.points.empty() || path.points.front() != path.start || path.points.back() != path.end) {
     return testing::AssertionFailure()
            << "no path joins the ends; outcome " << static_cast<int>(path.status);
   }
   const double walked = model.Walk(path.points);
-  if (!NearlyEqual(walked, path.cost) ||
-      (!NearlyEqual(walked, optimum, 2e-9) && (exact || walked < optimum))) {
+  if (!NearlyEqual(walked, path.cost) || walked < optimum * (1 - 2e-9) ||
+      walked > optimum * (1 + excess)) {
     return testing::AssertionFailure()
            << ToString(path.start) << " to " << ToString(path.end) << " reports " << path.cost
            << ", walks at " << walked << ", optimum " << optimum;

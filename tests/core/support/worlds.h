@@ -46,6 +46,8 @@ class World {
   }
   Point AnyCell();
   Rect AnyRect(int largest_side);
+  // One small edit, or now and then many or a large one. It makes them in `rows` too.
+  std::vector<SymbolEdit> AnyEdits();
   // A few blocked and avoided rectangles, some of them on `route`.
   Mover AnyOverlay(const std::vector<Point>& route);
 
@@ -71,17 +73,24 @@ struct Trial {
   }
   // The agent by name or as the query's own, with an overlay or without. `model` follows suit.
   Mover AnyMover();
+  // How much dearer than the optimum an answer may be, as a part of it.
+  double MostExcess(bool exact) const {
+    return exact ? 2e-9 : world.options.quality == Quality::kHigh ? 1e-5 : kInfinity;
+  }
   Path Find(const PathQuery& query) const { return Ok(FindPath(snapshot, query, TestContext())); }
 };
 
-// Calls `check` for each agent that fits anywhere on each of `count` worlds, until a test fails.
-// GRIDWEND_TEST_SCALE multiplies the count.
+// `count`, multiplied by GRIDWEND_TEST_SCALE.
+int ScaledCount(int count);
+
+// Calls `check` for each agent that fits anywhere on each of ScaledCount worlds, until a test
+// fails.
 void ForEachTrial(int count, const std::function<void(Trial&)>& check);
 
-// Whether `path` holds the cells of a legal path at its cost, no cheaper than the optimum, and, if
-// `exact`, no dearer.
+// Whether `path` holds the cells of a legal path at its cost, no cheaper than the optimum, and
+// dearer by at most `excess` of it.
 testing::AssertionResult IsSoundPath(const Model& model, const Path& path, double optimum,
-                                     bool exact);
+                                     double excess);
 
 inline bool NearlyEqual(double a, double b, double tolerance = 1e-9) {
   return a == b || std::abs(a - b) <= tolerance * std::min(a, b);

@@ -233,7 +233,7 @@ export const LAYERS = [
   },
   {
     name: "graph",
-    hint: "This agent's abstract graph: transitions, and the edges between them.",
+    hint: "This agent's graph: transitions, and the edges between them.",
     maxSide: 512,
     load: loadGraph,
   },

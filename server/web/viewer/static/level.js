@@ -4,6 +4,8 @@ import { showError } from "./page.js";
 import { looksOf } from "./palette.js";
 import { sleep } from "./tasks.js";
 
+const LARGEST_LEAF = 31;
+
 /** The page's copy of a map. */
 export class Level {
   /** @param {Responses["DownloadMap"][]} download */
@@ -11,7 +13,10 @@ export class Level {
     const { map, rules } = download[0];
     this.name = map.name;
     this.version = map.version;
-    this.clusterSize = map.options.clusterSize;
+    /** Whether its paths are only near-optimal. */
+    this.isCompact = map.options.quality === "QUALITY_COMPACT";
+    /** How far apart the borders of its clusters are. */
+    this.clusterSize = Math.min(map.options.clusterSize, this.isCompact ? Infinity : LARGEST_LEAF);
     /** @type {Rect} */
     this.bounds = { x: 0, y: 0, width: map.width, height: map.height };
     /** The editor's coordinates of cell 0,0, unless they are 0,0. */

@@ -1,4 +1,5 @@
-// The path from the start to the goal, the exact one beside it, and why there is none.
+// The path from the start to the goal, the exact one beside it on a compact map, and why there is
+// none.
 
 import { call, collect } from "./api.js";
 import { contains, unpack } from "./geometry.js";
@@ -19,7 +20,8 @@ import { oneAtATime, sleep } from "./tasks.js";
  * @property {Answer} [exact]
  * @property {Answer} [partial] How near the agent can get, when there is no path.
  * @property {Reason} [reason]
- * @property {boolean} [timed] Whether both times are the best of several runs.
+ * @property {boolean} [completed] Whether the slow searches have been started.
+ * @property {boolean} [timed] Whether the times are the best of several runs.
  */
 
 const FOUND = "PATH_STATUS_FOUND";
@@ -110,7 +112,8 @@ async function explainSeparation(trip) {
  */
 async function complete(route) {
   const { trip, fast } = route;
-  route.exact = await findPath(trip, { exact: true });
+  route.completed = true;
+  if (trip.level.isCompact) route.exact = await findPath(trip, { exact: true });
   if (fast.status === FOUND) return;
   if (fast.status === "PATH_STATUS_START_BLOCKED") {
     route.reason = explainBlockedEnd(trip, "start");
@@ -129,10 +132,10 @@ async function complete(route) {
  */
 async function retime(route, isCurrent) {
   const { trip, fast, exact } = route;
-  if (route.timed || fast.status !== FOUND || exact?.status !== FOUND) return;
+  if (route.timed || fast.status !== FOUND || (trip.level.isCompact && !exact)) return;
   await sleep(REST_BEFORE_TIMING_MS);
   for (let run = 0; run < EXTRA_TIMINGS; run++) {
-    for (const answer of [fast, exact]) {
+    for (const answer of exact ? [fast, exact] : [fast]) {
       if (!isCurrent()) return;
       const { seconds } = await findPath(trip, { exact: answer === exact });
       answer.seconds = Math.min(answer.seconds, seconds);
@@ -142,8 +145,9 @@ async function retime(route, isCurrent) {
 }
 
 /** @param {Route} route */
-function verdictOf({ fast, exact, reason, timed }) {
+function verdictOf({ trip, fast, exact, reason, timed }) {
   if (fast.status !== FOUND) return reason?.text ?? "No path.";
+  if (!trip.level.isCompact) return "Optimal.";
   if (exact?.status !== FOUND) return "";
   const excess = exact.cost > 0 ? 100 * (fast.cost / exact.cost - 1) : 0;
   const quality = excess < 1e-6 ? "Optimal" : `${excess.toFixed(2)}% above optimal`;
@@ -158,6 +162,7 @@ function showRoute(route) {
     setText(`${row}-cost`, !answer ? "" : answer.status === FOUND ? answer.cost.toFixed(2) : "–");
     setText(`${row}-time`, answer ? formatDuration(answer.seconds) : "");
   }
+  byId("exact-row", HTMLElement).hidden = !route?.trip.level.isCompact;
   setText("verdict", route ? verdictOf(route) : "");
   byId("verdict", HTMLElement).classList.toggle("blocked", route?.fast.status !== FOUND);
 }
@@ -179,7 +184,7 @@ export class Router {
       if (route?.timed) publish();
     });
     const completeLatest = oneAtATime(async () => {
-      if (this.route && !this.route.exact) await complete(this.route);
+      if (this.route && !this.route.completed) await complete(this.route);
       publish();
       retimeLatest();
     }, 30);

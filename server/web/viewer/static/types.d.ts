@@ -13,7 +13,7 @@ interface MapInfo {
   width: number;
   height: number;
   origin?: Point;
-  options: { clusterSize: number };
+  options: { clusterSize: number; quality: string };
 }
 
 interface Path { status: string; cost: number; coordinates: number[] }

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/grid/block_tree.h"
+#include "core/hierarchy/piece.h"
+#include "core/hierarchy/workshop.h"
+
+// The steps that build a sector's pieces. `old` is the sector that it replaces, or null. What they
+// can take from it saves time and memory, and never changes the result.
+namespace gridwend::core {
+
+// All that a sector's pieces depend on of where it lies.
+struct SectorPlace {
+  SectorPlace(const BlockLayout& layout, const Box& range);
+
+  // The side on its parent's seam, and a bit for each side that has gates.
+  int seam_side = kNorth;
+  unsigned gated_sides = 0;
+  // Between the outer lines of a leaf.
+  int pitch;
+  // Of its own seam, unless it is a leaf.
+  int axis;
+  int line;
+  int seam_length;
+};
+
+// Gives a leaf its pieces, from its ground. `view` has that at `area`.
+template <typename Cost>
+void BuildLeaf(Workshop<Cost>& shop, const SectorPlace& place, const PositionView& view,
+               const Box& area, const Sector<Cost>* old, Sector<Cost>& leaf);
+
+// Gives a sector its pieces, from its halves.
+template <typename Cost>
+void JoinHalves(Workshop<Cost>& shop, const SectorPlace& place, const Sector<Cost>* old,
+                Sector<Cost>& sector);
+
+// Counts a piece's gates, and borrows them until SetCrossings.
+template <typename Cost>
+void SetGates(std::span<const Gate> gates, int seam_side, Piece<Cost>& piece);
+
+// Stores its gates and its matrix, and makes its tables.
+template <typename Cost>
+void SetCrossings(Workshop<Cost>& shop, const Kinks<Cost>& kinks, const Sector<Cost>* old,
+                  Piece<Cost>& piece);
+
+// Gives a piece that has posts their arcs.
+template <typename Cost>
+void SetArcs(Workshop<Cost>& shop, Piece<Cost>& piece);
+
+// The matrix of a piece that has its kids, gates and arcs.
+template <typename Cost>
+Kinks<Cost> MakeMatrix(Workshop<Cost>& shop, const Piece<Cost>& piece);
+
+// A byte for each gate of a piece. Every cost that differs from an older piece's has a marked end.
+using Cover = std::vector<uint8_t>;
+
+// It marks few gates. Of a seam gate and an outer gate, it takes the outer one.
+template <typename Cost>
+Cover CoverChanges(Workshop<Cost>& shop, const Piece<Cost>& before, const Piece<Cost>& after,
+                   int seam_side);
+
+// As MakeMatrix, from an older piece with the same seam, and a cover for each kid that changed.
+template <typename Cost>
+Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const Piece<Cost>& before, const Piece<Cost>& after,
+                        int seam_side, std::span<const Cover> covers);
+
+}  // namespace gridwend::core

@@ -1,0 +1,102 @@
+#include "core/hierarchy/row_maker.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/hierarchy/piece_builder.h"
+
+namespace gridwend::core {
+
+template <typename Cost>
+RowMaker<Cost>::RowMaker(Workshop<Cost>& shop, const Piece<Cost>& piece, Heading heading)
+    : shop_(shop), piece_(piece), heading_(heading) {
+  int largest = 0;
+  for (const Kid<Cost>& kid : piece.kids) largest = std::max(largest, kid.piece->size);
+  for (Cost** costs : {&own_, &last_own_, &at_kid_, &work_}) *costs = shop.TakeCosts(largest + 1);
+  for (Cost** costs : {&across_, &last_across_, &row_}) *costs = shop.TakeCosts(piece.size);
+  const int posts = piece.seam.posts();
+  closing_ = {shop.TakeCosts(posts), 0, shop.TakeCosts(posts),
+              shop.TakeCosts(ClosingWork(BlocksOf(posts)))};
+}
+
+template <typename Cost>
+const Cost* RowMaker<Cost>::RowOf(const Kid<Cost>& kid, int gate) {
+  if (std::exchange(kid_, &kid) != &kid) {
+    const int size = kid.piece->size;
+    kinks_ = kid.piece->crossings.kinks.Unpack();
+    if (heading_ == Heading::kToward) kinks_ = Transposed(kinks_, size);
+    reader_.emplace(shop_, kinks_, size);
+    follows_ = false;
+  }
+  std::swap(own_, last_own_);
+  reader_->Read(gate, own_);
+  if (kid.seam_gates == 0) {
+    piece_.Rotate(own_ + kid.first_outer, row_);
+    return row_;
+  }
+  const bool is_outer = gate >= kid.seam_gates;
+  // If the kid's row has only shifted on the seam, so have the costs across it.
+  if (follows_ && shop_.kernels.are_parallel(own_, last_own_, kid.seam_gates)) {
+    shift_ += own_[0] - last_own_[0];
+  } else {
+    Cross(kid, follows_ && is_outer);
+    shift_ = 0;
+  }
+  follows_ = is_outer;
+  Assemble(kid, piece_.rotation, piece_.size, row_);
+  Assemble(kid, 0, piece_.rotation, row_ + piece_.size - piece_.rotation);
+  return row_;
+}
+
+template <typename Cost>
+void RowMaker<Cost>::Cross(const Kid<Cost>& source, bool is_near_last) {
+  constexpr int kFewBlocks = 4;
+  const Kernels<Cost>& kernels = shop_.kernels;
+  std::swap(across_, last_across_);
+  kernels.scatter(source.runs, own_, piece_.seam.posts(), closing_.costs);
+  closing_.half = source.half;
+  const bool any_fell = kernels.close(piece_.arcs[heading_].view, closing_);
+  for (const Kid<Cost>& kid : piece_.kids) {
+    if (kid.outer_gates == 0) continue;
+    const TableView<Cost>& table = kid.tables[heading_];
+    Cost* out = across_ + kid.offset;
+    RowRange rows = {0, &kid != &source || any_fell ? table.rows - 1 : -1};
+    if (rows.high >= 0) kernels.gather(kid.runs, closing_.costs, at_kid_);
+    if (&kid == &source && any_fell) rows = kernels.find_lowered(at_kid_, own_, table.rows);
+    if (rows.high < 0) {
+      FillCosts<Cost>(kid.outer_gates, 2 * kUnreached<Cost>, out);
+    } else if (&kid != &source && is_near_last && table.block_count > kFewBlocks) {
+      kernels.product_near(table, at_kid_, last_across_ + kid.offset, out);
+    } else {
+      kernels.product(table, at_kid_, rows, work_, out);
+    }
+  }
+}
+
+template <typename Cost>
+void RowMaker<Cost>::Assemble(const Kid<Cost>& source, int begin, int end, Cost* out) const {
+  const int low = std::clamp<int>(source.offset, begin, end);
+  const int high = std::clamp<int>(source.offset + source.outer_gates, begin, end);
+  shop_.kernels.shift(across_ + begin, shift_, low - begin, out);
+  if (low < high) {
+    shop_.kernels.lesser(across_ + low, shift_, own_ + source.first_outer + (low - source.offset),
+                         high - low, out + (low - begin));
+  }
+  shop_.kernels.shift(across_ + high, shift_, end - high, out + (high - begin));
+}
+
+template <typename Cost>
+Kinks<Cost> MakeMatrix(Workshop<Cost>& shop, const Piece<Cost>& piece) {
+  const Arena::Scope scope(shop.arena);
+  RowWriter<Cost> writer(shop, piece.size);
+  RowMaker<Cost> maker(shop, piece, Heading::kAway);
+  for (int gate = 0; gate < piece.size; ++gate) writer.Write(gate, maker.RowOf(gate));
+  return writer.Finish();
+}
+
+template class RowMaker<int32_t>;
+template class RowMaker<int64_t>;
+template Kinks<int32_t> MakeMatrix(Workshop<int32_t>&, const Piece<int32_t>&);
+template Kinks<int64_t> MakeMatrix(Workshop<int64_t>&, const Piece<int64_t>&);
+
+}  // namespace gridwend::core

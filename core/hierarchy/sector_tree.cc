@@ -1,0 +1,187 @@
+#include "core/hierarchy/sector_tree.h"
+
+#include <atomic>
+#include <mutex>
+#include <numeric>
+
+#include "core/base/status_macros.h"
+#include "core/grid/graph_counts.h"
+#include "core/hierarchy/piece_builder.h"
+
+namespace gridwend::core {
+namespace {
+
+template <typename Cost>
+std::array<const Storage*, 7> StoragesOf(const Piece<Cost>& piece) {
+  return {&piece.seam.storage,
+          &piece.pivots.storage,
+          &piece.crossings.storage,
+          &piece.arcs[Heading::kAway].storage,
+          &piece.arcs[Heading::kToward].storage,
+          &piece.crossings.tables[Heading::kAway].storage,
+          &piece.crossings.tables[Heading::kToward].storage};
+}
+
+// Both leave out the parts that may be shared.
+template <typename Cost>
+int64_t OwnBytes(const Piece<Cost>& piece) {
+  return sizeof(piece) + BytesOf(piece.kids);
+}
+
+template <typename Cost>
+int64_t OwnBytes(const Sector<Cost>& sector) {
+  return sizeof(sector) + BytesOf(sector.pieces) + BytesOf(sector.parents[0]) +
+         BytesOf(sector.parents[1]) + (sector.ground ? sector.ground->bytes() : 0);
+}
+
+// Of a sector that has just been built.
+template <typename Cost>
+int64_t NewBytes(const Sector<Cost>& sector) {
+  int64_t bytes = OwnBytes(sector);
+  for (const auto& piece : sector.pieces) {
+    if (piece.use_count() > 1) continue;
+    bytes += OwnBytes(*piece);
+    for (const Storage* storage : StoragesOf(*piece))
+      bytes += storage->is_shared() ? 0 : storage->bytes();
+  }
+  return bytes;
+}
+
+template <typename Cost>
+void CountSectorBytes(const Sector<Cost>* sector, ByteCounter& counter) {
+  if (sector == nullptr || !counter.AddOnce(sector, OwnBytes(*sector))) return;
+  for (const auto& piece : sector->pieces) {
+    if (!counter.AddOnce(piece.get(), OwnBytes(*piece))) continue;
+    for (const Storage* storage : StoragesOf(*piece))
+      counter.AddOnce(storage->id(), storage->bytes());
+  }
+  for (const auto& half : sector->halves) CountSectorBytes(half.get(), counter);
+}
+
+// Makes the sectors of one tree. Threads may share it. Once the costs or the memory have run out of
+// range, every sector that it makes is null.
+template <typename Cost>
+class SectorMaker {
+ public:
+  using Shared = std::shared_ptr<const Sector<Cost>>;
+
+  SectorMaker(const SectorTree& tree, const PositionView& view, DistinctSectors& distinct,
+              MemoryBudget& budget)
+      : ticks_(tree.ticks()),
+        layout_(tree.layout()),
+        view_(view),
+        distinct_(std::get<Interner<Sector<Cost>>>(distinct)),
+        budget_(budget) {}
+
+  // Redoes the leaves that are `changed`, or all if there is no root.
+  absl::Status Rebuild(std::span<const Box> changed, const Workers& workers, Shared& root) {
+    const std::vector<int> leaves =
+        layout_.BlocksOver(root ? changed : std::span(&view_.bounds(), 1));
+    const auto make_leaf = [&](Coord block, const Shared& old) { return MakeLeaf(block, old); };
+    const auto join = [&](const Box& range, const auto& halves, const Shared& old) {
+      return Join(range, halves, old);
+    };
+    GRIDWEND_ASSIGN_OR_RETURN(root, RebuildTree(layout_, root, leaves, workers, make_leaf, join));
+    return budget_.Reserve(0);
+  }
+
+ private:
+  Shared MakeLeaf(Coord block, const Shared& old) {
+    if (has_failed_) return nullptr;
+    const Box area = layout_.AreaOf(block);
+    LeafGround ground(view_, ticks_, area);
+    if (old && *old->ground == ground) return old;
+    const SectorPlace place(layout_, Box::Of(block));
+    std::string key = MakeKey(place, ticks_.is_symmetric(), ticks_.paid_ends());
+    ground.AppendTo(key);
+    return Make(std::move(key), [&](Workshop<Cost>& shop, Sector<Cost>& leaf) {
+      leaf.ground = MakeMapPart<LeafGround>(std::move(ground));
+      BuildLeaf(shop, place, view_, area, old.get(), leaf);
+    });
+  }
+
+  Shared Join(const Box& range, const std::array<Shared, 2>& halves, const Shared& old) {
+    if (has_failed_) return nullptr;
+    if (old && old->halves == halves) return old;
+    const SectorPlace place(layout_, range);
+    return Make(MakeKey(place, halves[0].get(), halves[1].get()),
+                [&](Workshop<Cost>& shop, Sector<Cost>& sector) {
+                  sector.halves = halves;
+                  sector.counts = halves[0]->counts + halves[1]->counts;
+                  JoinHalves(shop, place, old.get(), sector);
+                });
+  }
+
+  Shared Make(std::string key, const auto& fill) {
+    Shared made = distinct_.Get(std::move(key), [&]() -> Shared {
+      Arena arena = BorrowArena();
+      Workshop<Cost> shop = {ticks_, arena};
+      const std::shared_ptr<Sector<Cost>> sector = MakeMapPart<Sector<Cost>>();
+      fill(shop, *sector);
+      const bool fits = !shop.out_of_range && budget_.Spend(NewBytes(*sector));
+      const std::scoped_lock lock(mutex_);
+      idle_arenas_.push_back(std::move(arena));
+      return fits ? sector : nullptr;
+    });
+    if (!made) has_failed_ = true;
+    return made;
+  }
+
+  Arena BorrowArena() {
+    const std::scoped_lock lock(mutex_);
+    // Enough for a leaf.
+    if (idle_arenas_.empty()) return Arena(256 << 10);
+    Arena arena = std::move(idle_arenas_.back());
+    idle_arenas_.pop_back();
+    return arena;
+  }
+
+  const Ticks& ticks_;
+  const BlockLayout& layout_;
+  const PositionView& view_;
+  Interner<Sector<Cost>>& distinct_;
+  MemoryBudget& budget_;
+  std::atomic<bool> has_failed_ = false;
+  std::mutex mutex_;
+  std::vector<Arena> idle_arenas_;
+};
+
+}  // namespace
+
+SectorPlace::SectorPlace(const BlockLayout& layout, const Box& range) : pitch(layout.size()) {
+  for (Box above = layout.blocks(); above != range;) {
+    const Cut cut(above);
+    const int half = cut.HalfOf(range.origin());
+    seam_side = cut.SeamSide(half);
+    above = cut.Half(above, half);
+  }
+  for (int side = 0; side < kSides; ++side) {
+    if (layout.HasNeighbour(SideOf(range, side).origin(), side)) gated_sides |= 1U << side;
+  }
+  const Cut cut(range);
+  axis = cut.axis;
+  line = (cut.at - (axis == 0 ? range.x : range.y)) * pitch;
+  seam_length = (axis == 0 ? range.height : range.width) * pitch + 1;
+}
+
+absl::Status SectorTree::Rebuild(const PositionView& view, std::span<const Box> changed,
+                                 const Workers& workers, DistinctSectors& distinct,
+                                 MemoryBudget& budget) {
+  // Dearer steps would leave each column of a table in a block of its own.
+  if (!wide_ && ticks_.dearest_step() <= std::numeric_limits<HalfCost<int32_t>>::max()) {
+    GRIDWEND_RETURN_IF_ERROR(
+        SectorMaker<int32_t>(*this, view, distinct, budget).Rebuild(changed, workers, narrow_));
+    if (narrow_) return absl::OkStatus();
+  }
+  return SectorMaker<int64_t>(*this, view, distinct, budget).Rebuild(changed, workers, wide_);
+}
+
+GraphCounts SectorTree::counts() const {
+  return VisitRoot([](const auto* root) { return root != nullptr ? root->counts : GraphCounts{}; });
+}
+
+void SectorTree::CountBytes(ByteCounter& counter) const {
+  VisitRoot([&](const auto* root) { CountSectorBytes(root, counter); });
+}
+
+}  // namespace gridwend::core

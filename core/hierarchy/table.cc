@@ -1,0 +1,162 @@
+#include "core/hierarchy/table.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <numeric>
+
+namespace gridwend::core {
+namespace {
+
+// Numbers the distinct patterns of a table.
+template <typename Cost>
+class PatternSet {
+ public:
+  PatternSet(Arena& arena, size_t most)
+      : patterns_(arena.Take<Pattern<Cost>>(most)),
+        slot_count_(std::bit_ceil(2 * std::min<size_t>(most, kEmpty))),
+        slots_(arena.Take<uint16_t>(slot_count_)) {
+    std::fill_n(slots_, slot_count_, kEmpty);
+  }
+
+  // Makes sure that `count` more can be numbered, and returns what their ids count from.
+  uint32_t MakeRoom(int count) {
+    if (count_ - first_ + count >= kEmpty) {
+      first_ = count_;
+      std::fill_n(slots_, slot_count_, kEmpty);
+    }
+    return first_;
+  }
+
+  uint16_t IdOf(const Pattern<Cost>& pattern) {
+    uint64_t hash = 0;
+    for (const uint64_t word : std::bit_cast<std::array<uint64_t, sizeof(pattern) / 8>>(pattern))
+      hash = std::rotl(hash, 23) + word * 0x9e3779b97f4a7c15;
+    for (hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15 >> 40;; ++hash) {
+      uint16_t& slot = slots_[hash & (slot_count_ - 1)];
+      if (slot == kEmpty) {
+        patterns_[count_] = pattern;
+        return slot = count_++ - first_;
+      }
+      if (std::memcmp(&patterns_[first_ + slot], &pattern, sizeof(pattern)) == 0) return slot;
+    }
+  }
+
+  std::span<Pattern<Cost>> all() const { return {patterns_, count_}; }
+
+ private:
+  static constexpr uint16_t kEmpty = UINT16_MAX;
+
+  Pattern<Cost>* const patterns_;
+  const size_t slot_count_;
+  uint16_t* const slots_;
+  uint32_t first_ = 0;
+  uint32_t count_ = 0;
+};
+
+// A block ends early where its patterns would not fit. They are at their extremes in the first row
+// and the last.
+template <typename Cost>
+std::span<TableBlock> CutIntoBlocks(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int size,
+                                    int rows, int first) {
+  auto* blocks = shop.arena.template Take<TableBlock>(size - first + 1);
+  Cost* top = shop.TakeCosts(size);
+  Cost* bottom = shop.TakeCosts(size);
+  RowReader<Cost> reader(shop, kinks, size);
+  reader.Read(0, top);
+  reader.Read(rows - 1, bottom);
+  size_t count = 0;
+  for (int column = first, start = -kPatternColumns; column < size; ++column) {
+    if (column - start < kPatternColumns &&
+        std::max(std::abs(top[column] - top[start]), std::abs(bottom[column] - bottom[start])) <=
+            std::numeric_limits<HalfCost<Cost>>::max()) {
+      continue;
+    }
+    start = column;
+    blocks[count++] = {static_cast<uint32_t>(column - first), 0};
+  }
+  blocks[count++] = {static_cast<uint32_t>(size - first), 0};
+  return {blocks, count};
+}
+
+// Adds `value` to the lanes from `first` up to `end`. Sums wrap, and come right at the row's end.
+template <typename Cost>
+void AddToPattern(Cost value, int first, int end, Pattern<Cost>& pattern) {
+  using Lane = std::make_unsigned_t<HalfCost<Cost>>;
+  static constexpr auto kMasks = [] {
+    std::array<Lane, size_t{2} * kPatternColumns> masks{};
+    std::fill_n(masks.begin() + kPatternColumns, kPatternColumns, ~Lane{0});
+    return masks;
+  }();
+  const Lane* from_first = kMasks.data() + kPatternColumns - first;
+  const Lane* from_end = kMasks.data() + kPatternColumns - end;
+  auto lanes = std::bit_cast<std::array<Lane, kPatternColumns>>(pattern);
+  for (int i = 0; i < kPatternColumns; ++i)
+    lanes[i] += static_cast<Lane>(value) & from_first[i] & ~from_end[i];
+  pattern = std::bit_cast<Pattern<Cost>>(lanes);
+}
+
+}  // namespace
+
+template <typename Cost>
+Table<Cost> Table<Cost>::Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int size, int rows,
+                            int first) {
+  Arena& arena = shop.arena;
+  const Arena::Scope scope(arena);
+  const std::span<TableBlock> blocks = CutIntoBlocks(shop, kinks, size, rows, first);
+  const int block_count = static_cast<int>(blocks.size()) - 1;
+
+  // Sort the kinks into two buckets a block: those that change its bases, then its patterns.
+  auto* buckets = arena.Take<uint32_t>(size);
+  std::fill_n(buckets, first, 0);
+  for (int block = 0; block < block_count; ++block) {
+    uint32_t* start = buckets + first + blocks[block].first_column;
+    std::fill(start, buckets + first + blocks[block + 1].first_column, 2 * block + 1);
+    *start = 2 * block;
+  }
+  const std::span used(kinks.begin(), std::ranges::lower_bound(kinks, rows, {}, &Kink<Cost>::row));
+  auto* ends = arena.Take<uint32_t>(2 * block_count + 1);
+  std::fill_n(ends, 2 * block_count + 1, 0);
+  for (const Kink<Cost>& kink : used) ++ends[buckets[kink.column] + 1];
+  std::partial_sum(ends, ends + 2 * block_count, ends);
+  auto* sorted = arena.Take<Kink<Cost>>(used.size());
+  for (const Kink<Cost>& kink : used) sorted[ends[buckets[kink.column]]++] = kink;
+
+  const size_t entries = static_cast<size_t>(block_count) * rows;
+  const std::span bases(shop.TakeCosts(entries), entries);
+  const std::span ids(arena.Take<uint16_t>(entries), entries);
+  PatternSet<Cost> patterns(arena, used.size() + block_count);
+  // Between each row and the one before it, in the column reached so far.
+  Cost* steps = shop.TakeZeros(rows);
+  const Kink<Cost>* kink = sorted;
+  for (ptrdiff_t block = 0; block < block_count; ++block) {
+    for (; kink != sorted + ends[2 * block]; ++kink) steps[kink->row] += kink->value;
+    shop.kernels.running_sums(steps, rows, &bases[block * rows]);
+    blocks[block].first_pattern = patterns.MakeRoom(rows);
+    const int start = first + blocks[block].first_column;
+    const int width = blocks[block + 1].first_column - blocks[block].first_column;
+    const Kink<Cost>* end = sorted + ends[2 * block + 1];
+    uint16_t* own_ids = &ids[block * rows];
+    Pattern<Cost> pattern{};
+    for (int row = 0; row < rows;) {
+      for (; kink != end && kink->row == row; ++kink) {
+        AddToPattern(kink->value, kink->column - start, width, pattern);
+        steps[row] += kink->value;
+      }
+      const int until = kink != end ? kink->row : rows;
+      const uint16_t id = patterns.IdOf(pattern);
+      for (; row < until; row += kSlack) std::fill_n(own_ids + row, kSlack, id);
+      row = until;
+    }
+  }
+  auto [storage, own_patterns, own_bases, own_blocks, own_ids] =
+      Storage::Of(patterns.all(), bases, blocks, ids);
+  return {
+      {own_patterns.data(), own_bases.data(), own_ids.data(), own_blocks.data(), rows, block_count},
+      std::move(storage)};
+}
+
+template struct Table<int32_t>;
+template struct Table<int64_t>;
+
+}  // namespace gridwend::core

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/base/storage.h"
+#include "core/hierarchy/kinks.h"
+
+namespace gridwend::core {
+
+// The part of a piece's matrix that a climb reads.
+template <typename Cost>
+struct Table {
+  // Of the first `rows` rows, and the columns from `first` up to `size`.
+  static Table Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int size, int rows, int first);
+
+  TableView<Cost> view;
+  Storage storage;
+};
+
+template <typename Cost>
+void ReadColumn(const TableView<Cost>& table, int column, Cost* out) {
+  int block = column / kPatternColumns;
+  while (table.blocks[block + 1].first_column <= static_cast<uint32_t>(column)) ++block;
+  const Cost* bases = table.bases + ptrdiff_t{block} * table.rows;
+  const uint16_t* ids = table.ids + ptrdiff_t{block} * table.rows;
+  const Pattern<Cost>* patterns = table.patterns + table.blocks[block].first_pattern;
+  const int lane = column - table.blocks[block].first_column;
+  for (int row = 0, rows = table.rows; row < rows; ++row)
+    out[row] = bases[row] + patterns[ids[row]][lane];
+}
+
+}  // namespace gridwend::core

@@ -1,0 +1,40 @@
+#include "core/hierarchy/ticks.h"
+
+#include <cmath>
+#include <set>
+
+namespace gridwend::core {
+
+Ticks::Ticks(const Mobility& mobility)
+    : diagonal_length_(mobility.lattice.OpenLength({1, 1})), is_uniform_(mobility.uniform()) {
+  // Closing a seam orders costs only to within a few thousand ticks.
+  constexpr int kFewestTicks = 256;
+  constexpr double kNoise = 1e-13;
+  pays_nearer_[Heading::kAway] = mobility.left_share > 0;
+  pays_nearer_[Heading::kToward] = mobility.left_share < 1;
+  std::set<double> weights(mobility.cost_of_symbol.begin(), mobility.cost_of_symbol.end());
+  weights.erase(kInfinity);
+
+  // The coarsest scale at which every step rounds well. One of 1 / kSpread ticks always does.
+  double least = 1;
+  double most = kInfinity;
+  for (int ticks = kFewestTicks; most > least * (1 + kSpread); ++ticks) {
+    scale_ = ticks / mobility.cheapest;
+    least = most = 1;
+    for (auto weight = weights.begin(); weight != weights.end() && most <= least * (1 + kSpread);
+         ++weight) {
+      const StepTicks price = PriceOf(*weight);
+      const double exact = *weight * scale_;
+      for (const double share : {static_cast<double>(price[0]) / exact,
+                                 static_cast<double>(price[1]) / (exact * diagonal_length_)}) {
+        least = share < least - kNoise ? share : least;
+        most = std::max(most, share);
+      }
+    }
+  }
+  least_rate_ = scale_ * paid_ends() * least;
+  cheapest_ = StepsAt(mobility.cheapest);
+  dearest_step_ = StepsAt(mobility.dearest)[mobility.lattice.has_diagonals() ? 1 : 0];
+}
+
+}  // namespace gridwend::core

@@ -1,0 +1,140 @@
+// Min-plus products with a table. Cheapest ways need not cross, so the best row falls as the column
+// rises. Bisection finds it for each block's first column, and that bounds it for the others.
+
+HWY_BEFORE_NAMESPACE();
+namespace gridwend::core::HWY_NAMESPACE {
+
+// One of `rows` that is best for the first column of a block.
+template <typename Cost>
+HWY_INLINE int BestRow(const TableView<Cost>& table, int block, const Cost* in, RowRange rows) {
+  const auto [low, high] = rows;
+  if (low == high) return low;
+  const Cost* bases = table.bases + ptrdiff_t{block} * table.rows;
+  const Lanes<Cost> never = All(std::numeric_limits<Cost>::max());
+  Lanes<Cost> best = Load(in + low) + Load(bases + low);
+  if (high - low < kLanes) {
+    best = IfLess(All<Cost>(high - low), LaneNumbers<Cost>(), never, best);
+    return low + std::countr_zero(EqualBits(best, Least(best)));
+  }
+  Lanes<Cost> where = All<Cost>(low);
+  for (int next = low + kLanes; next <= high; next += kLanes) {
+    const int row = std::min(next, high + 1 - kLanes);
+    const Lanes<Cost> sum = Load(in + row) + Load(bases + row);
+    where = IfLess(sum, best, All<Cost>(row), where);
+    best = Min(best, sum);
+  }
+  return First(Least(IfEqual(best, Least(best), where + LaneNumbers<Cost>(), never)));
+}
+
+template <typename Cost>
+HWY_INLINE void ProductBlock(const TableView<Cost>& table, int block, const Cost* in, RowRange rows,
+                             Cost* out) {
+  const Cost* bases = table.bases + ptrdiff_t{block} * table.rows;
+  const uint16_t* ids = table.ids + ptrdiff_t{block} * table.rows;
+  const Pattern<Cost>* patterns = table.patterns + table.blocks[block].first_pattern;
+  Lanes<Cost> left = All(std::numeric_limits<Cost>::max());
+  Lanes<Cost> right = left;
+  for (int row = rows.low; row <= rows.high; ++row) {
+    const Lanes<Cost> base = All<Cost>(in[row] + bases[row]);
+    left = Min(left, base + LoadWidened<Cost>(patterns[ids[row]].data()));
+    right = Min(right, base + LoadWidened<Cost>(patterns[ids[row]].data() + kLanes));
+  }
+  out += table.blocks[block].first_column;
+  Store(left, out);
+  Store(right, out + kLanes);
+}
+
+template <typename Cost>
+void Product(const TableView<Cost>& view, const Cost* in, RowRange rows, Cost* work, Cost* out) {
+  constexpr int kFewRows = 3;
+  const TableView<Cost> table = view;
+  const int blocks = table.block_count;
+  if (rows.high - rows.low < kFewRows) {
+    for (int block = 0; block < blocks; ++block) ProductBlock(table, block, in, rows, out);
+    return;
+  }
+  const auto between = [best = work](int block, int later) {
+    return RowRange{static_cast<int>(best[later]), static_cast<int>(best[block])};
+  };
+  work[0] = BestRow(table, 0, in, rows);
+  work[blocks] = rows.low;
+  for (int span = std::bit_floor<unsigned>(blocks - 1); span > 0; span /= 2) {
+    for (int block = span; block < blocks; block += 2 * span) {
+      work[block] =
+          BestRow(table, block, in, between(block - span, std::min(block + span, blocks)));
+      __builtin_prefetch(table.ids + ptrdiff_t{block} * table.rows + work[block]);
+    }
+  }
+  for (int block = 0; block < blocks; ++block) {
+    __builtin_prefetch(table.patterns + table.blocks[block].first_pattern +
+                       table.ids[ptrdiff_t{block} * table.rows + work[block]]);
+  }
+  for (int block = 0; block < blocks; ++block)
+    ProductBlock(table, block, in, between(block, block + 1), out);
+}
+
+// The difference from `near` is monotone, so where it is equal at both ends, the middle is a copy.
+template <typename Cost>
+void ProductNearBetween(const TableView<Cost>& table, const Cost* in, const Cost* near, int block,
+                        int end, RowRange rows, Cost* out) {
+  const auto shift_at = [&](int at, int row) {
+    return in[row] + table.bases[ptrdiff_t{at} * table.rows + row] -
+           near[table.blocks[at].first_column];
+  };
+  if (end < table.block_count && shift_at(block, rows.high) == shift_at(end, rows.low)) {
+    const Lanes<Cost> shift = All<Cost>(shift_at(block, rows.high));
+    const uint32_t last = table.blocks[end].first_column;
+    for (uint32_t i = table.blocks[block].first_column; i < last; i += kLanes)
+      Store(Load(near + i) + shift, out + i);
+  } else if (end == block + 1) {
+    ProductBlock(table, block, in, rows, out);
+  } else {
+    const int middle = end == table.block_count ? end - 1 : (block + end) / 2;
+    const int row = BestRow(table, middle, in, rows);
+    ProductNearBetween(table, in, near, block, middle, {row, rows.high}, out);
+    ProductNearBetween(table, in, near, middle, end, {rows.low, row}, out);
+  }
+}
+
+template <typename Cost>
+void ProductNear(const TableView<Cost>& table, const Cost* in, const Cost* near, Cost* out) {
+  const int best = BestRow(table, 0, in, {0, table.rows - 1});
+  ProductNearBetween(table, in, near, 0, table.block_count, {0, best}, out);
+}
+
+// The best columns of `rows` lie in the blocks from `first` to `last`.
+template <typename Cost>
+void ProductBackBetween(const TableView<Cost>& table, const Cost* in, RowRange rows, int first,
+                        int last, Cost* out) {
+  if (rows.low > rows.high) return;
+  const int row = (rows.low + rows.high) / 2;
+  const Lanes<Cost> unreached = All(kUnreached<Cost>);
+  Cost least = std::numeric_limits<Cost>::max();
+  int best = first;
+  for (int block = first; block <= last; ++block) {
+    const auto [column, first_pattern] = table.blocks[block];
+    const ptrdiff_t entry = ptrdiff_t{block} * table.rows + row;
+    const HalfCost<Cost>* pattern = table.patterns[first_pattern + table.ids[entry]].data();
+    const Lanes<Cost> width = All<Cost>(table.blocks[block + 1].first_column - column);
+    Lanes<Cost> sums = unreached + unreached;
+    for (int i = 0; i < kPatternColumns; i += kLanes) {
+      const Lanes<Cost> sum =
+          Min(Load(in + column + i), unreached) + LoadWidened<Cost>(pattern + i);
+      sums = IfLess(LaneNumbers<Cost>() + All<Cost>(i), width, Min(sums, sum), sums);
+    }
+    const Cost cost = First(Least(sums)) + table.bases[entry];
+    best = cost < least ? block : best;
+    least = std::min(least, cost);
+  }
+  out[row] = least;
+  ProductBackBetween(table, in, {rows.low, row - 1}, best, last, out);
+  ProductBackBetween(table, in, {row + 1, rows.high}, first, best, out);
+}
+
+template <typename Cost>
+void ProductBack(const TableView<Cost>& table, const Cost* in, Cost* out) {
+  ProductBackBetween(table, in, {0, table.rows - 1}, 0, table.block_count - 1, out);
+}
+
+}  // namespace gridwend::core::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

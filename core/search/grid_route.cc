@@ -1,0 +1,37 @@
+#include "core/search/grid_route.h"
+
+#include "core/base/status_macros.h"
+
+namespace gridwend::core {
+
+absl::StatusOr<std::optional<Route>> FindOnGrid(GridSearch& grid, const PositionView& view,
+                                                Coord start, const Targets& targets,
+                                                const GridLimits& limits,
+                                                const Interrupt& interrupt) {
+  grid.Begin(view, limits.window, Heading::kAway);
+  for (const Coord target : targets.points()) {
+    if (limits.window.Contains(target)) grid.MarkTarget(target);
+  }
+  Route route;
+  int64_t left = limits.most_settled;
+  const auto visit = [&](Coord position, const GridSearch::Cell& cell) {
+    if (!cell.is_target) return --left > 0;
+    route = {cell.cost, position};
+    grid.ReadCorners(position, route.corners);
+    return false;
+  };
+  const auto run = [&](const auto& estimate) {
+    grid.AddSource(start, estimate(start));
+    return grid.Run(estimate, limits.bound, interrupt, visit);
+  };
+  const Mobility& mobility = view.mobility();
+  const auto to_the_one = [&, goal = targets.nearest()](Coord position) {
+    return mobility.LowerBound(goal - position);
+  };
+  GRIDWEND_RETURN_IF_ERROR(targets.points().size() == 1
+                               ? run(to_the_one)
+                               : run(DistanceBound(mobility, targets.Cover())));
+  return left > 0 ? std::optional(std::move(route)) : std::nullopt;
+}
+
+}  // namespace gridwend::core

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <vector>
+
+#include "core/base/arena.h"
+#include "core/grid/position_view.h"
+#include "core/hierarchy/piece.h"
+#include "core/search/leaf_field.h"
+
+namespace gridwend::core {
+
+// A gate of a piece, and where it is on the map.
+struct PlacedGate {
+  int gate;
+  Coord at;
+};
+
+// A piece, and the top-left of its sector on the map.
+template <typename Cost>
+struct PlacedPiece {
+  PlacedPiece KidAt(const Kid<Cost>& kid) const {
+    return {kid.piece.get(), origin + piece->seam.OriginOf(kid.half)};
+  }
+  Coord PositionOf(int post) const { return origin + piece->seam.PositionOf(post); }
+  // A post as a gate of its kid in one half.
+  PlacedGate GateAt(int post, int half) const {
+    return {piece->seam.GateAt(post, half).gate, PositionOf(post)};
+  }
+
+  const Piece<Cost>* piece = nullptr;
+  Coord origin;
+};
+
+// Lower bounds on the costs between a piece's posts and a position.
+template <typename Cost>
+const Cost* BoundPosts(const Kernels<Cost>& kernels, const Ticks& ticks, PlacedPiece<Cost> placed,
+                       Coord position, Arena& arena) {
+  const Seam& seam = placed.piece->seam;
+  const auto [x, y] = position - placed.origin;
+  Cost* bounds = arena.Take<Cost>(seam.posts());
+  kernels.bound_posts(
+      seam.along.data(), seam.posts(), seam.axis == 0 ? y : x,
+      std::abs((seam.axis == 0 ? x : y) - seam.line),
+      {static_cast<Cost>(ticks.cheapest()[0]), static_cast<Cost>(ticks.cheapest()[1])}, bounds);
+  return bounds;
+}
+
+// No way by a piece's seam costs less, between a position and an area on the same side of it.
+template <typename Cost>
+int64_t BoundBySeam(const Ticks& ticks, PlacedPiece<Cost> placed, Coord from, const Box& to) {
+  const Seam& seam = placed.piece->seam;
+  const Coord line = placed.origin + Coord{seam.line, seam.line};
+  const Coord gap = to.GapTo(from);
+  return OpenTicks(seam.axis == 0 ? Coord{std::abs(from.x - line.x) + to.GapTo(line).x, gap.y}
+                                  : Coord{gap.x, std::abs(from.y - line.y) + to.GapTo(line).y},
+                   ticks.cheapest());
+}
+
+// Finds ways again from their costs, which is why the tree stores none. Each way leads from a far
+// end back to a near one, as seen from a climb's seeds. Its corners are appended, and may repeat.
+template <typename Cost>
+class Unpacker {
+ public:
+  // It borrows its arguments.
+  Unpacker(const PositionView& view, const Ticks& ticks, Heading heading, Arena& arena,
+           LeafField<Cost>& field, std::vector<Coord>& corners)
+      : view_(view),
+        ticks_(ticks),
+        heading_(heading),
+        arena_(arena),
+        field_(field),
+        corners_(corners) {}
+
+  // Says whether the piece has a way of that cost. It must have none that is cheaper.
+  bool Unpack(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far, Cost cost) {
+    return cost == 0 || TakeTwoLines(near.at, far.at, cost) || Divide(placed, near, far, cost);
+  }
+
+  // The arcs by which closing came to a post. Returns the post at which they began.
+  int UnpackArcs(PlacedPiece<Cost> placed, const Closing<Cost>& closing, int post);
+
+  // The way on from a position in a leaf that has been swept from `seed`, and maybe others.
+  void Trace(const LeafField<Cost>& field, Coord position, Coord seed) {
+    field.Trace(position, view_.lattice(), seed, corners_);
+  }
+
+  // A post at which `a` and `b` add up to `cost`, or -1. Where swerves are free, it takes the one
+  // that is least out of the way between two positions.
+  int FindPost(PlacedPiece<Cost> placed, const Cost* a, const Cost* b, Cost cost, Coord from,
+               Coord to) const;
+
+ private:
+  bool TakeTwoLines(Coord near, Coord far, Cost cost);
+  // Finds where the way meets a seam, or else searches the leaf.
+  bool Divide(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far, Cost cost);
+  bool CrossLeaf(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far, Cost cost);
+  bool TakePivots(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far, Cost cost);
+
+  const Kernels<Cost>& kernels_ = ActiveKernels<Cost>();
+  const PositionView& view_;
+  const Ticks& ticks_;
+  const Heading heading_;
+  Arena& arena_;
+  LeafField<Cost>& field_;
+  std::vector<Coord>& corners_;
+};
+
+}  // namespace gridwend::core
