@@ -2,11 +2,13 @@
 #include <array>
 #include <cmath>
 #include <filesystem>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
@@ -68,7 +70,7 @@ class RenderCommand : public Question {
     flags.Option("--budget B", "The most to spend, for --range", NotNegative(budget_));
     flags.Switch("--clearance", "Tint each cell by the largest square that fits there", clearance_);
     flags.Switch("--regions", "Tint positions alike where they can reach each other", regions_);
-    flags.Switch("--graph", "Draw the clusters and the abstract graph", graph_);
+    flags.Switch("--graph", "Draw the clusters and their graph", graph_);
     flags.Option("--window RECT", "Show only these cells", Into(window_));
     flags.Option("--scale N", "Pixels to a cell's side, from 1 to 128", Into(scale_));
     DeclarePathOptions(flags, query_);
@@ -79,6 +81,7 @@ class RenderCommand : public Question {
 
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
     GRIDWEND_RETURN_IF_ERROR(CheckFlags());
+    GRIDWEND_RETURN_IF_ERROR(CheckNothingIsLost(map));
     GRIDWEND_RETURN_IF_ERROR(ReadQueryList());
     // The parts come from separate calls, so an edit between them means asking again.
     constexpr int kMostTries = 3;
@@ -114,6 +117,21 @@ class RenderCommand : public Question {
     }
     if (query_.shape == PathShape::kNone) return refuse("--shape none leaves no path to draw");
     return absl::OkStatus();
+  }
+
+  // A slip of the arguments must not put a picture in the place of a map or of its rules.
+  absl::Status CheckNothingIsLost(const OpenMap& map) const {
+    std::error_code absent;
+    if (NamesAFile(map.name()) && std::filesystem::equivalent(map.name(), file_, absent))
+      return Invalid(Quoted(file_), " is the map itself; give the picture another name");
+    if (!std::filesystem::is_regular_file(file_, absent) ||
+        std::filesystem::is_empty(file_, absent))
+      return absl::OkStatus();
+    std::string signature(4, '\0');
+    std::ifstream(file_, std::ios::binary).read(signature.data(), std::ssize(signature));
+    if (signature == "\x89PNG" || absl::EndsWithIgnoreCase(file_, ".png")) return absl::OkStatus();
+    return Invalid(Quoted(file_),
+                   " is there already, and is not a picture; give this one another name");
   }
 
   absl::Status ReadQueryList() {
@@ -197,7 +215,8 @@ class RenderCommand : public Question {
     }
     if (graph_) {
       // The graph comes by the clusters whose top-left cell is asked for.
-      const int side = std::max(view.map.info.cluster_size, 1);
+      const int side =
+          std::max(ClusterSpacing({view.map.info.cluster_size, view.map.info.quality}), 1);
       const Point over{window.x % side, window.y % side};
       const Rect clusters{window.x - over.x, window.y - over.y, window.width + over.x,
                           window.height + over.y};

@@ -24,20 +24,25 @@ class Backoff {
   absl::Time Fail() {
     thread_local std::minstd_rand random(std::random_device{}());
     const absl::Time now = SteadyNow();
+    failures_ = failing_since_ ? failures_ + 1 : 1;
     if (!failing_since_) failing_since_ = now;
     const absl::Duration pause = std::min((now - *failing_since_) / 2, absl::Milliseconds(500));
     return now + absl::Milliseconds(5) + pause * std::uniform_real_distribution(0.5, 1.0)(random);
   }
 
-  // Whether the run of failures will have outlasted `patience` at `time`.
+  // Whether the run of failures will have outlasted `patience` at `time`. The first few never have,
+  // so
+  // that even a caller with no patience gets past one server that is stopping.
   bool Outlasts(absl::Duration patience, absl::Time time) const {
-    return failing_since_ && time - *failing_since_ > patience;
+    constexpr int kFewestAttempts = 3;
+    return failing_since_ && failures_ >= kFewestAttempts && time - *failing_since_ > patience;
   }
 
   void Succeed() { failing_since_.reset(); }
 
  private:
   std::optional<absl::Time> failing_since_;
+  int failures_ = 0;
 };
 
 }  // namespace gridwend::internal

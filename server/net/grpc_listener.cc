@@ -145,15 +145,16 @@ class Heartbeat {
 };
 
 // Health needs no token, and gRPC 1.51's service holds any number of watches. This cancels those
-// beyond a limit, which is apart from that on other calls, so that strangers cannot crowd them out.
+// beyond a limit, which is apart from that on other calls.
 class HealthWatchLimit final : public grpc::experimental::ServerInterceptorFactoryInterface {
  public:
-  explicit HealthWatchLimit(int most) : most_(most) {}
+  explicit HealthWatchLimit(Backend& backend) : backend_(backend) {}
 
   grpc::experimental::Interceptor* CreateServerInterceptor(
       grpc::experimental::ServerRpcInfo* call) override {
     if (std::string_view(call->method()) != "/grpc.health.v1.Health/Watch") return nullptr;
-    if (watches_.use_count() <= most_) return new Watch(watches_);
+    if (watches_.use_count() <= backend_.options().max_calls) return new Watch(watches_);
+    backend_.counters().Count(Refusal::kCalls);
     call->server_context()->TryCancel();
     return nullptr;
   }
@@ -166,7 +167,7 @@ class HealthWatchLimit final : public grpc::experimental::ServerInterceptorFacto
     std::shared_ptr<bool> counted;
   };
 
-  const int most_;
+  Backend& backend_;
   const std::shared_ptr<bool> watches_ = std::make_shared<bool>();
 };
 
@@ -204,7 +205,7 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
     grpc::EnableDefaultHealthCheckService(true);
     grpc::ServerBuilder builder;
     std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> limits;
-    limits.push_back(std::make_unique<HealthWatchLimit>(backend_.options().max_calls));
+    limits.push_back(std::make_unique<HealthWatchLimit>(backend_));
     builder.experimental().SetInterceptorCreators(std::move(limits));
     const std::shared_ptr<Intake> intake = builder.experimental().AddExternalConnectionAcceptor(
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,

@@ -44,6 +44,14 @@ TEST_F(FileTest, EveryQuestionAnswersAsTheServerDoes) {
   }
 }
 
+TEST_F(FileTest, APictureNeverTakesThePlaceOfAMap) {
+  const std::string town = server.folder().Read("town.txt");
+  EXPECT_THAT(Gridwend("render ./town.txt town.txt"), ExitsSaying(2, "is the map itself"));
+  EXPECT_THAT(Gridwend("render m town.txt"), ExitsSaying(2, "is not a picture"));
+  EXPECT_EQ(server.folder().Read("town.txt"), town);
+  for (int again = 0; again < 2; ++again) EXPECT_EQ(Gridwend("render m town").exit_status, 0);
+}
+
 TEST_F(FileTest, MistakesNameTheirCause) {
   EXPECT_THAT(Gridwend("path ./lost.txt 0,0 1,0"), ExitsSaying(2, "./lost.txt: cannot read"));
   EXPECT_THAT(Gridwend("path ./town.txt 0,0 8,0"), ExitsSaying(2, "goal 8,0 is outside"));

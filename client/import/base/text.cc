@@ -27,15 +27,19 @@ absl::Status At(absl::string_view place, const absl::Status& status) {
 
 absl::StatusOr<std::string> DecodeText(std::string bytes) {
   UErrorCode error = U_ZERO_ERROR;
+  if (absl::StartsWith(bytes, kUtf8Mark)) bytes.erase(0, kUtf8Mark.size());
   const auto size = static_cast<int32_t>(std::min<size_t>(bytes.size(), INT32_MAX));
-  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &error);
   // Spreadsheets save in Windows-1252, with no mark. ICU 72's detector cannot be left to find that:
   // it takes a table of digits with one such letter for UTF-16.
-  if (marked != nullptr || !IsUtf8(bytes)) {
-    const icu::UnicodeString text(bytes.data(), size, marked != nullptr ? marked : "windows-1252");
-    if (text.isBogus() != 0 || size == INT32_MAX)
-      return Invalid("the text is too large to decode; save it as UTF-8");
-    if (!IsUtf8(bytes) && text.indexOf(u'\uFFFD') >= 0)
+  if (!IsUtf8(bytes)) {
+    const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &error);
+    const icu::LocalUConverterPointer converter(
+        ucnv_open(marked != nullptr ? marked : "windows-1252", &error));
+    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &error);
+    const icu::UnicodeString text(bytes.data(), size, converter.getAlias(), error);
+    if (size == INT32_MAX) return Invalid("the text is too large to decode; save it as UTF-8");
+    if (U_FAILURE(error) != 0)
       return Invalid("the text is damaged, or cut off in the middle of a character");
     bytes.clear();
     text.toUTF8String(bytes);
