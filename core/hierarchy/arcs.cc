@@ -64,7 +64,7 @@ class ArcsWriter {
     bounds_.costs.insert(bounds_.costs.end(), own_.costs.begin(), own_.costs.end());
     bounds_.halves.insert(bounds_.halves.end(), own_.halves.begin(), own_.halves.end());
     auto [storage, costs, tiles, starts, halves] = Storage::Of(
-        std::span(bounds_.costs), std::span(tiles_), std::span(starts_), std::span(bounds_.halves));
+        std::span{bounds_.costs}, std::span{tiles_}, std::span{starts_}, std::span{bounds_.halves});
     return {{reinterpret_cast<const Cost*>(costs.data()), tiles.data(), starts.data(),
              BlocksOf(matrix_.posts), static_cast<int>(count)},
             halves.data(),

@@ -34,10 +34,11 @@ struct RenumberedMatrix {
     for (const Kink<Cost>& kink : sorted) {
       if (kinks.empty() || kinks.back().order() != kink.order()) {
         kinks.push_back(kink);
-      } else if ((kinks.back().value += kink.value) == 0) {
-        kinks.pop_back();
+      } else {
+        kinks.back().value += kink.value;
       }
     }
+    std::erase_if(kinks, [](const Kink<Cost>& kink) { return kink.value == 0; });
   }
 
   // The costs of an added gate are arbitrary.

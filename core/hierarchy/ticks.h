@@ -32,6 +32,7 @@ class Ticks {
   // What a position of one of the agent's weights adds to a step that pays for it.
   StepTicks PriceOf(double weight) const {
     const auto round = [&](double length) {
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is positive, and lround is a slow call.
       return static_cast<int64_t>(weight * length * scale_ + 0.5);
     };
     const int64_t straight = round(1);

@@ -90,9 +90,9 @@ class PathFinder {
         map_.view().lattice(), *regions, FootprintGoals().cores(), regions->RegionAt(start_));
     targets_ = ties;
     // Which end is chosen must not depend on the limit, so only exact search is bounded by it.
-    GRIDWEND_ASSIGN_OR_RETURN(const Route route, RouteTo(targets_, exact_ ? bound_ : kInfinity));
+    GRIDWEND_ASSIGN_OR_RETURN(Route route, RouteTo(targets_, exact_ ? bound_ : kInfinity));
     if (!route.found()) return Path{.status = PathStatus::kLimit};
-    Path result = Answer(PathStatus::kPartial, route);
+
     const double equal = route.cost * (1 + kRounding);
     // The first tie that costs as little lies from `first` to `last`. Most often it is the last, so
     // all the others are tried together before they are halved.
@@ -103,41 +103,38 @@ class PathFinder {
       targets_.assign(first, end);
       GRIDWEND_ASSIGN_OR_RETURN(const Route other, RouteTo(targets_, equal));
       if (other.cost <= equal) {
-        result = Answer(PathStatus::kPartial, other);
+        route = other;
         last = std::find(first, end, other.end);
       } else {
         first = end;
       }
     }
-    return result;
+    return Answer(PathStatus::kPartial, route);
   }
 
-  Path Answer(PathStatus status, const Route& route) const {
-    if (route.cost > bound_) return {.status = PathStatus::kLimit};
+  absl::StatusOr<Path> Answer(PathStatus status, const Route& route) const {
+    if (route.cost > bound_) return Path{.status = PathStatus::kLimit};
     const Frame frame = map_.snapshot().frame();
-    return {.status = status,
-            .cost = route.cost,
-            .points = ShapePoints(frame, route.corners),
-            .start = frame.Show(start_),
-            .end = frame.Show(route.end),
-            .goal_index = status == PathStatus::kPartial ? FootprintGoals().NearestGoal(route.end)
-                                                         : goals_.NearestGoal(route.end)};
+    GRIDWEND_ASSIGN_OR_RETURN(std::vector<Point> points, ShapePoints(frame, route.corners));
+    return Path{.status = status,
+                .cost = route.cost,
+                .points = std::move(points),
+                .start = frame.Show(start_),
+                .end = frame.Show(route.end),
+                .goal_index = status == PathStatus::kPartial
+                                  ? FootprintGoals().NearestGoal(route.end)
+                                  : goals_.NearestGoal(route.end)};
   }
 
-  std::vector<Point> ShapePoints(const Frame& frame, const std::vector<Coord>& corners) const {
-    switch (query_.shape) {
-      case PathShape::kCorners:
-        return frame.Show(corners);
-      case PathShape::kCells:
-        return ExpandCorners(frame.Show(corners));
-      case PathShape::kAnyAngle:
-        return frame.Show(CornersToWaypoints(map_.view(), corners));
-      case PathShape::kLine:
-        return frame.Show(CornersToTautCells(map_.view(), corners));
-      case PathShape::kNone:
-        break;
-    }
-    return {};
+  absl::StatusOr<std::vector<Point>> ShapePoints(const Frame& frame,
+                                                 const std::vector<Coord>& corners) const {
+    if (query_.shape == PathShape::kNone) return std::vector<Point>();
+    if (query_.shape == PathShape::kCorners) return frame.Show(corners);
+    if (query_.shape == PathShape::kCells) return ExpandCorners(frame.Show(corners));
+    const auto shape = query_.shape == PathShape::kLine ? CornersToTautCells : CornersToWaypoints;
+    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> points,
+                              shape(map_.view(), corners, map_.interrupt()));
+    return frame.Show(points);
   }
 
   const PathQuery& query_;

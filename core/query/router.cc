@@ -133,7 +133,8 @@ absl::StatusOr<Route> Router::FindRoundOverlay(std::span<Coord> points, double b
   }
   if (search.CostOf(0) == kInfinity)
     return search.CanFind(bound) ? Route{} : SearchGrid(view, targets, bound);
-  Route route = {.corners = search.ReadCorners(0)};
+  Route route;
+  GRIDWEND_ASSIGN_OR_RETURN(route.corners, search.ReadCorners(0, map_.interrupt()));
   route.end = route.corners.back();
   return Finished(view, std::move(route));
 }

@@ -2,11 +2,14 @@
 
 #include <cmath>
 
+#include "core/base/status_macros.h"
 #include "core/grid/corners.h"
 #include "core/grid/sight.h"
 
 namespace gridwend::core {
 namespace {
+
+constexpr size_t kWaypointsBetweenPolls = 256;
 
 struct Waypoint {
   Coord at;
@@ -30,9 +33,12 @@ std::vector<Coord> SplitAtBlindSteps(const PositionView& view, std::span<const C
 }
 
 // Drops each waypoint that a straight line can pass at no more cost.
-void DropNeedless(const PositionView& view, std::vector<Waypoint>& waypoints) {
+absl::Status DropNeedless(const PositionView& view, const Interrupt& interrupt,
+                          std::vector<Waypoint>& waypoints) {
   size_t kept = 0;
+  size_t seen = 0;
   for (Waypoint next : waypoints) {
+    if (++seen % kWaypointsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
     for (; kept >= 2; --kept) {
       const double direct = SlidingCost(view, waypoints[kept - 2].at, next.at);
       if (direct > (waypoints[kept - 1].cost + next.cost) * (1 + kRounding)) break;
@@ -41,6 +47,7 @@ void DropNeedless(const PositionView& view, std::vector<Waypoint>& waypoints) {
     waypoints[kept++] = next;
   }
   waypoints.resize(kept);
+  return absl::OkStatus();
 }
 
 // Moves a turn along one of its lines in ever smaller strides, wherever both lines together get
@@ -68,23 +75,26 @@ void PullTurn(const PositionView& view, Coord before, Waypoint& turn, Waypoint& 
 
 }  // namespace
 
-std::vector<Coord> CornersToWaypoints(const PositionView& view, std::span<const Coord> corners) {
+absl::StatusOr<std::vector<Coord>> CornersToWaypoints(const PositionView& view,
+                                                      std::span<const Coord> corners,
+                                                      const Interrupt& interrupt) {
   if (corners.size() > 1 && SlidingCost(view, corners[0], corners.back()) <=
                                 CostOfCorners(view, corners) * (1 + kRounding))
-    return {corners[0], corners.back()};
+    return std::vector{corners[0], corners.back()};
   std::vector<Waypoint> waypoints;
   for (const Coord stop : SplitAtBlindSteps(view, corners)) {
     const Coord from = waypoints.empty() ? stop : waypoints.back().at;
     waypoints.push_back({stop, std::min(SlidingCost(view, from, stop), view.LineCost(from, stop))});
   }
-  DropNeedless(view, waypoints);
+  GRIDWEND_RETURN_IF_ERROR(DropNeedless(view, interrupt, waypoints));
   for (size_t i = 1; i + 1 < waypoints.size(); ++i) {
+    if (i % kWaypointsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
     // A move along one line can free the turn to move along the other.
     for (const size_t neighbour : {i - 1, i + 1, i - 1, i + 1}) {
       PullTurn(view, waypoints[i - 1].at, waypoints[i], waypoints[i + 1], waypoints[neighbour].at);
     }
   }
-  DropNeedless(view, waypoints);
+  GRIDWEND_RETURN_IF_ERROR(DropNeedless(view, interrupt, waypoints));
   std::vector<Coord> points;
   points.reserve(waypoints.size());
   for (const Waypoint& waypoint : waypoints) points.push_back(waypoint.at);

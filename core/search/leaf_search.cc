@@ -10,6 +10,7 @@ namespace gridwend::core {
 namespace {
 
 constexpr int64_t kNoCost = kUnswept<int64_t>;
+constexpr int kLeavesBetweenPolls = 64;
 
 }  // namespace
 
@@ -59,10 +60,8 @@ StepTicks LeafSearch::PriceOf(double weight) const {
   }
   const double straight =
       ticks.MostTicksFor(weight) * static_cast<double>(fineness_) / ticks.paid_ends();
-  const auto round_up = [&](double price) {
-    return static_cast<int64_t>(std::min<double>(std::ceil(price), kNoCost / ticks.paid_ends()));
-  };
-  return {round_up(straight), round_up(straight * view_->lattice().diagonal_length())};
+  return {static_cast<int64_t>(std::ceil(straight)),
+          static_cast<int64_t>(std::ceil(straight * view_->lattice().diagonal_length()))};
 }
 
 LeafSearch::Visit& LeafSearch::VisitOf(Coord leaf) {
@@ -79,7 +78,6 @@ void LeafSearch::Queue(Entry entry) {
 
 absl::StatusOr<bool> LeafSearch::Run(double bound, int64_t most_leaves,
                                      const Interrupt& interrupt) {
-  constexpr int kLeavesBetweenPolls = 64;
   const int64_t most_ticks = TicksFor(bound);
   int64_t dearest_end = std::ranges::max(end_costs_);
   while (!heap_.empty() && std::get<0>(heap_[0]) < std::min(dearest_end, most_ticks + 1)) {
@@ -167,11 +165,12 @@ double LeafSearch::CostOf(size_t end) const {
 }
 
 // Each leaf is swept again, and the way goes on in whichever of those at its end leads farther.
-std::vector<Coord> LeafSearch::ReadCorners(size_t end) {
+absl::StatusOr<std::vector<Coord>> LeafSearch::ReadCorners(size_t end, const Interrupt& interrupt) {
   const BlockLayout& layout = tree_->layout();
   std::vector<Coord> corners = {ends_->points()[end]};
   int last = -1;
-  for (int64_t cost = end_costs_[end]; cost > 0;) {
+  for (int64_t cost = end_costs_[end], leaves = 1; cost > 0; ++leaves) {
+    if (leaves % kLeavesBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
     const Coord at = corners.back();
     const Coord home = layout.HomeOf(at);
     for (const Coord leaf : {home, home - Coord{1, 0}, home - Coord{0, 1}, home - Coord{1, 1}}) {

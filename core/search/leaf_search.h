@@ -37,7 +37,7 @@ class LeafSearch {
   // Of the end with that index in `ends.points()`: as Ticks::CostOf, or infinite.
   double CostOf(size_t end) const;
   // From that end to a source. Some may repeat.
-  std::vector<Coord> ReadCorners(size_t end);
+  absl::StatusOr<std::vector<Coord>> ReadCorners(size_t end, const Interrupt& interrupt);
 
  private:
   struct Visit {

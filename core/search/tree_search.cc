@@ -72,19 +72,22 @@ absl::StatusOr<Route> TreeSearch<Cost>::Find(const SectorTree& tree, const Secto
   Route route = {ticks.CostOf(best.cost), goal};
   // Only the way itself says which of several targets it ends at.
   if (!wants_corners && targets.points().size() == 1) return route;
-  route.corners = Unpack(view, ticks, start, goal, to_[1 - spare], best);
+  GRIDWEND_ASSIGN_OR_RETURN(route.corners,
+                            Unpack(view, ticks, start, goal, to_[1 - spare], best, interrupt));
   route.end = route.corners.back();
   return route;
 }
 
 template <typename Cost>
-std::vector<Coord> TreeSearch<Cost>::Unpack(const PositionView& view, const Ticks& ticks,
-                                            Coord start, Coord goal, Climb<Cost>& to,
-                                            const Meeting<Cost>& meeting) {
+absl::StatusOr<std::vector<Coord>> TreeSearch<Cost>::Unpack(const PositionView& view,
+                                                            const Ticks& ticks, Coord start,
+                                                            Coord goal, Climb<Cost>& to,
+                                                            const Meeting<Cost>& meeting,
+                                                            const Interrupt& interrupt) {
   constexpr size_t kUsualCorners = 120;
   std::vector<Coord> corners;
   corners.reserve(kUsualCorners);
-  Unpacker<Cost> to_start(view, ticks, Heading::kAway, arena_, field_, corners);
+  Unpacker<Cost> to_start(view, ticks, Heading::kAway, arena_, field_, corners, interrupt);
   if (meeting.level == meeting.kInLeaf) {
     corners.push_back(meeting.end);
     to_start.Trace(from_.field(), meeting.end, start);
@@ -97,9 +100,11 @@ std::vector<Coord> TreeSearch<Cost>::Unpack(const PositionView& view, const Tick
                                      meeting.cost, start, goal);
   corners.push_back(placed.PositionOf(post));
   from_.UnpackArrival(meeting.level, to_start.UnpackArcs(placed, closing, post), to_start);
+  GRIDWEND_RETURN_IF_ERROR(to_start.status());
   std::ranges::reverse(corners);
-  Unpacker<Cost> to_goal(view, ticks, Heading::kToward, arena_, field_, corners);
+  Unpacker<Cost> to_goal(view, ticks, Heading::kToward, arena_, field_, corners, interrupt);
   to.UnpackArrival(meeting.level, post, to_goal);
+  GRIDWEND_RETURN_IF_ERROR(to_goal.status());
   return corners;
 }
 

@@ -40,8 +40,10 @@ class TreeSearch {
                              bool wants_corners, const Interrupt& interrupt);
 
  private:
-  std::vector<Coord> Unpack(const PositionView& view, const Ticks& ticks, Coord start, Coord goal,
-                            Climb<Cost>& to, const Meeting<Cost>& meeting);
+  absl::StatusOr<std::vector<Coord>> Unpack(const PositionView& view, const Ticks& ticks,
+                                            Coord start, Coord goal, Climb<Cost>& to,
+                                            const Meeting<Cost>& meeting,
+                                            const Interrupt& interrupt);
 
   Climb<Cost> from_;
   // That of the best meeting so far, and a spare.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/base/arena.h"
+#include "core/base/interrupt.h"
 #include "core/grid/position_view.h"
 #include "core/hierarchy/piece.h"
 #include "core/search/leaf_field.h"
@@ -63,17 +64,24 @@ class Unpacker {
  public:
   // It borrows its arguments.
   Unpacker(const PositionView& view, const Ticks& ticks, Heading heading, Arena& arena,
-           LeafField<Cost>& field, std::vector<Coord>& corners)
+           LeafField<Cost>& field, std::vector<Coord>& corners, const Interrupt& interrupt)
       : view_(view),
         ticks_(ticks),
         heading_(heading),
         arena_(arena),
         field_(field),
-        corners_(corners) {}
+        corners_(corners),
+        interrupt_(interrupt) {}
+
+  // If the interrupt has given an error, the corners are of no use.
+  const absl::Status& status() const { return status_; }
 
   // Says whether the piece has a way of that cost. It must have none that is cheaper.
   bool Unpack(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far, Cost cost) {
-    return cost == 0 || TakeTwoLines(near.at, far.at, cost) || Divide(placed, near, far, cost);
+    constexpr int kWaysBetweenPolls = 4096;
+    if (++ways_ % kWaysBetweenPolls == 0 && status_.ok()) status_ = Poll(interrupt_);
+    return cost == 0 || !status_.ok() || TakeTwoLines(near.at, far.at, cost) ||
+           Divide(placed, near, far, cost);
   }
 
   // The arcs by which closing came to a post. Returns the post at which they began.
@@ -103,6 +111,9 @@ class Unpacker {
   Arena& arena_;
   LeafField<Cost>& field_;
   std::vector<Coord>& corners_;
+  const Interrupt& interrupt_;
+  absl::Status status_;
+  int ways_ = 0;
 };
 
 }  // namespace gridwend::core
