@@ -68,7 +68,8 @@ void PrintMapInfo(const MapInfo& info) {
     PrintLine("  origin    cell 0,0 is the editor's " + ToString(info.origin));
   }
   PrintLine(absl::StrCat("  build     ", QualityName(info.quality), " quality, clusters of ",
-                         info.cluster_size, ", ", FormatBytes(info.bytes)));
+                         ClusterSpacing({info.cluster_size, info.quality}), ", ",
+                         FormatBytes(info.bytes)));
   PrintLine(absl::StrCat("  graph     ", info.nodes, " nodes and ", info.edges, " edges, from ",
                          info.unpruned_nodes, " and ", info.unpruned_edges, " before pruning"));
   if (info.lifetime.ttl) {

@@ -77,7 +77,10 @@ class PathFinder {
   }
 
   absl::StatusOr<Route> RouteTo(std::span<Coord> targets, double bound) {
-    Router router(map_, start_, query_.shape != PathShape::kNone, scratch_);
+    // A partial path is searched for with no bound, so only its steps can be held to the limit.
+    const bool wants_corners =
+        query_.shape != PathShape::kNone || (query_.partial && query_.max_cost);
+    Router router(map_, start_, wants_corners, scratch_);
     return exact_ ? router.FindOnGrid(targets, bound) : router.Find(targets, bound);
   }
 

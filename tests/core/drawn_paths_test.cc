@@ -90,6 +90,20 @@ TEST(DrawnPathsTest, AnyAngleTurnsAtTheObstacleAndVerifyFollowsIt) {
   }
 }
 
+TEST(DrawnPathsTest, ACostAloneIsNotTurnedAwayAtThePathsOwnCost) {
+  std::vector<std::string> rows(50, std::string(50, '.'));
+  rows[49][49] = rows[20][20] = '@';
+  const Snapshot snapshot = BuildMap(rows, RulesWith({kScout}));
+  for (const Point goal : {Point{48, 48}, Point{49, 49}}) {
+    for (const bool partial : {false, true}) {
+      const Path path = FindOn(snapshot, {0, 0}, goal, {.partial = partial});
+      const PathQuery query = {
+          .partial = partial, .max_cost = path.cost, .shape = PathShape::kNone};
+      EXPECT_EQ(FindOn(snapshot, {0, 0}, goal, query).status, path.status);
+    }
+  }
+}
+
 TEST(DrawnPathsTest, StairsBetweenWallsBecomeThreeLines) {
   const Snapshot snapshot = BuildMap({"......@",  //
                                       "..@....",  //

@@ -12,7 +12,7 @@ namespace {
 constexpr int kGlyphAdvance = 6;
 
 // Seven rows of five dots, from the top. The last stands for any character that is missing.
-constexpr std::array<std::pair<char, const char*>, 44> kGlyphs = {{
+constexpr std::array<std::pair<char, const char*>, 45> kGlyphs = {{
     {'A', ".###. #...# #...# ##### #...# #...# #...#"},
     {'B', "####. #...# #...# ####. #...# #...# ####."},
     {'C', ".###. #...# #.... #.... #.... #...# .###."},
@@ -39,6 +39,7 @@ constexpr std::array<std::pair<char, const char*>, 44> kGlyphs = {{
     {'X', "#...# #...# .#.#. ..#.. .#.#. #...# #...#"},
     {'Y', "#...# #...# .#.#. ..#.. ..#.. ..#.. ..#.."},
     {'Z', "##### ....# ...#. ..#.. .#... #.... #####"},
+    {'/', "....# ....# ...#. ..#.. .#... #.... #...."},
     {'0', ".###. #...# #..## #.#.# ##..# #...# .###."},
     {'1', "..#.. .##.. ..#.. ..#.. ..#.. ..#.. .###."},
     {'2', ".###. #...# ....# ..##. .#... #.... #####"},
