@@ -16,7 +16,9 @@ target_link_libraries(gridwend_engine PUBLIC gridwend_types absl::flat_hash_map 
                       absl::inlined_vector Threads::Threads
                                       PRIVATE hwy::hwy)
 # An unoptimised engine is too slow for the property tests, and for a game's debug build.
-target_compile_options(gridwend_engine PRIVATE $<$<CONFIG:Debug,>:-O2>)
+# When it optimises, GCC 12 takes a moved optional for an unset one.
+target_compile_options(gridwend_engine PRIVATE $<$<CONFIG:Debug,>:-O2>
+                       $<$<AND:$<CONFIG:Debug>,$<CXX_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)
 
 # Highway compiles it several times over, which a unity build would do to every file before it.
 set_source_files_properties(kernels/kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
