@@ -70,7 +70,7 @@ TEST(SectorTreeTest, KeepsItsInvariantsThroughRandomEdits) {
 // One lane that winds over the whole map.
 std::vector<std::string> Serpentine(int width, int height, char symbol) {
   std::vector<std::string> rows(height, std::string(width, symbol));
-  for (int y = 1; y < height; y += 2) rows[y].replace(y / 2 % 2, width - 1, width - 1, '@');
+  for (int y = 1; y < height; y += 2) std::fill_n(&rows[y][y / 2 % 2], width - 1, '@');
   return rows;
 }
 
