@@ -36,7 +36,7 @@ TEST(QueryPropertiesTest, RangeHoldsEveryPositionWithinTheBudget) {
     const CostField field = Ok(FindRange(trial.snapshot, query, TestContext()));
     EXPECT_EQ(field.blocked, !trial.model.IsOpen(query.start));
     CheckField(trial.model, field, costs, false, [&](Point position) {
-      return costs[trial.model.IndexOf(position)] <= query.budget * (1 + kRounding);
+      return costs[trial.model.IndexOf(position)] <= query.budget * (1 + kBudgetAllowance);
     });
   });
 }
