@@ -11,7 +11,7 @@ x-replica: &replica
     dockerfile: docker/Dockerfile
   command: ["--insecure"]
   environment:
-    GRIDWEND_STORE: postgresql://gridwend@postgres/gridwend
+    GRIDWEND_STORE: postgresql://gridwend@postgres/gridwend?sslmode=disable
     GRIDWEND_LOG_FORMAT: json
     PGPASSWORD: &password ${POSTGRES_PASSWORD:?choose a password for the database}
   depends_on:

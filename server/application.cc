@@ -94,7 +94,8 @@ class Application {
   absl::StatusOr<std::unique_ptr<MapStore>> AwaitStore() const {
     const Clock::time_point give_up = FromNow(config_.store_wait);
     const OpenOptions options{
-        .interrupt = [this] { return leave_store_ ? StoppingError() : absl::OkStatus(); }};
+        .interrupt = [this] { return leave_store_ ? StoppingError() : absl::OkStatus(); },
+        .log = [](const std::string& line) { spdlog::info(line); }};
     for (int attempt = 0;; ++attempt) {
       absl::StatusOr<std::unique_ptr<MapStore>> store = OpenStore(config_.store, options);
       if (!absl::IsUnavailable(store.status()) || Clock::now() >= give_up) return store;
@@ -110,9 +111,11 @@ class Application {
     MakeThisThreadNicer(kSlowWorkNiceness);
     GRIDWEND_ASSIGN_OR_RETURN(std::unique_ptr<MapStore> store, AwaitStore());
     auto maps = std::make_unique<MapCatalog>(
-        std::move(store), CatalogOptions{.max_bytes = config_.max_map_bytes,
-                                         .build_threads = config_.backend.quick_threads,
-                                         .log = Log});
+        std::move(store),
+        CatalogOptions{.max_bytes = config_.max_map_bytes,
+                       .build_threads = config_.backend.quick_threads,
+                       .heard_everyone = [this] { return backend_.HeardEveryone(); },
+                       .log = Log});
     GRIDWEND_RETURN_IF_ERROR(maps->Load([this] { return CheckStillStarting(); }));
     const int64_t count = maps->Figures().maps;
     backend_.Serve(std::move(maps));
@@ -133,14 +136,19 @@ class Application {
   void ReloadTokens() {
     if (config_.token_file.empty()) return;
     const absl::Status loaded = LoadTokens(config_, backend_.tokens());
+    backend_.CheckTokensAgain();
     loaded.ok() ? spdlog::info("read the token file again")
-                : spdlog::error(absl::StrCat("the old tokens stay: ", loaded.message()));
+                : spdlog::error(absl::StrCat("no token was added: ", loaded.message()));
   }
 
   absl::Status ServeUntilTold() {
     while (!Tick(std::chrono::milliseconds(loading_.valid() ? 10 : 250))) {
       if (loading_.valid() && loading_.wait_for(Seconds(0)) == std::future_status::ready) {
         GRIDWEND_RETURN_IF_ERROR(loading_.get());
+      }
+      if (backend_.phase() == Phase::kServing && backend_.maps().StoreIsGone()) {
+        backend_.Enter(Phase::kLeaving);
+        PublishHealth();
       }
     }
     spdlog::info("stopping");

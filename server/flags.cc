@@ -3,13 +3,13 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <iostream>
 #include <limits>
 #include <map>
 #include <span>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -225,17 +225,29 @@ void RefuseEmptyPaths(const CLI::App& app) {
   }
 }
 
+// Where the value starts in a word that may be "--flag=value".
+size_t StartOfValue(const std::string& word) {
+  return word.starts_with("--") ? word.find('=') + 1 : 0;
+}
+
 // CLI11's errors repeat the words that they are about.
 std::string HidePasswords(const std::string& message, std::span<const char* const> words) {
   std::map<std::string, std::string> hidden;
   for (std::string word : words) {
-    if (word.starts_with("--") && absl::StrContains(word, '=')) word.erase(0, word.find('=') + 1);
+    word.erase(0, StartOfValue(word));
     if (const std::string shown = WithoutPassword(word); shown != word) hidden[word] = shown;
   }
   return absl::StrReplaceAll(message, hidden);
 }
 
 }  // namespace
+
+void ErasePasswords(std::span<char* const> words) {
+  for (char* word : words) {
+    char* value = word + StartOfValue(word);
+    std::strncpy(value, WithoutPassword(value).c_str(), std::strlen(value));
+  }
+}
 
 Command ParseCommandLine(int argc, const char* const* argv) {
   CLI::App app("Serves paths on grid maps over gRPC.", "gridwend-server");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <variant>
 
@@ -24,5 +25,8 @@ using Command = std::variant<Config, CopyStoreCommand, ExitCommand>;
 
 // Reads the flags, and for each that is absent its GRIDWEND_ environment variable.
 Command ParseCommandLine(int argc, const char* const* argv);
+
+// Rewrites the process's own arguments, which every user of the machine can read.
+void ErasePasswords(std::span<char* const> words);
 
 }  // namespace gridwend::server

@@ -42,6 +42,7 @@ int Execute(const Config& config) {
 }  // namespace gridwend::server
 
 int main(int argc, char** argv) {
-  return std::visit([](const auto& command) { return gridwend::server::Execute(command); },
-                    gridwend::server::ParseCommandLine(argc, argv));
+  const gridwend::server::Command command = gridwend::server::ParseCommandLine(argc, argv);
+  gridwend::server::ErasePasswords({argv + 1, argv + argc});
+  return std::visit([](const auto& chosen) { return gridwend::server::Execute(chosen); }, command);
 }

@@ -18,16 +18,20 @@ absl::Status FileError(const char* flag, const std::string& path, absl::string_v
   return Invalid(flag, " ", WithoutPassword(path), ": ", fault);
 }
 
-// An empty file is an error, so that it can never switch a check off.
-absl::StatusOr<std::string> ReadSecretFile(const char* flag, const std::string& path) {
+absl::StatusOr<std::string> ReadFlagFile(const char* flag, const std::string& path) {
   constexpr std::streamsize kMostBytes = 4 << 20;
-  if (path.empty()) return "";
   std::ifstream file(path, std::ios::binary);
   std::string text(kMostBytes, '\0');
   if (file.read(text.data(), kMostBytes)) return FileError(flag, path, "the file is too large");
   if (!file.eof()) return FileError(flag, path, std::generic_category().message(errno));
-  if (file.gcount() == 0) return FileError(flag, path, "the file is empty");
   return text.substr(0, file.gcount());
+}
+
+// An empty file is an error, so that it can never switch a check off.
+absl::StatusOr<std::string> ReadSecretFile(const char* flag, const std::string& path) {
+  if (path.empty()) return "";
+  absl::StatusOr<std::string> text = ReadFlagFile(flag, path);
+  return text.ok() && text->empty() ? FileError(flag, path, "the file is empty") : text;
 }
 
 absl::Status CheckListener(const char* flag, const Address& address, const Config& config) {
@@ -67,7 +71,7 @@ absl::StatusOr<TlsIdentity> LoadTls(const Config& config) {
 absl::Status LoadTokens(const Config& config, Tokens& tokens) {
   if (config.token_file.empty()) return absl::OkStatus();
   GRIDWEND_ASSIGN_OR_RETURN(const std::string text,
-                            ReadSecretFile("--token-file", config.token_file));
+                            ReadFlagFile("--token-file", config.token_file));
   const absl::Status loaded = tokens.Load(text);
   return loaded.ok() ? loaded : FileError("--token-file", config.token_file, loaded.message());
 }

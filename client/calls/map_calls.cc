@@ -49,6 +49,7 @@ template <typename Options, typename Request>
 void SetIdAndCondition(ClientCore& core, const Options& options, Request& request) {
   request.set_request_id(wire::ToWireText(core.RequestId(options.request_id)));
   if (options.if_version) request.set_if_version(*options.if_version);
+  if constexpr (requires { options.replace; }) request.set_replace(options.replace);
 }
 
 template <typename Request>

@@ -14,7 +14,7 @@ class EditCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
     flags.Positional("NAME", "The map", ServerMap(map_));
-    DeclareWriteOptions(flags, options_);
+    DeclareWriteOptions(flags, options_, "10 minutes");
     flags.Positional("EDIT", "RECT=TERRAIN, applied in order", Into(edits_), Arity::kList);
     flags.Example("edit arena 10,4,3,3=wall 11,5=ground");
   }

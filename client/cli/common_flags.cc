@@ -61,15 +61,17 @@ void DeclareLifetime(Flags& flags, Lifetime& lifetime) {
   flags.Switch("--ephemeral", "Never store the map", lifetime.ephemeral);
 }
 
-void DeclareRequestId(Flags& flags, std::string& request_id) {
-  flags.Option("--request-id ID", "Apply this once, however often it is sent with this id",
-               Into(request_id));
+void DeclareRequestId(Flags& flags, std::string& request_id, const char* window) {
+  flags.Option(
+      "--request-id ID",
+      std::string("Apply this once, however often it is sent with this id within ") + window,
+      Into(request_id));
 }
 
-void DeclareWriteOptions(Flags& flags, WriteOptions& options) {
+void DeclareWriteOptions(Flags& flags, WriteOptions& options, const char* window) {
   flags.Option("--if-version V", "Refuse unless the map is at exactly this version",
                Into(options.if_version));
-  DeclareRequestId(flags, options.request_id);
+  DeclareRequestId(flags, options.request_id, window);
 }
 
 }  // namespace gridwend::cli

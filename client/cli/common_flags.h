@@ -21,10 +21,23 @@ void DeclarePathOptions(Flags& flags, PathQuery& query);
 // --ttl and --ephemeral.
 void DeclareLifetime(Flags& flags, Lifetime& lifetime);
 
-// --request-id.
-void DeclareRequestId(Flags& flags, std::string& request_id);
+// --request-id. `window` is how long the server keeps one.
+void DeclareRequestId(Flags& flags, std::string& request_id, const char* window = "7 days");
 
 // --if-version and --request-id, for a write to a map that exists.
-void DeclareWriteOptions(Flags& flags, WriteOptions& options);
+void DeclareWriteOptions(Flags& flags, WriteOptions& options, const char* window = "7 days");
+
+// The flags of a write that makes a map under the argument `name`.
+template <typename Options>
+void DeclareNewMap(Flags& flags, const std::string& name, Options& options) {
+  flags.Option("--if-version V",
+               "Refuse unless " + name + " is at this version; with 0, unless it is free",
+               Into(options.if_version));
+  flags.Switch("--replace",
+               "Replace a lasting map even if that discards its edits or ends its lasting",
+               options.replace);
+  DeclareLifetime(flags, options.lifetime);
+  DeclareRequestId(flags, options.request_id);
+}
 
 }  // namespace gridwend::cli

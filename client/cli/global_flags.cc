@@ -67,6 +67,8 @@ void GlobalFlags::Declare(Flags& flags) {
          Into(retry_for_), "GRIDWEND_RETRY_FOR");
   option("--token-file FILE", "Send this file's first token, in place of $GRIDWEND_TOKEN",
          Into(token_file_), "GRIDWEND_TOKEN_FILE");
+  flags.Switch("--insecure", "Send the token without TLS beyond loopback too", insecure_,
+               "GRIDWEND_CLIENT_INSECURE");
   flags.Switch("--tls", "Use TLS, trusting the system's authorities", tls_, "GRIDWEND_TLS");
   option("--tls-ca FILE", "Use TLS, trusting these certificates", Into(tls_ca_file_),
          "GRIDWEND_TLS_CA");
@@ -83,7 +85,8 @@ void GlobalFlags::Declare(Flags& flags) {
 }
 
 absl::StatusOr<Client*> GlobalFlags::Connect() {
-  ClientOptions options = {.addresses = absl::StrSplit(servers_, ','), .retry_for = retry_for_};
+  ClientOptions options = {
+      .addresses = absl::StrSplit(servers_, ','), .retry_for = retry_for_, .insecure = insecure_};
   GRIDWEND_ASSIGN_OR_RETURN(options.tls, ReadTls());
   GRIDWEND_ASSIGN_OR_RETURN(options.token, ReadToken(token_file_));
   for (std::string& address : options.addresses) absl::StripAsciiWhitespace(&address);

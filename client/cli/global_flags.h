@@ -30,6 +30,7 @@ class GlobalFlags {
   std::optional<absl::Duration> timeout_;
   absl::Duration retry_for_ = absl::Seconds(1);
   std::string token_file_;
+  bool insecure_ = false;
   bool tls_ = false;
   std::string tls_ca_file_;
   std::string tls_certificate_file_;

@@ -1,12 +1,11 @@
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 
+#include <filesystem>
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
+#include "client/cli/output_files.h"
 #include "client/cli/question.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
@@ -71,7 +70,7 @@ class ListCommand final : public Command {
       JsonWriter json;
       AddMapInfo(json, info);
     } else {
-      PrintLine(absl::StrFormat("%-24s %11s  version %-8d %10s", info.name,
+      PrintLine(absl::StrFormat("%-24s %11s  version %-16d %10s", info.name,
                                 absl::StrCat(info.width, "x", info.height), info.version,
                                 FormatBytes(info.bytes)));
     }
@@ -85,14 +84,13 @@ class DownloadCommand final : public Question {
   void DeclareQuestion(Flags& flags) override {
     flags.Option("--save-rules FILE", "Also write the rules, as `upload --rules` takes them",
                  Into(rules_file_));
+    flags.Switch("--replace", "Write FILE even if it holds something else", replace_);
     flags.Example("download arena --save-rules arena.json > arena.txt");
   }
 
   absl::StatusOr<ExitStatus> Ask(const OpenMap& open, bool as_json) override {
     GRIDWEND_ASSIGN_OR_RETURN(const MapContents map, open.Download());
-    if (rules_file_ && !(std::ofstream(*rules_file_) << RulesToJson(map.rules) << '\n').flush()) {
-      return Invalid("--save-rules \"", *rules_file_, "\": ", std::strerror(errno));
-    }
+    if (rules_file_) GRIDWEND_RETURN_IF_ERROR(SaveRules(RulesToJson(map.rules)));
     const std::vector<std::string> rows =
         absl::StrSplit(map.grid.cells, absl::ByLength(map.grid.width));
     if (as_json) {
@@ -106,7 +104,21 @@ class DownloadCommand final : public Question {
   }
 
  private:
+  // A file that has these rules already stays as it is, with its layout and its import section.
+  absl::Status SaveRules(const std::string& json) const {
+    if (HoldsSomething(*rules_file_)) {
+      const absl::StatusOr<RulesFile> held = ReadRulesFile(std::filesystem::absolute(*rules_file_));
+      if (held.ok() && RulesToJson(held->rules) == json) return absl::OkStatus();
+      if (!replace_)
+        return WouldDestroy(*rules_file_, !held.ok()      ? "is not a rules file"
+                                          : held->mapping ? "has other rules, and an import section"
+                                                          : "has other rules");
+    }
+    return WriteWholeFile(*rules_file_, json + '\n');
+  }
+
   std::optional<std::string> rules_file_;
+  bool replace_ = false;
 };
 
 class DeleteCommand final : public Command {
@@ -137,13 +149,9 @@ class CloneCommand final : public Command {
   void Declare(Flags& flags) override {
     flags.Positional("NAME", "The map", ServerMap(map_));
     DeclareMinVersion(flags, options_.min_version);
-    flags.Positional("NEW", "The clone's name; a map that has it is replaced",
+    flags.Positional("NEW", "The clone's name; a map that has it is replaced, but see --replace",
                      ServerMap(new_name_));
-    flags.Option("--if-version V",
-                 "Refuse unless NEW is at this version; with 0, unless it is free",
-                 Into(options_.if_version));
-    DeclareLifetime(flags, options_.lifetime);
-    DeclareRequestId(flags, options_.request_id);
+    DeclareNewMap(flags, "NEW", options_);
     flags.Example("clone arena match-17 --ttl 10m");
   }
 

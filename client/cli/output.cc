@@ -16,6 +16,11 @@ namespace {
 
 const char* QualityName(Quality quality) { return quality == Quality::kHigh ? "high" : "compact"; }
 
+void AddLifetime(JsonWriter& json, const Lifetime& lifetime) {
+  json.Field("ttl_seconds", absl::ToDoubleSeconds(lifetime.ttl.value_or(absl::InfiniteDuration())));
+  json.Field("ephemeral", lifetime.ephemeral);
+}
+
 }  // namespace
 
 void PrintLine(const std::string& line) { std::puts(Printable(line).c_str()); }
@@ -76,6 +81,12 @@ void PrintMapInfo(const MapInfo& info) {
     PrintLine("  ttl       " + absl::FormatDuration(*info.lifetime.ttl) + ", renewed by use");
   }
   if (info.lifetime.ephemeral) PrintLine("  stored    never");
+  if (info.edited) PrintLine("  edited    since it was uploaded or cloned");
+  if (const std::optional<ReplacedMap>& old = info.replaced) {
+    PrintLine(absl::StrCat("  replaced  ", old->lifetime.lasting() ? "a lasting " : "a temporary ",
+                           old->width, "x", old->height, " map at version ", old->version,
+                           old->edited ? ", with its cell edits" : ""));
+  }
 }
 
 void AddMapInfo(JsonWriter& json, const MapInfo& info) {
@@ -83,7 +94,6 @@ void AddMapInfo(JsonWriter& json, const MapInfo& info) {
     json.Field("name", info.name).Field("version", info.version).Field("superseded", true);
     return;
   }
-  const absl::Duration ttl = info.lifetime.ttl.value_or(absl::InfiniteDuration());
   json.Field("name", info.name)
       .Field("version", info.version)
       .Field("width", info.width)
@@ -96,8 +106,18 @@ void AddMapInfo(JsonWriter& json, const MapInfo& info) {
       .Field("unpruned_nodes", info.unpruned_nodes)
       .Field("unpruned_edges", info.unpruned_edges)
       .Field("bytes", info.bytes)
-      .Field("ttl_seconds", absl::ToDoubleSeconds(ttl))
-      .Field("ephemeral", info.lifetime.ephemeral);
+      .Field("edited", info.edited);
+  AddLifetime(json, info.lifetime);
+  if (const std::optional<ReplacedMap>& old = info.replaced) {
+    json.Key("replaced")
+        .BeginObject()
+        .Field("version", old->version)
+        .Field("width", old->width)
+        .Field("height", old->height)
+        .Field("edited", old->edited);
+    AddLifetime(json, old->lifetime);
+    json.EndObject();
+  }
 }
 
 absl::StatusOr<ExitStatus> ReportMap(const absl::StatusOr<MapInfo>& info, bool as_json) {

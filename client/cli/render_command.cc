@@ -2,16 +2,15 @@
 #include <array>
 #include <cmath>
 #include <filesystem>
-#include <fstream>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
+#include "client/cli/output_files.h"
 #include "client/cli/question.h"
 #include "client/cli/render/captions.h"
 #include "client/cli/render/map_view.h"
@@ -73,6 +72,8 @@ class RenderCommand : public Question {
     flags.Switch("--graph", "Draw the clusters and their graph", graph_);
     flags.Option("--window RECT", "Show only these cells", Into(window_));
     flags.Option("--scale N", "Pixels to a cell's side, from 1 to 128", Into(scale_));
+    flags.Switch("--replace", "Write OUT even if it holds something that render did not make",
+                 replace_);
     DeclarePathOptions(flags, query_);
     flags.Example("render arena arena.png --path 1,1 40,30 --agent scout");
     flags.Example("render arena turn.png --range 12,8 --budget 9");
@@ -124,14 +125,9 @@ class RenderCommand : public Question {
     std::error_code absent;
     if (NamesAFile(map.name()) && std::filesystem::equivalent(map.name(), file_, absent))
       return Invalid(Quoted(file_), " is the map itself; give the picture another name");
-    if (!std::filesystem::is_regular_file(file_, absent) ||
-        std::filesystem::is_empty(file_, absent))
+    if (replace_ || !HoldsSomething(file_) || Picture::WasWrittenHere(file_))
       return absl::OkStatus();
-    std::string signature(4, '\0');
-    std::ifstream(file_, std::ios::binary).read(signature.data(), std::ssize(signature));
-    if (signature == "\x89PNG" || absl::EndsWithIgnoreCase(file_, ".png")) return absl::OkStatus();
-    return Invalid(Quoted(file_),
-                   " is there already, and is not a picture; give this one another name");
+    return WouldDestroy(file_, "is not a picture that render made");
   }
 
   absl::Status ReadQueryList() {
@@ -169,14 +165,9 @@ class RenderCommand : public Question {
   absl::Status Frame(MapView& view) const {
     const Grid& grid = view.map.grid;
     const Rect window = window_.value_or(Rect{0, 0, grid.width, grid.height});
-    std::vector<Rect> areas = query_.mover.blocked;
-    for (const AvoidedArea& avoided : query_.mover.avoided) areas.push_back(avoided.area);
-    areas.push_back(window);
-    for (const Rect& area : areas) {
-      if (LiesOn(area, grid)) continue;
-      return Invalid(&area == &areas.back() ? "window " : "area ", ToString(area),
-                     " is outside the ", grid.width, "x", grid.height, " map");
-    }
+    if (!LiesOn(window, grid))
+      return Invalid("window ", ToString(window), " is outside the ", grid.width, "x", grid.height,
+                     " map");
     const int most = LargestScale(window);
     view.window = window;
     view.scale = scale_.value_or(std::min(UsualScale(window), most));
@@ -258,6 +249,7 @@ class RenderCommand : public Question {
   bool clearance_ = false;
   bool regions_ = false;
   bool graph_ = false;
+  bool replace_ = false;
   std::optional<Rect> window_;
   std::optional<int> scale_;
 };

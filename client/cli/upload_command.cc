@@ -16,14 +16,11 @@ namespace {
 class UploadCommand : public Command {
  public:
   void Declare(Flags& flags) override {
-    flags.Positional("NAME", "The map's name; a map of that name is replaced", ServerMap(name_));
+    flags.Positional("NAME", "The map's name; a map of that name is replaced, but see --replace",
+                     ServerMap(name_));
     flags.Positional("FILE", "A text grid or a Moving AI, Tiled, LDtk, CSV, PNG or ROS map; or -",
                      Into(file_));
-    flags.Option("--if-version V",
-                 "Refuse unless NAME is at this version; with 0, unless it is free",
-                 Into(upload_.if_version));
-    DeclareLifetime(flags, upload_.lifetime);
-    DeclareRequestId(flags, upload_.request_id);
+    DeclareNewMap(flags, "NAME", upload_);
     flags.Switch("--dry-run", "Read the file and print its cells, with no server", dry_run_);
     source_.Declare(flags);
     flags.Example("upload arena arena.map --rules rules.json");

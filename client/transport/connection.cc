@@ -61,7 +61,7 @@ absl::Status CheckCredentials(const ClientOptions& options) {
   if (!std::all_of(options.token.begin(), options.token.end(), absl::ascii_isgraph)) {
     return Invalid("the token must be printable ASCII, with no spaces");
   }
-  if (!options.tls) return absl::OkStatus();
+  if (!options.tls) return CheckTokenStaysSecret(options);
   const TlsOptions& tls = *options.tls;
   if (tls.certificate_pem.empty() != tls.key_pem.empty()) {
     return Invalid("a TLS client certificate and its key must come together");

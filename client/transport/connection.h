@@ -13,7 +13,7 @@ namespace gridwend::internal {
 // Which servers a call may go to.
 enum class Servers { kHealthy, kAny };
 
-// InvalidArgument for a token or TLS settings that gRPC would choke on.
+// InvalidArgument for a token or TLS settings that gRPC would choke on, or that leak the token.
 absl::Status CheckCredentials(const ClientOptions& options);
 
 // The channels to a client's servers, which go round them. Use it on the loop only.

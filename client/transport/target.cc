@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/transport/errors.h"
+#include "core/base/loopback.h"
 #include "core/base/text.h"
 
 namespace gridwend::internal {
@@ -73,12 +74,19 @@ std::string NumericUri(const std::set<Endpoint>& endpoints) {
   return absl::StrCat(ipv6 ? "ipv6:" : "ipv4:", absl::StrJoin(endpoints, ",", write));
 }
 
-bool IsLoopback(const Endpoint& endpoint) {
-  return endpoint.host == "localhost" || endpoint.host == "::1" ||
-         endpoint.host.starts_with("127.");
-}
-
 }  // namespace
+
+absl::Status CheckTokenStaysSecret(const ClientOptions& options) {
+  if (options.token.empty() || options.tls || options.insecure) return absl::OkStatus();
+  for (const std::string& address : options.addresses) {
+    const absl::StatusOr<Endpoint> endpoint = SplitAddress(address);
+    if (!endpoint.ok() || NamesLoopback(endpoint->host)) continue;
+    return Invalid("the token would travel to ", Quoted(address),
+                   " without TLS, for anyone on the way to read; use TLS, or if the network is "
+                   "trusted, --insecure (ClientOptions::insecure)");
+  }
+  return absl::OkStatus();
+}
 
 absl::StatusOr<Target> MakeTarget(const std::vector<std::string>& addresses) {
   if (addresses.empty()) return Invalid("no server address was given");
@@ -89,7 +97,7 @@ absl::StatusOr<Target> MakeTarget(const std::vector<std::string>& addresses) {
     const absl::StatusOr<Endpoint> endpoint = SplitAddress(address);
     if (!endpoint.ok()) return endpoint.status();
     LookUp(*endpoint, single ? AI_NUMERICHOST : 0, numeric);
-    target.allows_proxy = single && !IsLoopback(*endpoint);
+    target.allows_proxy = single && !NamesLoopback(endpoint->host);
   }
   if (numeric.empty() && !single) {
     return Unreachable(absl::StrJoin(addresses, ","), absl::UnavailableError("no name is known"));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "gridwend/options.h"
 
 namespace gridwend::internal {
 
@@ -16,6 +17,10 @@ struct Target {
   // An HTTP proxy from the environment can carry neither loopback nor a list of addresses.
   bool allows_proxy = false;
 };
+
+// InvalidArgument if the token would leave this machine in plain text, and that is not meant. It
+// looks up no name.
+absl::Status CheckTokenStaysSecret(const ClientOptions& options);
 
 // InvalidArgument for an address that is not HOST:PORT. gRPC takes a list only in numbers, so the
 // names in one are looked up here; Unavailable if none of them is known.

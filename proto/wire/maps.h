@@ -61,6 +61,20 @@ void Carry(auto& way, Is<MapHeader> auto& header, auto& message) {
   GRIDWEND_FIELD(origin, header.origin);
 }
 
+void Carry(auto& way, Is<ReplacedMap> auto& map, auto& message) {
+  GRIDWEND_FIELD(version, map.version);
+  GRIDWEND_FIELD(width, map.width);
+  GRIDWEND_FIELD(height, map.height);
+  GRIDWEND_FIELD(lifetime, map.lifetime);
+  GRIDWEND_FIELD(edited, map.edited);
+}
+
+void Carry(auto& way, Is<MapLoad> auto& load, auto& message) {
+  GRIDWEND_FIELD(map, load.map);
+  GRIDWEND_FIELD(queries, load.queries);
+  GRIDWEND_FIELD(cpu_seconds, load.cpu);
+}
+
 void Carry(auto& way, Is<MapInfo> auto& info, Is<v1::BuildOptions> auto& message) {
   GRIDWEND_FIELD(cluster_size, info.cluster_size);
   GRIDWEND_FIELD(quality, info.quality);
@@ -83,6 +97,9 @@ void Carry(auto& way, Is<MapInfo> auto& info, Is<v1::MapInfo> auto& message) {
   GRIDWEND_FIELD(unpruned_nodes, info.unpruned_nodes);
   GRIDWEND_FIELD(unpruned_edges, info.unpruned_edges);
   GRIDWEND_FIELD(bytes, info.bytes);
+  GRIDWEND_FIELD(edited, info.edited);
+  GRIDWEND_FIELD(replaced, info.replaced);
+  GRIDWEND_FIELD(load, info.load);
 }
 
 void Carry(auto& way, Is<MapDescription> auto& map, auto& message) {
@@ -121,6 +138,8 @@ void Carry(auto& way, Is<Metrics> auto& metrics, auto& message) {
   GRIDWEND_FIELD(methods, metrics.methods);
   GRIDWEND_FIELD(values, metrics.values);
   GRIDWEND_FIELD(prometheus_text, metrics.prometheus_text);
+  GRIDWEND_FIELD(queries, metrics.queries);
+  GRIDWEND_FIELD(busiest_maps, metrics.busiest_maps);
 }
 
 }  // namespace gridwend::wire

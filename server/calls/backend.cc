@@ -50,6 +50,15 @@ void Backend::CancelStalledCalls() {
   }
 }
 
+void Backend::CheckTokensAgain() {
+  for (const CallPtr& call : LiveCalls()) call->CheckToken();
+}
+
+bool Backend::HeardEveryone() {
+  const std::scoped_lock lock(mutex_);
+  return !std::exchange(turned_calls_away_, false) && phase_ == Phase::kServing;
+}
+
 int Backend::working_calls() const {
   const std::scoped_lock lock(mutex_);
   return static_cast<int>(working_calls_.size());
@@ -64,6 +73,7 @@ absl::Status Backend::Admit(Call& call) {
 
   if (std::cmp_greater_equal(working_calls_.size(), options_.max_calls)) {
     counters_.Count(Refusal::kCalls);
+    turned_calls_away_ = true;
     return absl::ResourceExhaustedError(absl::StrCat("the server is overloaded: it has ",
                                                      working_calls_.size(),
                                                      " calls in flight (--max-calls)"));

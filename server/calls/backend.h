@@ -51,6 +51,10 @@ class Backend {
 
   // Cancels the calls that have stalled while buffers are short. Call it now and then.
   void CancelStalledCalls();
+  // Ends the calls whose token has been removed, or has lost the right that they need.
+  void CheckTokensAgain();
+  // As in CatalogOptions.
+  bool HeardEveryone();
   // The calls in flight.
   int working_calls() const;
 
@@ -79,6 +83,7 @@ class Backend {
   mutable std::mutex mutex_;
 
   absl::flat_hash_set<Call*> working_calls_;
+  bool turned_calls_away_ = false;
 
   // By lane, so that what slow work has grown does not spread to the quick threads too.
   std::array<core::ScratchPool, 2> scratch_;

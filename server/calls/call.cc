@@ -17,8 +17,8 @@ bool IsServerFault(const absl::Status& status) {
 
 }  // namespace
 
-absl::Status Authorize(Backend& backend, std::string_view authorization, Access access) {
-  absl::Status status = backend.tokens().Check(authorization, access);
+absl::Status Authorize(Backend& backend, const std::optional<TokenDigest>& bearer, Access access) {
+  absl::Status status = backend.tokens().Check(bearer, access);
   if (!status.ok()) {
     backend.counters().Count(absl::IsUnauthenticated(status) ? Refusal::kToken
                                                              : Refusal::kReadOnly);
@@ -32,10 +32,13 @@ Call::Call(Backend& backend, const Method& method, Transport& transport, Clock::
 Call::~Call() { backend_.Forget(*this); }
 
 void Call::Start(std::string_view authorization) {
-  if (Failed(Authorize(backend_, authorization, method_.access))) return;
-  if (Failed(backend_.Admit(*this))) return;
-  method_.serve(shared_from_this());
+  bearer_ = BearerOf(authorization);
+  // Backend::CheckTokensAgain sees only admitted calls, so the token is checked on both sides.
+  if (CheckToken() && !Failed(backend_.Admit(*this)) && CheckToken())
+    method_.serve(shared_from_this());
 }
+
+bool Call::CheckToken() { return !Failed(Authorize(backend_, bearer_, method_.access)); }
 
 void Call::ReadAs(const Message& prototype, ReadCallback then) {
   const std::scoped_lock lock(mutex_);

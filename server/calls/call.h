@@ -40,7 +40,7 @@ class Transport {
 };
 
 // Checks a caller's token, and counts a refusal.
-absl::Status Authorize(Backend& backend, std::string_view authorization, Access access);
+absl::Status Authorize(Backend& backend, const std::optional<TokenDigest>& bearer, Access access);
 
 // One call of one method, over any transport. It admits, times, counts and logs the call, and gives
 // its handler a way to talk that never blocks. Safe for any thread.
@@ -117,6 +117,8 @@ class Call : public std::enable_shared_from_this<Call> {
   void Record(const absl::Status& status) const;
   WorkerPool::Job AsJob(Callback work);
   void NoteWorkTime();
+  // Ends the call unless its token is good, and says whether it is.
+  bool CheckToken();
   void TellPhase();
   bool AbortIfStalled(Seconds patience);
 
@@ -124,6 +126,8 @@ class Call : public std::enable_shared_from_this<Call> {
   const Method& method_;
   const Clock::time_point started_ = Clock::now();
   const Clock::time_point deadline_;
+  // Set before the call is admitted.
+  std::optional<TokenDigest> bearer_;
   std::atomic<bool> ended_{false};
   std::atomic<bool> may_idle_{false};
 

@@ -27,8 +27,10 @@ struct CatalogOptions {
   std::chrono::milliseconds poll_interval{1000};
   // Once the store has been away this long, a read that needs it fails and can go elsewhere.
   std::chrono::milliseconds outage_patience{1000};
-  // After an outage no map expires for this long, so that all replicas can report their uses.
-  std::chrono::milliseconds expiry_reprieve{3000};
+  // A replica that falls silent may still be using its maps, so they do not expire for this long.
+  std::chrono::milliseconds absence_limit = std::chrono::hours(1);
+  // Whether every caller has been heard since it was last asked. Other time counts toward no ttl.
+  std::function<bool()> heard_everyone;
   // Takes one line about something that no caller sees: an expiry, or trouble with the store.
   std::function<void(LogLevel, const std::string&)> log;
 };

@@ -1,6 +1,7 @@
 #include "server/catalog/catalog_state.h"
 
 #include <algorithm>
+#include <random>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -12,10 +13,25 @@ namespace {
 
 constexpr const char* kMemoryAdvice = "; delete some maps, or raise --max-memory";
 
+std::string RandomRunId() {
+  std::random_device random;
+  return absl::StrCat(absl::Hex(random()), "-", absl::Hex(random()));
+}
+
+// Where some changes are not known, any of them may have been an edit.
+bool EditedAfter(const PinnedMap& before, const Revisions& changes) {
+  const Revision& first = *changes.front();
+  const bool follows_on = before && before->version + 1 == first.version;
+  return (!StartsAMap(first.kind) && (!follows_on || before->edited)) ||
+         std::any_of(changes.begin(), changes.end(),
+                     [](const auto& change) { return change->kind == Cause::kEdited; });
+}
+
 }  // namespace
 
 CatalogState::CatalogState(std::unique_ptr<MapStore> durable_store, CatalogOptions catalog_options)
     : options(std::move(catalog_options)),
+      run_id(RandomRunId()),
       store(std::move(durable_store)),
       table(options),
       waits(std::make_shared<VersionWaits>(table, options.max_waits)),
@@ -54,6 +70,7 @@ void CatalogState::NoteStoreError(const absl::Status& error) {
 
 void CatalogState::Publish(MapVersion map, int64_t family, const Revisions& changes) {
   const std::string name = map.name;
+  map.edited = EditedAfter(table.Find(name, MapUse::kPeek), changes);
   table.Publish(std::make_shared<const MapVersion>(std::move(map)), family, changes);
   waits->Review(name);
 }

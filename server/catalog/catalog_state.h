@@ -47,7 +47,7 @@ struct CatalogState {
   // Counts a failure of the store, and logs at most one every 10 s.
   void NoteStoreError(const absl::Status& error);
 
-  // Each changes the table, and completes the waits that this answers.
+  // Each changes the table, and completes the waits that this answers. Publish sets `map.edited`.
   void Publish(MapVersion map, int64_t family, const Revisions& changes);
   void Remove(const std::string& name, Version version);
 
@@ -59,6 +59,8 @@ struct CatalogState {
   core::BuildControl LimitedControl(core::Interrupt interrupt = {}) const;
 
   const CatalogOptions options;
+  // No other run of any server has it.
+  const std::string run_id;
   const std::unique_ptr<MapStore> store;
   MemoryStore ephemeral_store;
   MapTable table;

@@ -30,7 +30,9 @@ class ChangeFeed::Reader : public MapWatch {
         opened_at_(std::max(feed_->latest_, published)),
         cursor_(std::min(after.value_or(opened_at_), opened_at_)),
         began_ahead_(after > opened_at_),
-        rewinds_(feed_->rewinds_) {}
+        rewinds_(feed_->rewinds_) {
+    ++feed_->readers_;
+  }
   ~Reader() override { Reader::Cancel(); }
 
   Version opened_at() const override { return opened_at_; }
@@ -49,7 +51,7 @@ class ChangeFeed::Reader : public MapWatch {
 
   void Cancel() override {
     std::unique_lock lock(feed_->mutex_);
-    cancelled_ = true;
+    if (!std::exchange(cancelled_, true)) --feed_->readers_;
     if (done_) CompleteIfReady(lock);
   }
 

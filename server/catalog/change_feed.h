@@ -35,6 +35,7 @@ class ChangeFeed : public std::enable_shared_from_this<ChangeFeed> {
   void Wake();
   // `published` is the map's version, which the feed may be about to get.
   std::unique_ptr<MapWatch> Watch(std::optional<Version> after, Version published);
+  bool watched() const { return readers_ > 0; }
 
  private:
   class Reader;
@@ -45,6 +46,7 @@ class ChangeFeed : public std::enable_shared_from_this<ChangeFeed> {
 
   const std::string name_;
   const std::shared_ptr<FeedCommons> commons_;
+  std::atomic<int64_t> readers_{0};
   std::mutex mutex_;
   Version latest_;
   // How often the versions have gone back.

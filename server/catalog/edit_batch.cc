@@ -7,13 +7,14 @@
 namespace gridwend::server {
 namespace {
 
-// The change that `request` makes to `map`, once earlier edits have brought that to `version`.
-absl::StatusOr<Revision> ResolveEdit(const EditRequest& request, const PinnedMap& map,
+// The change that `request` makes to the map, once earlier edits have brought that to `version`.
+absl::StatusOr<Revision> ResolveEdit(const EditRequest& request, const Transaction& transaction,
                                      Version version) {
+  const PinnedMap& map = transaction.map();
   if (!map) return NoSuchMap(request.name);
   GRIDWEND_RETURN_IF_ERROR(core::Poll(request.write.interrupt));
   GRIDWEND_RETURN_IF_ERROR(CheckCondition(request.name, version, request.write));
-  Revision change{.version = version + 1, .kind = Cause::kEdited};
+  Revision change{.version = transaction.After(version), .kind = Cause::kEdited};
   GRIDWEND_ASSIGN_OR_RETURN(change.edits, map->snapshot.ResolveEdits(request.edits));
   for (size_t i = 0; i < change.edits.size(); ++i)
     change.terrains.try_emplace(change.edits[i].symbol, request.edits[i].terrain);
@@ -53,7 +54,7 @@ absl::StatusOr<EditResults> ApplyEdits(CatalogState& state, Transaction& transac
     if (const auto receipt = receipts.find(edit.key.id); receipt != receipts.end()) {
       return AnswerRepeat(edit.key, receipt->second, Cause::kEdited, map);
     }
-    GRIDWEND_ASSIGN_OR_RETURN(Revision change, ResolveEdit(edit.request, map, version));
+    GRIDWEND_ASSIGN_OR_RETURN(Revision change, ResolveEdit(edit.request, transaction, version));
     version = change.version;
     changes.push_back({std::make_shared<const Revision>(std::move(change)), edit.key});
     if (!edit.key.id.empty()) receipts[edit.key.id] = {version, edit.key.digest};

@@ -19,7 +19,7 @@ enum class JobLane : uint8_t {
   kQuick,   // Small edits, and the commits of new rules.
   kLayers,  // The commits of uploads, clones and deletes, which all wait for one lock in the store.
   kCatchUp,  // Reads of what other servers wrote.
-  kRenewal,  // Alone, since a map whose renewal is late is deleted.
+  kRenewal,  // Reports of use, which every server's expiries wait for.
   kRebuild,  // Large edits, and maps that arrive from the store.
   kSmallBuild,
   kLargeBuild,  // One at a time, so that each sees how much memory is really left.

@@ -21,7 +21,8 @@ struct MapCatalog::Parts {
   CatalogState state;
   StoreSync sync{state};
   MapWriter writer{state, sync};
-  Housekeeper housekeeper{state, writer};
+  UseReporter reporter{state};
+  Housekeeper housekeeper{state, writer, reporter};
   std::vector<std::jthread> threads;
 };
 
@@ -33,6 +34,7 @@ MapCatalog::~MapCatalog() {
   EndWaits();
   parts_->threads.clear();
   parts_->state.jobs.Drain();
+  if (parts_->state.loaded) parts_->reporter.Report(/*is_last=*/true);
 }
 
 absl::Status MapCatalog::Load(const core::Interrupt& interrupt) {
@@ -42,6 +44,7 @@ absl::Status MapCatalog::Load(const core::Interrupt& interrupt) {
   if (const absl::Status room = state.CheckRoom(0); !room.ok()) {
     state.Log(LogLevel::kWarning, absl::StrCat("no map can be added: ", room.message()));
   }
+  parts_->reporter.Report();
   state.loaded = true;
   parts_->threads.emplace_back([this] { parts_->housekeeper.Run(); });
   if (state.store->shared()) parts_->threads.emplace_back([this] { parts_->sync.Follow(); });
@@ -125,6 +128,8 @@ void MapCatalog::EndWaits() {
   parts_->state.waits->End();
   parts_->state.table.EndWatches();
 }
+
+bool MapCatalog::StoreIsGone() const { return parts_->state.store->gone(); }
 
 CatalogFigures MapCatalog::Figures() const {
   const CatalogState& state = parts_->state;

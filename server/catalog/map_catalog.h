@@ -60,7 +60,7 @@ class MapWatch {
 //   InvalidArgument     a bad name, ttl, rule, option, area or terrain
 //   NotFound            no such map
 //   ResourceExhausted   the memory limit, a full queue or a full disk
-//   FailedPrecondition  an ephemeral map on a shared store
+//   FailedPrecondition  an ephemeral map on a shared store, or a store that is gone
 //   Unavailable         still loading, stopping, or the store is away: safe to send again
 //   Unknown             the store went away during the commit, and the write has no request id
 class MapCatalog {
@@ -114,6 +114,8 @@ class MapCatalog {
   // and writes go on.
   void EndWaits();
 
+  // Whether the store's files have been taken from under it, so that no write can succeed again.
+  bool StoreIsGone() const;
   CatalogFigures Figures() const;
 
  private:

@@ -32,8 +32,12 @@ struct Receipt {
 // By request id.
 using Receipts = std::map<std::string, Receipt>;
 
-// The least time for which a store remembers a request id.
-inline constexpr std::chrono::minutes kReceiptLifetime{10};
+// The least time for which a store remembers a request id. Edits are many. The other writes are
+// few, and one that was applied twice could cost a whole map.
+struct ReceiptLifetimes {
+  std::chrono::milliseconds edit = std::chrono::minutes(10);
+  std::chrono::milliseconds other = std::chrono::days(7);
+};
 
 struct LoggedChange {
   std::shared_ptr<const Revision> change;
@@ -106,7 +110,10 @@ class StoreWriter {
                                                         const Known& known) = 0;
   virtual absl::StatusOr<Receipts> FindReceipts(const std::string& name,
                                                 std::span<const std::string> request_ids) = 0;
-  // For a shared store: how long until no server has used the map for its ttl.
+  // A history that the store has lost, as by a restore, may have used the versions up to this.
+  virtual absl::StatusOr<Version> LostVersion() { return Version{0}; }
+  // For a shared store: 0 or less once every server that may have the map has reported no use of
+  // it for its ttl. Otherwise, when to ask again.
   virtual absl::StatusOr<std::chrono::milliseconds> TimeToLive(const std::string& /*name*/) {
     return std::chrono::milliseconds(0);
   }
@@ -118,7 +125,7 @@ class StoreWriter {
   virtual absl::StatusOr<MapHead> Put(const NewMap& map, const core::TerrainGrid& cells,
                                       const Rules& rules) = 0;
   virtual absl::StatusOr<MapHead> Clone(const NewMap& map) = 0;
-  // The changes' versions must follow on from the map's.
+  // The changes' versions are consecutive, and follow on from the map's or from LostVersion.
   virtual absl::Status Append(const std::string& name, std::span<const LoggedChange> changes) = 0;
   // `version` is the one that the delete takes.
   virtual absl::Status Delete(const std::string& name, Version version,
@@ -132,12 +139,28 @@ struct StoreNews {
   bool gap = false;
 };
 
+// What one server tells a shared store, twice a second, about the maps that have a ttl.
+struct UseReport {
+  // Unique to this run of the server.
+  std::string replica;
+  // The maps whose ttl starts again.
+  std::vector<std::string> used;
+  // Time in which the server could not serve, which counts toward no ttl.
+  std::chrono::milliseconds unserved{0};
+  // Forgets the servers that have been silent for this long.
+  std::optional<std::chrono::milliseconds> forget_after;
+  // The server is stopping, so nothing waits for its next report.
+  bool is_last = false;
+};
+
 struct OpenOptions {
   // False makes it NotFound, and creates nothing, where there is no store yet.
   bool create = true;
   // Once it fails, calls give up on a database that does not answer. Any thread polls it, for as
   // long as the store lasts.
   core::Interrupt interrupt;
+  // Takes a line when a store is created, migrated or found restored.
+  std::function<void(const std::string&)> log = [](const std::string&) {};
 };
 
 // Where maps outlast the process. Any thread may call it, and calls block. Unavailable means that
@@ -162,9 +185,13 @@ class MapStore {
 
   // Does the upkeep that writes have made due. Call it often.
   virtual absl::Status Tidy() = 0;
+  // True once the store's files have been taken from under it. It then takes no more writes.
+  virtual bool gone() const { return false; }
 
-  // For a shared store: restarts the ttl of these maps.
-  virtual absl::Status Renew(std::span<const std::string> /*names*/) { return absl::OkStatus(); }
+  // For a shared store, one at a time.
+  virtual absl::Status Report(const UseReport& /*report*/) { return absl::OkStatus(); }
+  // For a shared store in which a map's version has gone back: raises LostVersion.
+  virtual absl::Status NoteLostHistory() { return absl::OkStatus(); }
   // For a shared store, from one thread: waits up to `patience` for news of writes.
   virtual absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds /*patience*/) {
     return StoreNews{};

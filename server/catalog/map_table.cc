@@ -4,6 +4,21 @@
 #include <utility>
 
 namespace gridwend::server {
+namespace {
+
+constexpr Clock::duration kLongestClockStep = std::chrono::milliseconds(100);
+
+}  // namespace
+
+// The use may lie anywhere in the step that the clock is yet to take.
+void MapTable::Entry::Use(Clock::duration now) {
+  used_at = now + kLongestClockStep;
+  unreported = ttl().count() > 0;
+}
+
+bool MapTable::Entry::IdleAt(Clock::duration now) const {
+  return ttl().count() > 0 && now >= used_at + ttl() && !held.feed->watched();
+}
 
 MapTable::MapTable(const CatalogOptions& options) {
   feeds_->max_changes = options.history_changes;
@@ -35,7 +50,7 @@ PinnedMap MapTable::Find(const std::string& name, MapUse use) {
   PinnedMap map;
   VisitEntry(name, [&](Entry& entry) {
     map = entry.held.map;
-    if (use == MapUse::kUse && entry.ttl().count() > 0) entry.used_at = Clock::now();
+    if (use == MapUse::kUse) entry.Use(now_);
   });
   return map;
 }
@@ -79,7 +94,10 @@ void MapTable::Publish(PinnedMap map, int64_t family, const Revisions& changes) 
     const std::scoped_lock lock(shard.mutex);
     Entry& entry = shard.entries[name];
     entry.held = {std::move(map), family, feed};
-    if (restarts_ttl) entry.used_at = entry.reported_at = entry.spared_until = Clock::now();
+    if (restarts_ttl) {
+      entry.reported_at = entry.spared_until = now_;
+      entry.used_at = entry.reported_at + kLongestClockStep;
+    }
   }
   if (old.feed) {
     // Only now, so that whoever hears of a version can read it.
@@ -111,40 +129,46 @@ void MapTable::EndWatches() {
   for (const HeldMap& held : All()) held.feed->Wake();
 }
 
-DueMaps MapTable::TakeDue() {
-  constexpr Clock::duration kLongestSilence = std::chrono::seconds(5);
-  const Clock::time_point now = Clock::now();
-  DueMaps due;
+Clock::duration MapTable::Advance(Clock::duration elapsed) {
+  const Clock::duration step = std::min(elapsed, kLongestClockStep);
+  now_ = now_.load() + step;
+  return step;
+}
+
+std::vector<std::string> MapTable::TakeIdle() {
+  const Clock::duration now = now_;
+  std::vector<std::string> idle;
   VisitAll([&](Entry& entry) {
-    if (entry.IdleAt(now) && now >= entry.spared_until) {
-      due.idle.push_back(entry.held.map->name);
-      entry.spared_until = now + std::chrono::seconds(1);
-    } else if (entry.used_at > entry.reported_at &&
-               now - entry.reported_at >= std::min(entry.ttl() / 4, kLongestSilence)) {
-      due.used.push_back(entry.held.map->name);
-      entry.reported_at = now;
-    }
+    if (entry.held.feed->watched()) entry.Use(now);
+    if (!entry.IdleAt(now) || now < entry.spared_until) return;
+    idle.push_back(entry.held.map->name);
+    entry.spared_until = now + std::chrono::seconds(1);
   });
-  return due;
+  return idle;
 }
 
 bool MapTable::IsIdle(const std::string& name) {
   bool idle = false;
-  VisitEntry(name, [&](const Entry& entry) { idle = entry.IdleAt(Clock::now()); });
+  VisitEntry(name, [&](const Entry& entry) { idle = entry.IdleAt(now_); });
   return idle;
 }
 
 void MapTable::PostponeExpiry(const std::string& name, Clock::duration delay) {
-  VisitEntry(name, [&](Entry& entry) { entry.spared_until = Clock::now() + delay; });
+  VisitEntry(name, [&](Entry& entry) { entry.spared_until = now_.load() + delay; });
 }
 
-void MapTable::Reprieve(Clock::duration delay) {
-  const Clock::time_point now = Clock::now();
+std::vector<std::string> MapTable::TakeUsed() {
+  constexpr Clock::duration kLongestSilence = std::chrono::seconds(5);
+  const Clock::duration now = now_;
+  std::vector<std::string> used;
   VisitAll([&](Entry& entry) {
-    if (entry.ttl().count() == 0) return;
-    entry.spared_until = now + delay;
-    if (!entry.IdleAt(now)) entry.reported_at = entry.used_at - entry.ttl();
+    if (!entry.unreported || now - entry.reported_at < std::min(entry.ttl() / 4, kLongestSilence))
+      return;
+    used.push_back(entry.held.map->name);
+    entry.reported_at = now;
+    entry.unreported = false;
   });
+  return used;
 }
 
 int64_t MapTable::bytes() const {

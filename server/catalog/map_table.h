@@ -27,15 +27,10 @@ struct HeldMap {
   Version version() const { return map ? map->version : 0; }
 };
 
-struct DueMaps {
-  // Unused on this server for their ttl.
-  std::vector<std::string> idle;
-  // Used since the store was last told so.
-  std::vector<std::string> used;
-};
-
 // The latest version of each map, and when it was last used. Its locks are held only to copy or
 // swap pointers. Any thread may read it; one at a time may write under a name.
+//
+// Uses are timed by a clock of the table's own, which runs only while the server can serve.
 class MapTable {
  public:
   explicit MapTable(const CatalogOptions& options);
@@ -50,13 +45,17 @@ class MapTable {
   void Remove(const std::string& name, Version version);
   void EndWatches();
 
-  // An idle map is reported again only after a second, or after PostponeExpiry's delay.
-  DueMaps TakeDue();
+  // Moves the clock on, by less than `elapsed` if that is so long that the process must have been
+  // paused. Returns by how much.
+  Clock::duration Advance(Clock::duration elapsed);
+  // The maps that have gone unused here for their ttl. Each comes again only after a second, or
+  // after PostponeExpiry's delay.
+  std::vector<std::string> TakeIdle();
   bool IsIdle(const std::string& name);
   void PostponeExpiry(const std::string& name, Clock::duration delay);
-  // After the store was away: reports recent uses again, and holds back expiry until the other
-  // servers have reported theirs.
-  void Reprieve(Clock::duration delay);
+  // The maps with a ttl that have been used since they were last taken, each at most four times in
+  // its ttl.
+  std::vector<std::string> TakeUsed();
 
   int64_t size() const { return size_; }
   // The memory that it holds beside snapshots, roughly.
@@ -66,12 +65,14 @@ class MapTable {
  private:
   struct Entry {
     HeldMap held;
-    Clock::time_point used_at;
-    Clock::time_point reported_at;
-    Clock::time_point spared_until;
+    Clock::duration used_at{0};
+    Clock::duration reported_at{0};
+    Clock::duration spared_until{0};
+    bool unreported = false;
 
     Clock::duration ttl() const { return TtlOf(held.map->lifetime); }
-    bool IdleAt(Clock::time_point now) const { return ttl().count() > 0 && now >= used_at + ttl(); }
+    void Use(Clock::duration now);
+    bool IdleAt(Clock::duration now) const;
   };
   struct alignas(64) Shard {
     std::mutex mutex;
@@ -88,6 +89,7 @@ class MapTable {
   std::mutex names_mutex_;
   std::set<std::string> names_;
   std::atomic<int64_t> size_{0};
+  std::atomic<Clock::duration> now_{Clock::duration::zero()};
   const std::shared_ptr<FeedCommons> feeds_ = std::make_shared<FeedCommons>();
 };
 

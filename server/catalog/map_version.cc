@@ -39,7 +39,8 @@ MapInfo Describe(const MapVersion& map) {
           .edges = counts.edges,
           .unpruned_nodes = counts.unpruned_nodes,
           .unpruned_edges = counts.unpruned_edges,
-          .bytes = snapshot.CountBytes()};
+          .bytes = snapshot.CountBytes(),
+          .edited = map.edited};
 }
 
 }  // namespace gridwend::server

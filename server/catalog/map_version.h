@@ -9,13 +9,19 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/time/clock.h"
 #include "core/snapshot/snapshot.h"
 #include "gridwend/maps.h"
 
 namespace gridwend::server {
 
-// Rises by one with each change to a map, and may jump when a name is used again. Never 0.
+// Rises by one with each change to a map. It may jump when a name is used again, or when the store
+// has lost the versions that would come next. Never 0.
 using Version = uint64_t;
+
+// Above every version that any store can have made so far, since none makes a million a second.
+// A double holds it exactly.
+inline Version VersionFromClock() { return absl::ToUnixMicros(absl::Now()); }
 
 inline constexpr int kMaxMapNameLength = 128;
 inline constexpr int kMaxRequestIdLength = 128;
@@ -43,6 +49,8 @@ struct MapVersion {
   // The editor's coordinates of cell 0,0. It is only kept and reported.
   std::optional<Point> origin;
   Lifetime lifetime;
+  // Its cells may have been edited since it was uploaded or cloned.
+  bool edited = false;
 };
 
 // It visits every part of the map, to count its bytes.

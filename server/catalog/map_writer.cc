@@ -1,6 +1,5 @@
 #include "server/catalog/map_writer.h"
 
-#include <random>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -32,11 +31,6 @@ bool IsLargeEdit(const EditRequest& request) {
   return false;
 }
 
-std::string RandomIdPrefix() {
-  std::random_device random;
-  return absl::StrCat("auto-", absl::Hex(random()), "-", absl::Hex(random()), "-");
-}
-
 absl::Status ValidateWrite(const std::string& name, const WriteTerms& write) {
   GRIDWEND_RETURN_IF_ERROR(ValidateMapName(name));
   if (write.request_id.size() <= kMaxRequestIdLength) return absl::OkStatus();
@@ -50,8 +44,7 @@ MapWriter::MapWriter(CatalogState& state, StoreSync& sync)
     : state_(state),
       sync_(sync),
       writes_{"writes", state.options.max_queued_writes},
-      builds_{"builds", state.options.max_queued_uploads},
-      id_prefix_(RandomIdPrefix()) {}
+      builds_{"builds", state.options.max_queued_uploads} {}
 
 bool MapWriter::Admit(const std::string& name, const WriteTerms& write, const absl::Status& valid,
                       Places& places, Done<WriteResult>& done) {
@@ -100,12 +93,14 @@ template <typename Request>
 RequestKey MapWriter::KeyFor(const Request& request) {
   if (!request.write.request_id.empty()) return {request.write.request_id, DigestOf(request)};
   // An id lets Persist learn what became of a commit whose reply was lost.
-  return {state_.store->shared() ? absl::StrCat(id_prefix_, ++ids_made_) : ""};
+  return {state_.store->shared() ? absl::StrCat("auto-", state_.run_id, "-", ++ids_made_) : ""};
 }
 
 template <typename Request>
 MapWriter::Write MapWriter::Describe(const Request& request, Cause kind, Done<WriteResult> done) {
-  return {request.name, "", kind, request.write, KeyFor(request), std::move(done)};
+  Write write{request.name, "", kind, request.write, KeyFor(request), std::move(done)};
+  if constexpr (requires { request.lifetime; }) write.lifetime = request.lifetime;
+  return write;
 }
 
 template <typename Try>
@@ -130,6 +125,19 @@ void MapWriter::Submit(JobLane lane, Write write, Action action) {
       });
 }
 
+void MapWriter::SubmitBuild(JobLane lane, Write write, std::function<void(Write)> build) {
+  Write rehearsal = write;
+  rehearsal.done = [this, lane, write = std::move(write),
+                    build = std::move(build)](absl::StatusOr<WriteResult> result) mutable {
+    if (!result.ok() || result->repeated) return write.done(std::move(result));
+    state_.jobs.Submit(lane, {}, [write = std::move(write), build = std::move(build)]() mutable {
+      build(std::move(write));
+    });
+  };
+  Submit(JobLane::kQuick, std::move(rehearsal),
+         [](Transaction&, const RequestKey&) { return WriteResult{}; });
+}
+
 absl::StatusOr<WriteResult> MapWriter::Attempt(const Write& write, const Action& action) {
   GRIDWEND_ASSIGN_OR_RETURN(Transaction transaction,
                             Transaction::Begin(state_, sync_, write.name, write.source));
@@ -142,9 +150,10 @@ absl::StatusOr<WriteResult> MapWriter::Attempt(const Write& write, const Action&
   }
   GRIDWEND_RETURN_IF_ERROR(core::Poll(write.options.interrupt));
   if (!map && !StartsAMap(write.kind)) return NoSuchMap(write.name);
-  if (map && StartsAMap(write.kind) && write.options.if_version == Version{0}) {
-    return absl::AlreadyExistsError(absl::StrCat("map ", Quoted(write.name), " exists already"));
-  }
+  if (!write.source.empty() && !state_.table.Find(write.source, MapUse::kUse))
+    return NoSuchMap(write.source);
+  if (map && StartsAMap(write.kind))
+    GRIDWEND_RETURN_IF_ERROR(CheckReplacement(*map, write.lifetime, write.options));
   GRIDWEND_RETURN_IF_ERROR(CheckCondition(write.name, map ? map->version : 0, write.options));
   return action(transaction, write.key);
 }
@@ -167,17 +176,15 @@ void MapWriter::Upload(UploadRequest request, Done<WriteResult> done) {
   valid.Update(core::ValidateRules(request.rules));
   if (!Admit(request.name, request.write, valid, builds_, done)) return;
   const JobLane lane = BuildLane(request.cells, request.rules);
-  state_.jobs.Submit(lane, {}, [this, upload = std::move(request), done = std::move(done)] {
+  Write described = Describe(request, Cause::kUploaded, std::move(done));
+  SubmitBuild(lane, std::move(described), [this, upload = std::move(request)](Write write) {
     const auto built = Build(upload.write, upload.progress, [&](const core::BuildControl& control) {
       return core::Snapshot::Build(upload.cells, upload.rules, upload.options, control);
     });
-    // A repeat must get its first answer even if there is no room to build it again.
-    const bool may_repeat = absl::IsResourceExhausted(built.status());
-    if (!built.ok() && !may_repeat) return done(built.status());
-    Submit(JobLane::kLayers, Describe(upload, Cause::kUploaded, done),
+    if (!built.ok()) return write.done(built.status());
+    Submit(JobLane::kLayers, std::move(write),
            [built, name = upload.name, origin = upload.origin, lifetime = upload.lifetime](
-               Transaction& transaction, const RequestKey& key) -> absl::StatusOr<WriteResult> {
-             GRIDWEND_RETURN_IF_ERROR(built.status());
+               Transaction& transaction, const RequestKey& key) {
              return transaction.Create({name, 0, *built, origin, lifetime}, nullptr, key);
            });
   });
@@ -196,8 +203,7 @@ void MapWriter::Clone(CloneRequest request, Done<WriteResult> done) {
   Submit(JobLane::kLayers, std::move(write),
          [this, clone = std::move(request)](Transaction& transaction,
                                             const RequestKey& key) -> absl::StatusOr<WriteResult> {
-           const PinnedMap source = state_.table.Find(clone.source, MapUse::kUse);
-           if (!source) return NoSuchMap(clone.source);
+           const PinnedMap source = state_.table.Find(clone.source, MapUse::kPeek);
            GRIDWEND_RETURN_IF_ERROR(state_.CheckRoom(0));
            return transaction.Create(
                {clone.name, 0, source->snapshot, source->origin, clone.lifetime}, source.get(),
@@ -210,13 +216,12 @@ void MapWriter::SetRules(SetRulesRequest request, Done<WriteResult> done) {
     return;
   const PinnedMap map = state_.table.Find(request.name, MapUse::kPeek);
   const JobLane lane = map ? BuildLane(map->snapshot.cells(), request.rules) : JobLane::kSmallBuild;
-  state_.jobs.Submit(lane, {}, [this, request = std::move(request), done = std::move(done)] {
-    BuildRules(request, done);
-  });
+  SubmitBuild(lane, Describe(request, Cause::kRulesSet, std::move(done)),
+              [this, request](Write write) { BuildRules(request, std::move(write)); });
 }
 
 // Builds without holding the map, so that edits go on, and then takes in those edits.
-void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> done) {
+void MapWriter::BuildRules(const SetRulesRequest& request, Write write) {
   const auto apply_to = [this, request](const core::Snapshot& base) {
     return Build(request.write, nullptr, [&](const core::BuildControl& control) {
       return base.WithRules(request.rules, control);
@@ -235,15 +240,14 @@ void MapWriter::BuildRules(const SetRulesRequest& request, Done<WriteResult> don
     return WithMemoryAdvice(Derive(*early, {latest.cells(), request.rules},
                                    state_.LimitedControl(request.write.interrupt)));
   };
-  Submit(early.ok() ? JobLane::kQuick : JobLane::kRebuild,
-         Describe(request, Cause::kRulesSet, std::move(done)),
+  Submit(early.ok() ? JobLane::kQuick : JobLane::kRebuild, std::move(write),
          [finish](Transaction& transaction, const RequestKey& key) -> absl::StatusOr<WriteResult> {
            GRIDWEND_ASSIGN_OR_RETURN(core::Snapshot snapshot, finish(transaction.map()));
-           const LoggedChange logged{
-               std::make_shared<const Revision>(Revision{.version = transaction.map()->version + 1,
-                                                         .kind = Cause::kRulesSet,
-                                                         .rules = snapshot.rules()}),
-               key};
+           const LoggedChange logged{std::make_shared<const Revision>(Revision{
+                                         .version = transaction.After(transaction.map()->version),
+                                         .kind = Cause::kRulesSet,
+                                         .rules = snapshot.rules()}),
+                                     key};
            return transaction.Append(std::move(snapshot), {&logged, 1});
          });
 }

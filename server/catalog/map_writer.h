@@ -44,6 +44,7 @@ class MapWriter {
     WriteTerms options;
     RequestKey key;
     Done<WriteResult> done;
+    Lifetime lifetime;
   };
   using Action = std::function<absl::StatusOr<WriteResult>(Transaction&, const RequestKey&)>;
   using Batch = std::vector<QueuedEdit>;
@@ -63,11 +64,13 @@ class MapWriter {
 
   // Queues a job that runs `action`, unless the write is a repeat or fails its condition.
   void Submit(JobLane lane, Write write, Action action);
+  // The same for a `build` that holds no lock, and goes on to Submit the write.
+  void SubmitBuild(JobLane lane, Write write, std::function<void(Write)> build);
   absl::StatusOr<WriteResult> Attempt(const Write& write, const Action& action);
   absl::StatusOr<core::Snapshot> Build(
       const WriteTerms& write, std::function<void(double)> progress,
       const std::function<absl::StatusOr<core::Snapshot>(core::BuildControl)>& work);
-  void BuildRules(const SetRulesRequest& request, Done<WriteResult> done);
+  void BuildRules(const SetRulesRequest& request, Write write);
   void RunEdits(std::span<const QueuedEdit> edits);
   absl::Status ExpireIfIdle(const std::string& name, ExpiryStep step);
 
@@ -76,7 +79,6 @@ class MapWriter {
   Places writes_;
   Places builds_;
   // For the request ids that this writer makes up.
-  const std::string id_prefix_;
   std::atomic<uint64_t> ids_made_{0};
   std::mutex mutex_;
   // For each map, the queued edits that another may still join.

@@ -28,18 +28,19 @@ class MemoryStore::Writer : public StoreWriter {
   }
 
   absl::StatusOr<MapHead> Clone(const NewMap& map) override {
-    store_.Remember(map.name, map.min_version, map.request);
+    store_.Remember(map.name, map.kind, map.min_version, map.request);
     return MapHead{.name = map.name, .version = map.min_version};
   }
 
   absl::Status Append(const std::string& name, std::span<const LoggedChange> changes) override {
-    for (const auto& [change, request] : changes) store_.Remember(name, change->version, request);
+    for (const auto& [change, request] : changes)
+      store_.Remember(name, change->kind, change->version, request);
     return absl::OkStatus();
   }
 
   absl::Status Delete(const std::string& name, Version version,
                       const RequestKey& request) override {
-    store_.Remember(name, version, request);
+    store_.Remember(name, Cause::kDeleted, version, request);
     return absl::OkStatus();
   }
 
@@ -52,25 +53,33 @@ absl::StatusOr<std::unique_ptr<StoreWriter>> MemoryStore::Lock(std::vector<std::
 }
 
 absl::Status MemoryStore::Tidy() {
-  const auto oldest_kept = std::chrono::steady_clock::now() - kReceiptLifetime;
+  const auto now = std::chrono::steady_clock::now();
   const std::scoped_lock lock(mutex_);
-  while (!by_age_.empty() && by_age_.front().first < oldest_kept) ForgetOldest();
+  for (Queue* queue : {&of_edits_, &of_others_}) {
+    while (!queue->empty() && queue->front().first < now) ForgetOldest(*queue);
+  }
   return absl::OkStatus();
 }
 
-void MemoryStore::Remember(const std::string& name, Version version, const RequestKey& request) {
-  constexpr size_t kMaxReceipts = 200'000;
+void MemoryStore::Remember(const std::string& name, Cause kind, Version version,
+                           const RequestKey& request) {
+  constexpr size_t kMostInAQueue = 200'000;
+  constexpr ReceiptLifetimes kLifetimes;
   if (request.id.empty()) return;
+  const bool is_edit = kind == Cause::kEdited;
+  const auto end =
+      std::chrono::steady_clock::now() + (is_edit ? kLifetimes.edit : kLifetimes.other);
+  Queue& queue = is_edit ? of_edits_ : of_others_;
   const std::scoped_lock lock(mutex_);
   const auto [receipt, added] =
       receipts_.try_emplace({name, request.id}, Receipt{version, request.digest});
-  if (added) by_age_.emplace_back(std::chrono::steady_clock::now(), receipt);
-  if (by_age_.size() > kMaxReceipts) ForgetOldest();
+  if (added) queue.emplace_back(end, receipt);
+  if (queue.size() > kMostInAQueue) ForgetOldest(queue);
 }
 
-void MemoryStore::ForgetOldest() {
-  receipts_.erase(by_age_.front().second);
-  by_age_.pop_front();
+void MemoryStore::ForgetOldest(Queue& queue) {
+  receipts_.erase(queue.front().second);
+  queue.pop_front();
 }
 
 }  // namespace gridwend::server

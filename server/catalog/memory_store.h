@@ -14,6 +14,9 @@ namespace gridwend::server {
 // Keeps no map: it only remembers request ids, and takes each new map's version as proposed.
 class MemoryStore : public MapStore {
  public:
+  // New maps start above `retired`.
+  explicit MemoryStore(Version retired = 0) : retired_(retired) {}
+
   bool shared() const override { return false; }
   absl::StatusOr<std::vector<MapHead>> ListHeads() override { return std::vector<MapHead>(); }
   absl::StatusOr<std::optional<StoredMap>> Read(const std::string& /*name*/,
@@ -21,7 +24,7 @@ class MemoryStore : public MapStore {
     return std::nullopt;
   }
   absl::StatusOr<std::unique_ptr<StoreWriter>> Lock(std::vector<std::string> names) override;
-  absl::StatusOr<Version> RetiredVersion() override { return Version{0}; }
+  absl::StatusOr<Version> RetiredVersion() override { return retired_; }
   absl::Status ReserveVersions(Version /*version*/) override { return absl::OkStatus(); }
   absl::Status Tidy() override;
 
@@ -30,12 +33,18 @@ class MemoryStore : public MapStore {
   // By map name and request id.
   using ReceiptTable = std::map<std::pair<std::string, std::string>, Receipt>;
 
-  void Remember(const std::string& name, Version version, const RequestKey& request);
-  void ForgetOldest();
+  // The receipts that last equally long, each with its end.
+  using Queue =
+      std::deque<std::pair<std::chrono::steady_clock::time_point, ReceiptTable::iterator>>;
 
+  void Remember(const std::string& name, Cause kind, Version version, const RequestKey& request);
+  void ForgetOldest(Queue& queue);
+
+  const Version retired_;
   std::mutex mutex_;
   ReceiptTable receipts_;
-  std::deque<std::pair<std::chrono::steady_clock::time_point, ReceiptTable::iterator>> by_age_;
+  Queue of_edits_;
+  Queue of_others_;
 };
 
 }  // namespace gridwend::server

@@ -25,6 +25,9 @@ struct WriteTerms {
   std::string request_id;
   // Polled on the catalog's threads until the write completes. A write that it stops has no effect.
   core::Interrupt interrupt;
+  // Without this or `if_version`, an upload or a clone fails with FailedPrecondition if it would
+  // discard a lasting map's cell edits, or end its lasting.
+  bool replace = false;
 };
 
 // Creates or replaces a map. The old one keeps serving until the new one is built and stored.
@@ -74,6 +77,8 @@ struct WriteResult {
   PinnedMap map;
   // The request id had been applied before.
   bool repeated = false;
+  // For an upload or a clone that is no repeat.
+  std::optional<ReplacedMap> replaced;
 };
 
 }  // namespace gridwend::server

@@ -76,7 +76,6 @@ absl::Status StoreSync::Listen(Clock::time_point& next_poll) {
     const Version held = state_.table.Held(head.name).version();
     if (head.version > held) Request(head.name, head.version);
   }
-  if (news.gap) state_.table.Reprieve(state_.options.expiry_reprieve);
   if (news.gap || Clock::now() >= next_poll) {
     RequestAll();
     next_poll = Clock::now() + state_.options.poll_interval;
@@ -187,6 +186,11 @@ absl::StatusOr<std::optional<StoreSync::Plan>> StoreSync::PlanFor(
     const std::string& name, const std::optional<StoredMap>& stored) {
   const HeldMap held = state_.table.Held(name);
   if (!stored || stored->version == held.version()) return std::nullopt;
+  if (stored->version < held.version()) {
+    GRIDWEND_RETURN_IF_ERROR(state_.store->NoteLostHistory());
+    state_.Log(LogLevel::kWarning, absl::StrCat("the store has lost versions ", stored->version + 1,
+                                                " to ", held.version(), " of map ", Quoted(name)));
+  }
   GRIDWEND_ASSIGN_OR_RETURN(MapContent content,
                             ContentOf(*stored, held.map ? &held.map->snapshot : nullptr));
   PinnedMap base =

@@ -23,6 +23,7 @@ absl::StatusOr<Transaction> Transaction::Begin(CatalogState& state, StoreSync& s
       GRIDWEND_RETURN_IF_ERROR(sync.Refresh(locked, *transaction.durable_));
     }
   }
+  GRIDWEND_ASSIGN_OR_RETURN(transaction.lost_version_, transaction.durable_->LostVersion());
   transaction.held_ = state.table.Held(name);
   return transaction;
 }
@@ -72,7 +73,7 @@ absl::StatusOr<WriteResult> Transaction::Create(MapVersion map, const MapVersion
                                                 const RequestKey& request) {
   const NewMap start{
       .name = name_,
-      .min_version = (held_.map ? held_.version() : state_.retired_version.load()) + 1,
+      .min_version = After(held_.map ? held_.version() : state_.retired_version.load()),
       .kind = source != nullptr ? Cause::kCloned : Cause::kUploaded,
       .traits = {.options = map.snapshot.options(),
                  .origin = map.origin,
@@ -86,7 +87,12 @@ absl::StatusOr<WriteResult> Transaction::Create(MapVersion map, const MapVersion
   }));
   map.version = head.version;
   state_.Publish(std::move(map), head.family, {BareChange(head.version, start.kind)});
-  return WriteResult{head.version, state_.table.Find(name_, MapUse::kPeek)};
+  WriteResult result{head.version, state_.table.Find(name_, MapUse::kPeek)};
+  if (const PinnedMap& old = held_.map) {
+    const core::TerrainGrid& cells = old->snapshot.cells();
+    result.replaced = {old->version, cells.width(), cells.height(), old->lifetime, old->edited};
+  }
+  return result;
 }
 
 absl::StatusOr<WriteResult> Transaction::Append(core::Snapshot snapshot,
@@ -102,7 +108,7 @@ absl::StatusOr<WriteResult> Transaction::Append(core::Snapshot snapshot,
 }
 
 absl::StatusOr<WriteResult> Transaction::Delete(const RequestKey& request) {
-  const Version version = held_.version() + 1;
+  const Version version = After(held_.version());
   GRIDWEND_ASSIGN_OR_RETURN(StoreWriter* const writer, WriterFor(ephemeral(), version));
   GRIDWEND_RETURN_IF_ERROR(Commit([&] { return writer->Delete(name_, version, request); }));
   state_.Remove(name_, version);
@@ -114,6 +120,21 @@ absl::Status CheckCondition(const std::string& name, Version version, const Writ
   if (version == 0) return NoSuchMap(name);
   return absl::AbortedError(
       absl::StrCat("map ", Quoted(name), " is at version ", version, ", not ", *write.if_version));
+}
+
+absl::Status CheckReplacement(const MapVersion& old, const Lifetime& lifetime,
+                              const WriteTerms& write) {
+  if (write.if_version == Version{0}) {
+    return absl::AlreadyExistsError(absl::StrCat("map ", Quoted(old.name), " exists already"));
+  }
+  const bool loses_something = old.lifetime.lasting() && (old.edited || !lifetime.lasting());
+  if (!loses_something || write.replace || write.if_version) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "map ", Quoted(old.name),
+      old.edited
+          ? " has cell edits, which this would discard"
+          : " lasts until it is deleted, and this would put one that ends by itself in its place",
+      "; if that is meant, add --replace, or --if-version ", old.version));
 }
 
 absl::StatusOr<WriteResult> AnswerRepeat(const RequestKey& request, const Receipt& receipt,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <string>
@@ -20,6 +21,8 @@ class Transaction {
 
   // Null if there is no such map.
   const PinnedMap& map() const { return held_.map; }
+  // The version that a change makes of a map at `version`.
+  Version After(Version version) const { return std::max(version, lost_version_) + 1; }
 
   absl::StatusOr<Receipts> FindReceipts(std::span<const std::string> request_ids, Cause kind);
   absl::StatusOr<std::chrono::milliseconds> TimeToLive();
@@ -45,12 +48,17 @@ class Transaction {
   CatalogState& state_;
   std::string name_;
   HeldMap held_;
+  Version lost_version_ = 0;
   std::unique_ptr<StoreWriter> durable_;
   std::unique_ptr<StoreWriter> ephemeral_;
 };
 
 // The error for a map at `version` (0 if there is none) that fails the write's condition.
 absl::Status CheckCondition(const std::string& name, Version version, const WriteTerms& write);
+
+// The error for an upload or a clone, of this lifetime, that may not take the place of `old`.
+absl::Status CheckReplacement(const MapVersion& old, const Lifetime& lifetime,
+                              const WriteTerms& write);
 
 // The answer to a write whose request id has a receipt. `map` is the latest version, or null.
 absl::StatusOr<WriteResult> AnswerRepeat(const RequestKey& request, const Receipt& receipt,

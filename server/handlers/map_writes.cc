@@ -17,15 +17,19 @@ namespace {
 template <typename Request>
 WriteTerms WriteTermsOf(const CallPtr& call, const Request& request) {
   WriteTerms options{.request_id = request.request_id(), .interrupt = call->interrupt()};
-  if constexpr (requires { request.if_version(); }) {
-    if (request.has_if_version()) options.if_version = request.if_version();
-  }
+  if (request.has_if_version()) options.if_version = request.if_version();
+  if constexpr (requires { request.replace(); }) options.replace = request.replace();
   return options;
 }
 
 void LogWrite(const Call& call, const std::string& name, const WriteResult& result) {
   if (result.repeated) return;
-  spdlog::info(absl::StrCat(call.method().name, " ", name, ": version ", result.version));
+  std::string line = absl::StrCat(call.method().name, " ", name, ": version ", result.version);
+  if (const std::optional<ReplacedMap>& old = result.replaced) {
+    absl::StrAppend(&line, ", in place of version ", old->version,
+                    old->edited ? " and its cell edits" : "");
+  }
+  spdlog::info(line);
 }
 
 template <typename Response>
@@ -37,8 +41,11 @@ void ReplyWithVersion(Call& call, Version version) {
 
 // Only the latest version is at hand, and a repeated write may have made an earlier one.
 MapInfo DescribeWrite(const WriteResult& result) {
-  if (result.map->version == result.version) return Describe(*result.map);
-  return {.name = result.map->name, .version = result.version, .superseded = true};
+  if (result.map->version != result.version)
+    return {.name = result.map->name, .version = result.version, .superseded = true};
+  MapInfo info = Describe(*result.map);
+  info.replaced = result.replaced;
+  return info;
 }
 
 // The write has happened by now, so its reply is never refused for want of room.

@@ -12,7 +12,7 @@ namespace gridwend::server {
 namespace {
 
 constexpr const char* kInsertReceipts =
-    "INSERT INTO gridwend_receipts (name, request_id, request_digest, version, kept_since) ";
+    "INSERT INTO gridwend_receipts (name, request_id, request_digest, version, kept_until) ";
 
 }  // namespace
 
@@ -46,7 +46,7 @@ absl::StatusOr<Revisions> ReadLog(SqlConnection& sql, const std::string& name, V
   return changes;
 }
 
-absl::Status TrimLog(SqlConnection& sql, const std::string& name, LogSize kept) {
+absl::Status TrimLog(SqlConnection& sql, const std::string& name, const Retention& kept) {
   GRIDWEND_ASSIGN_OR_RETURN(const SqlRows newest_first,
                             sql.Query("SELECT version, length(body) FROM gridwend_changes "
                                       "WHERE name = $1 ORDER BY version DESC",
@@ -54,30 +54,34 @@ absl::Status TrimLog(SqlConnection& sql, const std::string& name, LogSize kept) 
   LogSize seen;
   for (const SqlRow& row : newest_first) {
     seen.bytes += IntOf(row[1]);
-    if (++seen.changes > 1 && (seen.changes > kept.changes || seen.bytes > kept.bytes)) {
-      return DropLog(sql, name, IntOf(row[0]));
+    if (++seen.changes > 1 && (seen.changes > kept.log.changes || seen.bytes > kept.log.bytes)) {
+      return DropLog(sql, name, IntOf(row[0]), kept);
     }
   }
   return absl::OkStatus();
 }
 
-absl::Status DropLog(SqlConnection& sql, const std::string& name, Version up_to) {
-  const SqlRow parameters = {name, SqlVersion(up_to)};
+absl::Status DropLog(SqlConnection& sql, const std::string& name, Version up_to,
+                     const Retention& kept) {
+  const Blob start_of_an_edit{EncodeChange({.kind = Cause::kEdited})};
   const std::string dropped = " FROM gridwend_changes WHERE name = $1 AND version <= $2";
   GRIDWEND_RETURN_IF_ERROR(
       sql.Run(absl::StrCat(kInsertReceipts, "SELECT name, request_id, request_digest, version, ",
-                           sql.dialect().now, dropped,
-                           " AND length(request_id) > 0 ON CONFLICT DO NOTHING"),
-              parameters));
-  return sql.Run("DELETE" + dropped, parameters);
+                           sql.dialect().now,
+                           " + CASE WHEN substr(body, 1, length($3)) = $3 THEN $4 ELSE $5 END",
+                           dropped, " AND length(request_id) > 0 ON CONFLICT DO NOTHING"),
+              {name, SqlVersion(up_to), start_of_an_edit, int64_t{kept.receipts.edit.count()},
+               int64_t{kept.receipts.other.count()}}));
+  return sql.Run("DELETE" + dropped, {name, SqlVersion(up_to)});
 }
 
 absl::Status AddReceipt(SqlConnection& sql, const std::string& name, Version version,
-                        const RequestKey& request) {
+                        const RequestKey& request, const Retention& kept) {
   if (request.id.empty()) return absl::OkStatus();
   return sql.Run(absl::StrCat(kInsertReceipts, "VALUES ($1, $2, $3, $4, ", sql.dialect().now,
-                              ") ON CONFLICT DO NOTHING"),
-                 {name, Blob{request.id}, int64_t{request.digest}, SqlVersion(version)});
+                              " + $5) ON CONFLICT DO NOTHING"),
+                 {name, Blob{request.id}, int64_t{request.digest}, SqlVersion(version),
+                  int64_t{kept.receipts.other.count()}});
 }
 
 absl::StatusOr<Receipts> LookUpReceipts(SqlConnection& sql, const std::string& name,
@@ -104,10 +108,9 @@ absl::StatusOr<Receipts> LookUpReceipts(SqlConnection& sql, const std::string& n
   return receipts;
 }
 
-absl::Status DropOldReceipts(SqlConnection& sql, std::chrono::milliseconds age) {
+absl::Status DropOldReceipts(SqlConnection& sql) {
   return sql.Run(
-      absl::StrCat("DELETE FROM gridwend_receipts WHERE kept_since < ", sql.dialect().now, " - $1"),
-      {int64_t{age.count()}});
+      absl::StrCat("DELETE FROM gridwend_receipts WHERE kept_until < ", sql.dialect().now));
 }
 
 }  // namespace gridwend::server

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -18,6 +17,13 @@ struct LogSize {
   int64_t bytes = 0;
 };
 
+// What stays of a map's changes once they are folded, or the map is gone.
+struct Retention {
+  LogSize log{.changes = 1024, .bytes = 1 << 20};
+  // From when a change leaves the log.
+  ReceiptLifetimes receipts;
+};
+
 // Returns the bytes that it added.
 absl::StatusOr<int64_t> AppendToLog(SqlConnection& sql, const std::string& name,
                                     std::span<const LoggedChange> changes);
@@ -25,13 +31,15 @@ absl::StatusOr<int64_t> AppendToLog(SqlConnection& sql, const std::string& name,
 absl::StatusOr<Revisions> ReadLog(SqlConnection& sql, const std::string& name, Version after,
                                   Version latest);
 // Drops the oldest changes beyond `kept`, but never the latest.
-absl::Status TrimLog(SqlConnection& sql, const std::string& name, LogSize kept);
-absl::Status DropLog(SqlConnection& sql, const std::string& name, Version up_to);
+absl::Status TrimLog(SqlConnection& sql, const std::string& name, const Retention& kept);
+absl::Status DropLog(SqlConnection& sql, const std::string& name, Version up_to,
+                     const Retention& kept);
 
+// For a delete, which is in no log.
 absl::Status AddReceipt(SqlConnection& sql, const std::string& name, Version version,
-                        const RequestKey& request);
+                        const RequestKey& request, const Retention& kept);
 absl::StatusOr<Receipts> LookUpReceipts(SqlConnection& sql, const std::string& name,
                                         std::span<const std::string> request_ids);
-absl::Status DropOldReceipts(SqlConnection& sql, std::chrono::milliseconds age);
+absl::Status DropOldReceipts(SqlConnection& sql);
 
 }  // namespace gridwend::server

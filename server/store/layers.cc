@@ -86,7 +86,7 @@ absl::StatusOr<int64_t> AddChildLayer(SqlConnection& sql, CounterRow& counters, 
   return layer.id;
 }
 
-absl::Status ReleaseLayer(SqlConnection& sql, int64_t id) {
+absl::Status ReleaseLayer(SqlConnection& sql, int64_t id, Merge merge) {
   while (id != 0) {
     GRIDWEND_ASSIGN_OR_RETURN(
         const SqlRows maps,
@@ -94,7 +94,7 @@ absl::Status ReleaseLayer(SqlConnection& sql, int64_t id) {
     GRIDWEND_ASSIGN_OR_RETURN(
         const SqlRows children,
         sql.Query("SELECT id FROM gridwend_layers WHERE parent_id = $1 LIMIT 2", {id}));
-    if (!maps.empty() || children.size() > 1) break;
+    if (!maps.empty() || children.size() > (merge == Merge::kYes ? 1 : 0)) break;
     GRIDWEND_ASSIGN_OR_RETURN(const LayerRow layer, ReadLayerRow(sql, id));
     GRIDWEND_RETURN_IF_ERROR(sql.Run("DELETE FROM gridwend_layers WHERE id = $1", {id}));
     if (!children.empty()) return MergeIntoChild(sql, layer, IntOf(children[0][0]));

@@ -18,7 +18,9 @@ absl::StatusOr<int64_t> AddRootLayer(SqlConnection& sql, CounterRow& counters,
 absl::StatusOr<int64_t> AddChildLayer(SqlConnection& sql, CounterRow& counters, int64_t parent,
                                       const Revisions& changes);
 // After a map has left the layer: deletes it, or merges it into an only child, if it is not needed.
-absl::Status ReleaseLayer(SqlConnection& sql, int64_t id);
+// A merge writes a whole layer, so a full disk may have to go without it.
+enum class Merge : uint8_t { kYes, kNo };
+absl::Status ReleaseLayer(SqlConnection& sql, int64_t id, Merge merge = Merge::kYes);
 
 // The layers down to `id`, from the root or from the nearest that the reader has.
 absl::StatusOr<std::vector<StoredLayer>> ReadLayerChain(

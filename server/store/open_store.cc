@@ -39,7 +39,7 @@ absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenDatabase(const std::string& loc
     std::error_code error;
     const bool empty = !std::filesystem::exists(location, error) ||
                        std::filesystem::file_size(location, error) == 0;
-    if (options.create || !empty) return OpenSqlite(location);
+    if (options.create || !empty) return OpenSqlite(location, options);
     return absl::NotFoundError(absl::StrCat("there is no store ", Quoted(location)));
   }
   return Invalid(
@@ -76,7 +76,8 @@ absl::Status CopyTables(SqlConnection& from, SqlConnection& to, const std::strin
 
 absl::StatusOr<std::unique_ptr<MapStore>> OpenStore(const std::string& location,
                                                     const OpenOptions& options) {
-  if (location == kMemoryLocation) return std::make_unique<MemoryStore>();
+  // A caller may remember versions from an earlier process.
+  if (location == kMemoryLocation) return std::make_unique<MemoryStore>(VersionFromClock());
   GRIDWEND_ASSIGN_OR_RETURN(std::unique_ptr<SqlDatabase> database, OpenDatabase(location, options));
   return MakeSqlStore(std::move(database));
 }

@@ -6,12 +6,16 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <future>
 #include <map>
 #include <thread>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "core/base/loopback.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::server {
@@ -79,12 +83,29 @@ SqlRows RowsOfResult(const PGresult* result) {
   return rows;
 }
 
+using Settings = std::map<std::string, std::string>;
+
+// Frees `options`, which may be null.
+Settings TakeSettings(PQconninfoOption* options) {
+  Settings settings;
+  for (auto* option = options; option != nullptr && option->keyword != nullptr; ++option) {
+    if (option->val != nullptr) settings[option->keyword] = OnOneLine(option->val);
+  }
+  PQconninfoFree(options);
+  return settings;
+}
+
 std::unique_ptr<PostgresConnection> ConnectBlocking(const std::string& uri) {
+  const std::string ssl_mode = DefaultSslMode(uri);
   // The URI comes last, so that its own settings win.
-  const std::array keys = {"fallback_application_name", "connect_timeout", "target_session_attrs",
-                           "dbname", static_cast<const char*>(nullptr)};
-  const std::array values = {"gridwend", "5", "read-write", uri.c_str(),
-                             static_cast<const char*>(nullptr)};
+  const std::array keys = {"fallback_application_name",
+                           "connect_timeout",
+                           "target_session_attrs",
+                           "sslmode",
+                           "dbname",
+                           static_cast<const char*>(nullptr)};
+  const std::array values = {"gridwend",       "5",         "read-write",
+                             ssl_mode.c_str(), uri.c_str(), static_cast<const char*>(nullptr)};
   return std::make_unique<PostgresConnection>(
       PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
 }
@@ -106,11 +127,7 @@ absl::StatusOr<std::string> DescribePostgresUri(const std::string& uri) {
         "postgresql://USER:PASSWORD@HOST:PORT/DATABASE?KEY=VALUE, "
         "with keys that libpq knows; within a part, write @ / ? % as %40 %2F %3F %25");
   }
-  std::map<std::string, std::string> parts;
-  for (const PQconninfoOption* option = options; option->keyword != nullptr; ++option) {
-    parts[option->keyword] = OnOneLine(option->val);
-  }
-  PQconninfoFree(options);
+  Settings parts = TakeSettings(options);
   // With the host left out, "user:password" would read as a host and a port.
   if (parts["port"].find_first_not_of("0123456789,") != std::string::npos) {
     return absl::InvalidArgumentError("the port in the store's URI is not a number");
@@ -118,6 +135,21 @@ absl::StatusOr<std::string> DescribePostgresUri(const std::string& uri) {
   return absl::StrCat("postgresql://", parts["user"], parts["user"].empty() ? "" : "@",
                       parts["host"], parts["port"].empty() ? "" : ":", parts["port"], "/",
                       parts["dbname"]);
+}
+
+std::string DefaultSslMode(const std::string& uri) {
+  Settings settings = TakeSettings(PQconninfoParse(uri.c_str(), nullptr));
+  if (settings.contains("sslmode") || settings.contains("service") ||
+      std::getenv("PGSSLMODE") != nullptr)
+    return "";
+  settings.merge(TakeSettings(PQconndefaults()));
+  if (settings["sslmode"] != "prefer") return "";
+  const std::vector<std::string> hosts =
+      absl::StrSplit(settings[settings.contains("hostaddr") ? "hostaddr" : "host"], ',');
+  const auto is_local = [](const std::string& host) {
+    return host.empty() || host[0] == '/' || host[0] == '@' || NamesLoopback(host);
+  };
+  return std::all_of(hosts.begin(), hosts.end(), is_local) ? "" : "require";
 }
 
 absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(
@@ -135,7 +167,11 @@ absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(
   connection->interrupt_ = interrupt;
   PGconn* const handle = connection->handle_;
   if (PQstatus(handle) != CONNECTION_OK || PQsetnonblocking(handle, 1) != 0) {
-    return DatabaseAway(OnOneLine(PQerrorMessage(handle)));
+    const std::string reason = OnOneLine(PQerrorMessage(handle));
+    const bool wants_tls = absl::StrContains(reason, "SSL") && !DefaultSslMode(uri).empty();
+    return DatabaseAway(
+        reason +
+        (wants_tls ? "; if it is meant to have no TLS, add sslmode=disable to the URI" : ""));
   }
   PQsetNoticeProcessor(
       handle, [](void*, const char*) {}, nullptr);
@@ -150,8 +186,7 @@ const SqlDialect& PostgresConnection::dialect() const {
       .integer = "BIGINT",
       .blob = "BYTEA",
       .now = "CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT)",
-      .for_update = " FOR UPDATE",
-      .for_update_if_free = " FOR UPDATE SKIP LOCKED"};
+      .for_update = " FOR UPDATE"};
   return kDialect;
 }
 
@@ -183,8 +218,8 @@ absl::StatusOr<SqlRows> PostgresConnection::Query(const std::string& sql,
 }
 
 absl::Status PostgresConnection::Announce(const std::string& name, Version version) {
-  return Run("SELECT pg_notify($1, $2)",
-             {std::string(kNewsChannel), absl::StrCat(name, " ", version)});
+  return Run(absl::StrCat("SELECT pg_notify(", kNewsChannel, ", $1)"),
+             {absl::StrCat(name, " ", version)});
 }
 
 absl::Status PostgresConnection::RunScript(const std::string& script,

@@ -12,13 +12,17 @@ struct pg_conn;
 
 namespace gridwend::server {
 
-// The channel on which writes are announced, as "NAME VERSION".
-inline constexpr const char* kNewsChannel = "gridwend";
+// An expression for the store's own channel, on which writes are announced as "NAME VERSION".
+inline constexpr const char* kNewsChannel = "'gridwend_' || 'gridwend_format'::regclass::oid";
 
 bool IsPostgresUri(const std::string& location);
 // The URI with only its user, hosts, ports and database. InvalidArgument, which never repeats the
 // URI, if libpq cannot read it or would take part of a password for something else.
 absl::StatusOr<std::string> DescribePostgresUri(const std::string& uri);
+
+// The sslmode to use where `uri` and libpq's variables choose none. By its own default libpq would
+// drop TLS in silence, so beyond this machine it is "require". Otherwise it is empty.
+std::string DefaultSslMode(const std::string& uri);
 
 // For one thread at a time. No call waits for the database without end.
 class PostgresConnection : public SqlConnection {

@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "core/base/status_macros.h"
 #include "server/store/postgres_connection.h"
+#include "server/store/postgres_setup.h"
 #include "server/store/tables.h"
 
 namespace gridwend::server {
@@ -18,35 +19,19 @@ namespace {
 
 constexpr const char* kBeginWrite = "BEGIN ISOLATION LEVEL READ COMMITTED";
 
-// Advisory locks cover names that have no row yet. All releases must agree on these numbers.
+// Advisory locks cover names that have no row yet. Their first number is the store's own. All
+// releases that write one format must agree on them.
 std::string AdvisoryLocks(std::span<const std::string> names) {
-  constexpr int32_t kLockClass = 0x47525744;
   std::set<uint32_t> keys;  // Taken in order, against deadlock.
   for (const std::string& name : names) {
     keys.insert(crc32_z(0, reinterpret_cast<const Bytef*>(name.data()), name.size()) >> 1);
   }
   std::string script;
   for (const uint32_t key : keys) {
-    absl::StrAppend(&script, "; SELECT pg_advisory_xact_lock(", kLockClass, ", ", key, ")");
+    absl::StrAppend(&script, "; SELECT pg_advisory_xact_lock('gridwend_format'::regclass::int, ",
+                    key, ")");
   }
   return script;
-}
-
-absl::Status SetUpOrCheckSchema(SqlConnection& sql, const std::string& description, bool create) {
-  // A plain query, since a look-up by name could come from a cache that the lock did not refresh.
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows found,
-                            sql.Query("SELECT 1 FROM pg_tables WHERE tablename = 'gridwend_format' "
-                                      "AND schemaname = ANY (current_schemas(false))",
-                                      {}));
-  if (found.empty()) {
-    if (!create) return absl::NotFoundError(description + " has no gridwend tables");
-    GRIDWEND_RETURN_IF_ERROR(sql.Run("CREATE TABLE gridwend_format (version BIGINT NOT NULL)"));
-    GRIDWEND_RETURN_IF_ERROR(sql.Run("INSERT INTO gridwend_format VALUES ($1)", {kStoreFormat}));
-    return CreateTables(sql);
-  }
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows format,
-                            sql.Query("SELECT version FROM gridwend_format", {}));
-  return CheckFormat(format.size() == 1 ? IntOf(format[0][0]) : 0, description);
 }
 
 class PostgresDatabase : public SqlDatabase {
@@ -54,19 +39,24 @@ class PostgresDatabase : public SqlDatabase {
   PostgresDatabase(std::string uri, core::Interrupt interrupt)
       : uri_(std::move(uri)), interrupt_(std::move(interrupt)) {}
 
-  absl::Status SetUp(const SqlWork& work) {
-    // No map has the empty name. Its lock keeps replicas that start together from all making
-    // tables.
-    const std::string no_map;
-    GRIDWEND_ASSIGN_OR_RETURN(Begun begun, Begin(kBeginWrite + AdvisoryLocks({&no_map, 1})));
-    return Session(*this, std::move(begun.connection)).Commit(work);
+  absl::Status SetUp(const std::string& description, const OpenOptions& options) {
+    GRIDWEND_ASSIGN_OR_RETURN(Begun begun, Begin(kBeginWrite));
+    PreparedSchema schema;
+    GRIDWEND_RETURN_IF_ERROR(
+        Session(*this, std::move(begun.connection)).Commit([&](SqlConnection& sql) -> absl::Status {
+          GRIDWEND_ASSIGN_OR_RETURN(schema, PrepareSchema(sql, description, options.create));
+          return absl::OkStatus();
+        }));
+    within_schema_ = "; SET LOCAL search_path = " + schema.name;
+    for (const std::string& line : schema.news) options.log(line);
+    return absl::OkStatus();
   }
 
   bool shared() const override { return true; }
 
   absl::Status View(const SqlWork& work) override {
-    GRIDWEND_ASSIGN_OR_RETURN(Begun begun,
-                              Begin("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"));
+    GRIDWEND_ASSIGN_OR_RETURN(
+        Begun begun, Begin("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY" + within_schema_));
     return Session(*this, std::move(begun.connection)).Read(work);
   }
 
@@ -74,9 +64,9 @@ class PostgresDatabase : public SqlDatabase {
     // A migration locks gridwend_format exclusively, so it comes wholly before or after this write.
     GRIDWEND_ASSIGN_OR_RETURN(
         Begun begun,
-        Begin(absl::StrCat(kBeginWrite, "; LOCK TABLE gridwend_format IN ACCESS SHARE MODE",
-                           AdvisoryLocks(names),
-                           "; SELECT CAST(version AS TEXT) FROM gridwend_format")));
+        Begin(absl::StrCat(
+            kBeginWrite, within_schema_, "; LOCK TABLE gridwend_format IN ACCESS SHARE MODE",
+            AdvisoryLocks(names), "; SELECT CAST(version AS TEXT) FROM gridwend_format")));
     auto session = std::make_unique<Session>(*this, std::move(begun.connection));
     const std::string format = begun.rows.size() == 1 ? BytesOf(begun.rows[0][0]) : "none";
     if (format == absl::StrCat(kStoreFormat)) return session;
@@ -172,7 +162,10 @@ class PostgresDatabase : public SqlDatabase {
 
   absl::StatusOr<StoreNews> StartListening() {
     GRIDWEND_ASSIGN_OR_RETURN(listener_, PostgresConnection::Open(uri_, interrupt_));
-    GRIDWEND_RETURN_IF_ERROR(listener_->RunScript(absl::StrCat("LISTEN ", kNewsChannel)));
+    GRIDWEND_ASSIGN_OR_RETURN(
+        const SqlRows channel,
+        listener_->QueryScript(absl::StrCat("BEGIN", within_schema_, "; SELECT ", kNewsChannel)));
+    GRIDWEND_RETURN_IF_ERROR(listener_->RunScript("COMMIT; LISTEN " + BytesOf(channel.at(0)[0])));
     return StoreNews{.gap = true};
   }
 
@@ -196,6 +189,8 @@ class PostgresDatabase : public SqlDatabase {
 
   const std::string uri_;
   const core::Interrupt interrupt_;
+  // Follows each BEGIN, so that no name can stand for another schema's table.
+  std::string within_schema_;
   std::mutex mutex_;
   std::vector<Connection> idle_;
   Connection listener_;
@@ -209,8 +204,7 @@ absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenPostgres(const std::string& uri
   GRIDWEND_ASSIGN_OR_RETURN(const std::string shown, DescribePostgresUri(uri));
   const std::string description = "the store " + shown;
   auto database = std::make_unique<PostgresDatabase>(uri, options.interrupt);
-  const absl::Status status = database->SetUp(
-      [&](SqlConnection& sql) { return SetUpOrCheckSchema(sql, description, options.create); });
+  const absl::Status status = database->SetUp(description, options);
   if (status.ok()) return database;
   if (status.message().find(description) == 0) return status;
   return absl::Status(status.code(),

@@ -38,9 +38,8 @@ struct SqlDialect {
   const char* blob;
   // The database's own clock, in milliseconds since 1970.
   const char* now;
-  // Each follows a SELECT. The second leaves out rows that another transaction has locked.
+  // It follows a SELECT.
   const char* for_update;
-  const char* for_update_if_free;
 };
 
 // A connection within a transaction. Errors have the codes that MapStore gives.
@@ -72,6 +71,10 @@ class SqlSession {
   virtual absl::Status Read(const SqlWork& work) = 0;
   // Durable and all or nothing. `work` may run on another thread, and again after a rollback.
   virtual absl::Status Commit(const SqlWork& work) = 0;
+  // For a delete, after Commit has found the disk full: may use room that was set aside for it.
+  virtual absl::Status CommitFromReserve(const SqlWork& /*work*/) {
+    return absl::ResourceExhaustedError("the database's disk is full; nothing was written");
+  }
 };
 
 // A database that has the store's tables. Any thread may call it.
@@ -83,7 +86,9 @@ class SqlDatabase {
   // Runs `work` on one consistent state of the whole database.
   virtual absl::Status View(const SqlWork& work) = 0;
   virtual absl::StatusOr<std::unique_ptr<SqlSession>> Lock(std::span<const std::string> names) = 0;
-  // As MapStore::AwaitNews.
+  // Each is as in MapStore.
+  virtual absl::Status Tidy() { return absl::OkStatus(); }
+  virtual bool gone() const { return false; }
   virtual absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds /*patience*/) {
     return StoreNews{};
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/status_macros.h"
+#include "server/store/leases.h"
 #include "server/store/stored_maps.h"
 
 namespace gridwend::server {
@@ -28,7 +29,7 @@ class SqlStore : public MapStore {
   SqlStore(std::unique_ptr<SqlDatabase> database, SqlStoreOptions options)
       : database_(std::move(database)),
         options_(options),
-        prune_at_(std::chrono::steady_clock::now() + options.receipt_lifetime) {}
+        prune_at_(std::chrono::steady_clock::now() + options.kept.receipts.edit) {}
 
   bool shared() const override { return database_->shared(); }
 
@@ -47,6 +48,7 @@ class SqlStore : public MapStore {
   absl::StatusOr<Version> RetiredVersion() override {
     GRIDWEND_ASSIGN_OR_RETURN(const CounterRow counters,
                               ResultOf(*database_, &SqlDatabase::View, ReadCounters));
+    lost_version_ = counters.lost_version;
     return std::max(counters.retired_version, counters.reserved_version);
   }
 
@@ -59,11 +61,12 @@ class SqlStore : public MapStore {
   }
 
   absl::Status Tidy() override {
+    GRIDWEND_RETURN_IF_ERROR(database_->Tidy());
     std::unique_lock lock(mutex_);
     const std::set<std::string> due = std::exchange(due_to_fold_, {});
     const auto now = std::chrono::steady_clock::now();
     const bool prune = now >= prune_at_;
-    if (prune) prune_at_ = now + options_.receipt_lifetime / 20;
+    if (prune) prune_at_ = now + options_.kept.receipts.edit / 20;
     lock.unlock();
     // A map that is left out after an error is due again with its next change.
     for (const std::string& name : due) {
@@ -71,13 +74,16 @@ class SqlStore : public MapStore {
           {&name, 1}, [&](SqlConnection& sql) { return FoldStoredMap(sql, name, options_.kept); }));
     }
     if (!prune) return absl::OkStatus();
-    return database_->Write(
-        {}, [&](SqlConnection& sql) { return DropOldReceipts(sql, options_.receipt_lifetime); });
+    return database_->Write({}, DropOldReceipts);
   }
 
-  absl::Status Renew(std::span<const std::string> names) override {
-    return database_->Write({}, [&](SqlConnection& sql) { return RenewLeases(sql, names); });
+  bool gone() const override { return database_->gone(); }
+
+  absl::Status Report(const UseReport& report) override {
+    return database_->Write({}, [&](SqlConnection& sql) { return RecordUses(sql, report); });
   }
+
+  absl::Status NoteLostHistory() override { return database_->Write({}, RaiseLostVersion); }
 
   absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
     return database_->AwaitNews(patience);
@@ -95,6 +101,8 @@ class SqlStore : public MapStore {
 
   const std::unique_ptr<SqlDatabase> database_;
   const SqlStoreOptions options_;
+  // As RetiredVersion found it. It changes under a running server only in a shared store.
+  Version lost_version_ = 0;
   std::mutex mutex_;
   std::set<std::string> due_to_fold_;
   std::chrono::steady_clock::time_point prune_at_;
@@ -122,13 +130,17 @@ class SqlStore::Writer : public StoreWriter {
                     [&](SqlConnection& sql) { return LookUpReceipts(sql, name, request_ids); });
   }
 
+  absl::StatusOr<Version> LostVersion() override {
+    if (!store_.shared()) return store_.lost_version_;
+    GRIDWEND_ASSIGN_OR_RETURN(const CounterRow counters,
+                              ResultOf(*session_, &SqlSession::Read, ReadCounters));
+    return counters.lost_version;
+  }
+
   absl::StatusOr<std::chrono::milliseconds> TimeToLive(const std::string& name) override {
-    // Time for a use on another server to reach the database.
-    constexpr std::chrono::milliseconds kGrace{1000};
     if (!store_.shared()) return std::chrono::milliseconds(0);
-    const auto read_lease = [&](SqlConnection& sql) { return LeaseLeft(sql, name); };
-    GRIDWEND_ASSIGN_OR_RETURN(const auto left, ResultOf(*session_, &SqlSession::Read, read_lease));
-    return left + kGrace;
+    return ResultOf(*session_, &SqlSession::Read,
+                    [&](SqlConnection& sql) { return StoredTimeToLive(sql, name); });
   }
 
   absl::Status LockForDelete() override {
@@ -138,8 +150,9 @@ class SqlStore::Writer : public StoreWriter {
 
   absl::StatusOr<MapHead> Put(const NewMap& map, const core::TerrainGrid& cells,
                               const Rules& rules) override {
-    return ResultOf(*session_, &SqlSession::Commit,
-                    [&](SqlConnection& sql) { return PutStoredMap(sql, map, cells, rules); });
+    return ResultOf(*session_, &SqlSession::Commit, [&](SqlConnection& sql) {
+      return PutStoredMap(sql, map, cells, rules, store_.options_.kept);
+    });
   }
 
   absl::StatusOr<MapHead> Clone(const NewMap& map) override {
@@ -149,7 +162,9 @@ class SqlStore::Writer : public StoreWriter {
   }
 
   absl::Status Append(const std::string& name, std::span<const LoggedChange> changes) override {
-    const auto append = [&](SqlConnection& sql) { return AppendToStoredMap(sql, name, changes); };
+    const auto append = [&](SqlConnection& sql) {
+      return AppendToStoredMap(sql, name, changes, store_.options_.kept);
+    };
     GRIDWEND_ASSIGN_OR_RETURN(const LogSize unfolded,
                               ResultOf(*session_, &SqlSession::Commit, append));
     store_.NoteUnfolded(name, unfolded);
@@ -158,8 +173,14 @@ class SqlStore::Writer : public StoreWriter {
 
   absl::Status Delete(const std::string& name, Version version,
                       const RequestKey& request) override {
-    return session_->Commit(
-        [&](SqlConnection& sql) { return DeleteStoredMap(sql, name, version, request); });
+    Merge merge = Merge::kYes;
+    const auto remove = [&](SqlConnection& sql) {
+      return DeleteStoredMap(sql, name, version, request, store_.options_.kept, merge);
+    };
+    absl::Status status = session_->Commit(remove);
+    if (!absl::IsResourceExhausted(status)) return status;
+    merge = Merge::kNo;
+    return session_->CommitFromReserve(remove);
   }
 
  private:

@@ -62,8 +62,7 @@ const SqlDialect& SqliteConnection::dialect() const {
       .integer = "INTEGER",
       .blob = "BLOB",
       .now = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)",
-      .for_update = "",
-      .for_update_if_free = ""};
+      .for_update = ""};
   return kDialect;
 }
 
@@ -103,6 +102,8 @@ absl::Status SqliteConnection::Transact(const std::string& begin, const SqlWork&
   return status;
 }
 
+int64_t SqliteConnection::rows_changed() const { return sqlite3_total_changes64(handle_); }
+
 void SqliteConnection::SetCheckpointOnClose(bool checkpoint) {
   sqlite3_db_config(handle_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, checkpoint ? 0 : 1, nullptr);
 }
@@ -118,7 +119,7 @@ absl::Status SqliteConnection::LastError() const {
   }
   if (kind == SQLITE_FULL ||
       (kind == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG))) {
-    return absl::ResourceExhaustedError("the store's disk is full; nothing was written");
+    return DiskFullError();
   }
   switch (kind) {
     case SQLITE_CORRUPT:

@@ -11,6 +11,11 @@ struct sqlite3_stmt;
 
 namespace gridwend::server {
 
+inline absl::Status DiskFullError() {
+  return absl::ResourceExhaustedError(
+      "the store's disk is full; nothing was written. Delete a map, or free some of the disk");
+}
+
 // For one thread at a time.
 class SqliteConnection : public SqlConnection {
  public:
@@ -27,6 +32,8 @@ class SqliteConnection : public SqlConnection {
 
   // Runs `begin` and `work`, and commits unless they fail.
   absl::Status Transact(const std::string& begin, const SqlWork& work);
+  // Since it was opened.
+  int64_t rows_changed() const;
   // Whether closing the last connection moves the write-ahead log into the file.
   void SetCheckpointOnClose(bool checkpoint);
 

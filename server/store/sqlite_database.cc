@@ -1,121 +1,46 @@
 #include "server/store/sqlite_database.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
+#include <atomic>
 #include <condition_variable>
-#include <filesystem>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
-#include "server/store/sqlite_connection.h"
-#include "server/store/sqlite_log.h"
-#include "server/store/stored_maps.h"
+#include "server/store/sqlite_setup.h"
+#include "server/store/tables.h"
 
 namespace gridwend::server {
 namespace {
 
-// "GRWD", in the file's header.
-constexpr int64_t kSqliteApplicationId = 0x47525744;
-
-// An flock, which ends with the process, and which SQLite's own locks and a backup ignore.
-class StoreFileLock {
- public:
-  StoreFileLock() = default;
-  StoreFileLock(const StoreFileLock&) = delete;
-  StoreFileLock& operator=(const StoreFileLock&) = delete;
-  ~StoreFileLock() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-
-  absl::Status Take(const std::string& path, const std::string& description) {
-    descriptor_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644);
-    if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return absl::OkStatus();
-    const int cause = errno;
-    return absl::FailedPreconditionError(
-        cause == EWOULDBLOCK
-            ? absl::StrCat(description,
-                           " is in use by another server; stop that one, or give this "
-                           "one its own --store")
-            : absl::StrCat("cannot open ", description, ": ",
-                           std::generic_category().message(cause)));
-  }
-
- private:
-  int descriptor_ = -1;
-};
-
-int64_t FileBytes(const std::string& path) {
-  std::error_code error;
-  const auto size = std::filesystem::file_size(path, error);
-  return error ? 0 : static_cast<int64_t>(size);
-}
-
-absl::StatusOr<SqlValue> ReadPragma(SqlConnection& sql, const char* pragma) {
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows, sql.Query(absl::StrCat("PRAGMA ", pragma), {}));
-  if (rows.empty()) return absl::InternalError(absl::StrCat("SQLite has no pragma ", pragma));
-  return rows[0][0];
-}
-
-absl::Status SetUpSqliteFile(SqlConnection& sql) {
-  GRIDWEND_RETURN_IF_ERROR(sql.Run(absl::StrCat("PRAGMA application_id = ", kSqliteApplicationId)));
-  GRIDWEND_RETURN_IF_ERROR(sql.Run(absl::StrCat("PRAGMA user_version = ", kStoreFormat)));
-  return CreateTables(sql);
-}
-
-absl::Status VerifySqliteFile(SqlConnection& sql, const std::string& description) {
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlValue application, ReadPragma(sql, "application_id"));
-  if (IntOf(application) != kSqliteApplicationId) {
-    return absl::FailedPreconditionError(
-        absl::StrCat(description, " is not a gridwend store; it was left as it is"));
-  }
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlValue format, ReadPragma(sql, "user_version"));
-  GRIDWEND_RETURN_IF_ERROR(CheckFormat(IntOf(format), description));
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlValue verdict, ReadPragma(sql, "integrity_check(1)"));
-  if (BytesOf(verdict) != "ok") return absl::DataLossError(Quoted(BytesOf(verdict)));
-  for (const Table* table : AllTables()) {
-    const absl::Status readable = Select(sql, *table, "1 = 0", {}).status();
-    if (!readable.ok()) return absl::DataLossError(readable.message());
-  }
-  return VerifyStoredMaps(sql);
-}
-
 class SqliteDatabase : public SqlDatabase {
  public:
-  absl::Status Open(const std::string& given_path, const std::string& description) {
-    GRIDWEND_RETURN_IF_ERROR(lock_.Take(given_path, description));
-    // The log lies beside a link's target. Nor can SQLite take this path for a URI or ":memory:".
-    std::error_code error;
-    const std::string path = std::filesystem::canonical(given_path, error);
-    if (error || !std::filesystem::is_regular_file(path, error)) {
-      return absl::FailedPreconditionError(absl::StrCat(description, " is not a regular file"));
-    }
-    const bool has_log = FileBytes(path + "-wal") > 0;
-    if (has_log && FileBytes(path) == 0) {
+  absl::Status Open(const std::string& path, const std::string& description,
+                    const OpenOptions& options) {
+    GRIDWEND_RETURN_IF_ERROR(files_.Take(path, description));
+    const bool has_log = files_.Bytes("-wal") > 0;
+    if (has_log && files_.Bytes() == 0) {
       return absl::DataLossError("the file is empty, but has a write-ahead log (-wal) beside it");
     }
-    if (has_log) GRIDWEND_RETURN_IF_ERROR(VerifySqliteLog(path + "-wal"));
-    GRIDWEND_ASSIGN_OR_RETURN(writer_, SqliteConnection::Open(path));
+    GRIDWEND_ASSIGN_OR_RETURN(writer_, SqliteConnection::Open(files_.path()));
     writer_->SetCheckpointOnClose(!has_log);
     GRIDWEND_RETURN_IF_ERROR(writer_->Run("PRAGMA synchronous = FULL"));
-    // A read rolls back a set-up that a crash cut short, which leaves the file empty again.
-    GRIDWEND_RETURN_IF_ERROR(ReadPragma(*writer_, "schema_version").status());
-    GRIDWEND_RETURN_IF_ERROR(writer_->Transact("BEGIN", [&](SqlConnection& sql) {
-      return FileBytes(path) == 0 ? SetUpSqliteFile(sql) : VerifySqliteFile(sql, description);
-    }));
+    GRIDWEND_ASSIGN_OR_RETURN(const int64_t commits,
+                              PrepareSqliteFile(*writer_, files_, description, options));
     writer_->SetCheckpointOnClose(true);
     GRIDWEND_ASSIGN_OR_RETURN(const SqlValue mode, ReadPragma(*writer_, "journal_mode = WAL"));
     if (BytesOf(mode) != "wal") {
       return absl::FailedPreconditionError(absl::StrCat(description, " must be on a local disk"));
     }
     GRIDWEND_RETURN_IF_ERROR(writer_->Run("PRAGMA journal_size_limit = 8388608"));
-    GRIDWEND_ASSIGN_OR_RETURN(reader_, SqliteConnection::Open(path));
-    return View([](SqlConnection& sql) { return ReadCounters(sql).status(); });
+    // Debian's default would log every page that a delete frees.
+    GRIDWEND_RETURN_IF_ERROR(writer_->Run("PRAGMA secure_delete = FAST"));
+    GRIDWEND_ASSIGN_OR_RETURN(reader_, SqliteConnection::Open(files_.path()));
+    GRIDWEND_RETURN_IF_ERROR(View([](SqlConnection& sql) { return ReadCounters(sql).status(); }));
+    return files_.Guard(commits);
   }
 
   bool shared() const override { return false; }
@@ -130,6 +55,19 @@ class SqliteDatabase : public SqlDatabase {
     return std::make_unique<Session>(*this);
   }
 
+  // Keeps the store's own file whole by itself, but for the last second's commits.
+  absl::Status Tidy() override {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_checkpoint_) return absl::OkStatus();
+    next_checkpoint_ = now + std::chrono::seconds(1);
+    const std::scoped_lock lock(writer_mutex_);
+    GRIDWEND_RETURN_IF_ERROR(CheckInPlace());
+    files_.FillReserve();
+    return writer_->Run("PRAGMA wal_checkpoint");
+  }
+
+  bool gone() const override { return gone_; }
+
  private:
   // There is no other server to lock out.
   class Session : public SqlSession {
@@ -137,6 +75,11 @@ class SqliteDatabase : public SqlDatabase {
     explicit Session(SqliteDatabase& database) : database_(database) {}
     absl::Status Read(const SqlWork& work) override { return database_.View(work); }
     absl::Status Commit(const SqlWork& work) override { return database_.CommitInGroup(work); }
+    absl::Status CommitFromReserve(const SqlWork& work) override {
+      const std::scoped_lock lock(database_.writer_mutex_);
+      database_.files_.SpendReserve();
+      return database_.Transact(work, /*spare_bytes=*/0);
+    }
 
    private:
     SqliteDatabase& database_;
@@ -158,7 +101,10 @@ class SqliteDatabase : public SqlDatabase {
     const std::vector<QueuedWork*> group = std::exchange(queue_, {});
     committing_ = true;
     lock.unlock();
-    CommitTogether(group);
+    {
+      const std::scoped_lock writing(writer_mutex_);
+      CommitTogether(group);
+    }
     lock.lock();
     committing_ = false;
     for (QueuedWork* queued : group) queued->finished = true;
@@ -167,12 +113,17 @@ class SqliteDatabase : public SqlDatabase {
   }
 
   void CommitTogether(std::span<QueuedWork* const> group) {
-    const absl::Status status = writer_->Transact("BEGIN IMMEDIATE", [&](SqlConnection& sql) {
+    // What the file must be able to grow by afterwards, for the receipts of a delete.
+    constexpr int64_t kSpareBytes = 64 << 10;
+    const auto all = [&](SqlConnection& sql) {
       for (const QueuedWork* queued : group) GRIDWEND_RETURN_IF_ERROR(queued->work(sql));
       return absl::OkStatus();
-    });
+    };
+    absl::Status status = Transact(all, kSpareBytes);
     // An emptied log is written over from its start, which takes no more of the disk.
-    if (absl::IsResourceExhausted(status)) writer_->Run("PRAGMA wal_checkpoint").IgnoreError();
+    if (absl::IsResourceExhausted(status) && writer_->Run("PRAGMA wal_checkpoint(RESTART)").ok()) {
+      status = Transact(all, kSpareBytes);
+    }
     const bool one_may_pass = !status.ok() && !absl::IsUnknown(status) && group.size() > 1;
     for (QueuedWork* const& queued : group) {
       queued->status = status;
@@ -180,8 +131,48 @@ class SqliteDatabase : public SqlDatabase {
     }
   }
 
-  // First, so that it is released last: closing any descriptor drops SQLite's locks on the file.
-  StoreFileLock lock_;
+  absl::Status Transact(const SqlWork& work, int64_t spare_bytes) {
+    GRIDWEND_RETURN_IF_ERROR(CheckInPlace());
+    const int64_t changed_before = writer_->rows_changed();
+    std::optional<int64_t> commits;
+    const auto counted = [&](SqlConnection& sql) -> absl::Status {
+      GRIDWEND_RETURN_IF_ERROR(work(sql));
+      if (writer_->rows_changed() == changed_before) return absl::OkStatus();
+      GRIDWEND_ASSIGN_OR_RETURN(commits, CountCommit(sql));
+      GRIDWEND_ASSIGN_OR_RETURN(const SqlValue pages, ReadPragma(sql, "page_count"));
+      GRIDWEND_ASSIGN_OR_RETURN(const SqlValue page_bytes, ReadPragma(sql, "page_size"));
+      return files_.MakeRoom(IntOf(pages) * IntOf(page_bytes) + spare_bytes);
+    };
+    GRIDWEND_RETURN_IF_ERROR(writer_->Transact("BEGIN IMMEDIATE", counted));
+    if (commits) files_.NoteCommits(*commits);
+    return absl::OkStatus();
+  }
+
+  // A file that is removed lives on only while it is open, so what it holds is saved at once.
+  absl::Status CheckInPlace() {
+    if (gone_) return why_gone_;
+    const std::optional<std::string> missing = files_.FindMissing();
+    if (!missing) return absl::OkStatus();
+    const std::string copy =
+        absl::StrCat(files_.path(), "-rescued-", absl::ToUnixSeconds(absl::Now()));
+    const absl::Status saved = SqliteFiles::CreatePrivately(copy)
+                                   ? writer_->Run("VACUUM INTO $1", {copy})
+                                   : absl::NotFoundError("no file can be made beside it");
+    why_gone_ = absl::FailedPreconditionError(
+        absl::StrCat("the store's file ", Quoted(*missing),
+                     " has been removed or replaced, so this server takes no more writes; ",
+                     saved.ok() ? "its maps are saved in " + Quoted(copy)
+                                : absl::StrCat("its maps could not be saved: ", saved.message())));
+    gone_ = true;
+    return why_gone_;
+  }
+
+  SqliteFiles files_;
+  std::chrono::steady_clock::time_point next_checkpoint_;
+  std::atomic<bool> gone_{false};
+  // For the writer, the files and what follows.
+  std::mutex writer_mutex_;
+  absl::Status why_gone_;
   std::unique_ptr<SqliteConnection> writer_;
   std::mutex reader_mutex_;
   std::unique_ptr<SqliteConnection> reader_;
@@ -193,10 +184,11 @@ class SqliteDatabase : public SqlDatabase {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenSqlite(const std::string& path) {
+absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenSqlite(const std::string& path,
+                                                        const OpenOptions& options) {
   const std::string description = absl::StrCat("the store ", Quoted(path));
   auto database = std::make_unique<SqliteDatabase>();
-  const absl::Status status = database->Open(path, description);
+  const absl::Status status = database->Open(path, description, options);
   // SQLite's plain errors here come from a header or a schema that it cannot make sense of.
   if (absl::IsDataLoss(status) || absl::IsInternal(status)) {
     return absl::DataLossError(absl::StrCat(description, " is damaged (", status.message(),

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
-#include "server/store/layers.h"
+#include "server/store/leases.h"
 #include "server/store/records.h"
 
 namespace gridwend::server {
@@ -50,7 +50,7 @@ absl::Status CheckLogReaches(const MapRow& row, const Revisions& changes) {
                                           row.layered_version + 1));
 }
 
-absl::Status FoldRow(SqlConnection& sql, CounterRow& counters, MapRow& row, LogSize kept) {
+absl::Status FoldRow(SqlConnection& sql, CounterRow& counters, MapRow& row, const Retention& kept) {
   if (row.layered_version == row.version) return absl::OkStatus();
   GRIDWEND_ASSIGN_OR_RETURN(const Revisions changes,
                             ReadLog(sql, row.name, row.layered_version, row.version));
@@ -64,29 +64,39 @@ absl::Status FoldRow(SqlConnection& sql, CounterRow& counters, MapRow& row, LogS
   return TrimLog(sql, row.name, kept);
 }
 
+// A log has no gaps, so one whose map passes over lost versions starts afresh.
+absl::Status SkipLostVersions(SqlConnection& sql, MapRow& row, Version next,
+                              const Retention& kept) {
+  GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
+  if (next <= row.version || next > counters.lost_version + 1) {
+    return absl::InternalError(absl::StrCat("version ", next, " of map ", Quoted(row.name),
+                                            " cannot follow the stored ", row.version));
+  }
+  GRIDWEND_RETURN_IF_ERROR(FoldRow(sql, counters, row, kept));
+  GRIDWEND_RETURN_IF_ERROR(DropLog(sql, row.name, row.version, kept));
+  row.layered_version = next - 1;
+  return WriteCounters(sql, counters);
+}
+
 // Drops what belonged to a map whose row has been deleted or replaced.
-absl::Status DropRemains(SqlConnection& sql, const MapRow& old) {
-  GRIDWEND_RETURN_IF_ERROR(DropLog(sql, old.name, old.version));
-  GRIDWEND_RETURN_IF_ERROR(sql.Run("DELETE FROM gridwend_leases WHERE name = $1", {old.name}));
-  return ReleaseLayer(sql, old.layer_id);
+absl::Status DropRemains(SqlConnection& sql, const MapRow& old, const Retention& kept,
+                         Merge merge) {
+  GRIDWEND_RETURN_IF_ERROR(DropLog(sql, old.name, old.version, kept));
+  GRIDWEND_RETURN_IF_ERROR(EndLease(sql, old.name));
+  return ReleaseLayer(sql, old.layer_id, merge);
 }
 
 absl::StatusOr<MapHead> StartMap(SqlConnection& sql, const CounterRow& counters, const NewMap& map,
-                                 int64_t family, int64_t layer) {
+                                 int64_t family, int64_t layer, const Retention& kept) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::optional<MapRow> old, FindMapRow(sql, map.name));
   const Version version =
       std::max(map.min_version, (old ? old->version : counters.retired_version) + 1);
   GRIDWEND_RETURN_IF_ERROR(
       WriteMapRow(sql, {map.name, version, family, layer, version, 0, EncodeTraits(map.traits)}));
-  if (old) GRIDWEND_RETURN_IF_ERROR(DropRemains(sql, *old));
+  if (old) GRIDWEND_RETURN_IF_ERROR(DropRemains(sql, *old, kept, Merge::kYes));
   const LoggedChange first{BareChange(version, map.kind), map.request};
   GRIDWEND_RETURN_IF_ERROR(AppendToLog(sql, map.name, {&first, 1}).status());
-  if (map.traits.ttl.count() > 0) {
-    GRIDWEND_RETURN_IF_ERROR(
-        sql.Run(absl::StrCat("INSERT INTO gridwend_leases (name, used_at) VALUES ($1, ",
-                             sql.dialect().now, ")"),
-                {map.name}));
-  }
+  if (map.traits.ttl.count() > 0) GRIDWEND_RETURN_IF_ERROR(StartLease(sql, map.name));
   GRIDWEND_RETURN_IF_ERROR(WriteCounters(sql, counters));
   GRIDWEND_RETURN_IF_ERROR(sql.Announce(map.name, version));
   return MapHead{map.name, version, family};
@@ -140,26 +150,27 @@ absl::Status VerifyStoredMaps(SqlConnection& sql) {
 }
 
 absl::StatusOr<MapHead> PutStoredMap(SqlConnection& sql, const NewMap& map,
-                                     const core::TerrainGrid& cells, const Rules& rules) {
+                                     const core::TerrainGrid& cells, const Rules& rules,
+                                     const Retention& kept) {
   GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(const int64_t layer, AddRootLayer(sql, counters, cells, rules));
-  return StartMap(sql, counters, map, /*family=*/layer, layer);
+  return StartMap(sql, counters, map, /*family=*/layer, layer, kept);
 }
 
-absl::StatusOr<MapHead> CloneStoredMap(SqlConnection& sql, const NewMap& map, LogSize kept) {
+absl::StatusOr<MapHead> CloneStoredMap(SqlConnection& sql, const NewMap& map,
+                                       const Retention& kept) {
   GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(MapRow source, ReadMapRow(sql, map.traits.source));
   GRIDWEND_RETURN_IF_ERROR(FoldRow(sql, counters, source, kept));
-  return StartMap(sql, counters, map, source.family, source.layer_id);
+  return StartMap(sql, counters, map, source.family, source.layer_id, kept);
 }
 
 absl::StatusOr<LogSize> AppendToStoredMap(SqlConnection& sql, const std::string& name,
-                                          std::span<const LoggedChange> changes) {
+                                          std::span<const LoggedChange> changes,
+                                          const Retention& kept) {
   GRIDWEND_ASSIGN_OR_RETURN(MapRow row, ReadMapRow(sql, name));
-  if (changes.front().change->version != row.version + 1) {
-    return absl::InternalError(absl::StrCat("version ", changes.front().change->version, " of map ",
-                                            Quoted(name), " cannot follow the stored ",
-                                            row.version));
+  if (const Version next = changes.front().change->version; next != row.version + 1) {
+    GRIDWEND_RETURN_IF_ERROR(SkipLostVersions(sql, row, next, kept));
   }
   GRIDWEND_ASSIGN_OR_RETURN(const int64_t bytes, AppendToLog(sql, name, changes));
   row.version = changes.back().change->version;
@@ -169,7 +180,7 @@ absl::StatusOr<LogSize> AppendToStoredMap(SqlConnection& sql, const std::string&
   return LogSize{static_cast<int64_t>(row.version - row.layered_version), row.unfolded_bytes};
 }
 
-absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, LogSize kept) {
+absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, const Retention& kept) {
   GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(std::optional<MapRow> row, FindMapRow(sql, name));
   if (!row) return absl::OkStatus();
@@ -178,40 +189,22 @@ absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, LogSize 
 }
 
 absl::Status DeleteStoredMap(SqlConnection& sql, const std::string& name, Version version,
-                             const RequestKey& request) {
+                             const RequestKey& request, const Retention& kept, Merge merge) {
   GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
   GRIDWEND_ASSIGN_OR_RETURN(const MapRow row, ReadMapRow(sql, name));
   GRIDWEND_RETURN_IF_ERROR(sql.Run("DELETE FROM gridwend_maps WHERE name = $1", {name}));
-  GRIDWEND_RETURN_IF_ERROR(DropRemains(sql, row));
-  GRIDWEND_RETURN_IF_ERROR(AddReceipt(sql, name, version, request));
+  GRIDWEND_RETURN_IF_ERROR(DropRemains(sql, row, kept, merge));
+  GRIDWEND_RETURN_IF_ERROR(AddReceipt(sql, name, version, request, kept));
   counters.retired_version = std::max(counters.retired_version, version);
   GRIDWEND_RETURN_IF_ERROR(WriteCounters(sql, counters));
   return sql.Announce(name, version);
 }
 
-absl::Status RenewLeases(SqlConnection& sql, std::span<const std::string> names) {
-  constexpr size_t kNamesPerStatement = 512;
-  for (size_t first = 0; first < names.size(); first += kNamesPerStatement) {
-    const auto some = names.subspan(first, std::min(kNamesPerStatement, names.size() - first));
-    // Whoever has a lease locked is renewing or ending it, and to wait could be a deadlock.
-    GRIDWEND_RETURN_IF_ERROR(sql.Run(
-        absl::StrCat("UPDATE gridwend_leases SET used_at = ", sql.dialect().now,
-                     " WHERE name IN (SELECT name FROM gridwend_leases WHERE name IN (",
-                     Placeholders(1, some.size()), ")", sql.dialect().for_update_if_free, ")"),
-        SqlRow(some.begin(), some.end())));
-  }
-  return absl::OkStatus();
-}
-
-absl::StatusOr<std::chrono::milliseconds> LeaseLeft(SqlConnection& sql, const std::string& name) {
+absl::StatusOr<std::chrono::milliseconds> StoredTimeToLive(SqlConnection& sql,
+                                                           const std::string& name) {
   GRIDWEND_ASSIGN_OR_RETURN(const MapRow row, ReadMapRow(sql, name));
   GRIDWEND_ASSIGN_OR_RETURN(const MapTraits traits, DecodeTraits(row.traits));
-  GRIDWEND_ASSIGN_OR_RETURN(
-      const SqlRows idle, sql.Query(absl::StrCat("SELECT ", sql.dialect().now,
-                                                 " - used_at FROM gridwend_leases WHERE name = $1"),
-                                    {name}));
-  if (idle.empty()) return -traits.ttl;
-  return traits.ttl - std::chrono::milliseconds(IntOf(idle[0][0]));
+  return LeaseLeft(sql, name, traits.ttl);
 }
 
 }  // namespace gridwend::server

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/store/change_log.h"
+#include "server/store/layers.h"
 
 namespace gridwend::server {
 
@@ -22,20 +23,22 @@ absl::StatusOr<std::optional<StoredMap>> ReadStoredMap(SqlConnection& sql, const
 absl::Status VerifyStoredMaps(SqlConnection& sql);
 
 absl::StatusOr<MapHead> PutStoredMap(SqlConnection& sql, const NewMap& map,
-                                     const core::TerrainGrid& cells, const Rules& rules);
+                                     const core::TerrainGrid& cells, const Rules& rules,
+                                     const Retention& kept);
 // Folds the source's log first, so that the two maps rest on one layer.
-absl::StatusOr<MapHead> CloneStoredMap(SqlConnection& sql, const NewMap& map, LogSize kept);
+absl::StatusOr<MapHead> CloneStoredMap(SqlConnection& sql, const NewMap& map,
+                                       const Retention& kept);
 // Returns how much of the log is not yet folded.
 absl::StatusOr<LogSize> AppendToStoredMap(SqlConnection& sql, const std::string& name,
-                                          std::span<const LoggedChange> changes);
+                                          std::span<const LoggedChange> changes,
+                                          const Retention& kept);
 // Makes a layer of the map's latest version, and trims its log to `kept`.
-absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, LogSize kept);
+absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, const Retention& kept);
 absl::Status DeleteStoredMap(SqlConnection& sql, const std::string& name, Version version,
-                             const RequestKey& request);
+                             const RequestKey& request, const Retention& kept, Merge merge);
 
-// Needs no lock.
-absl::Status RenewLeases(SqlConnection& sql, std::span<const std::string> names);
-// Negative once the ttl has passed since the last renewal.
-absl::StatusOr<std::chrono::milliseconds> LeaseLeft(SqlConnection& sql, const std::string& name);
+// As StoreWriter::TimeToLive.
+absl::StatusOr<std::chrono::milliseconds> StoredTimeToLive(SqlConnection& sql,
+                                                           const std::string& name);
 
 }  // namespace gridwend::server

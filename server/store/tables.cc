@@ -42,20 +42,6 @@ std::string KeyColumns(const Table& table) {
   return absl::StrJoin(names.begin(), names.begin() + table.key_columns, ", ");
 }
 
-absl::Status CreateTable(SqlConnection& sql, const Table& table) {
-  std::string columns;
-  for (const auto& [name, type] : table.columns) {
-    const char* binary = type == 'i' ? sql.dialect().integer : sql.dialect().blob;
-    absl::StrAppend(&columns, name, " ", type == 't' ? "TEXT" : binary, " NOT NULL, ");
-  }
-  if (table.checked) absl::StrAppend(&columns, "checksum ", sql.dialect().integer, " NOT NULL, ");
-  GRIDWEND_RETURN_IF_ERROR(sql.Run(absl::StrCat("CREATE TABLE ", table.name, " (", columns,
-                                                "PRIMARY KEY (", KeyColumns(table), "))")));
-  if (table.index.empty()) return absl::OkStatus();
-  return sql.Run(
-      absl::StrCat("CREATE INDEX ", table.name, "_index ON ", table.name, " (", table.index, ")"));
-}
-
 std::string UpsertStatement(const Table& table, size_t row_count) {
   const std::vector<std::string> names = ColumnNames(table);
   std::string text =
@@ -76,15 +62,18 @@ absl::StatusOr<CounterRow> SelectCounters(SqlConnection& sql, const char* suffix
                             Select(sql, kCountersTable, absl::StrCat("id = 1", suffix), {}));
   if (rows.empty()) return absl::DataLossError("the row of gridwend_counters is missing");
   return CounterRow{static_cast<Version>(IntOf(rows[0][1])),
-                    static_cast<Version>(IntOf(rows[0][2])), IntOf(rows[0][3])};
+                    static_cast<Version>(IntOf(rows[0][2])), IntOf(rows[0][3]),
+                    static_cast<Version>(IntOf(rows[0][4]))};
 }
 
 }  // namespace
 
-const Table kCountersTable{
-    .name = "gridwend_counters",
-    .columns = {
-        {"id", 'i'}, {"retired_version", 'i'}, {"reserved_version", 'i'}, {"last_layer_id", 'i'}}};
+const Table kCountersTable{.name = "gridwend_counters",
+                           .columns = {{"id", 'i'},
+                                       {"retired_version", 'i'},
+                                       {"reserved_version", 'i'},
+                                       {"last_layer_id", 'i'},
+                                       {"lost_version", 'i'}}};
 
 const Table kLayersTable{.name = "gridwend_layers",
                          .columns = {{"id", 'i'},
@@ -119,17 +108,36 @@ const Table kReceiptsTable{.name = "gridwend_receipts",
                                        {"request_id", 'b'},
                                        {"request_digest", 'i'},
                                        {"version", 'i'},
-                                       {"kept_since", 'i'}},
+                                       {"kept_until", 'i'}},
                            .key_columns = 2,
                            .checked = false,
-                           .index = "kept_since"};
+                           .index = "kept_until"};
 
-const Table kLeasesTable{
-    .name = "gridwend_leases", .columns = {{"name", 't'}, {"used_at", 'i'}}, .checked = false};
+const Table kLeasesTable{.name = "gridwend_leases",
+                         .columns = {{"name", 't'}, {"used_at", 'i'}, {"started_at", 'i'}},
+                         .checked = false};
+
+const Table kReplicasTable{.name = "gridwend_replicas",
+                           .columns = {{"id", 't'}, {"heard_at", 'i'}, {"reported_at", 'i'}},
+                           .checked = false};
 
 std::vector<const Table*> AllTables() {
-  return {&kCountersTable, &kLayersTable,   &kMapsTable,
-          &kChangesTable,  &kReceiptsTable, &kLeasesTable};
+  return {&kCountersTable, &kLayersTable, &kMapsTable,    &kChangesTable,
+          &kReceiptsTable, &kLeasesTable, &kReplicasTable};
+}
+
+absl::Status CreateTable(SqlConnection& sql, const Table& table) {
+  std::string columns;
+  for (const auto& [name, type] : table.columns) {
+    const char* binary = type == 'i' ? sql.dialect().integer : sql.dialect().blob;
+    absl::StrAppend(&columns, name, " ", type == 't' ? "TEXT" : binary, " NOT NULL, ");
+  }
+  if (table.checked) absl::StrAppend(&columns, "checksum ", sql.dialect().integer, " NOT NULL, ");
+  GRIDWEND_RETURN_IF_ERROR(sql.Run(absl::StrCat("CREATE TABLE ", table.name, " (", columns,
+                                                "PRIMARY KEY (", KeyColumns(table), "))")));
+  if (table.index.empty()) return absl::OkStatus();
+  return sql.Run(
+      absl::StrCat("CREATE INDEX ", table.name, "_index ON ", table.name, " (", table.index, ")"));
 }
 
 absl::Status CreateTables(SqlConnection& sql) {
@@ -138,8 +146,8 @@ absl::Status CreateTables(SqlConnection& sql) {
 }
 
 absl::Status CheckFormat(int64_t format, const std::string& description) {
-  if (format == kStoreFormat) return absl::OkStatus();
   if (format < 1) return absl::DataLossError(absl::StrCat("its format version is ", format));
+  if (format <= kStoreFormat) return absl::OkStatus();
   return absl::FailedPreconditionError(absl::StrCat(
       description, " has format version ", format, ", which is newer than this release's ",
       kStoreFormat, "; it was left as it is. Use a newer gridwend-server"));
@@ -184,9 +192,16 @@ absl::StatusOr<CounterRow> LockCounters(SqlConnection& sql) {
 }
 
 absl::Status WriteCounters(SqlConnection& sql, const CounterRow& counters) {
-  return Upsert(sql, kCountersTable,
-                {{int64_t{1}, SqlVersion(counters.retired_version),
-                  SqlVersion(counters.reserved_version), counters.last_layer_id}});
+  return Upsert(
+      sql, kCountersTable,
+      {{int64_t{1}, SqlVersion(counters.retired_version), SqlVersion(counters.reserved_version),
+        counters.last_layer_id, SqlVersion(counters.lost_version)}});
+}
+
+absl::Status RaiseLostVersion(SqlConnection& sql) {
+  GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
+  counters.lost_version = std::max(counters.lost_version, VersionFromClock());
+  return WriteCounters(sql, counters);
 }
 
 }  // namespace gridwend::server

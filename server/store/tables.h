@@ -8,9 +8,9 @@
 
 namespace gridwend::server {
 
-// docs/storage.md describes the format. Any change to it needs a higher number, and code that still
-// reads the older ones.
-inline constexpr int64_t kStoreFormat = 1;
+// docs/storage.md describes the format. Any change to it needs a higher number, and a step in
+// migrations.cc.
+inline constexpr int64_t kStoreFormat = 2;
 
 struct Table {
   std::string name;
@@ -30,11 +30,13 @@ extern const Table kMapsTable;
 extern const Table kChangesTable;
 extern const Table kReceiptsTable;
 extern const Table kLeasesTable;
+extern const Table kReplicasTable;
 std::vector<const Table*> AllTables();
 
+absl::Status CreateTable(SqlConnection& sql, const Table& table);
 // Makes the tables of an empty store.
 absl::Status CreateTables(SqlConnection& sql);
-// FailedPrecondition unless this release can read the store that `description` names.
+// FailedPrecondition unless this release can read or migrate the store that `description` names.
 absl::Status CheckFormat(int64_t format, const std::string& description);
 
 // `condition` follows WHERE. DataLoss for a row that fails its checksum.
@@ -50,11 +52,15 @@ struct CounterRow {
   // No ephemeral map had a higher version.
   Version reserved_version = 0;
   int64_t last_layer_id = 0;
+  // As in StoreWriter.
+  Version lost_version = 0;
 };
 
 absl::StatusOr<CounterRow> ReadCounters(SqlConnection& sql);
 // Whoever changes any layer, or the layer of any map, holds this lock.
 absl::StatusOr<CounterRow> LockCounters(SqlConnection& sql);
 absl::Status WriteCounters(SqlConnection& sql, const CounterRow& counters);
+// For a store that may be an older copy of one that went on: no map makes its versions again.
+absl::Status RaiseLostVersion(SqlConnection& sql);
 
 }  // namespace gridwend::server

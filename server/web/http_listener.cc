@@ -230,7 +230,8 @@ class HttpServer final : public HttpListener {
       site.Update(SiteGuard::CheckOrigin(
           {host, request.get_header_value("Origin"), request.get_header_value("Sec-Fetch-Site")}));
     }
-    if (site.ok()) return Authorize(backend_, request.get_header_value("Authorization"), access);
+    if (site.ok())
+      return Authorize(backend_, BearerOf(request.get_header_value("Authorization")), access);
     backend_.counters().Count(Refusal::kSite);
     return site;
   }

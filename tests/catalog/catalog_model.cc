@@ -32,7 +32,7 @@ ModelMap ModelMap::Of(const UploadRequest& upload) {
 }
 
 bool ModelMap::Apply(const std::vector<CellEdit>& edits) {
-  std::string edited = cells;
+  std::string next = cells;
   for (const CellEdit& edit : edits) {
     const auto terrain = std::find_if(rules.terrains.begin(), rules.terrains.end(),
                                       [&](const Terrain& t) { return t.name == edit.terrain; });
@@ -42,10 +42,11 @@ bool ModelMap::Apply(const std::vector<CellEdit>& edits) {
       return false;
     }
     for (int y = area.y; y < area.y + area.height; ++y) {
-      edited.replace(y * width + area.x, area.width, area.width, terrain->symbols[0]);
+      next.replace(y * width + area.x, area.width, area.width, terrain->symbols[0]);
     }
   }
-  cells = edited;
+  cells = next;
+  edited = true;
   return true;
 }
 
@@ -75,9 +76,20 @@ template <typename Request>
 void CatalogModel::Send(TestCatalog& catalog, Request request, absl::StatusCode code,
                         std::optional<ModelMap> next) {
   if (Below(2) == 0) request.write.request_id = "request " + std::to_string(++requests_);
+  std::optional<Version> replaced;
+  if constexpr (requires { request.lifetime; }) {
+    request.write.replace = Below(3) > 0;
+    if (const auto old = maps_.find(request.name); old != maps_.end() && next) {
+      replaced = old->second.version;
+      const bool lasts = !old->second.lifetime.ttl && !old->second.lifetime.ephemeral;
+      const bool loses = old->second.edited || request.lifetime.ttl || request.lifetime.ephemeral;
+      if (lasts && loses && !request.write.replace) code = absl::StatusCode::kFailedPrecondition;
+    }
+  }
   const absl::StatusOr<WriteResult> result = catalog.Do(request);
   ASSERT_EQ(result.status().code(), code) << result.status();
   if (!result.ok()) return;
+  EXPECT_EQ(result->replaced.value_or(ReplacedMap{}).version, replaced.value_or(0));
   EXPECT_GT(result->version, highest_versions_[request.name]);
   if (maps_.contains(request.name) && !std::is_same_v<Request, UploadRequest> &&
       !std::is_same_v<Request, CloneRequest>) {
@@ -114,6 +126,7 @@ void CatalogModel::Clone(TestCatalog& catalog) {
   }
   ModelMap clone = maps_[request.source];
   clone.lifetime = request.lifetime;
+  clone.edited = false;
   Send(catalog, request, absl::StatusCode::kOk, clone);
 }
 
@@ -179,6 +192,9 @@ void CatalogModel::ExpectEqual(TestCatalog& catalog, bool and_paths) {
     EXPECT_EQ(actual.version, expected.version);
     EXPECT_EQ(actual.snapshot.cells().width(), expected.width);
     EXPECT_EQ(AllCells(*map), expected.cells);
+    // A store that has dropped the start of a log cannot rule edits out.
+    EXPECT_GE(actual.edited, expected.edited);
+    maps_[name].edited = actual.edited;
     EXPECT_TRUE(actual.snapshot.rules() == expected.rules);
     EXPECT_TRUE(actual.snapshot.options() == expected.options);
     EXPECT_TRUE(actual.origin == expected.origin && actual.lifetime == expected.lifetime);

@@ -18,6 +18,7 @@ struct ModelMap {
   std::optional<Point> origin;
   Lifetime lifetime;
   Version version = 0;
+  bool edited = false;
 
   static ModelMap Of(const UploadRequest& upload);
   // False, with no change, if any edit is off the map or names an unknown terrain.

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <mutex>
 
 #include "core/base/map_memory.h"
 #include "tests/catalog/catalog_model.h"
@@ -128,18 +129,74 @@ TEST(CatalogTest, ARetryIsAnsweredAsBeforeAndAReusedIdIsRefused) {
               FailsWith(StatusCode::kInvalidArgument, "different write"));
 }
 
-TEST(CatalogTest, UseRenewsATtlAndPeekingDoesNot) {
+TEST(CatalogTest, UseOrAnOpenWatchRenewsATtlAndPeekingDoesNot) {
   TestCatalog catalog;
   catalog.Must(OpenField("level"));
   const Lifetime lifetime{.ttl = absl::Seconds(2)};
+  catalog.Must(CloneRequest{"level", "watched", lifetime});
+  const std::unique_ptr<MapWatch> watch = catalog.Watch("watched", std::nullopt).value();
   catalog.Must(CloneRequest{"level", "played", lifetime});
   catalog.Must(CloneRequest{"level", "crashed", lifetime});
-  const std::unique_ptr<MapWatch> watch = catalog.Watch("crashed", std::nullopt).value();
   EXPECT_TRUE(Eventually(
       [&] { return catalog.Get("played").ok() && !catalog.Get("crashed", MapUse::kPeek).ok(); }));
-  EXPECT_EQ(NextChanges(*watch).value().back()->kind, Cause::kDeleted);
-  EXPECT_TRUE(Eventually([&] { return catalog.Figures().expired_maps == 2; }));
+  EXPECT_THAT(catalog.Names(), ElementsAre("level", "played", "watched"));
+  watch->Cancel();
+  EXPECT_TRUE(Eventually([&] { return catalog.Figures().expired_maps == 3; }));
   EXPECT_THAT(catalog.Names(), ElementsAre("level"));
+}
+
+TEST(CatalogTest, TimeInWhichCallersAreNotHeardCountsTowardNoTtl) {
+  std::atomic<int> ticks = 0;
+  std::atomic<bool> heard = false;
+  TestCatalog catalog(std::make_unique<MemoryStore>(), {.heard_everyone = [&] {
+                        ++ticks;
+                        return heard.load();
+                      }});
+  catalog.Must(OpenField("level"));
+  catalog.Must(CloneRequest{"level", "match", {.ttl = absl::Milliseconds(1)}});
+  ASSERT_TRUE(Eventually([&, end = ticks + 10] { return ticks > end; }));
+  EXPECT_THAT(catalog.Names(), ElementsAre("level", "match"));
+  heard = true;
+  EXPECT_TRUE(Eventually([&] { return catalog.Names().size() == 1; }));
+}
+
+TEST(CatalogTest, AWriteThatWouldLoseALastingMapOrIsStaleIsRefusedBeforeItsBuild) {
+  TestCatalog catalog;
+  catalog.Must(OpenField("level"));
+  catalog.Must(OpenField("a", 3, 1));
+  catalog.Must(SetRulesRequest{"a", CatalogTestRules(2)});
+  EXPECT_FALSE(catalog.Do(OpenField("a", 3, 1)).value().replaced.value().edited);
+  const int64_t builds = catalog.Figures().builds;
+  UploadRequest upload = OpenField("a");
+  upload.lifetime.ttl = absl::Hours(1);
+  const auto ends = FailsWith(StatusCode::kFailedPrecondition, "lasts until it is deleted");
+  EXPECT_THAT(catalog.Do(upload), ends);
+  EXPECT_THAT(catalog.Do(CloneRequest{"level", "a", {.ephemeral = true}}), ends);
+  const Version edited = catalog.Must(WallAt("a", {0, 0}));
+  const auto discards = FailsWith(StatusCode::kFailedPrecondition, "cell edits");
+  EXPECT_THAT(catalog.Do(OpenField("a")), discards);
+  EXPECT_THAT(catalog.Do(CloneRequest{"level", "a"}), discards);
+  upload.write.if_version = edited - 1;
+  const auto stale = FailsWith(StatusCode::kAborted, "is at version");
+  EXPECT_THAT(catalog.Do(upload), stale);
+  EXPECT_THAT(catalog.Do(SetRulesRequest{"a", CatalogTestRules(), upload.write}), stale);
+  EXPECT_EQ(catalog.Figures().builds, builds);
+
+  upload.write.if_version = edited;
+  const ReplacedMap old = catalog.Do(upload).value().replaced.value();
+  EXPECT_TRUE(old.version == edited && old.width == 3 && old.edited && old.lifetime.lasting());
+}
+
+TEST(CatalogTest, AnEditDuringAnUploadsBuildIsNotDiscarded) {
+  TestCatalog catalog;
+  catalog.Must(OpenField("a", 3, 1));
+  UploadRequest upload = OpenField("a", 100, 100);
+  std::once_flag once;
+  upload.progress = [&](double) {
+    std::call_once(once, [&] { catalog.Must(WallAt("a", {0, 0})); });
+  };
+  EXPECT_THAT(catalog.Do(upload), FailsWith(StatusCode::kFailedPrecondition, "cell edits"));
+  EXPECT_EQ(AllCells(catalog.Get("a").value()), "@..");
 }
 
 TEST(CatalogTest, RefusesMapsBeyondTheMemoryLimitUntilOthersAreDeleted) {

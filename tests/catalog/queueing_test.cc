@@ -47,6 +47,16 @@ class QueueingTest : public testing::Test {
     store_->stalling = false;
     store_->stalling.notify_all();
   }
+  // A write is polled once when its condition is checked, and next when its build begins.
+  absl::StatusOr<WriteResult> SetRulesWhileEditing(const Rules& rules, const char* terrain) {
+    Release();
+    std::atomic<int> polls = 0;
+    const auto edit_meanwhile = [&] {
+      if (++polls == 2) catalog_->Must(EditRequest{"slow", {{{1, 0}, terrain}}});
+      return absl::OkStatus();
+    };
+    return catalog_->Do(SetRulesRequest{"slow", rules, {.interrupt = edit_meanwhile}});
+  }
   std::string Cells() { return AllCells(catalog_->Get("slow").value()); }
 
   StallingStore* store_ = nullptr;
@@ -100,23 +110,16 @@ TEST_F(QueueingTest, AFullQueueRefusesAtOnce) {
 }
 
 TEST_F(QueueingTest, NewRulesTakeInTheEditsThatCameDuringTheirBuild) {
-  const int64_t builds = catalog_->Figures().builds;
-  const Later<WriteResult> ruled;
-  catalog_->SetRules({"slow", CatalogTestRules(9)}, ruled.done());
-  ASSERT_TRUE(harness::Eventually([&] { return catalog_->Figures().builds > builds; }));
-  Release();
-  const PinnedMap map = ruled.Get().value().map;
-  EXPECT_EQ(AllCells(map), "@...........");
+  const PinnedMap map = SetRulesWhileEditing(CatalogTestRules(9), "wall").value().map;
+  EXPECT_EQ(AllCells(map), "@@..........");
   EXPECT_TRUE(map->snapshot.rules() == CatalogTestRules(9));
 }
 
 TEST_F(QueueingTest, NewRulesAreRefusedIfAnEditMeanwhileUsedADroppedTerrain) {
-  const Later<WriteResult> ruled;
-  catalog_->SetRules(
-      {"slow", {.terrains = {{"ground", "."}}, .agents = {{"a", 1, {{"ground", 1}}}}}},
-      ruled.done());
-  Release();
-  EXPECT_THAT(ruled.Get(), FailsWith(StatusCode::kInvalidArgument, "cell 0,0"));
+  const Rules rules = {.terrains = {{"ground", "."}, {"wall", "@"}},
+                       .agents = {{"a", 1, {{"ground", 1}}}}};
+  EXPECT_THAT(SetRulesWhileEditing(rules, "mud"),
+              FailsWith(StatusCode::kInvalidArgument, "cell 1,0"));
 }
 
 TEST_F(QueueingTest, StoppingCompletesAllThatIsQueued) {

@@ -95,7 +95,9 @@ TEST(WatchTest, TellsOfEachKindOfChangeInOrder) {
               (Revision{2, Cause::kEdited, {{{1, 2, 3, 4}, 'm'}}, {{'m', "mud"}}}));
 
   catalog.Must(SetRulesRequest{"a", CatalogTestRules(5)});
-  catalog.Must(OpenField("a"));
+  UploadRequest again = OpenField("a");
+  again.write.replace = true;
+  catalog.Must(again);
   catalog.Must(OpenField("b"));
   catalog.Must(CloneRequest{"b", "a"});
   catalog.Must(DeleteRequest{"a"});

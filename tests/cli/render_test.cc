@@ -64,6 +64,11 @@ TEST_F(RenderTest, DrawsEachPathOverItsCells) {
   EXPECT_THAT(Marked("--path 0,0 7,0", 1), testing::UnorderedElementsAre("0,0", "7,0"));
 }
 
+TEST_F(RenderTest, DrawsThePartOfAnAreaThatLiesOnTheMap) {
+  EXPECT_THAT(Marked("--block 6,2,2000000000,9 --avoid -5,-5,6,6=2"),
+              testing::UnorderedElementsAre("6,2", "7,2", "0,0"));
+}
+
 TEST_F(RenderTest, TintsARangeClearanceAndRegions) {
   EXPECT_THAT(Marked("--range 2,0 --budget 1"), testing::UnorderedElementsAre("2,0", "1,0", "2,1"));
   std::map<std::string, uint32_t> clearance = Render("--scale 60 --clearance");

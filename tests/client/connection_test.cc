@@ -1,3 +1,4 @@
+#include "client/transport/connection.h"
 #include "client/transport/target.h"
 #include "tests/client/fixtures.h"
 
@@ -14,6 +15,24 @@ TEST(ClientTargetTest, AddressesBecomeGrpcNames) {
   EXPECT_EQ(uri({"localhost:1"}), "dns:///localhost:1");
   EXPECT_EQ(uri({"127.0.0.2:2", "127.0.0.1:1", "127.0.0.2:2"}), "ipv4:127.0.0.1:1,127.0.0.2:2");
   EXPECT_EQ(uri({"127.0.0.1:1", "[::1]:2"}), "ipv6:[::ffff:127.0.0.1]:1,[::1]:2");
+}
+
+// It makes no client, and so no connection.
+TEST(ClientTargetTest, ATokenLeavesTheMachineWithoutTlsOnlyIfThatIsMeant) {
+  const auto passes = [](const ClientOptions& options) {
+    return internal::CheckTokenStaysSecret(options).ok();
+  };
+  EXPECT_TRUE(passes({.addresses = {"localhost:1", "127.8.9.1:1", "[::1]:1"}, .token = "t"}));
+  for (const char* far : {"192.0.2.1:1", "[2001:db8::1]:1", "paths.invalid:1",
+                          "127.0.0.1.invalid:1", "localhost.invalid:1"}) {
+    SCOPED_TRACE(far);
+    const std::vector<std::string> addresses = {"127.0.0.1:1", far};
+    EXPECT_FALSE(passes({.addresses = addresses, .token = "t"}));
+    EXPECT_FALSE(internal::CheckCredentials({.addresses = addresses, .token = "t"}).ok());
+    EXPECT_TRUE(passes({.addresses = addresses}));
+    EXPECT_TRUE(passes({.addresses = addresses, .tls = TlsOptions{}, .token = "t"}));
+    EXPECT_TRUE(passes({.addresses = addresses, .token = "t", .insecure = true}));
+  }
 }
 
 TEST(ClientOptionsTest, FaultyOptionsAreRefusedByName) {

@@ -98,7 +98,7 @@ TEST_F(ClientMapsTest, WatcherReportsEachChangeAndThenTheEnd) {
   rules.diagonals = Diagonals::kNone;
   Must(client.SetRules("m", rules));
   EXPECT_EQ(next().rules, rules);
-  Must(client.UploadMap("m", town, rules));
+  Must(client.UploadMap("m", town, rules, {.replace = true}));
   EXPECT_EQ(next().kind, ChangeKind::kReplaced);
   Must(client.DeleteMap("m"));
   EXPECT_EQ(next().kind, ChangeKind::kDeleted);

@@ -61,7 +61,10 @@ class PackagingTest(unittest.TestCase):
         self.assertEqual(run("dpkg-deb", "--info", programs, "conffiles"), settings + "\n")
         self.assertEqual(Path(f"{self.folder}/root{settings}").stat().st_mode & 0o777, 0o600)
         usr = self.folder / "root/usr"
-        self.assertTrue((usr / "lib/systemd/system/gridwend.service").is_file())
+        unit = (usr / "lib/systemd/system/gridwend.service").read_text()
+        # Every Debian system has the shell, and ProtectHome leaves this home in sight.
+        self.assertRegex(unit, r"(?m)^ExecReload=/bin/sh ")
+        self.assertRegex(unit, r"(?m)^Environment=HOME=/var/lib/")
         self.assertTrue((usr / "include/gridwend/v1/pathfinder.proto").is_file())
         with RunningServer(usr / "bin") as server:
             server.ask("upload", "level", server.write("map.txt", MAP))

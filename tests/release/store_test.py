@@ -182,3 +182,11 @@ class SqliteAfterACrashTest(StoreChecks, ReleaseTest):
 class PostgresTest(StoreChecks, ReleaseTest):
     make_store = Postgres
     end_server = RunningServer.stop
+
+    def test_a_replica_of_the_release_writes_no_more_once_the_store_is_migrated(self):
+        store = self.store.copy()
+        old = self.enter(server_for_old_cli(OLD_PROGRAMS, store))
+        old.ask("edit", "plain", "0,0=water")
+        new = self.enter(server_for_old_cli(store=store))
+        self.assertIn("format version", old.run("edit", "plain", "0,1=water").stderr)
+        self.assertEqual([row[0] for row in new.ask("download", "plain")["rows"]], ["~", ".", "."])

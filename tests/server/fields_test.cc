@@ -8,8 +8,8 @@ namespace gridwend::server {
 namespace {
 
 // They say which map a write is for and when it applies, and not what it writes.
-const Names kAddressing = {"name",       "map",         "new_name",    "request_id",
-                           "if_version", "min_version", "seen_version"};
+const Names kAddressing = {"name",       "map",         "new_name",     "request_id",
+                           "if_version", "min_version", "seen_version", "replace"};
 // Only the values that a filler could not guess.
 constexpr const char* kNamedRules = R"(rules {
   terrains {name: 'ground' symbols: '.'} terrains {name: 'groundx' symbols: ','}

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
 #include "google/protobuf/descriptor.pb.h"
 #include "google/protobuf/struct.pb.h"
 #include "google/protobuf/util/json_util.h"
@@ -71,8 +72,46 @@ TEST(LifecycleTest, HealthIsNotServingWhileTheStoreIsAwayAndSigtermStillWorks) {
   server.Launch();
   ASSERT_TRUE(Eventually([&] { return absl::StrContains(server.log(), "waiting for the store"); }));
   EXPECT_EQ(RpcClient(server.address()).Health(), "NOT_SERVING");
+  EXPECT_THAT(
+      harness::RunProgram({"cat", StrCat("/proc/", server.process().pid(), "/cmdline")}).out,
+      testing::AllOf(HasSubstr("postgresql://u@"), Not(HasSubstr("hunter2"))));
   EXPECT_EQ(server.Stop(), 0);
   EXPECT_THAT(server.log(), Not(HasSubstr("hunter2")));
+}
+
+TEST(LifecycleTest, AServerWhoseStoreIsRemovedStopsServing) {
+  harness::ServerProcess server;
+  ASSERT_TRUE(LaunchAndWait(server));
+  std::filesystem::remove(server.folder().PathOf("gridwend.db"));
+  EXPECT_TRUE(Eventually([&] { return RpcClient(server.address()).Health() == "NOT_SERVING"; }));
+  EXPECT_THAT(RpcClient(server.address()).Try("UploadMap", UploadOf("room", RoomRows())),
+              FailsWith(StatusCode::kFailedPrecondition, "has been removed"));
+}
+
+TEST(LifecycleTest, APauseCountsTowardNoTtl) {
+  TestServer server;
+  server.Upload("match", RoomRows(), "lifetime {ttl {seconds: 2}}");
+  server.process().process().Signal(SIGSTOP);
+  absl::SleepFor(absl::Seconds(2.5));
+  server.process().process().Signal(SIGCONT);
+  server.Upload("brief", RoomRows(), "lifetime {ttl {nanos: 1000000}}");
+  ASSERT_TRUE(Eventually([&] { return !server.rpc().Try("GetMap", "map: 'brief'").ok(); }));
+  EXPECT_THAT(server.rpc().Try("GetMap", "map: 'match'"), Succeeds());
+}
+
+TEST(LifecycleTest, AStoreInMemoryMakesNoVersionOfAnEarlierProcessAgain) {
+  TestServer server;
+  const uint64_t last = server.Touch();
+  server.process().Kill();
+  ASSERT_TRUE(LaunchAndWait(server.process()));
+  const RpcClient rpc(server.address());
+  EXPECT_GT(
+      rpc.Ask<v1::UploadMapResponse>("UploadMap", UploadOf("room", OpenRows(2, 2))).map().version(),
+      last);
+  const auto watch =
+      rpc.Start("WatchMap", StrCat("map: 'room' after_version: ", server.room_version()));
+  ASSERT_TRUE(watch->NextBytes());
+  EXPECT_EQ(watch->Next<v1::WatchMapResponse>().value().kind(), v1::CHANGE_KIND_REPLACED);
 }
 
 TEST(LifecycleTest, ASecondServerOnTheSamePortFails) {

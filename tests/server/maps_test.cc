@@ -118,7 +118,7 @@ TEST(MapRpcTest, AWatchFollowsEveryKindOfChangeAndResumes) {
   ASSERT_THAT(server.rpc().Try("SetRules", StrCat("map: 'room' rules {", kBoatRules, "}")),
               Succeeds());
   EXPECT_EQ(next().rules().agents(0).name(), "boat");
-  server.Upload("room", OpenRows(2, 2));
+  server.Upload("room", OpenRows(2, 2), "replace: true");
   EXPECT_EQ(next().kind(), v1::CHANGE_KIND_REPLACED);
   ASSERT_THAT(server.rpc().Try("DeleteMap", "map: 'room'"), Succeeds());
   EXPECT_EQ(next().kind(), v1::CHANGE_KIND_DELETED);

@@ -41,26 +41,29 @@ TEST(TokensTest, ReadsAFileAsEditorsSaveIt) {
   ASSERT_THAT(tokens.Load("\xEF\xBB\xBF"
                           "alpha\r\n\r\n# note\r\n  beta \t read-only \r\n"),
               Succeeds());
-  EXPECT_THAT(tokens.Check("Bearer alpha", Access::kWrite), Succeeds());
-  EXPECT_THAT(tokens.Check("bearer beta", Access::kRead), Succeeds());
-  EXPECT_EQ(tokens.Check("Bearer beta", Access::kWrite).code(), StatusCode::kPermissionDenied);
+  EXPECT_THAT(tokens.Check(BearerOf("Bearer alpha"), Access::kWrite), Succeeds());
+  EXPECT_THAT(tokens.Check(BearerOf("bearer beta"), Access::kRead), Succeeds());
+  EXPECT_EQ(tokens.Check(BearerOf("Bearer beta"), Access::kWrite).code(),
+            StatusCode::kPermissionDenied);
   for (const char* wrong : {"", "alpha", "Bearer ", "Bearer alph", "Bearer alphaa", "Bearer #",
                             "Bearer read-only", "Bearer beta read-only", "Basic alpha"}) {
-    EXPECT_EQ(tokens.Check(wrong, Access::kRead).code(), StatusCode::kUnauthenticated) << wrong;
+    EXPECT_EQ(tokens.Check(BearerOf(wrong), Access::kRead).code(), StatusCode::kUnauthenticated)
+        << wrong;
   }
 }
 
-TEST(TokensTest, ABadFileNamesTheLineButNoTokenAndKeepsTheOldOnes) {
+TEST(TokensTest, ABadFileNamesTheLineButNoTokenAndKeepsTheOldOnesThatItHas) {
   Tokens tokens;
   ASSERT_THAT(tokens.Load("old"), Succeeds());
   for (const char* text : {"a\nsecret readonly", "a\nsecret read-only x", "a\n read-only",
                            "secret\nsecret read-only", "a\nsecret\xFF"}) {
-    const absl::Status loaded = tokens.Load(text);
+    const absl::Status loaded = tokens.Load(StrCat(text, "\nold"));
     EXPECT_THAT(loaded, IsInvalid("line 2"));
     EXPECT_THAT(loaded.ToString(), Not(HasSubstr("secret")));
   }
+  EXPECT_THAT(tokens.Check(BearerOf("Bearer old"), Access::kWrite), Succeeds());
   EXPECT_THAT(tokens.Load("# none\n"), IsInvalid("no token"));
-  EXPECT_THAT(tokens.Check("Bearer old", Access::kWrite), Succeeds());
+  EXPECT_FALSE(tokens.Check(BearerOf("Bearer old"), Access::kRead).ok());
 }
 
 TEST(WorkerPoolTest, RefusesNewWorkButNotResumedWorkWhenFull) {

@@ -33,6 +33,12 @@ class TokenTest : public testing::Test {
 
   HttpClient HttpWith(const std::string& token) const { return {server_.http().address, {token}}; }
 
+  void Reload(const std::string& tokens, const std::string& logged) {
+    files_.Write("tokens", tokens);
+    server_.process().process().Signal(SIGHUP);
+    ASSERT_TRUE(Eventually([&] { return absl::StrContains(server_.process().log(), logged); }));
+  }
+
   const harness::ScratchFolder files_;
   TestServer server_{{"--log-level", "debug", "--token-file",
                       files_.Write("tokens", "writer-secret\nreader-secret read-only\n")},
@@ -92,18 +98,45 @@ TEST_F(TokenTest, HealthAndTheViewersFilesNeedNone) {
   }
 }
 
-TEST_F(TokenTest, SighupReadsTheFileAgainAndABadOneChangesNothing) {
-  files_.Write("tokens", "");
-  server_.process().process().Signal(SIGHUP);
-  ASSERT_TRUE(
-      Eventually([&] { return absl::StrContains(server_.process().log(), "old tokens stay"); }));
-  EXPECT_EQ(CodeFor("writer-secret", "ListMaps"), StatusCode::kOk);
-  EXPECT_EQ(CodeFor("", "ListMaps"), StatusCode::kUnauthenticated);
+TEST_F(TokenTest, SighupWithABadFileAddsNoTokenButStillRemovesThem) {
+  const auto usable = [&] {
+    std::string names;
+    for (const std::string name : {"reader", "writer", "next"}) {
+      if (CodeFor(name + "-secret", "ListMaps") == StatusCode::kOk) names += name + " ";
+    }
+    EXPECT_EQ(CodeFor("", "ListMaps"), StatusCode::kUnauthenticated);
+    return names;
+  };
+  Reload("this is no list\n", "no token was added");
+  EXPECT_EQ(usable(), "reader writer ");
+  Reload("reader-secret read-only\nnext-secret\nx readonly\n", "line 3");
+  EXPECT_EQ(usable(), "reader ");
+  Reload("", "the file is empty");
+  EXPECT_EQ(usable(), "");
+  Reload("next-secret\n", "read the token file again");
+  EXPECT_EQ(usable(), "next ");
+}
 
-  files_.Write("tokens", "next-secret\n");
-  server_.process().process().Signal(SIGHUP);
-  EXPECT_TRUE(Eventually([&] { return CodeFor("next-secret", "ListMaps") == StatusCode::kOk; }));
-  EXPECT_EQ(CodeFor("writer-secret", "ListMaps"), StatusCode::kUnauthenticated);
+TEST_F(TokenTest, ATokenThatLosesItsRightsLosesItsOpenCalls) {
+  const RpcClient reader(server_.address(), {.token = "reader-secret"});
+  const auto upload = server_.rpc().Open("UploadMap");
+  upload->Send("header {name: 'room' width: 2 height: 1} cells: '.'");
+  const auto kept = server_.rpc().Start("WatchMap", "map: 'room'");
+  const auto watch = reader.Start("WatchMap", "map: 'room'");
+  const auto stream = reader.Open("StreamPaths");
+  stream->Send(StrCat("queries {request {", kRoomPath, "}}"));
+  ASSERT_TRUE(kept->NextBytes() && watch->NextBytes() && stream->NextBytes());
+
+  Reload("writer-secret read-only\nnext-secret\n", "read the token file again");
+  upload->Send("cells: '.'");
+  upload->CloseSend();
+  EXPECT_EQ(upload->Finish().code(), StatusCode::kPermissionDenied);
+  EXPECT_EQ(watch->Finish().code(), StatusCode::kUnauthenticated);
+  EXPECT_EQ(stream->Finish().code(), StatusCode::kUnauthenticated);
+  ASSERT_THAT(
+      RpcClient(server_.address(), {.token = "next-secret"}).Try("DeleteMap", "map: 'room'"),
+      Succeeds());
+  EXPECT_EQ(kept->Next<v1::WatchMapResponse>().value().kind(), v1::CHANGE_KIND_DELETED);
 }
 
 class TlsTest : public testing::Test {

@@ -4,8 +4,8 @@ add_library(gridwend_scratch_postgres STATIC scratch_postgres.cc)
 gridwend_target(gridwend_scratch_postgres)
 target_link_libraries(gridwend_scratch_postgres PUBLIC gridwend_store gridwend_process)
 
-gridwend_test(store_test SOURCES both_stores_test.cc format_test.cc postgres_test.cc
-                                 sqlite_log_test.cc sqlite_test.cc
+gridwend_test(store_test SOURCES both_stores_test.cc format_test.cc postgres_schemas_test.cc
+                                 postgres_test.cc sqlite_files_test.cc sqlite_test.cc
               LIBRARIES gridwend_scratch_postgres gridwend_catalog_testing SQLite::SQLite3)
 target_compile_definitions(store_test PRIVATE GRIDWEND_STORE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 

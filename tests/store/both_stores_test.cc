@@ -17,7 +17,7 @@ class StoreTest : public testing::TestWithParam<std::string> {
 
   void Restart(SqlStoreOptions options = kEagerFolding) {
     catalog_.reset();
-    catalog_ = OpenCatalog(location_, options, {.expiry_reprieve = {}});
+    catalog_ = OpenCatalog(location_, options);
   }
   int64_t CountRows(const std::string& table) {
     return QueryNumber(location_, "SELECT count(*) FROM gridwend_" + table);
@@ -89,7 +89,7 @@ TEST_P(StoreTest, RequestIdsOutlastFoldsReplacementAndRestarts) {
 
 TEST_P(StoreTest, TheLogAndTheReceiptsDoNotGrowWithoutEnd) {
   SqlStoreOptions options = kEagerFolding;
-  options.receipt_lifetime = std::chrono::milliseconds(50);
+  options.kept.receipts.edit = std::chrono::milliseconds(50);
   Restart(options);
   catalog_->Must(OpenField("a"));
   Version last = 0;
@@ -105,6 +105,34 @@ TEST_P(StoreTest, TheLogAndTheReceiptsDoNotGrowWithoutEnd) {
   ASSERT_EQ(resumed.size(), 2);
   EXPECT_TRUE(*resumed[1] == (Revision{last, Cause::kEdited, {{{7, 7}, '@'}}, {{'@', "wall"}}}));
   EXPECT_EQ(NextChanges(*catalog_->Watch("a", 1).value()).value().at(0)->kind, Cause::kFellBehind);
+}
+
+TEST_P(StoreTest, OnlyTheIdsOfEditsAreSoonForgotten) {
+  SqlStoreOptions options = kEagerFolding;
+  options.kept.receipts.edit = std::chrono::milliseconds(50);
+  Restart(options);
+  UploadRequest upload = OpenField("a", 3, 1);
+  upload.write.request_id = "upload";
+  const SetRulesRequest rules{"a", CatalogTestRules(9), {.request_id = "rules"}};
+  const CloneRequest clone{"a", "b", {}, {.request_id = "clone"}};
+  const DeleteRequest removal{"a", {.request_id = "delete"}};
+  const std::array versions = {catalog_->Must(upload), catalog_->Must(rules),
+                               catalog_->Must(clone)};
+  catalog_->Must(WallAt("a", {0, 0}, {.request_id = "edit"}));
+  const Version deleted = catalog_->Must(removal);
+  catalog_->Must(OpenField("a", 2, 1));
+  catalog_->Must(OpenField("b", 2, 1));
+  ASSERT_TRUE(Eventually([&] { return CountRows("receipts") == 4; }));
+  const int64_t days_left =
+      (QueryNumber(location_, "SELECT min(kept_until) FROM gridwend_receipts") -
+       absl::ToUnixMillis(absl::Now()) + 3'600'000) /
+      86'400'000;
+  EXPECT_EQ(days_left, 7);
+
+  EXPECT_THAT(versions, testing::ElementsAre(catalog_->Must(upload), catalog_->Must(rules),
+                                             catalog_->Must(clone)));
+  EXPECT_EQ(catalog_->Must(removal), deleted);
+  EXPECT_EQ(CellsOf(catalog_, "a") + CellsOf(catalog_, "b"), "....");
 }
 
 TEST_P(StoreTest, ClonesShareStorageAndMemoryAfterFoldsAndWithoutTheirSource) {

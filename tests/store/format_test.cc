@@ -37,6 +37,7 @@ TEST_F(FormatTest, OpensAStoreOfVersionOne) {
   rules.diagonal_cost = 1.5;
   rules.charge = Charge::kMean;
   EXPECT_EQ(match->version, 7);
+  EXPECT_TRUE(match->edited && !catalog->Get("level").value()->edited);
   EXPECT_EQ(AllCells(match), ".G.mm@m...@@");
   EXPECT_TRUE(match->snapshot.rules() == rules);
   EXPECT_TRUE(match->snapshot.options() == (BuildOptions{8, Quality::kCompact}));
@@ -50,14 +51,27 @@ TEST_F(FormatTest, OpensAStoreOfVersionOne) {
   EXPECT_EQ(catalog->Must(CloneRequest{"match", "old"}), 101);
 }
 
-TEST_F(FormatTest, ANewStoreHasTheTablesOfVersionOne) {
+TEST_F(FormatTest, AMigratedStoreHasTheTablesOfANewOneAndIsClosedToOthers) {
   const auto schema = [](const std::string& path) {
+    EXPECT_TRUE(OpenStore(path).ok());
+    EXPECT_EQ(QueryNumber(path, "PRAGMA user_version"), kStoreFormat);
+    EXPECT_EQ(std::filesystem::status(path).permissions() & std::filesystem::perms::others_all,
+              std::filesystem::perms::none);
     return BytesOf(QueryStore(path,
-                              "SELECT replace(replace(group_concat(sql), char(10), ''), ' ', '') "
-                              "FROM (SELECT sql FROM sqlite_master ORDER BY name)")[0][0]);
+                              "SELECT group_concat(line) FROM (SELECT t.name || ' ' || c.name || ' "
+                              "' || c.type || c.pk AS line "
+                              "FROM sqlite_master t, pragma_table_info(t.name) c UNION "
+                              "SELECT t.name || ' ' || c.name FROM sqlite_master t, "
+                              "pragma_index_info(t.name) c ORDER BY 1)")[0][0]);
   };
-  ASSERT_TRUE(OpenStore(folder_.PathOf("new.db")).ok());
   EXPECT_EQ(schema(folder_.PathOf("new.db")), schema(path_));
+}
+
+TEST_F(FormatTest, ADamagedStoreIsNotMigrated) {
+  QueryStore(path_, "UPDATE gridwend_layers SET width = 5");
+  const std::string before = folder_.Read("old.db");
+  EXPECT_THAT(OpenStore(path_), FailsWith(StatusCode::kDataLoss, "checksum"));
+  EXPECT_TRUE(folder_.Read("old.db") == before);
 }
 
 TEST(RecordsTest, RefusesWhatItDoesNotKnow) {

@@ -32,6 +32,23 @@ class DeafDatabase : public SqlDatabase {
   std::unique_ptr<SqlDatabase> real_;
 };
 
+// Can be cut off, while the database serves everyone else.
+class SeverableDatabase : public DeafDatabase {
+ public:
+  SeverableDatabase(const std::string& uri, const std::atomic<bool>& cut)
+      : DeafDatabase(uri), cut_(cut) {}
+
+  absl::StatusOr<std::unique_ptr<SqlSession>> Lock(std::span<const std::string> names) override {
+    return cut_ ? absl::UnavailableError("cut off") : DeafDatabase::Lock(names);
+  }
+  absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
+    return cut_ ? absl::UnavailableError("cut off") : DeafDatabase::AwaitNews(patience);
+  }
+
+ private:
+  const std::atomic<bool>& cut_;
+};
+
 class PostgresTest : public testing::Test {
  protected:
   static constexpr std::chrono::hours kNever{1};
@@ -55,6 +72,17 @@ class PostgresTest : public testing::Test {
     UploadRequest upload = OpenField(name);
     upload.lifetime.ttl = absl::Seconds(1);
     catalog->Must(upload);
+  }
+
+  // Lets several ttls pass, as shown by a map that is made after all replicas have long been heard.
+  void AwaitAnExpiry(const Catalog& catalog, const std::function<void()>& meanwhile) {
+    UploadWithTtl(catalog, "abandoned");
+    postgres_->Query(
+        "UPDATE gridwend_leases SET started_at = started_at + 60000 WHERE name = 'abandoned'");
+    EXPECT_TRUE(Eventually([&] {
+      meanwhile();
+      return !catalog->Get("abandoned", MapUse::kPeek).ok();
+    }));
   }
 
   // Another session, which holds its locks until it commits or is destroyed.
@@ -87,7 +115,9 @@ class PostgresTest : public testing::Test {
     return result;
   }
 
-  const std::string kHanging = " FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
+  const std::string kHanging =
+      " FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND pid IN (SELECT pid FROM pg_locks "
+      "WHERE locktype = 'advisory')";
   std::optional<ScratchPostgres> postgres_;
   std::string uri_;
 };
@@ -223,9 +253,8 @@ TEST_F(PostgresTest, ACommitWhoseReplyIsLostAppliesOnce) {
 }
 
 TEST_F(PostgresTest, UseOnAnyReplicaRenewsATtlForAll) {
-  const CatalogOptions options{.expiry_reprieve = std::chrono::milliseconds(100)};
-  const Catalog idle = OpenCatalog(uri_, {}, options);
-  const Catalog busy = OpenCatalog(uri_, {}, options);
+  const Catalog idle = OpenCatalog(uri_);
+  const Catalog busy = OpenCatalog(uri_);
   idle->Must(OpenField("level"));
   const Lifetime lifetime{.ttl = absl::Seconds(1)};
   ASSERT_TRUE(
@@ -239,9 +268,39 @@ TEST_F(PostgresTest, UseOnAnyReplicaRenewsATtlForAll) {
   EXPECT_TRUE(Eventually([&] { return idle->Figures().maps + busy->Figures().maps == 2; }));
 }
 
+TEST_F(PostgresTest, AReplicaThatIsCutOffKeepsItsMapsUntilItIsGivenUp) {
+  std::atomic<bool> cut = false;
+  const Catalog other = OpenCatalog(uri_, {}, {.absence_limit = std::chrono::minutes(2)});
+  const auto alone =
+      std::make_unique<TestCatalog>(MakeSqlStore(std::make_unique<SeverableDatabase>(uri_, cut)));
+  UploadWithTtl(alone, "played");
+  const auto play = [&] { EXPECT_TRUE(alone->Get("played").ok()); };
+  for (const bool is_cut : {true, false}) {
+    cut = is_cut;
+    for (int i = 0; i < 2; ++i) AwaitAnExpiry(other, play);
+    EXPECT_TRUE(other->Get("played", MapUse::kPeek).ok());
+  }
+  cut = true;
+  EXPECT_TRUE(Eventually([&] {
+    postgres_->Query("UPDATE gridwend_replicas SET heard_at = heard_at - 180000");
+    return QueryNumber(uri_, "SELECT count(*) FROM gridwend_replicas") <= 1 &&
+           other->Names().empty();
+  }));
+}
+
+TEST_F(PostgresTest, TimeInWhichOneReplicaCannotServeCountsOnNone) {
+  std::atomic<bool> serving = false;
+  const Catalog other = OpenCatalog(uri_);
+  const Catalog deaf = OpenCatalog(uri_, {}, {.heard_everyone = [&] { return serving.load(); }});
+  UploadWithTtl(other, "played");
+  EXPECT_FALSE(Eventually([&] { return other->Names().empty(); }, absl::Seconds(4)));
+  serving = true;
+  EXPECT_TRUE(Eventually([&] { return other->Names().empty(); }));
+}
+
 TEST_F(PostgresTest, WritesThatWaitForTheCountersHoldUpNoEditRenewalOrCatchUp) {
   const Catalog stuck = OpenCatalog(uri_);
-  const Catalog other = OpenCatalog(uri_, {}, {.expiry_reprieve = kNever});
+  const Catalog other = OpenCatalog(uri_);
   const std::vector<std::string> names = {"a", "b", "c", "d", "e", "f"};
   for (const std::string& name : names) stuck->Must(OpenField(name));
   UploadWithTtl(stuck, "played");
@@ -264,7 +323,7 @@ TEST_F(PostgresTest, WritesThatWaitForTheCountersHoldUpNoEditRenewalOrCatchUp) {
 }
 
 TEST_F(PostgresTest, AUseWhileAnExpiryWaitsForItsLocksSavesTheMap) {
-  const Catalog catalog = OpenCatalog(uri_, {}, {.expiry_reprieve = std::chrono::milliseconds(0)});
+  const Catalog catalog = OpenCatalog(uri_);
   UploadWithTtl(catalog, "played");
   auto holder = Hold("SELECT 1 FROM gridwend_counters FOR UPDATE");
   AwaitBlocked(1);
@@ -284,12 +343,12 @@ TEST_F(PostgresTest, AMigrationWaitsForWritesAndThenShutsThisReleaseOut) {
     const auto writing = store->Lock({"a"}).value();
     EXPECT_FALSE(Hold("")->RunScript(lock + " NOWAIT").ok());
   }
-  const auto migration = Hold(lock + "; UPDATE gridwend_format SET version = 2");
+  const auto migration = Hold(lock + "; UPDATE gridwend_format SET version = 3");
   const Later<WriteResult> edit;
   catalog->Edit(WallAt("a", {0, 0}), edit.done());
   AwaitBlocked(1);
   ASSERT_TRUE(migration->RunScript("COMMIT").ok());
-  EXPECT_THAT(edit.Get(), FailsWith(StatusCode::kUnavailable, "format version 2"));
+  EXPECT_THAT(edit.Get(), FailsWith(StatusCode::kUnavailable, "format version 3"));
   EXPECT_EQ(QueryNumber(uri_, "SELECT version FROM gridwend_maps"), version);
 }
 
@@ -331,8 +390,8 @@ TEST_F(PostgresTest, RefusesEphemeralMapsBadPasswordsDamageAndNewerFormats) {
 
   postgres_->Query("UPDATE gridwend_layers SET width = 4");
   EXPECT_EQ(MapCatalog(OpenStore(uri_).value(), {}).Load().code(), StatusCode::kDataLoss);
-  postgres_->Query("UPDATE gridwend_format SET version = 2");
-  EXPECT_THAT(OpenStore(uri_), FailsWith(StatusCode::kFailedPrecondition, "format version 2"));
+  postgres_->Query("UPDATE gridwend_format SET version = 3");
+  EXPECT_THAT(OpenStore(uri_), FailsWith(StatusCode::kFailedPrecondition, "format version 3"));
 }
 
 TEST(StoreLocationTest, NoDescriptionOrErrorShowsAPassword) {

@@ -89,6 +89,13 @@ std::string ScratchPostgres::Uri(const std::string& password) const {
                       "/postgres?sslmode=disable&gssencmode=disable");
 }
 
+std::string ScratchPostgres::RunTool(const std::string& program, const std::string& input) const {
+  const harness::RunResult run =
+      harness::RunProgram({PostgresBin() / program, Uri()}, {.input = input});
+  if (run.exit_status != 0 || !run.err.empty()) throw std::runtime_error(program + ": " + run.err);
+  return run.out;
+}
+
 SqlRows ScratchPostgres::Query(const std::string& sql) const {
   return PostgresConnection::Open(Uri()).value()->Query(sql, {}).value();
 }

@@ -32,6 +32,8 @@ class ScratchPostgres {
   void Crash();
 
   std::string Uri(const std::string& password = kPassword) const;
+  // Runs pg_dump or psql on it, and returns what that prints.
+  std::string RunTool(const std::string& program, const std::string& input = "") const;
   SqlRows Query(const std::string& sql) const;
 
  private:

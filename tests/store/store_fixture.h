@@ -20,7 +20,7 @@ using harness::Eventually;
 using Catalog = std::unique_ptr<TestCatalog>;
 
 // Folds after a few changes, so that short tests go through many folds.
-inline constexpr SqlStoreOptions kEagerFolding{.fold_after = {3, 1000}, .kept = {4, 1000}};
+inline constexpr SqlStoreOptions kEagerFolding{.fold_after = {3, 1000}, .kept = {.log = {4, 1000}}};
 
 inline Catalog OpenCatalog(const std::string& location, SqlStoreOptions store = {},
                            CatalogOptions options = {}) {

@@ -31,9 +31,10 @@ class MapPainter {
     if (view_.range) PaintRange(*view_.range);
     if (scale_ >= 10) PaintLines(1, 0, kPaperColor, 0.07);
     for (const AvoidedArea& avoided : view_.mover.avoided) {
-      picture_.Fill(Pixels(avoided.area), kAvoidedColor, 0.45);
+      picture_.Fill(PixelsInWindow(avoided.area), kAvoidedColor, 0.45);
     }
-    for (const Rect& area : view_.mover.blocked) picture_.Fill(Pixels(area), kBlockedColor, 0.8);
+    for (const Rect& area : view_.mover.blocked)
+      picture_.Fill(PixelsInWindow(area), kBlockedColor, 0.8);
     if (view_.graph) PaintGraph(*view_.graph);
     for (size_t i = 0; i < view_.paths.size(); ++i) PaintRoute(view_.paths[i], AccentColor(i));
     for (size_t i = 0; i < view_.paths.size(); ++i) PaintEnds(view_.paths[i], AccentColor(i));
@@ -45,6 +46,19 @@ class MapPainter {
     return {corner_.x + (cells.x - view_.window.x) * scale_,
             corner_.y + (cells.y - view_.window.y) * scale_, cells.width * scale_,
             cells.height * scale_};
+  }
+
+  // For an area that may hang over the map's edge, by any amount.
+  Rect PixelsInWindow(const Rect& cells) const {
+    const Rect& window = view_.window;
+    const auto cut = [](int64_t at, int first, int count) {
+      return static_cast<int>(std::clamp<int64_t>(at, first, first + count));
+    };
+    const Point first = {cut(cells.x, window.x, window.width),
+                         cut(cells.y, window.y, window.height)};
+    return Pixels({first.x, first.y,
+                   cut(int64_t{cells.x} + cells.width, window.x, window.width) - first.x,
+                   cut(int64_t{cells.y} + cells.height, window.y, window.height) - first.y});
   }
 
   // The middle of the agent's footprint.

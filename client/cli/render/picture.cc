@@ -3,15 +3,20 @@
 #include <png.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <cstdio>
-#include <system_error>
+#include <fstream>
+#include <string_view>
 
+#include "client/cli/output_files.h"
 #include "core/base/text.h"
 
 namespace gridwend::cli {
 namespace {
+
+// The signature and the IHDR chunk.
+constexpr size_t kPngHeaderBytes = 33;
+// A whole chunk, with its length and CRC. libpng's simple writer takes no text.
+constexpr std::string_view kMakersMark("\0\0\0\x11tEXtSoftware\0gridwend\xc3\x7d\x49\x6e", 29);
 
 double DistanceToSegment(Spot spot, Spot from, Spot to) {
   const Spot along{to.x - from.x, to.y - from.y};
@@ -92,14 +97,19 @@ absl::Status Picture::WritePng(const std::string& path) const {
                   .width = static_cast<png_uint_32>(width_),
                   .height = static_cast<png_uint_32>(height_),
                   .format = PNG_FORMAT_RGB};
-  std::FILE* file = std::fopen(path.c_str(), "wb");
-  const bool written =
-      file != nullptr && png_image_write_to_stdio(&image, file, 0, pixels_.data(), 0, nullptr) != 0;
-  const int error = errno;
-  const bool closed = file == nullptr || std::fclose(file) == 0;
-  if (written && closed) return absl::OkStatus();
-  return Invalid("cannot write ", path, ": ",
-                 std::generic_category().message(written ? errno : error));
+  std::string png(PNG_IMAGE_PNG_SIZE_MAX(image), 0);
+  png_alloc_size_t size = png.size();
+  if (png_image_write_to_memory(&image, png.data(), &size, 0, pixels_.data(), 0, nullptr) == 0) {
+    return Invalid("cannot write ", path, ": ", image.message);
+  }
+  png.resize(size);
+  return WriteWholeFile(path, png.insert(kPngHeaderBytes, kMakersMark));
+}
+
+bool Picture::WasWrittenHere(const std::string& path) {
+  std::string start(kPngHeaderBytes + kMakersMark.size(), 0);
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.ends_with(kMakersMark);
 }
 
 }  // namespace gridwend::cli

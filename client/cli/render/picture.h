@@ -46,6 +46,8 @@ class Picture {
   void Stroke(std::span<const Spot> points, double thickness, Color color, double opacity = 1);
 
   absl::Status WritePng(const std::string& path) const;
+  // Whether WritePng made that file. Any other PNG may be a map, or someone's art.
+  static bool WasWrittenHere(const std::string& path);
 
  private:
   // Raises `coverage_` along one segment.

@@ -27,7 +27,7 @@ struct ClientOptions {
   std::vector<std::string> addresses = {"127.0.0.1:50051"};
   // Unset means plain text.
   std::optional<TlsOptions> tls;
-  // A bearer token, sent with every call.
+  // A bearer token, sent with every call. Without TLS it goes only to loopback, unless `insecure`.
   std::string token;
   // For a call that sets none. It covers all of the call's retries.
   absl::Duration timeout = absl::Seconds(30);
@@ -38,6 +38,8 @@ struct ClientOptions {
   int path_streams = 0;
   // Beyond this many unanswered queries on those streams, another fails with ResourceExhausted.
   int max_pending_paths = 100'000;
+  // Sends the token without TLS to any address, for a network that you trust.
+  bool insecure = false;
 };
 
 struct ReadOptions {
@@ -54,7 +56,8 @@ struct WriteOptions {
   // Unset means ClientOptions::timeout.
   std::optional<absl::Duration> timeout;
   // A write is applied once, however often it is sent with one id. Empty means a random id, which
-  // covers the library's own retries; set it to retry a call that timed out.
+  // covers the library's own retries; set it to retry a call that timed out. A server keeps
+  // the id of an edit for 10 minutes, and that of any other write for 7 days.
   std::string request_id;
   // Fails with Aborted unless the map is at exactly this version.
   std::optional<uint64_t> if_version;
@@ -74,6 +77,9 @@ struct UploadOptions {
   // Replaces the map only if it is at exactly this version, or fails with Aborted. 0 needs the name
   // to be free, or fails with AlreadyExists.
   std::optional<uint64_t> if_version;
+  // Without this or `if_version`, it fails with FailedPrecondition if it would discard the cell
+  // edits of a lasting map, or end its lasting.
+  bool replace = false;
 };
 
 struct CloneOptions {
@@ -86,6 +92,7 @@ struct CloneOptions {
   std::string request_id;
   // As in UploadOptions, for the map that has the clone's name.
   std::optional<uint64_t> if_version;
+  bool replace = false;
 };
 
 struct ListOptions {

@@ -15,12 +15,30 @@ namespace gridwend {
 
 // How long a map lasts. By default it is stored, and stays until it is deleted.
 struct Lifetime {
-  // Deletes the map once it has gone unused for this long.
+  // Deletes the map once it has gone unused for this long. An open watch is a use.
   std::optional<absl::Duration> ttl;
   // Keeps the map in memory only. A server with a shared store refuses it.
   bool ephemeral = false;
 
+  bool lasting() const { return !ttl && !ephemeral; }
   friend bool operator==(const Lifetime&, const Lifetime&) = default;
+};
+
+// A map as it was when another took its name. The members are as in MapInfo.
+struct ReplacedMap {
+  uint64_t version = 0;
+  int width = 0;
+  int height = 0;
+  Lifetime lifetime;
+  bool edited = false;
+};
+
+// The work of one server under one name, since the server started or the name was last free.
+struct MapLoad {
+  std::string map;
+  // Each query of a batch or a stream counts.
+  uint64_t queries = 0;
+  absl::Duration cpu;
 };
 
 // One version of a map.
@@ -44,6 +62,12 @@ struct MapInfo {
   // A repeated write found that the map has changed since the version that it made. Then nothing
   // else is set but the name and that version.
   bool superseded = false;
+  // Its cells may have been edited since it was uploaded or cloned.
+  bool edited = false;
+  // Only in the first reply to an upload or a clone that took the name from another map.
+  std::optional<ReplacedMap> replaced;
+  // On the server that answered.
+  MapLoad load;
 };
 
 struct MapDescription {
@@ -107,6 +131,10 @@ struct Metrics {
   std::map<std::string, double> values;
   // Everything, as /metrics serves it.
   std::string prometheus_text;
+  // The single queries of batches and streams, by the method that carried them.
+  std::vector<MethodMetrics> queries;
+  // Up to 10, with the one that has taken the most CPU time first.
+  std::vector<MapLoad> busiest_maps;
 };
 
 }  // namespace gridwend
