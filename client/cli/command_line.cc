@@ -1,7 +1,15 @@
 #include "client/cli/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "core/base/text.h"
@@ -90,15 +98,67 @@ void AddCommand(CLI::App& app, const CommandEntry& entry, std::unique_ptr<Comman
   });
 }
 
+// How many letters must be added, dropped, changed or swapped to make one word the other.
+size_t CountTypos(const std::string& a, const std::string& b) {
+  std::vector<std::vector<size_t>> typos(a.size() + 1, std::vector<size_t>(b.size() + 1));
+  std::iota(typos[0].begin(), typos[0].end(), 0);
+  for (size_t i = 1; i <= a.size(); ++i) {
+    typos[i][0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      typos[i][j] = std::min({typos[i - 1][j] + 1, typos[i][j - 1] + 1,
+                              typos[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1),
+                              swapped ? typos[i - 2][j - 2] + 1 : SIZE_MAX});
+    }
+  }
+  return typos[a.size()][b.size()];
+}
+
+// The first of the nearest. Cutting a name short counts as one typo.
+std::string NearestName(const std::string& word, const std::vector<std::string>& names) {
+  constexpr size_t kMostLetters = 64;
+  const std::string typed = absl::AsciiStrToLower(
+      word.substr(std::min(word.find_first_not_of('-'), word.size()), kMostLetters));
+  const auto distance = [&](const std::string& name) {
+    const size_t typos = CountTypos(typed, name);
+    const bool part = absl::StartsWith(name, typed) || absl::EndsWith(name, "-" + typed);
+    return std::pair(part ? std::min<size_t>(typos, 1) : typos, !part);
+  };
+  return *std::min_element(names.begin(), names.end(),
+                           [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+}
+
+// A word that the parser did not know leaves the words after it in the wrong places, so it is
+// blamed before `fault`.
+std::string FindCause(const CLI::App& app, const CLI::App* command, const std::string& fault) {
+  std::vector<std::string> names;
+  for (const std::string& word : app.remaining(/*recurse=*/true)) {
+    if (word == "--") break;
+    if (word.size() > 1 && word[0] == '-' && !absl::ascii_isdigit(word[1])) {
+      for (const CLI::App* owner : {command, &app}) {
+        if (owner == nullptr) continue;
+        for (const CLI::Option* option : owner->get_options()) {
+          names.insert(names.end(), option->get_lnames().begin(), option->get_lnames().end());
+        }
+      }
+      const std::string flag = word.substr(0, word.find('='));
+      const std::string nearest = "--" + NearestName(flag, names);
+      if (nearest == flag) return absl::StrCat(flag, " must come after the command");
+      return absl::StrCat("unknown flag ", Quoted(flag), "; the nearest is ", nearest);
+    }
+    if (command != nullptr) continue;
+    for (const CLI::App* known : app.get_subcommands({})) names.push_back(known->get_name());
+    return absl::StrCat("unknown command ", Quoted(word), "; the nearest is ",
+                        NearestName(word, names));
+  }
+  return fault;
+}
+
 absl::Status UsageError(const CLI::App& app, const std::string& fault) {
   const std::vector<CLI::App*> words = app.get_subcommands();
-  const std::vector<std::string> unknown = app.remaining();
-  if (!words.empty()) {
-    return Invalid(fault, "\nsee `gridwend ", words.front()->get_name(), " --help`");
-  }
-  const bool misspelt = !unknown.empty() && !unknown.front().starts_with('-');
-  return Invalid(misspelt ? "unknown command \"" + unknown.front() + "\"" : fault,
-                 "\nsee `gridwend --help`");
+  const CLI::App* command = words.empty() ? nullptr : words.front();
+  return Invalid(FindCause(app, command, fault), "\nsee `gridwend ",
+                 command == nullptr ? "" : command->get_name() + " ", "--help`");
 }
 
 }  // namespace

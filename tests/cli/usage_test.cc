@@ -11,25 +11,31 @@ harness::RunResult WithoutServer(const std::string& line) {
                                               {"GRIDWEND_RETRY_FOR", "0"}}});
 }
 
-TEST(CliUsageTest, EveryCommandHasHelp) {
+TEST(CliUsageTest, EveryCommandHasHelpAndNamesAnUnknownFlag) {
   const harness::RunResult overview = WithoutServer("--help");
   for (const std::string& command :
        Words("upload info list download delete clone edit set-rules watch path batch range flow "
              "matrix nearest sight verify render health metrics bench")) {
     EXPECT_THAT(overview, ExitsSaying(0, "\n  " + command + " "));
     EXPECT_THAT(WithoutServer(command + " --help"), ExitsSaying(0, "Usage: gridwend " + command));
+    EXPECT_THAT(WithoutServer(command + " m --jsno 1"),
+                ExitsSaying(2, "unknown flag \"--jsno\"; the nearest is --json"));
   }
 }
 
 TEST(CliUsageTest, MistakeIsNamedWithWhatWouldBeRight) {
   const std::vector<std::pair<std::string, std::string>> mistakes = {
       {"--json", "no command"},
-      {"pth m 0,0 1,1", "unknown command \"pth\""},
+      {"pth m 0,0 1,1", "unknown command \"pth\"; the nearest is path"},
       {"path m 0,0", "GOAL is required"},
       {"path m 0;0 1,1", "START \"0;0\" must be X,Y"},
       {"path m 0,0 1.5,1", "GOAL \"1.5,1\" must be X,Y or X,Y,W,H"},
       {"path m 0,0 1,99999999999", "whole numbers"},
-      {"path m 0,0 1,1 --fast", "--fast"},
+      {"path m 0,0 5,5 --agnet scout", "unknown flag \"--agnet\"; the nearest is --agent"},
+      {"path m -agent=scout 0,0 5,5", "unknown flag \"-agent\"; the nearest is --agent"},
+      {"upload m --dry", "the nearest is --dry-run"},
+      {"--sever a:1 list", "the nearest is --server"},
+      {"--agent scout path m 0,0 1,1", "--agent must come after the command"},
       {"path m 0,0 1,1 --block 1,1,0,2", "at least 1 wide"},
       {"path m 0,0 1,1 --avoid 1,1", "RECT=FACTOR"},
       {"path m 0,0 1,1 --max-cost nan", "--max-cost \"nan\" must be a number"},
