@@ -2,6 +2,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <exception>
+#include <new>
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/command_line.h"
@@ -19,7 +21,22 @@ namespace {
   std::_Exit(static_cast<int>(result.ok() ? *result : ExitStatusOf(result.status())));
 }
 
+// For an exception that nothing caught, on any thread. It must not allocate.
+[[noreturn]] void ExitWithException() {
+  std::fflush(stdout);
+  try {
+    if (const std::exception_ptr thrown = std::current_exception()) std::rethrow_exception(thrown);
+  } catch (const std::bad_alloc&) {
+    std::fputs("gridwend: there is not enough memory\n", stderr);
+    std::_Exit(static_cast<int>(ExitStatus::kRefused));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "gridwend: %s\n", error.what());
+  }
+  std::abort();
+}
+
 [[noreturn]] void Main(int argc, char** argv) {
+  std::set_terminate(ExitWithException);
   // gRPC would log each failed attempt, where one error at the end says it all.
   setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
   GlobalFlags globals;
