@@ -20,11 +20,16 @@ void MapFile::Declare(Flags& flags) {
   option("--cluster-size N", "The side of a cluster, from 4 to 128", Into(cluster_size_));
   option("--quality Q", "high (the default) for optimal paths, or compact for the least memory",
          OneOf(quality_, {{"high", Quality::kHigh}, {"compact", Quality::kCompact}}));
-  option("--layer L", "A layer, or Group/Layer, whose non-empty cells are the walls",
+  option("--layer L", "A layer, Group/Layer or pattern with *, whose non-empty cells are walls",
          Into(import_.layers), Arity::kRepeated);
   option("--level L", "The level of an LDtk project; the default is its first",
          Into(import_.level));
-  flags.Switch("--touching", "Block every cell that a shape or line touches, not just centres",
+  option("--project FILE", "The Tiled project with the classes' defaults; the nearest above",
+         Into(project_file_));
+  option("--tile-size S",
+         "A large tile takes the cells that it is drawn over, or its cell: drawn or cell",
+         OneOf(import_.tile_size, {{"drawn", TileSize::kDrawn}, {"cell", TileSize::kCell}}));
+  flags.Switch("--touching", "Block every cell that a shape touches, however thick it is",
                import_.touching);
   flags.Switch("--ignore-offsets", "Read layers as if they had no offset", import_.ignore_offsets);
   option("--pixels P", "Which pixels of an image are walls: dark, light or opaque",
@@ -45,6 +50,7 @@ absl::StatusOr<ImportedMap> MapFile::Read(const std::string& file) {
   if (rules_file_) {
     GRIDWEND_ASSIGN_OR_RETURN(import_.rules, ReadRulesFile(*rules_file_));
   }
+  import_.tiled_project = project_file_;
   if (max_cells_) {
     // The other limits on size grow with it.
     ImportLimits& limits = import_.limits;

@@ -22,6 +22,7 @@ class MapFile {
  private:
   bool has_options_ = false;
   std::optional<std::string> rules_file_;
+  std::string project_file_;
   std::optional<int> max_cells_;
   std::optional<int> cluster_size_;
   Quality quality_ = Quality::kHigh;

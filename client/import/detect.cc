@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <initializer_list>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "client/import/base/text.h"
 #include "client/import/rules/palette.h"
+#include "client/import/text/split.h"
 #include "client/import/text/text_grid.h"
 
 namespace gridwend::importer {
@@ -40,25 +43,68 @@ bool HasOpenSymbol(absl::string_view text, const Rules& rules) {
   return false;
 }
 
-bool MapsValues(const ImportOptions& options) {
-  if (!options.rules || options.rules->mapping == nullptr) return false;
-  const std::vector<TerrainMatch>& matches = options.rules->mapping->cells;
-  return std::any_of(matches.begin(), matches.end(),
-                     [](const TerrainMatch& match) { return match.selective(); });
-}
-
-// Whether its first line is numbers with separators between them.
-bool StartsLikeTable(absl::string_view text) {
-  const absl::string_view line = Trim(LineReader(text).NextFilled().value_or(""));
+// Whether it is numbers with separators between them.
+bool IsRowOfNumbers(absl::string_view line) {
+  line = Trim(line);
   return line.find_first_of(",;\t ") != absl::string_view::npos &&
          line.find_first_of("0123456789") != absl::string_view::npos &&
          line.find_first_not_of("0123456789-,;\t \"") == absl::string_view::npos;
 }
 
+bool HasExtension(const std::filesystem::path& path,
+                  std::initializer_list<absl::string_view> extensions) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  return std::count(extensions.begin(), extensions.end(), extension) != 0;
+}
+
+// Such as "Gg", "Hh^Fp" or, where a player starts, "1 Kh".
+bool IsWesnothTerrain(absl::string_view code) {
+  code = code.substr(code.rfind(' ') + 1);
+  code = code.substr(0, code.find('^'));
+  return code.size() >= 2 && code.size() <= 4 && (absl::ascii_isupper(code[0]) || code[0] == '_') &&
+         absl::ascii_islower(code[1]);
+}
+
+constexpr absl::string_view kGodot =
+    "a Godot scene; export it from a script that writes a CSV file, with 1 for each cell in "
+    "get_used_cells() of the walls' tile map and 0 for the others";
+constexpr absl::string_view kRpgMaker =
+    "an RPG Maker map, whose walls are set in the game's tilesets; export it from a script in the "
+    "game that writes a CSV file, with 0 for each passable cell and 1 for the others";
+
 }  // namespace
 
+bool IsTable(absl::string_view text, const std::filesystem::path& path) {
+  return !HasMovingAiHeader(text) && !IsJsonOrXml(text) &&
+         (HasExtension(path, {".csv", ".tsv"}) || IsRowOfNumbers(LastFilledLine(text)));
+}
+
+absl::Status RefuseWesnothMap(absl::string_view text) {
+  const std::vector<absl::string_view> codes = SplitFields(LastFilledLine(text), ',', 64);
+  if (!absl::StrContains(text.substr(0, 4096), "border_size=") &&
+      !absl::StrContains(text, "map_data=") &&
+      (codes.size() < 2 || !std::all_of(codes.begin(), codes.end(), IsWesnothTerrain))) {
+    return absl::OkStatus();
+  }
+  return Invalid(
+      "this is a Wesnoth map, whose cells are hexagons; to read them as squares, export only its "
+      "rows of terrain codes, without the players' numbers, to a CSV file, and map the codes to "
+      "terrains with --rules");
+}
+
+absl::Status CheckIsTiledMap(const Node& root) {
+  const std::string& type = root["type"].text;
+  if (type == "map" || (type.empty() && !root["layers"].null())) return absl::OkStatus();
+  if (type == "tileset" || type == "template" || type == "world") {
+    return Invalid("this is a Tiled ", type, "; upload a map that uses it");
+  }
+  if (!root["tilesetId"].null() && !root["data"].null()) return Invalid("this is ", kRpgMaker);
+  if (!root["terrains"].null()) return Invalid("this looks like a rules file; give it to --rules");
+  return Invalid("this is neither a Tiled map nor an LDtk project or level");
+}
+
 absl::Status RefuseForeignFile(absl::string_view bytes) {
-  constexpr std::array<std::pair<absl::string_view, absl::string_view>, 7> kKinds = {{
+  constexpr std::array<std::pair<absl::string_view, absl::string_view>, 13> kKinds = {{
       {"\x1F\x8B", "a gzip archive; unpack it first"},
       {"\x28\xB5\x2F\xFD", "a zstd archive; unpack it first"},
       {"PK\x03\x04", "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
@@ -66,6 +112,12 @@ absl::Status RefuseForeignFile(absl::string_view bytes) {
       {"\xFF\xD8\xFF", "a JPEG image; save it as PNG"},
       {"GIF89a", "a GIF image; save it as PNG"},
       {"version https://git-lfs", "a Git LFS pointer; run git lfs pull"},
+      {"[gd_scene", kGodot},
+      {"[gd_resource", kGodot},
+      {{"RSRC\0", 5}, kGodot},
+      {"RSCC\x02", kGodot},
+      {"\x04\x08o:\x0DRPG::Map", kRpgMaker},
+      {"\x0ALcfMapUnit", kRpgMaker},
   }};
   for (const auto& [start, kind] : kKinds) {
     if (absl::StartsWith(bytes, start)) return Invalid("this is ", kind);
@@ -75,20 +127,19 @@ absl::Status RefuseForeignFile(absl::string_view bytes) {
 
 MapFormat DetectTextFormat(absl::string_view text, const std::filesystem::path& path,
                            const ImportOptions& options) {
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
-  const auto named = [&](std::initializer_list<absl::string_view> extensions) {
-    return std::count(extensions.begin(), extensions.end(), extension) != 0;
-  };
   if (HasMovingAiHeader(text)) return MapFormat::kText;
-  if (IsJsonOrXml(text) || named({".tmx", ".tmj", ".json", ".xml", ".ldtk", ".ldtkl"})) {
+  if (IsJsonOrXml(text) ||
+      HasExtension(path, {".tmx", ".tmj", ".json", ".xml", ".ldtk", ".ldtkl"})) {
     return MapFormat::kTiled;
   }
-  if (named({".yaml", ".yml"}) || absl::StrContains(text.substr(0, 4096), "image:")) {
+  if (HasExtension(path, {".yaml", ".yml"}) || absl::StrContains(text.substr(0, 4096), "image:")) {
     return MapFormat::kRos;
   }
-  if (!named({".csv", ".tsv"}) && !StartsLikeTable(text)) return MapFormat::kText;
+  if (!HasExtension(path, {".csv", ".tsv"}) &&
+      !IsRowOfNumbers(LineReader(text).NextFilled().value_or("")))
+    return MapFormat::kText;
   const bool symbols = HasOpenSymbol(text, options.rules ? options.rules->rules : DefaultRules());
-  return symbols && !MapsValues(options) ? MapFormat::kText : MapFormat::kCsv;
+  return symbols && !Palette(options).MapsValues() ? MapFormat::kText : MapFormat::kCsv;
 }
 
 }  // namespace gridwend::importer

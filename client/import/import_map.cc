@@ -1,3 +1,5 @@
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "client/import/base/files.h"
@@ -12,6 +14,7 @@
 #include "client/import/scene/paint.h"
 #include "client/import/text/csv.h"
 #include "client/import/text/text_grid.h"
+#include "client/import/text/title.h"
 #include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
@@ -19,21 +22,11 @@ namespace gridwend {
 namespace importer {
 namespace {
 
-absl::Status CheckIsTiledMap(const Node& root) {
-  const std::string& type = root["type"].text;
-  if (type == "map" || (type.empty() && !root["layers"].null())) return absl::OkStatus();
-  if (type == "tileset" || type == "template" || type == "world") {
-    return Invalid("this is a Tiled ", type, "; upload a map that uses it");
-  }
-  if (!root["terrains"].null()) return Invalid("this looks like a rules file; give it to --rules");
-  return Invalid("this is neither a Tiled map nor an LDtk project or level");
-}
-
 // Reads one map, and finds out its format as it goes.
 class MapReader {
  public:
-  MapReader(const std::filesystem::path& path, const ImportOptions& options)
-      : path_(path), options_(options), session_(options), format_(options.format) {}
+  MapReader(const std::filesystem::path& path, const ImportOptions& options, bool on_disk)
+      : path_(path), options_(options), session_(options, on_disk), format_(options.format) {}
 
   absl::StatusOr<ImportedMap> Read(std::string bytes) && {
     GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeBytes(std::ssize(bytes)));
@@ -59,6 +52,9 @@ class MapReader {
     if (!options_.level.empty() && format != MapFormat::kLdtk) {
       return Invalid("--level is for LDtk projects; this file has no levels");
     }
+    if (!options_.tiled_project.empty() && format != MapFormat::kTiled) {
+      return Invalid("--project is for Tiled maps; this file is not one");
+    }
     if (options_.wall_pixels != WallPixels::kDetect && format != MapFormat::kImage) {
       return Invalid("--pixels is for PNG and PGM images; this file is not one");
     }
@@ -66,15 +62,22 @@ class MapReader {
   }
 
   absl::StatusOr<ImportedMap> ReadImage(absl::string_view bytes) {
+    const bool may_be_ros = format_ == MapFormat::kDetect && !Palette(options_).MapsColors() &&
+                            options_.wall_pixels == WallPixels::kDetect;
     GRIDWEND_RETURN_IF_ERROR(SetFormat(MapFormat::kImage));
     GRIDWEND_ASSIGN_OR_RETURN(const Image image, DecodeImage(bytes, session_.budget()));
-    NoteIfRosImage(image, path_, session_);
-    return PaintImage(image, session_);
+    if (!may_be_ros) return PaintImage(image, session_);
+    GRIDWEND_ASSIGN_OR_RETURN(const std::optional<Scene> ros,
+                              ReadIfRosImage(image, path_, session_));
+    if (ros) format_ = MapFormat::kRos;
+    return ros ? PaintScene(*ros, session_) : PaintImage(image, session_);
   }
 
   absl::StatusOr<ImportedMap> ReadText(std::string bytes) {
     if (bytes.empty()) return Invalid("the file is empty");
-    GRIDWEND_ASSIGN_OR_RETURN(const std::string text, DecodeText(std::move(bytes)));
+    GRIDWEND_ASSIGN_OR_RETURN(std::string text, DecodeText(std::move(bytes)));
+    GRIDWEND_RETURN_IF_ERROR(RefuseForeignFile(Trim(text)));
+    if (format_ == MapFormat::kCsv || IsTable(text, path_)) EraseTitle(text, session_);
     if (format_ == MapFormat::kDetect) format_ = DetectTextFormat(text, path_, options_);
     if (format_ != MapFormat::kText) {
       GRIDWEND_ASSIGN_OR_RETURN(const Scene scene, ReadScene(text));
@@ -82,7 +85,10 @@ class MapReader {
     }
     GRIDWEND_RETURN_IF_ERROR(SetFormat(format_));
     ImportedMap map{.rules = options_.rules ? options_.rules->rules : DefaultRules()};
-    GRIDWEND_ASSIGN_OR_RETURN(map.grid, ReadTextGrid(text, map.rules, session_));
+    AddWarehouseSymbols(text, map.rules);
+    absl::StatusOr<Grid> grid = ReadTextGrid(text, map.rules, session_);
+    if (!grid.ok()) GRIDWEND_RETURN_IF_ERROR(RefuseWesnothMap(text));
+    GRIDWEND_ASSIGN_OR_RETURN(map.grid, std::move(grid));
     NoteUnusedEntries(Palette(options_).mapping(), {}, MapKind::kSymbols, session_);
     return map;
   }
@@ -110,15 +116,15 @@ class MapReader {
 
 absl::StatusOr<ImportedMap> ParseMap(std::string bytes, const std::filesystem::path& path,
                                      const ImportOptions& options) {
-  absl::StatusOr<ImportedMap> map = importer::MapReader(path, options).Read(std::move(bytes));
-  if (!map.ok()) return importer::At(importer::InputName(path), map.status());
-  return map;
+  return importer::WithFileName(path, [&] {
+    return importer::MapReader(path, options, /*on_disk=*/false).Read(std::move(bytes));
+  });
 }
 
 absl::StatusOr<ImportedMap> ImportMap(const std::filesystem::path& path,
                                       const ImportOptions& options) {
   return importer::ReadAndParse(path, options.limits, [&](std::string bytes) {
-    return importer::MapReader(path, options).Read(std::move(bytes));
+    return importer::MapReader(path, options, /*on_disk=*/true).Read(std::move(bytes));
   });
 }
 

@@ -84,6 +84,8 @@ void FuzzMap(const std::string& input, const std::string& name, MapFormat format
   options.format = format;
   options.rules = rules;
   options.touching = true;
+  options.tile_size = TileSize::kDrawn;
+  if (absl::StrContains(input, "\n=== project\n")) options.tiled_project = "project";
   CheckMap(ParseMap(files[0], name, options), options.limits);
 }
 

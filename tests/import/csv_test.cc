@@ -17,6 +17,40 @@ TEST(CsvTest, ReadsTheSameHoweverItIsSaved) {
   EXPECT_EQ(Rows(Read("-", "0,1\n")), Picture{".@"});
 }
 
+TEST(CsvTest, ATitleIsLeftOut) {
+  for (const char* text :
+       {"Level 1\n0,1,0\n7,0,0\n", "Dungeon,,\n,,\n0,1,0\n7,0,0\n",
+        "Level 1, east wing\n0;1;0\n7;0;0\n", "# Walls\nSaved 2024-05-01\n0\t1\t0\n7\t0\t0\n",
+        "Level 1 of the cave\n0 1 0\n7 0 0\n", "The cave;;\n;x;\nx;;\n",
+        "Cave\nground,wall,ground\nwall,ground,ground\n", "Level S\n.,@,.\n@,.,.\n",
+        "\"Cave, east\",,\n0,1,0\n7,0,0\n"}) {
+    const absl::StatusOr<ImportedMap> map = Read("a.csv", text);
+    EXPECT_EQ(Rows(map), (Picture{".@.", "@.."})) << text;
+    EXPECT_THAT(map, HasNote("line 1 is left out as a title")) << text;
+  }
+  EXPECT_EQ(Rows(Read("-", "Cave\n0,1\n")), Picture{".@"});
+  EXPECT_EQ(Rows(Read("a.csv", "door,,\nx,x,\n")), (Picture{"@..", "@@."}));
+}
+
+TEST(CsvTest, BlanksRoundATableWithOpenTerrainsArePadding) {
+  EXPECT_EQ(Rows(Read("a.csv", ",,\n,road,wall\n,road,wall\n", Mapping("{}"))),
+            (Picture{"R@", "R@"}));
+  EXPECT_EQ(Rows(Read("a.csv", "1,2,\n1,2,\n,,\n",
+                      Mapping(R"({"cells": [{"value": 1, "terrain": "ground"}]})"))),
+            (Picture{".@", ".@"}));
+  EXPECT_EQ(Rows(Read("a.csv", "road,,wall\n,,\n", Mapping("{}"))), (Picture{"R.@", "..."}));
+}
+
+TEST(CsvTest, APictureIsRefusedUntilItsTilesAreMapped) {
+  EXPECT_THAT(Read("a.csv", "7,7,7\n7,3,7\n"),
+              IsRefused("The commonest are 7 (5 cells), 3 (1 cell)"));
+  EXPECT_THAT(Read("a.csv", "grass,rock\ngrass,rock\n"), IsRefused("looks like a picture"));
+  const RulesFile advised =
+      ParseRulesFile(R"({"import": {"cells": [{"value": [3], "terrain": "ground"}]}})").value();
+  EXPECT_EQ(Rows(Read("a.csv", "7,7,7\n7,3,7\n", {.rules = advised})), (Picture{"@@@", "@.@"}));
+  EXPECT_EQ(Rows(Read("a.csv", "1,1\n")), Picture{"@@"});
+}
+
 TEST(CsvTest, ZeroIsATileWhereMinusOneIsEmpty) {
   const absl::StatusOr<ImportedMap> map = Read("a.csv", "-1,0,-2147483648\n-1,crate,-1\n");
   EXPECT_EQ(Rows(map), (Picture{".@@", ".@."}));
@@ -62,7 +96,9 @@ TEST(CsvTest, NamesTheCauseAndThePlaceOfAFault) {
       {"0,\xEF\xBC\x90\n", "is not a cell"},
       {"0,99999999999\n", "is not a cell"},
       {"a,b,c\n0,1,0\n", "line 1 looks like a heading"},
-      {"Level one,,\n0,1,0\n", "line 1 looks like a heading"},
+      {"Level one\n\n0,1,0\n0,1\n", "line 4: the row has 2 cells"},
+      {"crate,0\n0,1,0\n", "line 2: the row has 3 cells"},
+      {"ground,wall\n,wall\n", "the cell is blank; this file writes an empty cell as \"ground\""},
       {"0,1\n0;1\n", "line 2, column 1"}};
   for (const auto& [text, message] : faults) EXPECT_THAT(Read("a.csv", text), IsRefused(message));
 }

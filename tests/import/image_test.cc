@@ -94,7 +94,8 @@ absl::StatusOr<ImportedMap> ReadOccupancy(const std::string& keys,
 TEST(RosTest, OnlyFreeCellsAreOpen) {
   const std::string occupied = "occupied_thresh: 0.65\n";
   EXPECT_EQ(Rows(ReadOccupancy(occupied + "free_thresh: 0.196")), Picture{"@@.@"});
-  EXPECT_EQ(Rows(ReadOccupancy(occupied + "free_thresh: 0.25\nnegate: false")), Picture{"@..@"});
+  EXPECT_EQ(Rows(ReadOccupancy(occupied + "free_thresh: 0.25\nnegate: false")), Picture{"@@.@"});
+  EXPECT_THAT(ReadOccupancy(occupied + "free_thresh: 0.25"), HasNote("grey 205 is unknown"));
   EXPECT_EQ(Rows(ReadOccupancy(occupied + "free_thresh: 0.196\nnegate: 1")), Picture{".@@@"});
   EXPECT_EQ(Rows(ReadOccupancy("mode: raw")), Picture{".@@@"});
 }
@@ -104,7 +105,9 @@ TEST(RosTest, MapsUnknownAndGradedCells) {
       {"value": {"from": 1, "to": 50}, "terrain": "road"}, {"value": "graded", "terrain": "water"}]})");
   const std::string thresholds = "occupied_thresh: 0.65\nfree_thresh: 0.196\n";
   EXPECT_EQ(Rows(ReadOccupancy(thresholds, options)), Picture{"@F.F"});
-  EXPECT_EQ(Rows(ReadOccupancy(thresholds + "mode: scale", options)), Picture{"@R.W"});
+  EXPECT_EQ(Rows(ReadOccupancy(thresholds + "mode: scale", options)), Picture{"@..W"});
+  EXPECT_EQ(Rows(ReadOccupancy("occupied_thresh: 0.65\nfree_thresh: 0.1\nmode: scale", options)),
+            Picture{"@R.W"});
   EXPECT_EQ(Rows(ReadOccupancy("mode: raw", options)), Picture{".FF@"});
 }
 
@@ -118,11 +121,29 @@ TEST(RosTest, NamesTheCauseOfAFault) {
   EXPECT_THAT(Read("a.yaml", "image: b.pgm\nmode: raw"), IsRefused("image b.pgm: no such file"));
 }
 
-TEST(RosTest, NotesAnImageThatComesWithoutItsYaml) {
-  EXPECT_THAT(Read("a.pgm", "P2 3 1 255 0 205 254"), HasNote("upload its .yaml"));
-  const std::string plain = "P2 3 1 255 0 205 255";
-  EXPECT_THAT(Read("r/a.pgm", plain, {}, {{"r/a.yaml", "image: a.pgm"}}), HasNote("r/a.yaml"));
-  EXPECT_THAT(Read("r/a.pgm", plain).value().notes, testing::IsEmpty());
+TEST(RosTest, TransparencyIsUnknownExceptInRawMode) {
+  const auto rows = [](const std::string& mode) {
+    return Rows(Read("a.yaml",
+                     "image: a.png\nfree_thresh: 0.2\noccupied_thresh: 0.65\nmode: " + mode, {},
+                     {{"a.png", Png(4, 1, 8, kGreyAlpha, "000000fffeffffccff")}}));
+  };
+  EXPECT_EQ(rows("trinary"), Picture{"@@.."});
+  EXPECT_EQ(rows("scale"), Picture{"@@.."});
+  EXPECT_EQ(rows("raw"), Picture{".@@@"});
+}
+
+TEST(RosTest, AnImageIsReadAsItsYamlSaysOrByItsGreys) {
+  const std::string saved = "P2 3 1 255 0 205 254";
+  EXPECT_EQ(Rows(Read("a.pgm", saved)), Picture{"@@."});
+  EXPECT_EQ(Rows(Read("a.pgm", saved, {.wall_pixels = WallPixels::kDark})), Picture{"@.."});
+  const auto beside = [](const std::string& yaml) {
+    return Read("r/a.pgm", "P2 3 1 255 0 180 255", {}, {{"r/a.yaml", yaml}});
+  };
+  EXPECT_EQ(Rows(beside("image: ./a.pgm\nfree_thresh: 0.2\noccupied_thresh: 0.65")),
+            Picture{"@@."});
+  EXPECT_THAT(beside("image: a.pgm"), IsRefused("r/a.yaml: line 1: \"free_thresh\" is missing"));
+  EXPECT_EQ(Rows(beside("image: b.pgm\nmode: raw")), Picture{"@.."});
+  EXPECT_EQ(Rows(beside("[")), Picture{"@.."});
 }
 
 }  // namespace

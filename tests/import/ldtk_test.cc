@@ -97,6 +97,64 @@ TEST(LdtkTest, ReadsTheSparseCellsOfOldFiles) {
   EXPECT_EQ(Rows(Read("a.ldtk", old)), (Picture{"....", ".@.."}));
 }
 
+// Tile 1 of tileset 5 is tagged, and is 16 pixels a side. Layer 2 has its pivot at the bottom
+// right.
+std::string TaggedProject(const std::string& layers) {
+  return R"({"defs": {"layers": [{"uid": 2, "tilePivotX": 1, "tilePivotY": 1}], "tilesets": [{"uid": 5,
+      "tileGridSize": 16, "enumTags": [{"enumValueId": "Solid", "tileIds": [1]}]}]}, "levels": [)" +
+         Level("One", layers) + "]}";
+}
+
+TEST(LdtkTest, TagsCountOnEveryKindOfLayer) {
+  const std::string tiles = R"([{"px": [0, 0], "t": 0}, {"px": [16, 0], "t": 1}])";
+  const auto project = [](const std::string& members) {
+    return TaggedProject(R"({"__identifier": "Land", "__gridSize": 16, "__tilesetDefUid": 5, )" +
+                         members + "}");
+  };
+  const std::string values = project(
+      R"("__type": "IntGrid", "__cWid": 2, "__cHei": 1, "intGridCsv": [1, 0], "autoLayerTiles": )" +
+      tiles);
+  for (
+      const std::string& text :
+      {values, project(R"("__type": "Tiles", "gridTiles": )" + tiles),
+       project(R"("__type": "AutoLayer", "autoLayerTiles": )" + tiles),
+       project(
+           R"("__type": "Entities", "entityInstances": [{"px": [16, 0], "__tags": ["solid"]}])")}) {
+    EXPECT_EQ(Rows(Read("a.ldtk", text)), Picture{".@"}) << text;
+    EXPECT_EQ(Rows(Read("a.ldtk", text,
+                        Mapping(R"({"cells": [{"property": "solid", "terrain": "water"}]})"))),
+              Picture{".W"});
+  }
+  EXPECT_EQ(Rows(Read("a.ldtk", values, {.layers = {"L*"}})), Picture{"@."});
+}
+
+TEST(LdtkTest, ALargeTileLiesAboutItsLayersPivotAndIsMirroredByAFlip) {
+  const auto rows = [](const std::string& flips) {
+    return Rows(
+        Read("a.ldtk", TaggedProject(R"({"__identifier": "Land", "__type": "Tiles", "__gridSize": 8,
+        "layerDefUid": 2, "__tilesetDefUid": 5, "gridTiles": [{"px": [8, 8], "t": 1, "f": )" +
+                                     flips + "}]}")));
+  };
+  EXPECT_EQ(rows("0"), (Picture{"@@..", "@@.."}));
+  EXPECT_EQ(rows("3"), (Picture{"....", ".@@."}));
+}
+
+TEST(LdtkTest, OnlyTheChosenLevelCountsTowardTheElements) {
+  std::string tiles = R"({"px": [0, 0], "t": 0})";
+  for (int i = 0; i < 6; ++i) tiles += "," + tiles;
+  const std::string layer =
+      R"({"__identifier": "Walls", "__type": "Tiles", "__gridSize": 16, "gridTiles": [)" + tiles +
+      "]}";
+  std::string levels = Level("L", layer);
+  for (int i = 0; i < 20; ++i) levels += ",\n" + Level(absl::StrCat("L", i), layer);
+  EXPECT_EQ(Rows(Read("a.ldtk", Project(levels), {.level = "L7", .limits = {.max_elements = 600}})),
+            Picture{"@."});
+  EXPECT_THAT(Read("a.ldtk", Project(levels), {.limits = {.max_elements = 300}}),
+              IsRefused("elements"));
+  EXPECT_THAT(Read("a.ldtk", Project(levels + ",\n" + Level("Bad", "\n{}")), {.level = "Bad"}),
+              IsRefused("line 28: \"__gridSize\" is missing"));
+}
+
 TEST(LdtkTest, RefusesATruncatedLayer) {
   EXPECT_THAT(Read("a.ldtk", Project(Level("One", IntGrid("Walls", "1,0,1")))),
               IsRefused("layer \"Walls\": the data is truncated: it has 3 of the 8 cells"));

@@ -1,3 +1,5 @@
+#include <new>
+
 #include "absl/strings/str_cat.h"
 #include "tests/import/support.h"
 
@@ -22,6 +24,22 @@ TEST(ImportLimitsTest, EveryFormatTakesAMapAtTheLimitOfCellsAndNoMore) {
     EXPECT_THAT(Read(name, text, {.limits = {.max_cells = 5}}), IsRefused("the limit is 5"))
         << name;
   }
+}
+
+TEST(ImportLimitsTest, AnOversizedMapIsReportedWithItsWholeSizeAndTheFlag) {
+  for (const char* row : {"...\n", "0,0,0\n", "0,0,0,\n"}) {
+    EXPECT_THAT(Read("a", Repeated(row, 50) + "\n", {.limits = {.max_cells = 10}}),
+                IsRefused("is 3x50, which is 150 cells; the limit is 10, and --max-cells 150"));
+  }
+}
+
+TEST(ImportLimitsTest, RunningOutOfMemoryIsAnError) {
+  const ImportOptions options{
+      .read_file = [](const std::filesystem::path&) -> absl::StatusOr<std::string> {
+        throw std::bad_alloc();
+      }};
+  EXPECT_EQ(ParseMap("image: a.pgm\nmode: raw", "a.yaml", options).status(),
+            absl::ResourceExhaustedError("a.yaml: there is not enough memory to read the file"));
 }
 
 TEST(ImportLimitsTest, ASideHasAtMost32767Cells) {

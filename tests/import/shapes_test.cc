@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -36,13 +37,48 @@ TEST(ShapesTest, TouchingLeavesOutTheCellsThatAShapeOnlyBorders) {
             (Picture{"@..", "@@.", "@@@"}));
 }
 
-TEST(ShapesTest, LinesAndPointsBlockOnlyWhenTouchingAndAreNeverDroppedSilently) {
+TEST(ShapesTest, ALineBlocksButAPointOnlyWhenTouchingAndTextNever) {
   const std::string thin =
       "<object x='10' y='0'><polyline points='0,0 0,25 15,25'/></object>"
       "<object x='35' y='5'><point/></object><object width='40' height='30'><text/></object>";
-  EXPECT_EQ(Rows(Cover(4, 3, thin)), (Picture{"....", "....", "...."}));
-  EXPECT_THAT(Cover(4, 3, thin), HasNote("3 shapes that covered no cell"));
+  EXPECT_EQ(Rows(Cover(4, 3, thin)), (Picture{".@..", ".@..", ".@@."}));
+  EXPECT_THAT(Cover(4, 3, thin), HasNote("1 point"));
   EXPECT_EQ(Rows(Cover(4, 3, thin, true)), (Picture{".@.@", ".@..", ".@@."}));
+}
+
+TEST(ShapesTest, AThinArmOfAThickShapeBlocks) {
+  EXPECT_EQ(
+      Rows(Cover(
+          4, 3,
+          "<object><polygon points='0,0 10,0 10,11 40,11 40,13 10,13 10,30 0,30'/></object>")),
+      (Picture{"@...", "@@@@", "@..."}));
+}
+
+TEST(ShapesTest, AThickShapeThatOverhangsTheMapsEdgeTakesNothing) {
+  EXPECT_EQ(Rows(Cover(2, 1, "<object x='-20' width='21' height='10'/>")), Picture{".."});
+}
+
+TEST(ShapesTest, NoStepCrossesAThinWallAtAnyAngle) {
+  for (int degrees = 0; degrees < 180; degrees += 3) {
+    for (const double thickness : {0.0, 0.5, 3.0, 7.0, 9.9}) {
+      const double cos = std::cos(degrees * std::numbers::pi / 180);
+      const double sin = std::sin(degrees * std::numbers::pi / 180);
+      const std::string object =
+          absl::StrCat("<object x='", 61.3 - 150 * cos, "' y='", 58.1 - 150 * sin,
+                       "' width='300' height='", thickness, "' rotation='", degrees, "'/>");
+      const Grid grid = Cover(12, 12, object).value().grid;
+      const auto side = [&](Point cell) {
+        return (10 * cell.y - 53.1) * cos > (10 * cell.x - 56.3) * sin;
+      };
+      for (int i = 0; i < 11 * 11; ++i) {
+        const Point from{i % 11, i / 11};
+        for (const Point to : {Point{from.x + 1, from.y}, Point{from.x, from.y + 1}}) {
+          ASSERT_TRUE(side(from) == side(to) || grid.at(from) == '@' || grid.at(to) == '@')
+              << object;
+        }
+      }
+    }
+  }
 }
 
 TEST(ShapesTest, TurnsClockwiseAboutThePosition) {
@@ -103,11 +139,14 @@ TEST(ShapesTest, TurnedRectanglesAndEllipsesAgreeWithATestOfEachCentre) {
       const double v = ((py - y) * std::cos(angle) - (px - x) * std::sin(angle)) / height - 0.5;
       return (oval ? std::hypot(u, v) : std::max(std::abs(u), std::abs(v))) <= 0.5;
     };
+    const bool thick = std::min(width, height) >= 40 && holds(60, 60);
     const Grid centres = Cover(12, 12, object).value().grid;
     const Grid touched = Cover(12, 12, object, true).value().grid;
     for (int i = 0; i < 144; ++i) {
       const Point cell{i % 12, i / 12};
-      ASSERT_EQ(centres.at(cell) == '@', holds(10 * cell.x + 5, 10 * cell.y + 5)) << object;
+      // A shape that is thin, or mostly off the map, may take more.
+      const bool held = holds(10 * cell.x + 5, 10 * cell.y + 5);
+      ASSERT_TRUE(held ? centres.at(cell) == '@' : !thick || centres.at(cell) == '.') << object;
       const bool sampled = holds(10 * cell.x + 0.5 + pick(10), 10 * cell.y + 0.5 + pick(10));
       ASSERT_TRUE(touched.at(cell) == '@' || !(sampled || centres.at(cell) == '@')) << object;
     }

@@ -56,6 +56,26 @@ TEST(TextGridTest, NamesTheCauseAndThePlaceOfAFault) {
   for (const auto& [text, message] : faults) EXPECT_THAT(Read("a.map", text), IsRefused(message));
 }
 
+TEST(TextGridTest, OnlyABenchmarkMapHasStations) {
+  EXPECT_THAT(Read("a.txt", ".E\n"), IsRefused("unknown symbol \"E\""));
+  EXPECT_EQ(Read("a.map", "TYPE OCTILE\nHEIGHT 1\nWIDTH 1\nMAP\n.\n").value().rules,
+            DefaultRules());
+}
+
+TEST(TextGridTest, RefusesOtherEditorsMapsByName) {
+  const std::map<std::string, std::string> editors = {
+      {"\xEF\xBB\xBF\n[gd_scene load_steps=2 format=3]\n", "a Godot scene"},
+      {"border_size=1\nusage=map\n\nGg          , Ww          \n", "a Wesnoth map"},
+      {"Gg, Gs^Fp, 1 Kh\nWw, _off^_usr, Gg^Vh\n", "a Wesnoth map"},
+      {R"({"height": 1, "tilesetId": 1, "width": 1, "data": [0], "events": []})",
+       "an RPG Maker map"},
+      {"\x04\x08o:\x0DRPG::Map", "an RPG Maker map"}};
+  for (const auto& [text, editor] : editors) {
+    EXPECT_THAT(Read("a.map", text),
+                testing::AllOf(IsRefused("this is " + editor), IsRefused("export")));
+  }
+}
+
 TEST(TextGridTest, RefusesOptionsThatItCannotHonour) {
   EXPECT_THAT(Read("a.map", "..\n", {.layers = {"Walls"}}), IsRefused("--layer"));
   EXPECT_THAT(Read("a.map", "..\n", {.level = "One"}), IsRefused("--level"));

@@ -119,22 +119,6 @@ TEST(TiledTest, OffsetsAddUpThroughGroups) {
             Picture{"@."});
 }
 
-TEST(TiledTest, TheFirstConventionThatAppliesWins) {
-  const std::string tileset = R"(<tileset firstgid="1"><tile id="1"><properties>
-      <property name="Collides" type="bool" value="true"/></properties></tile></tileset>)";
-  std::string layers = CsvLayer("WALLS", "1,0,0,0,0") + CsvLayer("rug_nonblocking", "0,0,0,0,1");
-  const auto walls = [&] { return Rows(Read("a.tmx", Tmx(5, 1, tileset + layers))); };
-  EXPECT_EQ(walls(), Picture{"@...."});
-  layers += CsvLayer("bed_blocking", "0,1,0,0,0");
-  EXPECT_EQ(walls(), Picture{".@..."});
-  layers += CsvLayer("Floor", "1,1,2,1,1");
-  EXPECT_EQ(walls(), Picture{"..@.."});
-  layers += "<group name='g' visible='0'>" + CsvLayer("colliders", "0,0,0,1,0") + "</group>";
-  EXPECT_EQ(walls(), Picture{"...@."});
-  layers += CsvLayer("Collisions", "1,0,0,0,0");
-  EXPECT_EQ(walls(), Picture{"@..@."});
-}
-
 TEST(TiledTest, FindsTilePropertiesInEveryKindOfTileset) {
   const Files linked = {
       {"sets/[a] b.tsx",
@@ -152,12 +136,6 @@ TEST(TiledTest, FindsTilePropertiesInEveryKindOfTileset) {
   EXPECT_THAT(Read("maps/a.tmj", map), IsRefused("line 1: tileset maps/c.tsj: no such file"));
 }
 
-TEST(TiledTest, RefusesALinkToWhatIsNotAFile) {
-  const std::string map = Tmx(1, 1, "<tileset firstgid='1' source='.'/>");
-  EXPECT_THAT(ParseMap(map, std::filesystem::path(testing::TempDir()) / "a.tmx"),
-              IsRefused("not a regular file"));
-}
-
 TEST(TiledTest, AConventionThatFindsOnlyEmptyLayersGivesWay) {
   const std::string empty = "<objectgroup name='Collision'/>";
   EXPECT_EQ(Rows(Read("a.tmx", Tmx(2, 1, empty + CsvLayer("Walls", "1,0")))), Picture{"@."});
@@ -166,7 +144,7 @@ TEST(TiledTest, AConventionThatFindsOnlyEmptyLayersGivesWay) {
 }
 
 TEST(TiledTest, AGroupsNameCountsForItsLayers) {
-  const std::string layers = CsvLayer("Walls", "1,0,0") + CsvLayer("Collision/Old", "0,0,1") +
+  const std::string layers = CsvLayer("Walls", "1,0,0") + CsvLayer("Old", "0,0,1") +
                              "<group name='Collision'><group name='Wood'>" +
                              CsvLayer("Trees", "0,1,0") + "</group></group>";
   EXPECT_EQ(Rows(Read("a.tmx", Tmx(3, 1, layers))), Picture{".@."});

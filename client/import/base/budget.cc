@@ -3,24 +3,31 @@
 #include "core/base/text.h"
 
 namespace gridwend::importer {
+namespace {
+
+constexpr const char* kGrowsWithCells = "; for a map, it grows with --max-cells";
+
+}  // namespace
 
 absl::Status Budget::TakeBytes(int64_t count) {
   bytes_ += count;
   if (bytes_ <= limits_.max_file_bytes) return absl::OkStatus();
-  return Invalid("the input is larger than the limit of ", limits_.max_file_bytes, " bytes");
+  return Invalid("the input is larger than the limit of ", limits_.max_file_bytes, " bytes",
+                 kGrowsWithCells);
 }
 
 absl::Status Budget::TakeElements(int64_t count) {
   elements_ += count;
   if (elements_ <= limits_.max_elements) return absl::OkStatus();
-  return Invalid("the input has more than the limit of ", limits_.max_elements, " elements");
+  return Invalid("the input has more than the limit of ", limits_.max_elements, " elements",
+                 kGrowsWithCells);
 }
 
 absl::Status Budget::TakeLayerCells(int64_t count) {
   layer_cells_ += count;
   if (layer_cells_ <= limits_.max_layer_cells) return absl::OkStatus();
   return Invalid("the layers unpack to more than the limit of ", limits_.max_layer_cells,
-                 " cells in all");
+                 " cells in all", kGrowsWithCells);
 }
 
 absl::Status Budget::TakeSteps(int64_t count) {
@@ -44,7 +51,8 @@ absl::Status Budget::CheckMapSize(int64_t width, int64_t height) const {
   }
   if (width * height <= limits_.max_cells) return absl::OkStatus();
   return Invalid("the map is ", width, "x", height, ", which is ", width * height,
-                 " cells; the limit is ", limits_.max_cells);
+                 " cells; the limit is ", limits_.max_cells, ", and --max-cells ", width * height,
+                 " raises it");
 }
 
 }  // namespace gridwend::importer

@@ -16,8 +16,9 @@ absl::Status CannotRead(int error) {
   return Invalid("cannot read the file: ", std::generic_category().message(error));
 }
 
-absl::StatusOr<std::string> ReadStream(std::FILE* file, Budget& budget) {
+absl::StatusOr<std::string> ReadStream(std::FILE* file, size_t likely_size, Budget& budget) {
   std::string bytes;
+  bytes.reserve(likely_size);
   std::array<char, 1 << 16> buffer{};
   while (const size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
     GRIDWEND_RETURN_IF_ERROR(budget.TakeBytes(static_cast<int64_t>(count)));
@@ -34,13 +35,13 @@ absl::StatusOr<std::string> ReadFromDisk(const std::filesystem::path& path, Budg
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              &std::fclose);
   if (file == nullptr) return CannotRead(errno);
-  return ReadStream(file.get(), budget);
+  return ReadStream(file.get(), error ? 0 : size, budget);
 }
 
 }  // namespace
 
 absl::StatusOr<std::string> ReadInput(const std::filesystem::path& path, Budget& budget) {
-  return path == "-" ? ReadStream(stdin, budget) : ReadFromDisk(path, budget);
+  return path == "-" ? ReadStream(stdin, 0, budget) : ReadFromDisk(path, budget);
 }
 
 std::string InputName(const std::filesystem::path& path) {
@@ -60,6 +61,7 @@ absl::StatusOr<std::string> Session::ReadLinked(const std::filesystem::path& pat
     GRIDWEND_RETURN_IF_ERROR(budget_.TakeBytes(std::ssize(bytes)));
     return bytes;
   }
+  if (!uses_disk_) return Invalid("a map in memory gets other files only from read_file");
   std::error_code error;
   if (std::filesystem::is_regular_file(path, error)) return ReadFromDisk(path, budget_);
   return error ? CannotRead(error.value()) : Invalid("it is not a regular file");

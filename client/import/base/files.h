@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <new>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,16 +20,27 @@ absl::StatusOr<std::string> ReadInput(const std::filesystem::path& path, Budget&
 // How to name that file in a message.
 std::string InputName(const std::filesystem::path& path);
 
-// Gives the bytes of such a file to `parse`, and puts the file's name before any error.
+// Calls `read`, and puts the file's name before any error. Running out of memory is one.
+template <typename Read>
+auto WithFileName(const std::filesystem::path& path, Read read) -> decltype(read()) {
+  try {
+    auto result = read();
+    if (!result.ok()) return At(InputName(path), result.status());
+    return result;
+  } catch (const std::bad_alloc&) {
+    return At(InputName(path), OutOfMemory());
+  }
+}
+
+// Gives the bytes of a file that the user named to `parse`.
 template <typename Parse>
-auto ReadAndParse(const std::filesystem::path& path, const ImportLimits& limits, Parse parse)
-    -> decltype(parse(std::string())) {
-  Budget budget(limits);
-  absl::StatusOr<std::string> bytes = ReadInput(path, budget);
-  if (!bytes.ok()) return At(InputName(path), bytes.status());
-  auto result = parse(*std::move(bytes));
-  if (!result.ok()) return At(InputName(path), result.status());
-  return result;
+auto ReadAndParse(const std::filesystem::path& path, const ImportLimits& limits, Parse parse) {
+  return WithFileName(path, [&]() -> decltype(parse(std::string())) {
+    Budget budget(limits);
+    absl::StatusOr<std::string> bytes = ReadInput(path, budget);
+    if (!bytes.ok()) return bytes.status();
+    return parse(*std::move(bytes));
+  });
 }
 
 // The file that `link`, found in the file `from`, refers to.
@@ -37,10 +49,13 @@ std::filesystem::path ResolveLink(const std::filesystem::path& from, const std::
 // What the readers share during one import.
 class Session {
  public:
-  explicit Session(const ImportOptions& options) : options_(options), budget_(options.limits) {}
+  // Only for a map that is `on_disk` may linked files come from there.
+  Session(const ImportOptions& options, bool on_disk)
+      : options_(options), uses_disk_(on_disk && !options.read_file), budget_(options.limits) {}
 
   const ImportOptions& options() const { return options_; }
   Budget& budget() { return budget_; }
+  bool uses_disk() const { return uses_disk_; }
 
   // A file that another refers to. Devices and pipes are refused, since they may never end.
   absl::StatusOr<std::string> ReadLinked(const std::filesystem::path& path);
@@ -59,6 +74,7 @@ class Session {
 
  private:
   const ImportOptions& options_;
+  const bool uses_disk_;
   Budget budget_;
   std::vector<std::string> notes_;
 };

@@ -13,10 +13,11 @@
 namespace gridwend::importer {
 namespace {
 
-// The line of the last character read that was not white space.
 struct JsonPosition {
+  // Of the last character read that was not white space.
   int line = 1;
-  int newlines = 0;
+  int next_line = 1;
+  const char* next = nullptr;
 };
 
 // The parser's events carry no position, so its input keeps one.
@@ -35,9 +36,9 @@ class LineCountingIterator {
 
   const char& operator*() const { return *next_; }
   LineCountingIterator& operator++() {
-    if (*next_ == '\n') ++position_->newlines;
-    if (static_cast<unsigned char>(*next_) > ' ') position_->line = position_->newlines + 1;
-    ++next_;
+    if (*next_ == '\n') ++position_->next_line;
+    if (static_cast<unsigned char>(*next_) > ' ') position_->line = position_->next_line;
+    position_->next = ++next_;
     return *this;
   }
   bool operator==(const LineCountingIterator& other) const { return next_ == other.next_; }
@@ -86,7 +87,8 @@ class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
 
   bool parse_error(size_t /*offset*/, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
-    // Leaves out the library's prefix, and the text last read, which can be a whole layer.
+    // Leaves out the library's prefix, and the text last read, which can be a whole layer, or part
+    // of a linked file that is none of the reader's business.
     absl::string_view cause = error.what();
     cause.remove_prefix(cause.find("] ") + 2);
     if (const size_t dash = cause.find(" - "); dash != absl::string_view::npos) {
@@ -99,6 +101,7 @@ class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
         absl::StartsWith(cause, "unexpected ']'; expected '['")) {
       cause = "a comma or a colon has nothing after it";
     }
+    if (absl::StartsWith(cause, "number overflow")) cause = "a number is too large";
     if (absl::StartsWith(cause, "unexpected end of input")) cause = "the file is truncated";
     return Check(Invalid("this is not valid JSON: ", Printable(cause)));
   }
@@ -124,20 +127,35 @@ class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
   Node& Last() { return open_.empty() ? root_ : open_.back()->children.back(); }
 
   bool Add(Node::Kind kind, std::string text) {
+    if (skipped_depth_ > 0) return true;
     if (!open_.empty()) open_.back()->children.emplace_back();
     Last() = {kind, position_.line, std::exchange(key_, {}), std::move(text)};
     return Check(budget_.TakeElements(1));
   }
 
   bool Open(Node::Kind kind) {
+    if (skipped_depth_ > 0) return Check(budget_.CheckDepth(++skipped_depth_));
     if (!Add(kind, "")) return false;
     Node& node = Last();
+    if (kind == Node::Kind::kArray && node.key == "layerInstances") {
+      node.unparsed = {position_.next - 1, 1};
+      skipped_depth_ = 1;
+      in_cells_ = false;
+      return true;
+    }
     in_cells_ = kind == Node::Kind::kArray && (node.key == "data" || node.key == "intGridCsv");
     open_.push_back(&node);
     return Check(budget_.CheckDepth(std::ssize(open_)));
   }
 
   bool Close() {
+    if (skipped_depth_ > 0) {
+      absl::string_view& source = Last().unparsed;
+      source = {source.data(), static_cast<size_t>(position_.next - source.data())};
+      key_.clear();
+      --skipped_depth_;
+      return true;
+    }
     open_.back()->children.shrink_to_fit();
     open_.pop_back();
     in_cells_ = false;
@@ -150,13 +168,14 @@ class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
   std::vector<Node*> open_;
   std::string key_;
   bool in_cells_ = false;
+  int skipped_depth_ = 0;
   absl::Status status_;
 };
 
 }  // namespace
 
-absl::StatusOr<Node> ParseJson(absl::string_view text, Budget& budget) {
-  JsonPosition position;
+absl::StatusOr<Node> ParseJson(absl::string_view text, Budget& budget, int first_line) {
+  JsonPosition position{first_line, first_line};
   NodeBuilder builder(position, budget);
   nlohmann::json::sax_parse(
       LineCountingIterator(text.begin(), position), LineCountingIterator(text.end(), position),

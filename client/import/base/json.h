@@ -10,8 +10,9 @@
 namespace gridwend::importer {
 
 // Parses JSON, with comments allowed. An array under the key "data" or "intGridCsv" that holds
-// only 32-bit integers becomes Node::cells.
-absl::StatusOr<Node> ParseJson(absl::string_view text, Budget& budget);
+// only 32-bit integers becomes Node::cells. One under "layerInstances", which is the bulk of an
+// LDtk level, is only checked, and Node::unparsed points to it in `text`.
+absl::StatusOr<Node> ParseJson(absl::string_view text, Budget& budget, int first_line = 1);
 
 std::string JsonString(const std::string& text);
 

@@ -27,6 +27,8 @@ struct Node {
   std::vector<Node> children;
   // The items of an array of cells, in place of `children`.
   std::vector<uint32_t> cells;
+  // The source of an array that ParseJson put off, in place of `children`.
+  absl::string_view unparsed;
 
   bool null() const { return kind == Kind::kNull; }
   // The first member of that name, or a null node.

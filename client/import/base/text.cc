@@ -25,6 +25,10 @@ absl::Status At(absl::string_view place, const absl::Status& status) {
   return {status.code(), absl::StrCat(place, ": ", status.message())};
 }
 
+absl::Status OutOfMemory() {
+  return absl::ResourceExhaustedError("there is not enough memory to read the file");
+}
+
 absl::StatusOr<std::string> DecodeText(std::string bytes) {
   UErrorCode error = U_ZERO_ERROR;
   if (absl::StartsWith(bytes, kUtf8Mark)) bytes.erase(0, kUtf8Mark.size());
@@ -39,6 +43,7 @@ absl::StatusOr<std::string> DecodeText(std::string bytes) {
                         &error);
     const icu::UnicodeString text(bytes.data(), size, converter.getAlias(), error);
     if (size == INT32_MAX) return Invalid("the text is too large to decode; save it as UTF-8");
+    if (error == U_MEMORY_ALLOCATION_ERROR) return OutOfMemory();
     if (U_FAILURE(error) != 0)
       return Invalid("the text is damaged, or cut off in the middle of a character");
     bytes.clear();
@@ -74,6 +79,18 @@ std::optional<absl::string_view> LineReader::NextFilled() {
     const std::optional<absl::string_view> line = Next();
     if (!line || !Trim(*line).empty()) return line;
   }
+}
+
+int64_t LineReader::CountFilled() const {
+  int64_t count = 0;
+  for (LineReader ahead = *this; ahead.NextFilled();) ++count;
+  return count;
+}
+
+absl::string_view LastFilledLine(absl::string_view text) {
+  const absl::string_view filled = Trim(text);
+  const size_t start = text.rfind('\n', filled.end() - text.begin() - 1) + 1;
+  return LineReader(text.substr(start)).Next().value_or("");
 }
 
 std::optional<double> ParseNumber(absl::string_view text) {

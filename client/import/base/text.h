@@ -16,6 +16,8 @@ namespace gridwend::importer {
 // Puts "place: " before an error's message.
 absl::Status At(absl::string_view place, const absl::Status& status);
 
+absl::Status OutOfMemory();
+
 // Turns a text file's bytes into UTF-8 with "\n" line ends and no byte-order mark. It reads any
 // Unicode that has such a mark, and UTF-8 and Windows-1252 without. It refuses binary data.
 absl::StatusOr<std::string> DecodeText(std::string bytes);
@@ -31,6 +33,8 @@ class LineReader {
   std::optional<absl::string_view> Next();
   // Skips blank lines. The line itself is not trimmed.
   std::optional<absl::string_view> NextFilled();
+  // How many more times NextFilled would return a line.
+  int64_t CountFilled() const;
   // The line last returned, from 1.
   int number() const { return number_; }
 
@@ -38,6 +42,8 @@ class LineReader {
   absl::string_view rest_;
   int number_ = 0;
 };
+
+absl::string_view LastFilledLine(absl::string_view text);
 
 // A finite decimal number, and nothing else.
 std::optional<double> ParseNumber(absl::string_view text);

@@ -1,5 +1,6 @@
 #include "client/import/editors/ldtk.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "client/import/base/json.h"
 #include "client/import/editors/ldtk_levels.h"
 #include "client/import/editors/tiled_cells.h"
+#include "client/import/scene/claim.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::importer {
@@ -22,18 +24,26 @@ class LdtkReader {
   }
 
   absl::Status ReadDefinitions(const Node& defs) {
-    for (const Node& layer : fields_.List(defs, "layers")) ReadValueNames(layer);
+    for (const Node& layer : fields_.List(defs, "layers")) ReadLayerDefinition(layer);
     for (const Node& tileset : fields_.List(defs, "tilesets")) ReadTileTags(tileset);
     return fields_.status();
   }
 
   absl::StatusOr<Scene> ReadLevel(const Node& level, const std::string& path) && {
     scene_.bounds = {0, 0, Pixels(level, "pxWid"), Pixels(level, "pxHei")};
-    if (level["layerInstances"].null()) fields_.Fail(level, "the level has no \"layerInstances\"");
-    const std::vector<Node>& topmost_first = fields_.List(level, "layerInstances");
+    const Node& source = level["layerInstances"];
+    if (source.unparsed.empty()) fields_.Fail(level, "the level has no list of \"layerInstances\"");
+    GRIDWEND_RETURN_IF_ERROR(fields_.status());
+    GRIDWEND_ASSIGN_OR_RETURN(const Node layers,
+                              ParseJson(source.unparsed, session_.budget(), source.line));
+    const std::vector<Node>& topmost_first = layers.children;
     for (auto node = topmost_first.rbegin(); node != topmost_first.rend() && fields_.ok(); ++node) {
       fields_.Update(*node, session_.budget().TakeBytes(std::ssize(path)));
-      scene_.layers.push_back(ReadLayer(*node, path));
+      AddLayer(*node, path);
+    }
+    // Tiles are generated from values, so their layers' names count only if the values say nothing.
+    for (Layer& layer : scene_.layers) {
+      if (values_claim_walls_ && layer.kind == Layer::Kind::kGeneratedTiles) layer.claim = {};
     }
     GRIDWEND_RETURN_IF_ERROR(fields_.status());
     return std::move(scene_);
@@ -44,8 +54,9 @@ class LdtkReader {
   struct Set {
     int index = -1;
     bool is_values = false;
-    std::map<int64_t, Traits> traits;
-    std::map<int64_t, uint32_t> tiles;
+    // Of a tile, in pixels. 0 if it is not known.
+    double side = 0;
+    std::map<int64_t, Traits*> traits;
   };
 
   int Pixels(const Node& node, absl::string_view name, std::optional<int64_t> fallback = {}) {
@@ -77,19 +88,26 @@ class LdtkReader {
     return set;
   }
 
-  uint32_t TileOf(Set& set, int64_t id, const Node& place) {
-    uint32_t& tile = set.tiles[id];
-    if (tile != 0) return tile;
-    fields_.Update(place, session_.budget().TakeElements(1));
-    auto traits = set.traits.extract(id);
-    return tile = scene_.AddTile(
-               {.id = id,
-                .set = set.index,
-                .is_value = set.is_values,
-                .traits = {traits ? scene_.AddTraits(std::move(traits.mapped())) : nullptr}});
+  Traits& TraitsOf(Set& set, int64_t id) {
+    Traits*& traits = set.traits[id];
+    if (traits == nullptr) traits = &scene_.traits.emplace_back();
+    return *traits;
   }
 
-  void ReadValueNames(const Node& layer) {
+  uint32_t AddTile(const Set& set, int64_t id, const Overhang& art, const Node& place) {
+    fields_.Update(place, session_.budget().TakeElements(1));
+    Tile tile{.id = id, .set = set.index, .is_value = set.is_values};
+    if (const auto found = set.traits.find(id); found != set.traits.end()) {
+      tile.traits[0] = found->second;
+    }
+    return scene_.AddTile(tile, art);
+  }
+
+  void ReadLayerDefinition(const Node& layer) {
+    const auto pivot = [&](absl::string_view name) {
+      return std::clamp(fields_.Number(layer, name, 0), 0.0, 1.0);
+    };
+    pivots_[Id(layer, "uid")] = {pivot("tilePivotX"), pivot("tilePivotY")};
     Set& set = SetOf(true, Id(layer, "uid"), fields_.Text(layer, "identifier"));
     std::map<int64_t, std::string> groups;
     for (const Node& group : fields_.List(layer, "intGridValuesGroups")) {
@@ -97,27 +115,28 @@ class LdtkReader {
     }
     int64_t position = 0;  // Before LDtk 0.8 that was the value.
     for (const Node& value : fields_.List(layer, "intGridValues")) {
-      set.traits[Id(value, "value", ++position)] = {fields_.Text(value, "identifier"),
-                                                    groups[Id(value, "groupUid", 0)]};
+      TraitsOf(set, Id(value, "value", ++position)) = {fields_.Text(value, "identifier"),
+                                                       groups[Id(value, "groupUid", 0)]};
     }
   }
 
   // A tile's enum tags become properties that are true, and its custom data the property "data".
   void ReadTileTags(const Node& tileset) {
     Set& set = SetOf(false, Id(tileset, "uid"), fields_.Text(tileset, "identifier"));
+    set.side = Pixels(tileset, "tileGridSize", 0);
     for (const Node& tag : fields_.List(tileset, "enumTags")) {
       const std::string name =
           absl::AsciiStrToLower(fields_.Text(tag, "enumValueId").substr(0, 128));
       for (const Node& id : fields_.List(tag, "tileIds")) {
-        set.traits[fields_.AsInteger(id, "a tile's id", 0, INT32_MAX)].properties[name] = "true";
+        TraitsOf(set, fields_.AsInteger(id, "a tile's id", 0, INT32_MAX)).properties[name] = "true";
       }
     }
     for (const Node& custom : fields_.List(tileset, "customData")) {
-      set.traits[Id(custom, "tileId")].properties["data"] = fields_.Text(custom, "data");
+      TraitsOf(set, Id(custom, "tileId")).properties["data"] = fields_.Text(custom, "data");
     }
   }
 
-  Layer ReadLayer(const Node& node, const std::string& level_path) {
+  void AddLayer(const Node& node, const std::string& level_path) {
     Layer layer{.name = fields_.Text(node, "__identifier")};
     layer.path = absl::StrCat(level_path, "/", layer.name);
     layer.visible = fields_.Flag(node, "visible", true);
@@ -126,9 +145,17 @@ class LdtkReader {
       layer.offset.x = Pixels(node, "__pxTotalOffsetX", Pixels(node, "pxOffsetX", 0));
       layer.offset.y = Pixels(node, "__pxTotalOffsetY", Pixels(node, "pxOffsetY", 0));
     }
+    layer.claim = ClaimOf({.traits = {scene_.AddTraits({layer.name})}});
     const std::string& type = fields_.Text(node, "__type");
     if (type == "IntGrid") {
+      Layer art = layer;
+      art.kind = Layer::Kind::kGeneratedTiles;
+      art.only_tags = true;
+      art.claim = {};
+      ReadTiles(node, "autoLayerTiles", art);
+      if (!art.blocks.empty()) scene_.layers.push_back(std::move(art));
       layer.kind = Layer::Kind::kValues;
+      if (layer.claim.strength == Claim::kWallArt) layer.claim.strength = Claim::kBlocks;
       ReadValues(node, layer);
     } else if (type == "Entities") {
       layer.kind = Layer::Kind::kObjects;
@@ -137,7 +164,7 @@ class LdtkReader {
       layer.kind = type == "Tiles" ? Layer::Kind::kTiles : Layer::Kind::kGeneratedTiles;
       ReadTiles(node, type == "Tiles" ? "gridTiles" : "autoLayerTiles", layer);
     }
-    return layer;
+    scene_.layers.push_back(std::move(layer));
   }
 
   void ReadValues(const Node& node, Layer& layer) {
@@ -160,20 +187,41 @@ class LdtkReader {
       if (values.ok()) block.cells = *std::move(values);
     }
     Set& set = SetOf(true, Id(node, "layerDefUid", -1), layer.name);
+    std::map<uint32_t, uint32_t> tiles;
     for (uint32_t& cell : block.cells) {
-      if (cell != 0 && fields_.ok()) cell = TileOf(set, cell, node);
+      if (cell == 0 || !fields_.ok()) continue;
+      uint32_t& tile = tiles[cell];
+      if (tile == 0) {
+        tile = AddTile(set, cell, {}, node);
+        const Claim claim = std::max(layer.claim, ClaimOf(scene_.tiles[tile]));
+        values_claim_walls_ = values_claim_walls_ || claim.strength != Claim::kSilent;
+      }
+      cell = tile;
     }
     layer.blocks.push_back(std::move(block));
   }
 
-  // Tiles can be stacked, so each is a block of its own.
+  // Tiles can be stacked, so each is a block of its own. They are drawn at their tileset's size.
   void ReadTiles(const Node& node, absl::string_view list, Layer& layer) {
-    Set& set = SetOf(false, Id(node, "__tilesetDefUid", -1), "");
-    for (const Node& tile : fields_.List(node, list)) {
-      const Vec cell = Pair(tile, "px") * (1 / layer.cell_size) + Vec{0.5, 0.5};
+    const Set& set = SetOf(false, Id(node, "__tilesetDefUid", -1), "");
+    const double extra = std::max(set.side - layer.cell_size, 0.0);
+    const Vec pivot = list == "gridTiles" ? pivots_[Id(node, "layerDefUid", -1)] : Vec{};
+    std::map<std::pair<int64_t, int64_t>, uint32_t> tiles;
+    for (const Node& placed : fields_.List(node, list)) {
+      const int64_t id = Id(placed, "t", -1);
+      if (layer.only_tags && !set.traits.contains(id)) continue;
+      const int64_t flips = Id(placed, "f", 0) & 3;
+      uint32_t& tile = tiles[{id, flips}];
+      if (tile == 0) {
+        // A flip mirrors the art about the middle of its cell.
+        const Vec back{(flips & 1) != 0 ? 1 - pivot.x : pivot.x,
+                       (flips & 2) != 0 ? 1 - pivot.y : pivot.y};
+        tile = AddTile(set, id, {back * -extra, (Vec{1, 1} - back) * extra}, placed);
+      }
+      const Vec cell = Pair(placed, "px") * (1 / layer.cell_size) + Vec{0.5, 0.5};
       layer.blocks.push_back(
           {Rect::Of({static_cast<int>(std::floor(cell.x)), static_cast<int>(std::floor(cell.y))}),
-           {TileOf(set, Id(tile, "t", -1), tile)}});
+           {tile}});
     }
   }
 
@@ -187,6 +235,9 @@ class LdtkReader {
     shape.Transform({},
                     Pair(entity, "px") + layer.offset - Vec{pivot.x * size.x, pivot.y * size.y});
     Traits traits{.class_name = fields_.Text(entity, "__identifier")};
+    for (const Node& tag : fields_.List(entity, "__tags")) {
+      traits.properties[absl::AsciiStrToLower(tag.text)] = "true";
+    }
     for (const Node& field : fields_.List(entity, "fieldInstances")) {
       traits.properties[absl::AsciiStrToLower(fields_.Text(field, "__identifier"))] =
           field["__value"].text;
@@ -199,6 +250,9 @@ class LdtkReader {
   Scene scene_;
   Fields fields_;
   std::map<std::pair<bool, int64_t>, Set> sets_;
+  // By layer definition: the point of a cell, and of a larger tile, that lie on each other.
+  std::map<int64_t, Vec> pivots_;
+  bool values_claim_walls_ = false;
 };
 
 absl::StatusOr<Scene> ReadLevelFile(const std::filesystem::path& file, const LdtkLevel& level,

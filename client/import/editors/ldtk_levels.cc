@@ -49,7 +49,8 @@ absl::StatusOr<LdtkLevel> ChooseLevel(const Node& root, Session& session) {
   std::string wanted = session.options().level;
   for (const std::string& layer : session.options().layers) {
     const size_t slash = layer.rfind('/');
-    if (wanted.empty() && slash != std::string::npos) wanted = layer.substr(0, slash);
+    const bool names_level = slash != std::string::npos && layer.find_first_of("*?[") > slash;
+    if (wanted.empty() && names_level) wanted = layer.substr(0, slash);
   }
   if (wanted.empty()) {
     if (levels.size() > 1) {

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "client/import/editors/tiled_cells.h"
 #include "client/import/editors/tiled_objects.h"
+#include "client/import/scene/claim.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::importer {
@@ -14,6 +17,8 @@ namespace {
 
 // Far enough for any real map, and near enough that sums of coordinates fit an int.
 constexpr int kFarthestCell = 1 << 28;
+// The flag of a gid that swaps its tile's width and height.
+constexpr uint32_t kDiagonalFlip = 0x20000000;
 
 absl::StatusOr<Projection> ReadProjection(const Node& map) {
   Fields fields;
@@ -44,25 +49,24 @@ absl::StatusOr<Projection> ReadProjection(const Node& map) {
   return projection;
 }
 
-// The tightest box round some cells.
-class Extent {
- public:
-  void Add(int x, int y) {
-    low_ = {std::min(low_.x, x), std::min(low_.y, y)};
-    high_ = {std::max(high_.x, x), std::max(high_.y, y)};
+// Tiled stands a tile's art on the bottom-left corner of its cell.
+Overhang OverhangOf(const TileArt& art, bool turned, const Projection& projection) {
+  const auto& [u, v] = projection.to_screen;
+  const Vec cell = projection.isometric ? u * 2 : Vec{u.x, v.y};
+  const Vec natural = art.size.x > 0 && art.size.y > 0 ? art.size : cell;
+  const Vec unit = art.fits_grid ? natural : cell;
+  const Vec offset{art.offset.x / unit.x, art.offset.y / unit.y};
+  const Vec drawn = turned && !art.fits_grid ? Vec{natural.y, natural.x} : natural;
+  const Vec extra{drawn.x / unit.x - 1, drawn.y / unit.y - 1};
+  if (projection.isometric) {
+    // It stands upright on a square of ground as wide as it is.
+    const Vec aside = Vec{1, -1} * (offset.x + extra.x / 2);
+    return extra.x > 0.5 ? Overhang{aside - Vec{extra.x, extra.x}, aside} : Overhang{};
   }
-  void Add(const Rect& box) {
-    if (box.width == 0 || box.height == 0) return;
-    Add(box.x, box.y);
-    Add(box.x + box.width - 1, box.y + box.height - 1);
-  }
-  bool empty() const { return low_.x > high_.x; }
-  Rect box() const { return {low_.x, low_.y, high_.x - low_.x + 1, high_.y - low_.y + 1}; }
-
- private:
-  Point low_{INT32_MAX, INT32_MAX};
-  Point high_{INT32_MIN, INT32_MIN};
-};
+  // Art that is smaller than a cell takes the one that holds its middle.
+  const Vec spare{std::min(extra.x, 0.0) / 2, std::min(extra.y, 0.0) / 2};
+  return {offset + Vec{0, -extra.y} + spare, offset + Vec{extra.x, 0} - spare};
+}
 
 class TiledReader {
  public:
@@ -70,7 +74,7 @@ class TiledReader {
       : path_(path),
         projection_(projection),
         session_(session),
-        library_(session, scene_),
+        library_(path, session, scene_),
         objects_(path, projection, gids_, library_, scene_, session.budget()) {}
 
   absl::StatusOr<Scene> Read(const Node& map) && {
@@ -89,6 +93,8 @@ class TiledReader {
     for (const Packed& packed : packed_) {
       GRIDWEND_RETURN_IF_ERROR(UnpackBlock(packed));
     }
+    for (Tile& tile : scene_.tiles) GRIDWEND_RETURN_IF_ERROR(library_.AddClassDefaults(tile));
+    ApplyOffsets();
     NoteStrayGids();
     if (infinite_) {
       GRIDWEND_ASSIGN_OR_RETURN(scene_.bounds, FindBounds());
@@ -112,7 +118,7 @@ class TiledReader {
     return static_cast<int>(fields_.Integer(node, name, -kFarthestCell, kFarthestCell, 0));
   }
 
-  // `group` gives the path, visibility and offset that the layers inherit.
+  // `group` gives the path, visibility, claim and offset that the layers inherit.
   void ReadLayers(const Node& parent, const Layer& group) {
     for (const Node& node : fields_.List(parent, "layers")) {
       if (!fields_.ok()) return;
@@ -120,6 +126,9 @@ class TiledReader {
       layer.path = group.path + layer.name;
       fields_.Update(node, session_.budget().TakeBytes(std::ssize(group.path)));
       layer.visible = fields_.Flag(node, "visible", true) && group.visible;
+      Tile marks{.traits = {library_.ReadTraits(node, node["properties"], fields_, true)}};
+      fields_.Update(node, library_.AddClassDefaults(marks));
+      layer.claim = std::max(group.claim, ClaimOf(marks));
       const Vec pixels{ReadPixels(node, "offsetx", fields_), ReadPixels(node, "offsety", fields_)};
       if (!session_.options().ignore_offsets) {
         layer.offset = group.offset + projection_.to_screen.Inverse() * pixels;
@@ -129,6 +138,7 @@ class TiledReader {
         layer.path += '/';
         ReadLayers(node, layer);
       } else if (type == "objectgroup") {
+        group_offsets_.push_back(group.offset);
         AddObjectLayer(node, std::move(layer));
       } else if (type == "tilelayer") {
         AddTileLayer(node, std::move(layer));
@@ -141,14 +151,12 @@ class TiledReader {
   void AddObjectLayer(const Node& node, Layer layer) {
     layer.kind = Layer::Kind::kObjects;
     for (const Node& object : fields_.List(node, "objects")) {
-      if (fields_.ok()) layer.objects.push_back(objects_.Read(object, layer.offset, fields_));
+      if (fields_.ok()) layer.objects.push_back(objects_.Read(object, fields_));
     }
     scene_.layers.push_back(std::move(layer));
   }
 
   void AddTileLayer(const Node& node, Layer layer) {
-    // On an isometric map an offset lifts a layer off the ground, and its cells stay the same.
-    if (projection_.isometric) layer.offset = {};
     const absl::string_view encoding = fields_.Text(node, "encoding");
     const absl::string_view compression = fields_.Text(node, "compression");
     const auto add = [&](const Node& holder, const Rect& box) {
@@ -186,13 +194,14 @@ class TiledReader {
     uint32_t last_gid = 0;
     uint32_t last_tile = 0;
     for (uint32_t& cell : *cells) {
-      const uint32_t gid = cell & kTileIdMask;
+      const uint32_t gid = (cell & kTileIdMask) == 0 ? 0 : cell & (kTileIdMask | kDiagonalFlip);
       if (gid != 0 && gid != last_gid) {
         last_gid = gid;
         uint32_t& tile = tile_of_gid_[gid];
         if (tile == 0) {
           GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeElements(1));
-          tile = scene_.AddTile(gids_.Find(gid).first);
+          const auto [found, art] = gids_.Find(gid);
+          tile = scene_.AddTile(found, OverhangOf(art, (gid & kDiagonalFlip) != 0, projection_));
         }
         last_tile = tile;
       }
@@ -200,6 +209,25 @@ class TiledReader {
     }
     if (last_gid != 0) layer.blocks.push_back({packed.box, *std::move(cells)});
     return absl::OkStatus();
+  }
+
+  // On an isometric map, the offset of a group or a tile layer is height. It moves neither tiles
+  // nor the objects that are raised with them.
+  void ApplyOffsets() {
+    std::set<std::pair<double, double>> heights;
+    for (Layer& layer : scene_.layers) {
+      if (!projection_.isometric || layer.kind == Layer::Kind::kObjects) continue;
+      heights.emplace(layer.offset.x, layer.offset.y);
+      layer.offset = {};
+    }
+    auto group_offset = group_offsets_.begin();
+    for (Layer& layer : scene_.layers) {
+      if (layer.kind != Layer::Kind::kObjects) continue;
+      const Vec height = *group_offset++;
+      if (heights.contains({layer.offset.x, layer.offset.y})) continue;
+      const Vec shift = projection_.isometric ? layer.offset - height : layer.offset;
+      for (Object& object : layer.objects) object.shape.Transform({}, shift);
+    }
   }
 
   void NoteStrayGids() {
@@ -243,6 +271,8 @@ class TiledReader {
   ObjectReader objects_;
   bool infinite_ = false;
   std::vector<Packed> packed_;
+  // For each object layer, the part of its offset that comes from groups.
+  std::vector<Vec> group_offsets_;
   std::unordered_map<uint32_t, uint32_t> tile_of_gid_;
 };
 

@@ -6,7 +6,7 @@
 
 namespace gridwend::importer {
 
-Object ObjectReader::Read(const Node& node, Vec offset, Fields& fields) {
+Object ObjectReader::Read(const Node& node, Fields& fields) {
   Description object;
   if (const std::string& link = fields.Text(node, "template"); !link.empty()) {
     const std::filesystem::path path = ResolveLink(map_path_, link);
@@ -22,7 +22,7 @@ Object ObjectReader::Read(const Node& node, Vec offset, Fields& fields) {
   const Basis& to_screen = projection_.to_screen;
   Shape shape = Outline(object);
   shape.Transform(to_screen.Inverse() * Basis::Clockwise(object.rotation) * to_screen,
-                  projection_.from_pixels * position + offset);
+                  projection_.from_pixels * position);
   return {std::move(shape), scene_.AddTile(object.tile)};
 }
 

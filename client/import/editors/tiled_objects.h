@@ -31,8 +31,8 @@ class ObjectReader {
         scene_(scene),
         budget_(budget) {}
 
-  // `offset` is its layer's, in cells.
-  Object Read(const Node& node, Vec offset, Fields& fields);
+  // Its layer's offset is not applied.
+  Object Read(const Node& node, Fields& fields);
 
  private:
   enum class Form : uint8_t { kRectangle, kEllipse, kCapsule, kPoint, kPolygon, kPolyline, kText };

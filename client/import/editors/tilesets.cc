@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <system_error>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -38,6 +40,24 @@ bool HasCollisionShape(const Node& tile) {
   });
 }
 
+// The project in the map's folder or the nearest above. Empty if there is none.
+absl::StatusOr<std::filesystem::path> FindProject(const std::filesystem::path& map) {
+  std::error_code error;
+  std::filesystem::path folder = std::filesystem::absolute(map, error).lexically_normal();
+  std::vector<std::string> found;
+  while (found.empty() && folder.has_relative_path()) {
+    folder = folder.parent_path();
+    for (std::filesystem::directory_iterator file(folder, error), end; file != end;
+         file.increment(error)) {
+      if (file->path().extension() == ".tiled-project") found.push_back(file->path().filename());
+    }
+  }
+  if (found.size() < 2) return found.empty() ? "" : folder / found[0];
+  std::sort(found.begin(), found.end());
+  return Invalid("its classes could be those of any of ", QuoteList(found), " in ",
+                 Printable(folder.string()), "; name one with --project FILE");
+}
+
 }  // namespace
 
 double ReadPixels(const Node& object, absl::string_view name, Fields& fields) {
@@ -61,7 +81,7 @@ std::pair<Tile, TileArt> GidTable::Find(uint32_t gid) const {
   if (const auto listed = tileset->tiles.find(tile.id); listed != tileset->tiles.end()) {
     tile.is_stray = false;
     tile.has_collision_shape = listed->second.has_collision_shape;
-    tile.traits.back() = listed->second.traits;
+    tile.traits[2] = listed->second.traits;
     if (listed->second.size.x > 0) art.size = listed->second.size;
   }
   return {tile, art};
@@ -111,7 +131,8 @@ const Tileset* TiledLibrary::ReadTileset(const Node& node, Fields& fields) {
   const Node& offset = node["tileoffset"];
   tileset.art = {{ReadPixels(node, "tilewidth", fields), ReadPixels(node, "tileheight", fields)},
                  {ReadPixels(offset, "x", fields), ReadPixels(offset, "y", fields)},
-                 AnchorOf(fields.Text(node, "objectalignment"))};
+                 AnchorOf(fields.Text(node, "objectalignment")),
+                 fields.Text(node, "tilerendersize") == "grid"};
 
   // Before Tiled 1.2, JSON keyed tiles by id and kept their properties apart.
   const auto id_of_key = [&](const Node& member) {
@@ -135,8 +156,42 @@ const Tileset* TiledLibrary::ReadTileset(const Node& node, Fields& fields) {
   return &tileset;
 }
 
-const Traits* TiledLibrary::ReadTraits(const Node& owner, const Node& properties, Fields& fields) {
-  Traits traits{fields.Text(owner, "name"), fields.Text(owner, "type")};
+absl::Status TiledLibrary::LoadClasses(const std::filesystem::path& project) {
+  GRIDWEND_ASSIGN_OR_RETURN(const Node document, ReadDocument(project));
+  if (document["folders"].null() && document["propertyTypes"].null()) {
+    return Invalid("this is not a Tiled project");
+  }
+  Fields fields;
+  for (const Node& type : fields.List(document, "propertyTypes")) {
+    Traits defaults;
+    AddProperties(type["members"], "", defaults, fields);
+    classes_->emplace(fields.Text(type, "name"), scene_.AddTraits(std::move(defaults)));
+  }
+  return fields.status();
+}
+
+absl::Status TiledLibrary::AddClassDefaults(Tile& tile) {
+  if (tile.ClassName().empty()) return absl::OkStatus();
+  if (!classes_) {
+    classes_.emplace();
+    std::filesystem::path project = session_.options().tiled_project;
+    if (project.empty() && session_.uses_disk()) {
+      GRIDWEND_ASSIGN_OR_RETURN(project, FindProject(map_path_));
+    }
+    if (project.empty()) return absl::OkStatus();
+    const std::string name = Printable(project.string());
+    GRIDWEND_RETURN_IF_ERROR(At("project " + name, LoadClasses(project)));
+    if (!classes_->empty()) session_.Note("classes have their defaults from ", name);
+  }
+  const auto found = classes_->find(tile.ClassName());
+  if (found != classes_->end()) tile.traits.back() = found->second;
+  return absl::OkStatus();
+}
+
+const Traits* TiledLibrary::ReadTraits(const Node& owner, const Node& properties, Fields& fields,
+                                       bool is_layer) {
+  // A layer's "type" is its kind.
+  Traits traits{fields.Text(owner, "name"), is_layer ? "" : fields.Text(owner, "type")};
   if (traits.class_name.empty()) traits.class_name = fields.Text(owner, "class");
   AddProperties(properties, "", traits, fields);
   if (traits.name.empty() && traits.class_name.empty() && traits.properties.empty()) return nullptr;

@@ -189,6 +189,7 @@ absl::StatusOr<Node> ParseTiledDocument(absl::string_view text, Budget& budget) 
   const pugi::xml_parse_result parsed =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
   XmlConverter converter(text, budget);
+  if (parsed.status == pugi::status_out_of_memory) return OutOfMemory();
   if (!parsed) {
     const bool at_end = Trim(text.substr(std::min<size_t>(parsed.offset + 1, text.size()))).empty();
     return Invalid("line ", converter.LineAt(parsed.offset), ": this is not valid XML: ",

@@ -15,6 +15,9 @@ struct Pixel {
   uint8_t blue = 0;
   uint8_t alpha = 255;
 
+  // By Rec. 601.
+  int ThousandfoldLuma() const { return 299 * red + 587 * green + 114 * blue; }
+
   friend bool operator==(Pixel, Pixel) = default;
 };
 

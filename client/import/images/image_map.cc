@@ -14,10 +14,7 @@ namespace {
 
 bool IsOpaque(Pixel pixel) { return pixel.alpha >= 128; }
 
-// By Rec. 601 luma.
-bool IsDark(Pixel pixel) {
-  return 299 * pixel.red + 587 * pixel.green + 114 * pixel.blue < 128'000;
-}
+bool IsDark(Pixel pixel) { return pixel.ThousandfoldLuma() < 128'000; }
 
 uint32_t ColorOf(Pixel pixel) { return pixel.red << 16 | pixel.green << 8 | pixel.blue; }
 
@@ -127,11 +124,8 @@ absl::StatusOr<ImportedMap> PaintImage(const Image& image, Session& session) {
   const Palette palette(session.options());
   ImportedMap map{.grid = {image.width, image.height}, .rules = palette.rules()};
   map.grid.cells.reserve(image.pixels.size());
-  const std::vector<TerrainMatch>& matches = palette.mapping().cells;
-  const bool by_color = std::any_of(matches.begin(), matches.end(), [](const TerrainMatch& match) {
-    return !match.colors.empty();
-  });
-  GRIDWEND_RETURN_IF_ERROR(by_color && session.options().wall_pixels == WallPixels::kDetect
+  GRIDWEND_RETURN_IF_ERROR(palette.MapsColors() &&
+                                   session.options().wall_pixels == WallPixels::kDetect
                                ? PaintColors(image, palette, session, map.grid)
                                : PaintWallPixels(image, palette, session, map));
   return map;

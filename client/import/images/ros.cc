@@ -46,42 +46,51 @@ absl::StatusOr<Node> ParseFlatYaml(const std::string& text) {
   }
 }
 
-// Follows Nav2's map server.
+// How ROS saves unknown space.
+constexpr Pixel kUnknownGrey{205, 205, 205};
+
+// Follows Nav2's map server from Jazzy on, down to its single precision.
 struct Thresholds {
   enum class Mode : uint8_t { kTrinary, kScale, kRaw };
 
   Mode mode = Mode::kTrinary;
   bool negate = false;
-  double free = 0;
-  double occupied = 1;
+  float free = 0.196F;
+  float occupied = 0.65F;
 
   uint32_t Occupancy(Pixel pixel) const {
-    const double grey = (pixel.red + pixel.green + pixel.blue) / 3.0;
+    const int grey = (pixel.ThousandfoldLuma() + 500) / 1000;
+    if (mode == Mode::kRaw) return std::min<uint32_t>(grey, kUnknownOccupancy);
     if (pixel.alpha != 255) return kUnknownOccupancy;
-    if (mode == Mode::kRaw) return std::min<uint32_t>(std::lround(grey), kUnknownOccupancy);
-    const double chance = (negate ? grey : 255 - grey) / 255;
-    if (chance >= occupied) return 100;
+    const float shade = static_cast<float>(grey) / 255;
+    const float chance = negate ? shade : 1 - shade;
     if (chance <= free) return 0;
+    if (chance >= occupied) return 100;
     if (mode == Mode::kTrinary) return kUnknownOccupancy;
-    return std::clamp<uint32_t>(std::lround(100 * (chance - free) / (occupied - free)), 1, 99);
+    return std::lround((chance - free) / (occupied - free) * 100);
   }
 };
 
-Thresholds ReadThresholds(const Node& root, Fields& fields) {
+absl::StatusOr<Thresholds> ReadThresholds(const Node& root) {
+  Fields fields;
+  fields.CheckKeys(root, "the map");
   Thresholds thresholds{.negate = fields.Flag(root, "negate", false)};
   const std::string mode = absl::AsciiStrToLower(fields.Text(root, "mode"));
-  if (mode == "raw") return {.mode = Thresholds::Mode::kRaw};
+  if (mode == "raw" && fields.ok()) return Thresholds{.mode = Thresholds::Mode::kRaw};
   if (mode == "scale") {
     thresholds.mode = Thresholds::Mode::kScale;
   } else if (!mode.empty() && mode != "trinary") {
     fields.Fail(root["mode"], "\"mode\" is ", Quoted(mode), "; it must be trinary, scale or raw");
   }
-  thresholds.free = fields.Number(root, "free_thresh");
-  thresholds.occupied = fields.Number(root, "occupied_thresh");
-  if (thresholds.free < 0 || thresholds.free > thresholds.occupied || thresholds.occupied > 1) {
-    fields.Fail(root["free_thresh"], "free_thresh is ", thresholds.free, " and occupied_thresh is ",
-                thresholds.occupied, "; they must lie from 0 to 1, in that order");
+  const double free = fields.Number(root, "free_thresh");
+  const double occupied = fields.Number(root, "occupied_thresh");
+  if (free < 0 || free > occupied || occupied > 1) {
+    fields.Fail(root["free_thresh"], "free_thresh is ", free, " and occupied_thresh is ", occupied,
+                "; they must lie from 0 to 1, in that order");
   }
+  GRIDWEND_RETURN_IF_ERROR(fields.status());
+  thresholds.free = static_cast<float>(free);
+  thresholds.occupied = static_cast<float>(occupied);
   return thresholds;
 }
 
@@ -90,7 +99,28 @@ absl::StatusOr<Image> LoadRosImage(const std::filesystem::path& path, Session& s
   return DecodeImage(bytes, session.budget());
 }
 
-Scene OccupancyScene(const Image& image, const Thresholds& thresholds) {
+// Whether it has unknown space, and is nearly all in the greys that ROS saves. A few others may
+// come from touching it up.
+bool HasRosGreys(const Image& image) {
+  const auto count = [&](Pixel grey) {
+    return std::count(image.pixels.begin(), image.pixels.end(), grey);
+  };
+  const int64_t unknown = count(kUnknownGrey);
+  return unknown > 0 &&
+         10 * (unknown + count({}) + count({254, 254, 254})) >= 9 * std::ssize(image.pixels);
+}
+
+Scene OccupancyScene(const Image& image, const Thresholds& thresholds, Session& session) {
+  session.Note("y runs down from the image's top row, so ROS row r is y = ", image.height - 1,
+               " - r");
+  // Some releases of ROS write a free_thresh that would open the space that they saved as unknown.
+  const bool keep_unknown = !thresholds.negate && thresholds.Occupancy(kUnknownGrey) == 0 &&
+                            (thresholds.mode == Thresholds::Mode::kTrinary || HasRosGreys(image)) &&
+                            std::count(image.pixels.begin(), image.pixels.end(), kUnknownGrey) > 0;
+  if (keep_unknown) {
+    session.Note("grey 205 is unknown space, although the thresholds would make it free; ",
+                 R"(the rules can map {"value": "unknown"} to a terrain)");
+  }
   Scene scene;
   scene.family = Scene::Family::kOccupancy;
   scene.bounds = {0, 0, image.width, image.height};
@@ -103,50 +133,43 @@ Scene OccupancyScene(const Image& image, const Thresholds& thresholds) {
   add(-1, "unknown");
   Block& block = scene.layers.emplace_back().blocks.emplace_back(Block{scene.bounds});
   block.cells.reserve(image.pixels.size());
-  for (const Pixel pixel : image.pixels) block.cells.push_back(thresholds.Occupancy(pixel));
-  return scene;
-}
-
-// ROS saves 0 for occupied, 205 for unknown and 254 for free.
-bool HasRosGreys(const Image& image) {
-  bool light = false;
   for (const Pixel pixel : image.pixels) {
-    if (pixel == Pixel{}) continue;
-    if (pixel != Pixel{205, 205, 205} && pixel != Pixel{254, 254, 254}) return false;
-    light = true;
+    const bool unknown = keep_unknown && pixel == kUnknownGrey;
+    block.cells.push_back(unknown ? kUnknownOccupancy : thresholds.Occupancy(pixel));
   }
-  return light;
+  return scene;
 }
 
 }  // namespace
 
-void NoteIfRosImage(const Image& image, const std::filesystem::path& path, Session& session) {
-  constexpr absl::string_view kRisk = ", or unknown space may count as open";
+absl::StatusOr<std::optional<Scene>> ReadIfRosImage(const Image& image,
+                                                    const std::filesystem::path& path,
+                                                    Session& session) {
   for (const char* extension : {".yaml", ".yml"}) {
     const std::filesystem::path yaml = std::filesystem::path(path).replace_extension(extension);
-    if (path == "-" || !session.ReadLinked(yaml).ok()) continue;
-    session.Note("if this is a ROS map, upload ", Printable(yaml.string()), " instead", kRisk);
-    return;
+    const absl::StatusOr<Node> root = ParseFlatYaml(session.ReadLinkedText(yaml).value_or(""));
+    if (!root.ok() || ResolveLink(yaml, (*root)["image"].text).filename() != path.filename())
+      continue;
+    const absl::StatusOr<Thresholds> thresholds = ReadThresholds(*root);
+    if (!thresholds.ok()) return At(Printable(yaml.string()), thresholds.status());
+    session.Note("read as the ROS map ", Printable(yaml.string()),
+                 "; --pixels dark goes by darkness");
+    return OccupancyScene(image, *thresholds, session);
   }
-  if (HasRosGreys(image)) {
-    session.Note("these are the greys of a ROS map; upload its .yaml file instead", kRisk);
-  }
+  if (!HasRosGreys(image)) return std::nullopt;
+  session.Note("read as a ROS map, since it has the greys of one; --pixels dark goes by darkness");
+  return OccupancyScene(image, {}, session);
 }
 
 absl::StatusOr<Scene> ReadRos(const std::string& yaml, const std::filesystem::path& path,
                               Session& session) {
   GRIDWEND_ASSIGN_OR_RETURN(const Node root, ParseFlatYaml(yaml));
   if (root["image"].text.empty()) return Invalid("this is not a ROS map: it has no \"image\"");
-  Fields fields;
-  fields.CheckKeys(root, "the map");
-  const Thresholds thresholds = ReadThresholds(root, fields);
-  GRIDWEND_RETURN_IF_ERROR(fields.status());
+  GRIDWEND_ASSIGN_OR_RETURN(const Thresholds thresholds, ReadThresholds(root));
   const std::filesystem::path file = ResolveLink(path, root["image"].text);
   const absl::StatusOr<Image> image = LoadRosImage(file, session);
   if (!image.ok()) return At(absl::StrCat("image ", Printable(file.string())), image.status());
-  session.Note("y runs down from the image's top row, so ROS row r is y = ", image->height - 1,
-               " - r");
-  return OccupancyScene(*image, thresholds);
+  return OccupancyScene(*image, thresholds, session);
 }
 
 }  // namespace gridwend::importer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -15,7 +16,10 @@ namespace gridwend::importer {
 absl::StatusOr<Scene> ReadRos(const std::string& yaml, const std::filesystem::path& path,
                               Session& session);
 
-// Notes an image that seems to be a ROS map's, since read alone its unknown space is open.
-void NoteIfRosImage(const Image& image, const std::filesystem::path& path, Session& session);
+// The same for an image that a YAML beside it names, or that has the greys which ROS saves. Nothing
+// for any other image.
+absl::StatusOr<std::optional<Scene>> ReadIfRosImage(const Image& image,
+                                                    const std::filesystem::path& path,
+                                                    Session& session);
 
 }  // namespace gridwend::importer

@@ -140,6 +140,21 @@ class MatchReader {
 
 }  // namespace
 
+bool InRanges(const std::vector<IdRange>& ranges, int64_t id) {
+  return std::any_of(ranges.begin(), ranges.end(),
+                     [&](IdRange range) { return range.first <= id && id <= range.last; });
+}
+
+bool InNames(const std::vector<std::string>& names, absl::string_view name) {
+  return std::any_of(names.begin(), names.end(), [&](const std::string& candidate) {
+    return absl::EqualsIgnoreCase(candidate, name);
+  });
+}
+
+bool TerrainMatch::HasValue(int64_t number, absl::string_view name) const {
+  return InRanges(values, number) || InNames(value_names, name);
+}
+
 bool TerrainMatch::selective() const {
   return !(terrain_property.empty() && tileset.empty() && tiles.empty() && gids.empty() &&
            values.empty() && value_names.empty() && names.empty() && classes.empty() &&

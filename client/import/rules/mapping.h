@@ -46,7 +46,12 @@ struct TerrainMatch {
 
   // Whether it picks among a layer's cells, rather than taking them all.
   bool selective() const;
+  bool HasValue(int64_t number, absl::string_view name) const;
 };
+
+bool InRanges(const std::vector<IdRange>& ranges, int64_t id);
+// Without case.
+bool InNames(const std::vector<std::string>& names, absl::string_view name);
 
 // Reads the "import" section of a rules file.
 TerrainMapping ReadMapping(const Node& section, const Rules& rules, Fields& fields);

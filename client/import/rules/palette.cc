@@ -32,6 +32,16 @@ Palette::Palette(const ImportOptions& options)
   if (options.rules->mapping != nullptr) mapping_ = *options.rules->mapping;
 }
 
+bool Palette::MapsColors() const {
+  return std::any_of(mapping_.cells.begin(), mapping_.cells.end(),
+                     [](const TerrainMatch& match) { return !match.colors.empty(); });
+}
+
+bool Palette::MapsValues() const {
+  return std::any_of(mapping_.cells.begin(), mapping_.cells.end(),
+                     [](const TerrainMatch& match) { return match.selective(); });
+}
+
 absl::StatusOr<char> Palette::SymbolOf(absl::string_view terrain) const {
   const Terrain* found = FindTerrain(rules_, terrain);
   if (found == nullptr || found->symbols.empty()) return Invalid(UnknownTerrain(rules_, terrain));

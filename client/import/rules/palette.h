@@ -16,6 +16,9 @@ class Palette {
   const Rules& rules() const { return rules_; }
   // Empty when the rules have none.
   const TerrainMapping& mapping() const { return mapping_; }
+  bool MapsColors() const;
+  // Whether an entry picks out some of a layer's cells.
+  bool MapsValues() const;
 
   absl::StatusOr<char> SymbolOf(absl::string_view terrain) const;
   // Each fails, saying what to add to the rules, if they leave it in doubt.

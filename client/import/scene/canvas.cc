@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/import/scene/walls.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 
-Canvas::Canvas(const Rect& area, double unit, char ground, Session& session)
-    : area_(area),
+Canvas::Canvas(const Scene& scene, const Rect& area, double unit, char ground, Session& session)
+    : scene_(scene),
+      area_(area),
       unit_(unit),
       session_(session),
       grid_{area.width,
@@ -21,41 +23,102 @@ absl::Status Canvas::Paint(const Layer& layer, const std::vector<char>& symbols)
                                              : PaintCells(layer, symbols);
 }
 
-int64_t Canvas::Fill(int64_t left, int64_t top, int64_t right, int64_t bottom, char symbol) {
-  left = std::max<int64_t>(left - area_.x, 0);
-  top = std::max<int64_t>(top - area_.y, 0);
-  right = std::min<int64_t>(right - area_.x, area_.width);
-  bottom = std::min<int64_t>(bottom - area_.y, area_.height);
-  if (left >= right || top >= bottom) return 0;
-  for (int64_t y = top; y < bottom; ++y) {
-    std::fill_n(&grid_.cells[y * area_.width + left], right - left, symbol);
-  }
-  return (right - left) * (bottom - top);
+Rect Canvas::Crop(int64_t left, int64_t top, int64_t right, int64_t bottom) const {
+  const auto across = [&](int64_t x) -> int {
+    return std::clamp<int64_t>(x - area_.x, 0, area_.width);
+  };
+  const auto down = [&](int64_t y) -> int {
+    return std::clamp<int64_t>(y - area_.y, 0, area_.height);
+  };
+  return {across(left), down(top), across(right) - across(left), down(bottom) - down(top)};
 }
 
-absl::Status Canvas::PaintCells(const Layer& layer, const std::vector<char>& symbols) {
+int64_t Canvas::Fill(const Rect& cropped, char symbol) {
+  if (cropped.width <= 0 || cropped.height <= 0) return 0;
+  for (int64_t y = cropped.y; y < cropped.y + cropped.height; ++y) {
+    std::fill_n(&grid_.cells[y * area_.width + cropped.x], cropped.width, symbol);
+  }
+  return int64_t{cropped.width} * cropped.height;
+}
+
+template <typename Visit>
+bool Canvas::ForEachTile(const Layer& layer, const std::vector<char>& symbols,
+                         const Reaches& reaches, Visit visit) const {
   const Point shift = layer.ShiftInCells(unit_);
   const double scale = layer.cell_size / unit_;
   // A coarser layer's cell covers the cells whose centres it holds.
   const auto edge = [&](int64_t cell) -> int64_t {
     return scale == 1 ? cell : std::llround(static_cast<double>(cell) * scale);
   };
-  int64_t lost = 0;
   for (const auto& [box, tiles] : layer.blocks) {
-    int64_t painted = 0;
     const uint32_t* tile = tiles.data();
     for (int64_t y = box.y; y < box.y + box.height; ++y) {
-      for (int64_t x = box.x; x < box.x + box.width; ++x) {
-        const char symbol = symbols[*tile++];
-        if (symbol == 0) continue;
-        const int64_t count = Fill(edge(x) + shift.x, edge(y) + shift.y, edge(x + 1) + shift.x,
-                                   edge(y + 1) + shift.y, symbol);
-        painted += count;
-        if (count == 0) ++lost;
+      for (int64_t x = box.x; x < box.x + box.width; ++x, ++tile) {
+        const auto own = reaches.empty() ? reaches.end() : reaches.find(*tile);
+        if (symbols[*tile] == 0 && own == reaches.end()) continue;
+        const auto [low, high] = own == reaches.end() ? Reach(shift, shift) : own->second;
+        const Rect cells =
+            Crop(edge(x) + low.x, edge(y) + low.y, edge(x + 1) + high.x, edge(y + 1) + high.y);
+        if (!visit(cells, symbols[*tile])) return false;
       }
     }
-    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(painted));
   }
+  return true;
+}
+
+absl::StatusOr<Canvas::Reaches> Canvas::FindReaches(const Layer& layer,
+                                                    const std::vector<char>& symbols) {
+  const TileSize wanted = session_.options().tile_size;
+  if (wanted == TileSize::kCell || scene_.overhangs.empty()) return Reaches();
+  const Point shift = layer.ShiftInCells(unit_);
+  Reaches reaches;
+  bool any_painted = false;
+  for (const uint32_t tile : TilesIn(layer)) {
+    const auto art = scene_.overhangs.find(tile);
+    if (art == scene_.overhangs.end()) continue;
+    const Reach reach(layer.ShiftInCells(unit_, art->second.top_left),
+                      layer.ShiftInCells(unit_, art->second.bottom_right));
+    if (reach == Reach(shift, shift)) continue;
+    reaches[tile] = reach;
+    any_painted = any_painted || symbols[tile] != 0;
+  }
+  if (!any_painted) return Reaches();
+  if (wanted == TileSize::kDrawn) return reaches;
+  if (scene_.family == Scene::Family::kTiled) {
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(std::ssize(grid_.cells)));
+    std::vector<bool> taken(grid_.cells.size());
+    const auto take = [&](const Rect& cells, char /*symbol*/) {
+      for (int64_t i = 0; i < int64_t{cells.width} * cells.height; ++i) {
+        const int64_t at = (cells.y + i / cells.width) * area_.width + cells.x + i % cells.width;
+        if (taken[at]) return false;
+        taken[at] = true;
+      }
+      return true;
+    };
+    if (!ForEachTile(layer, symbols, reaches, take)) {
+      session_.Note("the tiles of layer ", Quoted(layer.path), " overlap, so they count as tall ",
+                    "art on one cell each; --tile-size drawn takes all that they are drawn over");
+      return Reaches();
+    }
+  }
+  session_.Note("the tiles of layer ", Quoted(layer.path), " take the cells that they are drawn ",
+                "over; --tile-size cell gives each only its own");
+  return reaches;
+}
+
+absl::Status Canvas::PaintCells(const Layer& layer, const std::vector<char>& symbols) {
+  GRIDWEND_ASSIGN_OR_RETURN(const Reaches reaches, FindReaches(layer, symbols));
+  int64_t lost = 0;
+  absl::Status status;
+  ForEachTile(layer, symbols, reaches, [&](const Rect& cells, char symbol) {
+    if (symbol == 0) return true;
+    const int64_t count = Fill(cells, symbol);
+    if (count == 0) ++lost;
+    status = session_.budget().TakeSteps(count);
+    return status.ok();
+  });
+  GRIDWEND_RETURN_IF_ERROR(status);
+  const Point shift = layer.ShiftInCells(unit_);
   if (shift != Point{}) {
     session_.Note("layer ", Quoted(layer.path), " is moved by ", ToString(shift),
                   " cells, as its offset says; --ignore-offsets leaves it in place");
@@ -67,31 +130,33 @@ absl::Status Canvas::PaintCells(const Layer& layer, const std::vector<char>& sym
 
 absl::Status Canvas::PaintObjects(const Layer& layer, const std::vector<char>& symbols) {
   const bool touching = session_.options().touching;
-  int64_t lost = 0;
+  int64_t points = 0;
   int64_t outside = 0;
+  // With a margin, so that a thick shape that barely reaches onto the map does not pass for thin.
+  const Rect around{area_.x - 1, area_.y - 1, area_.width + 2, area_.height + 2};
   for (const Object& object : layer.objects) {
     const char symbol = symbols[object.tile];
-    if (symbol == 0) continue;
-    Shape shape = object.shape;
+    Shape shape = symbol == 0 ? Shape{} : object.shape;
+    if (shape.points.empty() && shape.ellipses.empty()) continue;
     shape.Transform({{1 / unit_, 0}, {0, 1 / unit_}}, {});
-    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(RasterSteps(shape, area_, touching)));
+    if (!touching && IsPoint(shape)) {
+      ++points;
+      continue;
+    }
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(RasterSteps(shape, around)));
     int64_t painted = 0;
-    Rasterize(shape, area_, touching, [&](const Rect& row) {
-      painted += Fill(row.x, row.y, row.x + row.width, row.y + 1, symbol);
+    Rasterize(shape, around, touching, [&](const Rect& row) {
+      painted += Fill(Crop(row.x, row.y, row.x + row.width, row.y + 1), symbol);
     });
     GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(painted));
-    if (painted > 0) continue;
-    const Rect under = CellBounds(shape, area_);
-    const bool drawn = !shape.points.empty() || !shape.ellipses.empty();
-    ++(drawn && (under.width == 0 || under.height == 0) ? outside : lost);
+    if (painted == 0) ++outside;
   }
   if (outside > 0) {
     session_.Note("layer ", Quoted(layer.path), " has ", Count(outside, "shape"), " off the map");
   }
-  if (lost > 0) {
-    session_.Note(
-        "layer ", Quoted(layer.path), " has ", Count(lost, "shape"), " that covered no cell",
-        touching ? "" : "'s centre; --touching takes every cell that a shape or line touches");
+  if (points > 0) {
+    session_.Note("layer ", Quoted(layer.path), " has ", Count(points, "point"),
+                  "; a point is a marker, and takes its cell only with --touching");
   }
   return absl::OkStatus();
 }

@@ -11,17 +11,6 @@
 namespace gridwend::importer {
 namespace {
 
-bool InRanges(const std::vector<IdRange>& ranges, int64_t id) {
-  return std::any_of(ranges.begin(), ranges.end(),
-                     [&](IdRange range) { return range.first <= id && id <= range.last; });
-}
-
-bool InNames(const std::vector<std::string>& names, absl::string_view name) {
-  return std::any_of(names.begin(), names.end(), [&](const std::string& candidate) {
-    return absl::EqualsIgnoreCase(candidate, name);
-  });
-}
-
 bool HasProperty(const TerrainMatch& match, const Tile& tile) {
   const std::string* value = tile.Property(match.property);
   if (value == nullptr) return false;
@@ -69,12 +58,12 @@ class Entry {
     const TerrainMatch& m = match_;
     const bool numbered = !tile.is_value || scene_.family == Scene::Family::kCsv;
     const bool wants_value = !m.values.empty() || !m.value_names.empty();
+    if (layer.only_tags && m.property.empty() && m.terrain_property.empty()) return false;
     return (m.layers.empty() || layers_.contains(&layer)) &&
            (m.tileset.empty() || absl::EqualsIgnoreCase(SetName(tile.set), m.tileset)) &&
            (m.tiles.empty() || (numbered && InRanges(m.tiles, tile.id))) &&
            (m.gids.empty() || (tile.gid != 0 && InRanges(m.gids, tile.gid))) &&
-           (!wants_value || (tile.is_value && (InRanges(m.values, tile.id) ||
-                                               InNames(m.value_names, tile.Name())))) &&
+           (!wants_value || (tile.is_value && m.HasValue(tile.id, tile.Name()))) &&
            (m.names.empty() || InNames(m.names, tile.Name())) &&
            (m.classes.empty() || InNames(m.classes, tile.ClassName())) &&
            (!m.collision_shape.has_value() || *m.collision_shape == tile.has_collision_shape) &&

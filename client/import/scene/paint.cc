@@ -5,8 +5,10 @@
 #include <set>
 #include <utility>
 
+#include "absl/strings/str_join.h"
 #include "client/import/rules/palette.h"
 #include "client/import/scene/canvas.h"
+#include "client/import/scene/claim.h"
 #include "client/import/scene/matcher.h"
 #include "client/import/scene/walls.h"
 #include "core/base/status_macros.h"
@@ -43,15 +45,14 @@ class ScenePainter {
     const std::vector<std::string>& named = session_.options().layers;
     if (!named.empty()) return FindWallsInLayers(scene_, named);
     if (!palette_.mapping().find_walls) return Walls{};
-    const std::optional<Walls> found = FindWallsByConvention(scene_);
-    Walls walls = found.value_or(Walls{});
-    const std::string shapes = DescribeOpenCollisionShapes(walls);
-    if (!found && mapped_.empty()) {
+    Walls walls = FindWallsByConvention(scene_);
+    const std::vector<std::string> doubts = DescribeDoubts(walls);
+    if (walls.layers.empty() && mapped_.empty()) {
       return Invalid("no layer or property marks the walls in a usual way", ListLayers(scene_),
-                     shapes.empty() ? "" : "\n", shapes);
+                     doubts.empty() ? "" : "\n", absl::StrJoin(doubts, "\n"));
     }
-    if (!found) NoteNoWalls();
-    if (!shapes.empty()) session_.Note(shapes);
+    if (walls.layers.empty()) NoteNoWalls();
+    for (const std::string& doubt : doubts) session_.Note(doubt);
     return walls;
   }
 
@@ -69,31 +70,50 @@ class ScenePainter {
   void NoteNoWalls() {
     std::vector<const Layer*> unmapped;
     for (const Layer& layer : scene_.layers) {
-      if (!UnmappedIn(layer).empty()) unmapped.push_back(&layer);
+      if (!layer.only_tags && !UnmappedIn(layer).empty()) unmapped.push_back(&layer);
     }
     session_.Note(R"(no walls were found beyond what the rules map; set "find_walls": false if )",
                   "that is right",
                   unmapped.empty() ? "" : ", or name them: ", SuggestLayers(unmapped));
   }
 
-  // A shape often covers only part of its tile, so the user decides whether it blocks the cell.
-  std::string DescribeOpenCollisionShapes(const Walls& walls) const {
-    const auto shaped = [](const Tile& tile) { return tile.has_collision_shape; };
-    if (std::none_of(scene_.tiles.begin(), scene_.tiles.end(), shaped)) return "";
-    const std::set<const Layer*> chosen(walls.layers.begin(), walls.layers.end());
-    std::vector<std::string> paths;
+  // What is left open although it may be meant to block, in ways that only the game knows.
+  std::vector<std::string> DescribeDoubts(const Walls& walls) const {
+    if (walls.tiles.empty()) return {};
+    std::vector<std::string> shaped;
+    std::vector<std::string> named;
+    std::vector<std::string> properties;
+    std::set<const Traits*> seen{nullptr};
     for (const Layer& layer : scene_.layers) {
-      const std::vector<uint32_t> tiles = UnmappedIn(layer);
-      const auto passed_over = [&](uint32_t tile) {
-        const bool wall = chosen.contains(&layer) && walls.HasTile(tile);
-        return shaped(scene_.tiles[tile]) && !wall;
-      };
-      if (std::any_of(tiles.begin(), tiles.end(), passed_over)) paths.push_back(layer.path);
+      std::vector<uint32_t> open = UnmappedIn(layer);
+      std::erase_if(open, [&](uint32_t tile) { return walls.Has(layer, tile); });
+      const auto has_shape = [&](uint32_t tile) { return scene_.tiles[tile].has_collision_shape; };
+      if (std::any_of(open.begin(), open.end(), has_shape)) shaped.push_back(layer.path);
+      if (!open.empty() && layer.kind != Layer::Kind::kGeneratedTiles && !walls.layers.empty() &&
+          layer.claim.strength != Claim::kOpen && !walls.Heeds(layer.claim) &&
+          HintsAtWalls(layer.name)) {
+        named.push_back(layer.path);
+      }
+      for (const uint32_t tile : open) {
+        for (const Traits* traits : scene_.tiles[tile].traits) {
+          if (walls.tiles[tile].strength == Claim::kOpen || !seen.insert(traits).second) continue;
+          for (const auto& [name, value] : traits->properties) {
+            if (HintsAtWalls(name) && !IsFalse(value)) properties.push_back(name);
+          }
+        }
+      }
     }
-    if (paths.empty()) return "";
-    return absl::StrCat(
-        "the tile collision shapes in ", QuoteList(paths),
+    std::vector<std::string> doubts;
+    const auto add = [&](const char* start, const std::vector<std::string>& names,
+                         const char* end) {
+      if (!names.empty()) doubts.push_back(absl::StrCat(start, QuoteList(names), end));
+    };
+    add("the tile collision shapes in ", shaped,
         R"( are not used; the rules can map {"collision_shape": true} to a terrain)");
+    add("these layers count as art: ", named, "; --layer names the ones that are walls");
+    add("these properties look like collision rules, but are not used: ", properties,
+        R"(; the rules can map {"property": NAME, "equals": VALUE} to a terrain)");
+    return doubts;
   }
 
   // LDtk's layers each have a grid of their own. The map takes the finest that is painted.
@@ -122,7 +142,7 @@ class ScenePainter {
                     static_cast<int>(std::ceil(bounds.height / unit))};
     GRIDWEND_RETURN_IF_ERROR(session_.budget().CheckMapSize(area.width, area.height));
     GRIDWEND_ASSIGN_OR_RETURN(const char ground, palette_.Ground());
-    return Canvas(area, unit, ground, session_);
+    return Canvas(scene_, area, unit, ground, session_);
   }
 
   absl::Status PaintTiles(const Layer& layer, const std::vector<MappedTile>& tiles,
@@ -138,7 +158,7 @@ class ScenePainter {
     std::set<uint32_t> spared;
     if (const auto found = mapped_.find(&layer); found != mapped_.end()) {
       for (const MappedTile& tile : found->second) {
-        if (tile.picked || walls_.tiles.empty()) spared.insert(tile.tile);
+        if (tile.picked || !walls_.Marks(tile.tile)) spared.insert(tile.tile);
       }
     }
     const std::vector<uint32_t> used = TilesIn(layer);
@@ -146,11 +166,11 @@ class ScenePainter {
       session_.Note("layer ", Quoted(layer.path), " is empty");
     std::vector<MappedTile> tiles;
     for (const uint32_t index : used) {
-      if (spared.contains(index) || scene_.tiles[index].is_empty || !walls_.HasTile(index))
+      if (spared.contains(index) || scene_.tiles[index].is_empty || !walls_.Has(layer, index))
         continue;
       GRIDWEND_ASSIGN_OR_RETURN(const char wall, palette_.Wall());
       tiles.push_back({index, wall});
-      RecordValue(scene_.tiles[index]);
+      if (walls_.tiles.empty() || walls_.Heeds(layer.claim)) RecordValue(scene_.tiles[index]);
     }
     has_walls_ = has_walls_ || !tiles.empty();
     return tiles;
@@ -158,7 +178,7 @@ class ScenePainter {
 
   void RecordValue(const Tile& tile) {
     const bool listed = scene_.family != Scene::Family::kCsv || !mapped_.empty();
-    if (!tile.is_value || !listed || !walls_.tiles.empty()) return;
+    if (!tile.is_value || !listed) return;
     wall_values_.push_back(tile.Name().empty() ? absl::StrCat(tile.id) : std::string{tile.Name()});
   }
 

@@ -1,5 +1,7 @@
 #include "client/import/scene/scene.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -22,7 +24,7 @@ absl::string_view Tile::Name() const { return FirstGiven(*this, &Traits::name); 
 
 absl::string_view Tile::ClassName() const { return FirstGiven(*this, &Traits::class_name); }
 
-const std::string* Tile::Property(const std::string& name) const {
+const std::string* Tile::Property(absl::string_view name) const {
   for (const Traits* source : traits) {
     if (source == nullptr) continue;
     const auto found = source->properties.find(name);
@@ -31,13 +33,13 @@ const std::string* Tile::Property(const std::string& name) const {
   return nullptr;
 }
 
-Point Layer::ShiftInCells(double unit) const {
+Point Layer::ShiftInCells(double unit, Vec further) const {
   const auto whole = [&](double length) {
     constexpr double kFarthest = 1 << 28;
     const double cells = std::ceil(std::min(std::abs(length / unit), kFarthest) - 0.5 - 1e-9);
     return static_cast<int>(length < 0 ? -cells : cells);
   };
-  return {whole(offset.x), whole(offset.y)};
+  return {whole(offset.x + further.x), whole(offset.y + further.y)};
 }
 
 int64_t Layer::CountFilled() const {
@@ -48,12 +50,14 @@ int64_t Layer::CountFilled() const {
   return count;
 }
 
-bool Layer::Answers(absl::string_view wanted) const {
+bool Layer::Answers(const std::string& wanted, bool with_wildcards) const {
+  constexpr int kLikeAPath = FNM_CASEFOLD | FNM_PATHNAME | FNM_LEADING_DIR;
   for (absl::string_view rest = path;;) {
     if (absl::StartsWithIgnoreCase(rest, wanted) &&
         (rest.size() == wanted.size() || rest[wanted.size()] == '/')) {
       return true;
     }
+    if (with_wildcards && fnmatch(wanted.c_str(), rest.data(), kLikeAPath) == 0) return true;
     const size_t slash = rest.find('/');
     if (slash == absl::string_view::npos) return false;
     rest.remove_prefix(slash + 1);
@@ -63,6 +67,11 @@ bool Layer::Answers(absl::string_view wanted) const {
 bool IsTrue(absl::string_view value) {
   value = Trim(value);
   return value == "1" || absl::EqualsIgnoreCase(value, "true");
+}
+
+bool IsFalse(absl::string_view value) {
+  value = Trim(value);
+  return value == "0" || absl::EqualsIgnoreCase(value, "false");
 }
 
 }  // namespace gridwend::importer

@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
 #include "client/import/scene/shape.h"
 #include "gridwend/types.h"
@@ -22,7 +24,7 @@ struct Traits {
   std::string name;
   std::string class_name;
   // By lower-case name. A member of a class is "outer.inner".
-  std::map<std::string, std::string> properties;
+  std::map<std::string, std::string, std::less<>> properties;
 };
 
 // What a cell or an object is: a tile, a value, or just some traits.
@@ -39,13 +41,43 @@ struct Tile {
   bool has_collision_shape = false;
   // No tileset has its gid.
   bool is_stray = false;
-  // The first that has an answer gives it: an object's own, its template's, its tile's.
-  std::array<const Traits*, 3> traits{};
+  // The first that has an answer gives it: an object's own, its template's, its tile's, its
+  // class's.
+  std::array<const Traits*, 4> traits{};
 
   absl::string_view Name() const;
   absl::string_view ClassName() const;
   // Null if it has none. `name` is in lower case.
-  const std::string* Property(const std::string& name) const;
+  const std::string* Property(absl::string_view name) const;
+};
+
+// How far the corners of a tile's art lie from those of its cell, in the scene's units.
+struct Overhang {
+  Vec top_left;
+  Vec bottom_right;
+};
+
+// What the names and properties of a layer, a tile or an object say about walls.
+struct Claim {
+  // Where several apply to a cell, the last of these holds.
+  enum Strength : uint8_t {
+    kSilent,
+    // "Walls" may be only their picture, so a collision layer overrules it.
+    kWallArt,
+    kOpen,
+    kBlocks,
+    // The collision layer.
+    kAllCollisions,
+  };
+
+  static constexpr const char* kNamed = "named";
+
+  Strength strength = kSilent;
+  // For people: the name or the property that says so, and the words that go before it.
+  absl::string_view word;
+  const char* how = kNamed;
+
+  friend bool operator<(const Claim& a, const Claim& b) { return a.strength < b.strength; }
 };
 
 struct Block {
@@ -68,6 +100,10 @@ struct Layer {
   std::string path;
   Kind kind = Kind::kTiles;
   bool visible = true;
+  // It is the tagged art of the IntGrid layer of the same path, and counts only by those tags.
+  bool only_tags = false;
+  // Its own, or that of a group that holds it.
+  Claim claim;
   // The side of its cells, and how far they are moved, in the scene's units.
   double cell_size = 1;
   Vec offset;
@@ -75,12 +111,12 @@ struct Layer {
   // In the scene's units, with the offset applied.
   std::vector<Object> objects;
 
-  // Its offset in whole cells of side `unit`. Half a cell or less is no shift.
-  Point ShiftInCells(double unit) const;
+  // Its offset plus `further`, in whole cells of side `unit`. Half a cell or less is no shift.
+  Point ShiftInCells(double unit, Vec further = {}) const;
   // Its non-empty cells, or its objects.
   int64_t CountFilled() const;
   // Whether `wanted`, without case, is its name or path, or that of a group that holds it.
-  bool Answers(absl::string_view wanted) const;
+  bool Answers(const std::string& wanted, bool with_wildcards) const;
 };
 
 struct Scene {
@@ -96,6 +132,10 @@ struct Scene {
     tiles.push_back(tile);
     return static_cast<uint32_t>(tiles.size() - 1);
   }
+  uint32_t AddTile(const Tile& tile, const Overhang& art) {
+    if (art.top_left != Vec{} || art.bottom_right != Vec{}) overhangs[tiles.size()] = art;
+    return AddTile(tile);
+  }
   const Traits* AddTraits(Traits added) { return &traits.emplace_back(std::move(added)); }
 
   Family family = Family::kTiled;
@@ -104,11 +144,14 @@ struct Scene {
   // From the bottom up.
   std::vector<Layer> layers;
   std::vector<Tile> tiles{1};
+  // By tile, for those whose art is not just their cell.
+  absl::flat_hash_map<uint32_t, Overhang> overhangs;
   std::vector<std::string> sets;
   std::deque<Traits> traits;
 };
 
 // "true" or "1", as editors save a box that is ticked.
 bool IsTrue(absl::string_view value);
+bool IsFalse(absl::string_view value);
 
 }  // namespace gridwend::importer

@@ -78,24 +78,38 @@ class Rasterizer {
   Rasterizer(const Shape& shape, const Rect& within, const std::function<void(const Rect&)>& fill)
       : shape_(shape), within_(within), fill_(fill), solid_(HasArea(shape)) {}
 
-  void FillCentres(int row) {
-    const double y = row + 0.5;
-    for (const Ellipse& ellipse : shape_.ellipses) {
-      Centres(row, EllipseBetween(ellipse, y - kSlack, y + kSlack));
+  // Returns how many there are.
+  int64_t FillCentres() const {
+    int64_t count = 0;
+    for (int row = within_.y; row < within_.y + within_.height; ++row) {
+      for (const Span span : SpansAlong(row))
+        count += Cells(row, FirstCentre(span), LastCentre(span));
     }
-    if (!solid_) return;
-    crossings_.clear();
-    Vec from = shape_.points.back();
-    for (const Vec to : shape_.points) {
-      const Span edge = SegmentBetween(from, to, y - kSlack, y + kSlack);
-      Centres(row, edge);
-      if ((from.y < y) != (to.y < y) && !edge.empty()) crossings_.push_back(edge.low);
-      from = to;
+    return count;
+  }
+
+  // Fills the cell in which the shape cuts a row between two centres, and returns whether there was
+  // one. In the shape's first and last rows that may be just a corner, and goes to `tips`.
+  bool FillCuts(std::vector<Point>& tips) const {
+    bool any = false;
+    std::vector<Span> above = SpansAlong(within_.y - 1);
+    std::vector<Span> here = SpansAlong(within_.y);
+    for (int row = within_.y; row < within_.y + within_.height; ++row) {
+      std::vector<Span> below = SpansAlong(row + 1);
+      for (const Span span : here) {
+        const double middle = std::floor((span.low + span.high) / 2);
+        const auto [x, width] = Clip(middle, middle, within_.x, within_.width);
+        if (width == 0 || FirstCentre(span) <= LastCentre(span)) continue;
+        if (above.empty() || below.empty()) {
+          tips.push_back({x, row});
+        } else {
+          fill_({x, row, 1, 1});
+          any = true;
+        }
+      }
+      above = std::exchange(here, std::move(below));
     }
-    std::sort(crossings_.begin(), crossings_.end());
-    for (size_t i = 1; i < crossings_.size(); i += 2) {
-      Centres(row, {crossings_[i - 1], crossings_[i]});
-    }
+    return any;
   }
 
   // A solid's edge on a cell's border touches neither side. A line there has to block something,
@@ -114,12 +128,43 @@ class Rasterizer {
   }
 
  private:
-  void Cells(int row, double first, double last) const {
+  // The separate parts of the shape on the line through a row's centres.
+  std::vector<Span> SpansAlong(int row) const {
+    const double y = row + 0.5;
+    std::vector<Span> parts;
+    parts.reserve(shape_.ellipses.size());
+    for (const Ellipse& ellipse : shape_.ellipses) {
+      parts.push_back(EllipseBetween(ellipse, y - kSlack, y + kSlack));
+    }
+    std::vector<double> crossings;
+    for (size_t i = 0; solid_ && i < shape_.points.size(); ++i) {
+      const Vec from = shape_.points[i];
+      const Vec to = shape_.points[(i + 1) % shape_.points.size()];
+      const Span edge = SegmentBetween(from, to, y - kSlack, y + kSlack);
+      if (edge.empty()) continue;
+      parts.push_back(edge);
+      if ((from.y < y) != (to.y < y)) crossings.push_back(edge.low);
+    }
+    std::sort(crossings.begin(), crossings.end());
+    for (size_t i = 1; i < crossings.size(); i += 2)
+      parts.push_back({crossings[i - 1], crossings[i]});
+    std::erase_if(parts, [](Span part) { return part.empty(); });
+    std::sort(parts.begin(), parts.end(), [](Span a, Span b) { return a.low < b.low; });
+    std::vector<Span> spans;
+    for (const Span part : parts) {
+      if (spans.empty() || part.low > spans.back().high + kSlack) spans.push_back(part);
+      spans.back().Add(part.high);
+    }
+    return spans;
+  }
+
+  static double FirstCentre(Span span) { return std::ceil(span.low - 0.5 - kSlack); }
+  static double LastCentre(Span span) { return std::floor(span.high - 0.5 + kSlack); }
+
+  int Cells(int row, double first, double last) const {
     const auto [x, width] = Clip(first, last, within_.x, within_.width);
     if (width > 0) fill_({x, row, width, 1});
-  }
-  void Centres(int row, Span span) const {
-    Cells(row, std::ceil(span.low - 0.5 - kSlack), std::floor(span.high - 0.5 + kSlack));
+    return width;
   }
   void Overlapped(int row, Span span, double inset) const {
     Cells(row, std::floor(span.low + std::abs(inset)), std::floor(span.high - inset));
@@ -129,7 +174,6 @@ class Rasterizer {
   const Rect& within_;
   const std::function<void(const Rect&)>& fill_;
   const bool solid_;
-  std::vector<double> crossings_;
 };
 
 }  // namespace
@@ -171,6 +215,12 @@ void Shape::Transform(const Basis& basis, Vec shift) {
   }
 }
 
+bool IsPoint(const Shape& shape) {
+  const std::vector<Vec>& points = shape.points;
+  return shape.ellipses.empty() &&
+         std::adjacent_find(points.begin(), points.end(), std::not_equal_to()) == points.end();
+}
+
 Rect CellBounds(const Shape& shape, const Rect& within) {
   Span across;
   Span down;
@@ -193,21 +243,33 @@ Rect CellBounds(const Shape& shape, const Rect& within) {
   return {x, y, width, height};
 }
 
-int64_t RasterSteps(const Shape& shape, const Rect& within, bool touching) {
+int64_t RasterSteps(const Shape& shape, const Rect& within) {
   constexpr int64_t kStepsPerEdge = 16;
   const Rect bounds = CellBounds(shape, within);
   const int64_t edges = std::ssize(shape.points) + std::ssize(shape.ellipses);
-  return (bounds.height + 1) * (touching ? 2 : 1) * edges * kStepsPerEdge;
+  return (2 * bounds.height + bounds.width + 1) * edges * kStepsPerEdge;
 }
 
 void Rasterize(const Shape& shape, const Rect& within, bool touching,
                const std::function<void(const Rect&)>& fill) {
   const Rect bounds = CellBounds(shape, within);
-  Rasterizer rasterizer(shape, bounds, fill);
-  for (int row = bounds.y; row < bounds.y + bounds.height; ++row) {
-    rasterizer.FillCentres(row);
-    if (touching) rasterizer.FillTouched(row);
+  const Rasterizer rows(shape, bounds, fill);
+  const int64_t centres = rows.FillCentres();
+  if (touching || centres == 0) {
+    for (int row = bounds.y; row < bounds.y + bounds.height; ++row) rows.FillTouched(row);
+    return;
   }
+  // Columns are the rows of the shape's mirror image.
+  Shape mirrored = shape;
+  mirrored.Transform({{0, 1}, {1, 0}}, {});
+  const Rect mirrored_bounds{bounds.y, bounds.x, bounds.height, bounds.width};
+  const std::function fill_mirrored = [&](const Rect& cell) { fill({cell.y, cell.x, 1, 1}); };
+  std::vector<Point> tips;
+  bool thin = Rasterizer(mirrored, mirrored_bounds, fill_mirrored).FillCuts(tips);
+  for (Point& tip : tips) std::swap(tip.x, tip.y);
+  thin = rows.FillCuts(tips) || thin;
+  if (!thin && std::ssize(tips) < centres) return;
+  for (const Point tip : tips) fill(Rect::Of(tip));
 }
 
 }  // namespace gridwend::importer

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -12,6 +13,7 @@ struct Vec {
   double x = 0;
   double y = 0;
 
+  friend bool operator==(Vec, Vec) = default;
   friend Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.y + b.y}; }
   friend Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y}; }
   friend Vec operator*(Vec a, double factor) { return {a.x * factor, a.y * factor}; }
@@ -50,14 +52,37 @@ struct Shape {
   void Transform(const Basis& basis, Vec shift);
 };
 
+// The tightest box round some cells.
+class Extent {
+ public:
+  void Add(int x, int y) {
+    low_ = {std::min(low_.x, x), std::min(low_.y, y)};
+    high_ = {std::max(high_.x, x), std::max(high_.y, y)};
+  }
+  void Add(const Rect& box) {
+    if (box.width == 0 || box.height == 0) return;
+    Add(box.x, box.y);
+    Add(box.x + box.width - 1, box.y + box.height - 1);
+  }
+  bool empty() const { return low_.x > high_.x; }
+  Rect box() const { return {low_.x, low_.y, high_.x - low_.x + 1, high_.y - low_.y + 1}; }
+
+ private:
+  Point low_{INT32_MAX, INT32_MAX};
+  Point high_{INT32_MIN, INT32_MIN};
+};
+
+bool IsPoint(const Shape& shape);
+
 // The cells of `within` under the shape's bounding box. It may have no width or height.
 Rect CellBounds(const Shape& shape, const Rect& within);
 
 // Roughly how many steps Rasterize takes.
-int64_t RasterSteps(const Shape& shape, const Rect& within, bool touching);
+int64_t RasterSteps(const Shape& shape, const Rect& within);
 
 // Calls `fill` with one-row rectangles of `within` that cover the cells whose centre is in or on
-// the shape; or, if `touching`, every cell that it overlaps or that its line crosses.
+// the shape, and close the gaps where a thin part of it runs between centres. If there is no such
+// centre, or if `touching`, they cover every cell that it overlaps or that its line crosses.
 void Rasterize(const Shape& shape, const Rect& within, bool touching,
                const std::function<void(const Rect&)>& fill);
 

@@ -2,24 +2,18 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
-#include <initializer_list>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "client/import/base/text.h"
+#include "client/import/scene/claim.h"
 
 namespace gridwend::importer {
 namespace {
-
-bool IsAnyOf(absl::string_view name, std::initializer_list<absl::string_view> names) {
-  return std::any_of(names.begin(), names.end(), [&](absl::string_view candidate) {
-    return absl::EqualsIgnoreCase(Trim(name), candidate);
-  });
-}
 
 std::string DescribeLayers(const std::vector<const Layer*>& layers) {
   std::vector<std::string> paths;
@@ -28,91 +22,16 @@ std::string DescribeLayers(const std::vector<const Layer*>& layers) {
   return absl::StrCat(layers.size() == 1 ? "layer " : "layers ", QuoteList(paths));
 }
 
-std::optional<Walls> WholeLayers(const Scene& scene, absl::string_view why,
-                                 const std::function<bool(const Layer&)>& chosen) {
-  Walls walls;
-  for (const Layer& layer : scene.layers) {
-    if (chosen(layer)) walls.layers.push_back(&layer);
+// The layers, and the tiles' words, that make walls in one way.
+struct WallSource {
+  std::vector<const Layer*> layers;
+  std::vector<std::string> words;
+
+  void Add(const Layer& layer, const Claim& claim) {
+    if (layers.empty() || layers.back() != &layer) layers.push_back(&layer);
+    if (words.empty() || words.back() != claim.word) words.emplace_back(claim.word.substr(0, 200));
   }
-  if (walls.layers.empty()) return std::nullopt;
-  walls.rule = absl::StrCat(DescribeLayers(walls.layers), why);
-  return walls;
-}
-
-// The tiles for which `reason` gives a name, wherever they are used.
-std::optional<Walls> MarkedTiles(const Scene& scene, absl::string_view kind,
-                                 const std::function<std::string(const Tile&)>& reason) {
-  Walls walls{.tiles = std::vector<bool>(scene.tiles.size())};
-  std::vector<std::string> reasons;
-  for (size_t i = 1; i < scene.tiles.size(); ++i) {
-    std::string name = reason(scene.tiles[i]);
-    walls.tiles[i] = !name.empty();
-    if (!name.empty()) reasons.push_back(std::move(name));
-  }
-  if (reasons.empty()) return std::nullopt;
-  for (const Layer& layer : scene.layers) {
-    const std::vector<uint32_t> used = TilesIn(layer);
-    if (std::any_of(used.begin(), used.end(), [&](uint32_t tile) { return walls.tiles[tile]; })) {
-      walls.layers.push_back(&layer);
-    }
-  }
-  walls.rule = absl::StrCat(kind, QuoteList(reasons), ", in ", DescribeLayers(walls.layers));
-  return walls;
-}
-
-std::string CollisionProperty(const Tile& tile) {
-  for (const char* name : {"collides", "collidable", "ge_collide", "block"}) {
-    const std::string* value = tile.Property(name);
-    if (value != nullptr && IsTrue(*value)) return name;
-  }
-  return "";
-}
-
-std::optional<Walls> IntGridLayers(const Scene& scene) {
-  return WholeLayers(scene, ", by name", [](const Layer& layer) {
-    return layer.kind == Layer::Kind::kValues &&
-           IsAnyOf(layer.name, {"collision", "collisions", "colliders", "wall", "walls"});
-  });
-}
-
-std::optional<Walls> IntGridValues(const Scene& scene) {
-  return MarkedTiles(scene, "IntGrid values named ", [](const Tile& tile) {
-    return std::string(tile.is_value && IsAnyOf(tile.Name(), {"wall", "walls"}) ? tile.Name() : "");
-  });
-}
-
-// The layers whose own name passes the test, or that of a group that holds them.
-std::optional<Walls> NamedLayers(const Scene& scene, bool (*named)(absl::string_view)) {
-  return WholeLayers(scene, ", by name", [&](const Layer& layer) {
-    if (named(layer.name)) return layer.kind != Layer::Kind::kGeneratedTiles;
-    if (scene.family != Scene::Family::kTiled) return false;
-    const std::vector<absl::string_view> groups = absl::StrSplit(
-        absl::string_view(layer.path).substr(0, layer.path.size() - layer.name.size()), '/');
-    return std::any_of(groups.begin(), groups.end(), named);
-  });
-}
-
-std::optional<Walls> CollisionLayers(const Scene& scene) {
-  return NamedLayers(scene, [](absl::string_view name) {
-    return IsAnyOf(name, {"collision", "collisions", "colliders"});
-  });
-}
-
-std::optional<Walls> CollidingTiles(const Scene& scene) {
-  return MarkedTiles(scene, "tiles and objects with a true ", CollisionProperty);
-}
-
-std::optional<Walls> BlockingLayers(const Scene& scene) {
-  return NamedLayers(scene, [](absl::string_view name) {
-    return absl::EndsWithIgnoreCase(Trim(name), "_blocking");
-  });
-}
-
-std::optional<Walls> WallLayers(const Scene& scene) {
-  return NamedLayers(scene, [](absl::string_view name) {
-    return IsAnyOf(name, {"wall", "walls"});
-  });
-}
+};
 
 std::string DescribeContents(const Layer& layer) {
   constexpr std::array<absl::string_view, 4> kContents = {"tile", "object", "IntGrid cell",
@@ -129,48 +48,73 @@ std::string ShellWord(const std::string& word) {
 
 }  // namespace
 
-std::optional<Walls> FindWallsByConvention(const Scene& scene) {
-  switch (scene.family) {
-    case Scene::Family::kCsv:
-      return Walls{"every cell that is not empty", {scene.layers.data()}};
-    case Scene::Family::kOccupancy:
-      return Walls{"every cell that is not free", {scene.layers.data()}};
-    case Scene::Family::kLdtk:
-    case Scene::Family::kTiled:
-      break;
+Walls FindWallsByConvention(const Scene& scene) {
+  if (scene.family == Scene::Family::kCsv) {
+    return {"every cell that is not empty", {scene.layers.data()}};
   }
-  std::optional<Walls> empty;
-  for (const auto convention : {IntGridLayers, IntGridValues, CollisionLayers, CollidingTiles,
-                                BlockingLayers, WallLayers}) {
-    std::optional<Walls> walls = convention(scene);
-    if (!walls) continue;
-    if (std::any_of(walls->layers.begin(), walls->layers.end(),
-                    [](const Layer* layer) { return layer->CountFilled() > 0; })) {
-      return walls;
+  if (scene.family == Scene::Family::kOccupancy) {
+    return {"every cell that is not free", {scene.layers.data()}};
+  }
+  Walls walls;
+  for (const Tile& tile : scene.tiles) {
+    Claim& claim = walls.tiles.emplace_back(ClaimOf(tile));
+    // A value is data, and never just art.
+    if (tile.is_value && claim.strength == Claim::kWallArt) claim.strength = Claim::kBlocks;
+  }
+  walls.has_collision_layer =
+      std::any_of(scene.layers.begin(), scene.layers.end(), [](const Layer& layer) {
+        return layer.claim.strength == Claim::kAllCollisions && layer.CountFilled() > 0;
+      });
+  // By whether the claim is a tile's, and how it is made.
+  std::map<std::pair<bool, absl::string_view>, WallSource> sources;
+  for (const Layer& layer : scene.layers) {
+    bool has_walls = walls.Heeds(layer.claim);
+    if (has_walls) sources[{false, layer.claim.how}].Add(layer, layer.claim);
+    for (const uint32_t tile : has_walls ? std::vector<uint32_t>() : TilesIn(layer)) {
+      if (!walls.Has(layer, tile)) continue;
+      sources[{true, walls.tiles[tile].how}].Add(layer, walls.tiles[tile]);
+      has_walls = true;
     }
-    if (!empty) empty = std::move(walls);
+    if (has_walls) walls.layers.push_back(&layer);
   }
-  return empty;
+  for (const auto& [kind, source] : sources) {
+    const auto [of_tiles, how] = kind;
+    const std::string layers = DescribeLayers(source.layers);
+    const std::string why = absl::StrCat(how, " ", QuoteList(source.words));
+    absl::StrAppend(&walls.rule, walls.rule.empty() ? "" : "; ",
+                    of_tiles ? absl::StrCat("tiles and objects ", why, ", in ", layers)
+                             : absl::StrCat(layers, ", ", how == Claim::kNamed ? "by name" : why));
+  }
+  return walls;
 }
 
 std::vector<const Layer*> LayersNamed(const Scene& scene, const std::string& name) {
+  // An LDtk layer's path starts with its level, which a wildcard is not meant for.
+  const bool in_level = scene.family == Scene::Family::kLdtk && !absl::StrContains(name, '/');
   std::vector<const Layer*> exact;
   std::vector<const Layer*> loose;
+  std::vector<const Layer*> wild;
   for (const Layer& layer : scene.layers) {
     if (layer.path == name) exact.push_back(&layer);
-    if (layer.Answers(name)) loose.push_back(&layer);
+    if (layer.Answers(name, false)) loose.push_back(&layer);
+    if (in_level ? Layer{.path = layer.name}.Answers(name, true) : layer.Answers(name, true)) {
+      wild.push_back(&layer);
+    }
   }
-  return exact.empty() ? loose : exact;
+  if (!exact.empty()) return exact;
+  return loose.empty() ? wild : loose;
 }
 
 absl::StatusOr<Walls> FindWallsInLayers(const Scene& scene, const std::vector<std::string>& names) {
-  absl::flat_hash_set<const Layer*> chosen;
+  std::set<const Layer*> chosen;
   for (const std::string& name : names) {
     const std::vector<const Layer*> named = LayersNamed(scene, name);
     if (named.empty()) return Invalid("there is no layer ", Quoted(name), ListLayers(scene));
     chosen.insert(named.begin(), named.end());
   }
-  return *WholeLayers(scene, "", [&](const Layer& layer) { return chosen.contains(&layer); });
+  std::erase_if(chosen, [](const Layer* layer) { return layer->only_tags; });
+  const std::vector<const Layer*> layers(chosen.begin(), chosen.end());
+  return Walls{DescribeLayers(layers), layers};
 }
 
 std::string ListLayers(const Scene& scene) {
@@ -179,6 +123,7 @@ std::string ListLayers(const Scene& scene) {
   std::string list = "; name the layer that holds the walls with one of these:";
   for (size_t i = 0; i < std::min(scene.layers.size(), kMostListed); ++i) {
     const Layer& layer = scene.layers[i];
+    if (layer.only_tags) continue;
     absl::StrAppend(&list, "\n  --layer ", ShellWord(layer.path), "  # ", DescribeContents(layer));
   }
   if (scene.layers.size() > kMostListed) {

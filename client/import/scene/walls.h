@@ -1,6 +1,7 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -14,19 +15,29 @@ struct Walls {
   // For people: how they were found.
   std::string rule;
   std::vector<const Layer*> layers;
-  // For each of the scene's tiles, whether it is a wall in those layers. Empty if all are.
-  std::vector<bool> tiles;
+  // What each of the scene's tiles claims. Empty if all are walls in those layers.
+  std::vector<Claim> tiles;
+  bool has_collision_layer = false;
 
-  bool HasTile(uint32_t tile) const { return tiles.empty() || tiles[tile]; }
+  bool Heeds(const Claim& claim) const {
+    return claim.strength >= Claim::kBlocks ||
+           (claim.strength == Claim::kWallArt && !has_collision_layer);
+  }
+  // Whether the tile is a wall in its own right.
+  bool Marks(uint32_t tile) const { return !tiles.empty() && Heeds(tiles[tile]); }
+  // For one of `layers`.
+  bool Has(const Layer& layer, uint32_t tile) const {
+    return tiles.empty() || Heeds(std::max(layer.claim, tiles[tile]));
+  }
 };
 
-// By the first of the usual conventions that finds any; or else the first that finds empty layers.
-std::optional<Walls> FindWallsByConvention(const Scene& scene);
+// From every layer, tile and object that claims to be one. It has no layers if nothing does.
+Walls FindWallsByConvention(const Scene& scene);
 
 // The layers that the user named. An unknown name is an error that lists the layers.
 absl::StatusOr<Walls> FindWallsInLayers(const Scene& scene, const std::vector<std::string>& names);
 
-// Those that answer to `name`; of these only the exact matches, if there are any.
+// Those whose path is `name`; or else those that answer to it; or else to its wildcards.
 std::vector<const Layer*> LayersNamed(const Scene& scene, const std::string& name);
 
 // A line for each layer, each after a line break, and how to name one on the command line.

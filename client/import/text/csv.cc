@@ -50,7 +50,7 @@ std::optional<int64_t> CsvNumber(absl::string_view field) {
 
 class CsvReader {
  public:
-  explicit CsvReader(Session& session) : session_(session) {
+  explicit CsvReader(Session& session) : session_(session), palette_(session.options()) {
     scene_.family = Scene::Family::kCsv;
     scene_.AddTile({});
     scene_.AddTile({.id = 0, .set = 0, .is_value = true});
@@ -60,11 +60,13 @@ class CsvReader {
   absl::StatusOr<Scene> Read(absl::string_view text) && {
     GRIDWEND_RETURN_IF_ERROR(ReadRows(text));
     NoteInnerEmptyLines();
+    GRIDWEND_RETURN_IF_ERROR(FindEmptyWord());
     GRIDWEND_RETURN_IF_ERROR(DropPadding());
     if (rows_.empty()) return Invalid("the map has no rows");
     GRIDWEND_RETURN_IF_ERROR(CheckForHeading(rows_.front()));
     GRIDWEND_RETURN_IF_ERROR(CheckForHeading(rows_.back()));
     GRIDWEND_ASSIGN_OR_RETURN(Block block, JoinRows());
+    GRIDWEND_RETURN_IF_ERROR(CheckIsNoPicture(block));
     NoteDoubts();
     scene_.bounds = block.box;
     scene_.layers.emplace_back().blocks.push_back(std::move(block));
@@ -89,11 +91,15 @@ class CsvReader {
         row.tiles.push_back(*tile);
       }
       cells += std::ssize(row.tiles) - 1;
-      widest = std::max<int64_t>(widest, std::ssize(row.tiles));
+      widest = std::max<int64_t>(widest,
+                                 std::ssize(row.tiles) - (row.tiles.back() == kBlankField ? 1 : 0));
       if (cells > session_.options().limits.max_cells ||
           std::max(rows_.size(), row.tiles.size()) >= kMostCsvFields) {
-        return At(absl::StrCat("by line ", row.line),
-                  session_.budget().CheckMapSize(widest, std::ssize(rows_)));
+        if (row.tiles.size() == kMostCsvFields) {
+          widest = std::max<int64_t>(widest, std::count(line->begin(), line->end(), separator) + 1);
+        }
+        return session_.budget().CheckMapSize(std::max<int64_t>(widest, 1),
+                                              std::ssize(rows_) + lines.CountFilled());
       }
     }
     return absl::OkStatus();
@@ -104,14 +110,6 @@ class CsvReader {
     const int64_t empty_lines = rows_.back().line - rows_.front().line + 1 - std::ssize(rows_);
     if (empty_lines > 0)
       session_.Note("left out ", Count(empty_lines, "empty line"), " between rows");
-  }
-
-  // A tab beside a comma is only padding, and a comma between semicolons is a decimal mark.
-  static char ChooseSeparator(absl::string_view line) {
-    if (absl::StrContains(line, ",\t") || absl::StrContains(line, "\t,")) return ',';
-    const char inner = FindSeparator(Trim(line), ";\t,|");
-    if (inner != kBlankSeparator || absl::StrContains(Trim(line), ' ')) return inner;
-    return FindSeparator(line, "\t");
   }
 
   static std::string Place(const CsvRow& row, size_t index) {
@@ -145,9 +143,51 @@ class CsvReader {
         {.set = 0, .is_value = true, .traits = {scene_.AddTraits({.name = names_.back()})}});
   }
 
-  // In a file that writes its empty cells as 0 or -1, blank fields round the table are padding.
+  // The terrain that the rules give a cell by its name or number, or null.
+  const Terrain* TerrainOf(const Tile& tile) const {
+    for (const TerrainMatch& match : palette_.mapping().cells) {
+      if (match.HasValue(tile.id, tile.Name())) return FindTerrain(palette_.rules(), match.terrain);
+    }
+    return FindTerrainInAnyCase(palette_.rules(), tile.Name());
+  }
+
+  // Whether the filled fields form a rectangle.
+  bool BlanksAreAllOutside() const {
+    int64_t filled = 0;
+    Extent extent;
+    for (int y = 0; y < std::ssize(rows_); ++y) {
+      for (int x = 0; x < std::ssize(rows_[y].tiles); ++x) {
+        if (rows_[y].tiles[x] == kBlankField) continue;
+        extent.Add(x, y);
+        ++filled;
+      }
+    }
+    return filled > 0 && filled == int64_t{extent.box().width} * extent.box().height;
+  }
+
+  // An empty cell is -1, or else 0, or else what stands for the ground. Failing that, any open
+  // terrain will do in a table that has blanks only round it.
+  absl::Status FindEmptyWord() {
+    if (has_minus_one_ || has_zero_) {
+      empty_word_ = has_minus_one_ ? "-1" : "0";
+      return absl::OkStatus();
+    }
+    const bool framed = BlanksAreAllOutside();
+    const char ground = palette_.Ground().value_or(0);
+    for (const auto& [field, tile] : tile_of_field_) {
+      GRIDWEND_RETURN_IF_ERROR(
+          session_.budget().TakeSteps(32 * std::ssize(palette_.mapping().cells)));
+      const Terrain* terrain = TerrainOf(scene_.tiles[tile]);
+      if (terrain == nullptr || !AnyAgentCrosses(palette_.rules(), *terrain)) continue;
+      if (!framed && !absl::StrContains(terrain->symbols, ground)) continue;
+      if (empty_word_.empty() || Quoted(field) < empty_word_) empty_word_ = Quoted(field);
+    }
+    return absl::OkStatus();
+  }
+
+  // In a file that has a word for its empty cells, blank fields round the table are padding.
   // In any other they are the empty cells.
-  bool BlanksAreCells() const { return !has_minus_one_ && !has_zero_; }
+  bool BlanksAreCells() const { return empty_word_.empty(); }
 
   absl::Status DropPadding() {
     if (BlanksAreCells()) {
@@ -199,7 +239,7 @@ class CsvReader {
 
   absl::Status BlankError(const std::string& place, absl::string_view what) const {
     return Invalid(place, ": the ", what, " is blank; this file writes an empty cell as ",
-                   has_minus_one_ ? "-1" : "0");
+                   empty_word_);
   }
 
   bool IsName(uint32_t tile) const { return !scene_.tiles[tile].Name().empty(); }
@@ -245,6 +285,33 @@ class CsvReader {
     return block;
   }
 
+  // A layer of floors and scenery fills nearly every cell, and would come out as one solid wall.
+  absl::Status CheckIsNoPicture(const Block& block) const {
+    if (palette_.MapsValues() || LooksUnseparated()) return absl::OkStatus();
+    std::vector<int64_t> counts(scene_.tiles.size());
+    for (const uint32_t tile : block.cells) ++counts[tile];
+    int64_t filled = 0;
+    std::vector<std::pair<int64_t, absl::string_view>> commonest;
+    for (const auto& [field, tile] : tile_of_field_) {
+      const Tile& cell = scene_.tiles[tile];
+      if (tile == kMinusOneField || cell.is_empty || TerrainOf(cell) != nullptr) continue;
+      if (counts[tile] > 0) commonest.emplace_back(-counts[tile], field);
+      filled += std::exchange(counts[tile], 0);
+    }
+    if (commonest.size() < 2 || 10 * filled <= 9 * std::ssize(block.cells)) return absl::OkStatus();
+    std::sort(commonest.begin(), commonest.end());
+    std::string list;
+    for (const auto& [count, field] :
+         std::span(commonest).first(std::min<size_t>(commonest.size(), 6))) {
+      absl::StrAppend(&list, list.empty() ? "" : ", ", Shortened(field, 40), " (",
+                      Count(-count, "cell"), ")");
+    }
+    return Invalid("this looks like a picture, not a layer of walls: it has ", commonest.size(),
+                   " different tiles and hardly an empty cell. The commonest are ", list,
+                   "\nname the open ones in a file for --rules, and the rest are walls: ",
+                   R"({"import": {"cells": [{"value": [ID, ID], "terrain": "ground"}]}})");
+  }
+
   // Whether `count` tiles, of which `tile_at` gives each, have the ids 0, 1, 2... or 1, 2, 3...
   template <typename TileAt>
   bool CountsUp(size_t count, TileAt tile_at) const {
@@ -269,9 +336,8 @@ class CsvReader {
 
   void NoteDoubts() {
     if (has_minus_one_ && has_zero_) session_.Note("-1 is an empty cell here, so 0 is a tile");
-    const Palette palette(session_.options());
     std::erase_if(names_, [&](const std::string& name) {
-      return FindTerrainInAnyCase(palette.rules(), name) != nullptr;
+      return FindTerrainInAnyCase(palette_.rules(), name) != nullptr;
     });
     if (!names_.empty()) {
       session_.Note("these names count as tiles, not as empty cells: ", QuoteList(names_));
@@ -291,12 +357,15 @@ class CsvReader {
   }
 
   Session& session_;
+  const Palette palette_;
   Scene scene_;
   std::vector<CsvRow> rows_;
   absl::flat_hash_map<absl::string_view, uint32_t> tile_of_field_;
   std::vector<std::string> names_;
   bool has_minus_one_ = false;
   bool has_zero_ = false;
+  // As a message shows it. Empty if blank fields are the empty cells.
+  std::string empty_word_;
   // The blank columns on the left.
   size_t margin_ = 0;
 };

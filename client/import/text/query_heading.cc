@@ -6,11 +6,14 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "client/import/text/split.h"
 
 namespace gridwend::importer {
 namespace {
+
+constexpr size_t kMostColumns = 256;
 
 // What a heading says, in the order in which it says it.
 struct HeadingWords {
@@ -73,6 +76,25 @@ std::optional<ColumnOrder> ReadColumnOrder(absl::string_view line) {
   for (size_t i = 0; i < order.size(); ++i) order[(ends[i] == start ? 0 : 2) + axes[i]] = i;
   if (std::count(order.begin(), order.end(), kUnnamed) != 0) return std::nullopt;
   return order;
+}
+
+RemarkColumns RemarkColumns::Of(absl::string_view heading) {
+  RemarkColumns columns{FindSeparator(heading, ";\t,|")};
+  for (const absl::string_view name : SplitFields(heading, columns.separator, kMostColumns)) {
+    if (!name.empty() && absl::ascii_isdigit(name[0])) return {};
+    const auto [ends, axes, terse] = ReadHeadingWords(name);
+    columns.is_remark.push_back(ends.size() > 1 || (axes.empty() && (ends.empty() || terse)));
+  }
+  return columns;
+}
+
+std::string RemarkColumns::RemoveFrom(absl::string_view line) const {
+  std::vector<absl::string_view> kept;
+  size_t column = 0;
+  for (const absl::string_view field : SplitFields(line, separator, is_remark.size())) {
+    if (!is_remark[column++]) kept.push_back(field);
+  }
+  return absl::StrJoin(kept, absl::string_view(&separator, 1));
 }
 
 bool NamesFourAxes(absl::string_view line) { return ReadHeadingWords(line).axes.size() == 4; }

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "absl/strings/string_view.h"
 
@@ -13,6 +15,16 @@ using ColumnOrder = std::array<size_t, 4>;
 
 // The order that a heading such as "start,goal" or "y1,x1,y2,x2" gives, if it is clear.
 std::optional<ColumnOrder> ReadColumnOrder(absl::string_view line);
+
+// The columns of a table that a heading names, and that are not coordinates.
+struct RemarkColumns {
+  char separator = ',';
+  std::vector<bool> is_remark;
+
+  static RemarkColumns Of(absl::string_view heading);
+  bool any() const { return !is_remark.empty(); }
+  std::string RemoveFrom(absl::string_view line) const;
+};
 
 // Whether the line is only the names of four coordinates, as "y1 x1 y2 x2" is.
 bool NamesFourAxes(absl::string_view line);

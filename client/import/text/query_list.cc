@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <span>
 #include <utility>
@@ -70,6 +71,15 @@ absl::StatusOr<ListedQuery> ReadScenarioLine(absl::string_view line) {
   return Invalid("the optimal length is ", Quoted(fields.back()), "; it must be a number from 0");
 }
 
+// Whether the text starts with a word, and not with a number.
+bool StartsWithWord(absl::string_view text) {
+  text = Trim(text.substr(0, text.find_first_of(",;")));
+  const absl::string_view word = text.substr(0, text.find(' '));
+  return !ParseNumber(word) && std::any_of(text.begin(), text.end(), [](char c) {
+    return absl::ascii_isalpha(c) || !absl::ascii_isascii(c) || c == '?' || c == '!';
+  });
+}
+
 absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line, const ColumnOrder& order) {
   const std::string plain = absl::StrReplaceAll(line.substr(0, line.find('#')), {{"->", " "},
                                                                                  {"(", " "},
@@ -86,6 +96,11 @@ absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line, const ColumnOrd
     const absl::string_view gap = rest.substr(0, rest.find_first_not_of(" ,;"));
     rest.remove_prefix(gap.size());
     if (rest.empty()) break;
+    // A remark follows the fourth number. In a column of its own it may start with one.
+    const absl::string_view field = rest.substr(0, rest.find_first_of(",;"));
+    const bool own_field = !Trim(gap).empty();
+    if (numbers.size() == 4 && (StartsWithWord(rest) || (own_field && !LettersOf(field).empty())))
+      break;
     gaps.push_back(Trim(gap));
     numbers.push_back(rest.substr(0, rest.find_first_of(" ,;")));
     rest.remove_prefix(numbers.back().size());
@@ -99,24 +114,44 @@ absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line, const ColumnOrd
       std::array{numbers[order[0]], numbers[order[1]], numbers[order[2]], numbers[order[3]]});
 }
 
+// What a heading says about the lines below it.
+struct Columns {
+  ColumnOrder order = {0, 1, 2, 3};
+  RemarkColumns remarks;
+
+  absl::StatusOr<ListedQuery> Read(absl::string_view line) const {
+    if (!remarks.any()) return ReadPairLine(Trim(line), order);
+    absl::StatusOr<ListedQuery> query = ReadPairLine(remarks.RemoveFrom(line), order);
+    // Under "start,goal,note", the points' own commas may have no quotes round them.
+    const bool points_lead = !remarks.is_remark[0] && !remarks.is_remark[1];
+    return query.ok() || !points_lead ? query : ReadPairLine(line, order);
+  }
+};
+
 bool LooksLikeScenario(absl::string_view line) {
   const std::vector<absl::string_view> fields = SplitScenarioLine(line);
   return fields.size() >= kScenarioFields && ParseInteger(fields[0]) &&
          !LettersOf(fields[1]).empty();
 }
 
-// Whether the line is a heading. Before the first query one sets `order`; later it must agree.
+// Whether the line is a heading. Before the first query one sets `columns`; later it must agree.
 absl::StatusOr<bool> TakeHeading(absl::string_view line, bool is_comment, bool before_queries,
-                                 ColumnOrder& order) {
+                                 Columns& columns) {
   // NumPy, for one, writes its heading as a comment.
   if (is_comment && !NamesFourAxes(line)) return false;
-  if (const std::optional<ColumnOrder> given = ReadColumnOrder(line)) {
-    if (before_queries) order = *given;
-    if (*given == order) return true;
+  // A column of row numbers often has no name.
+  const bool all_coordinates = ReadColumnOrder(line) && line.find_first_of(",;\t") != 0;
+  const RemarkColumns remarks = all_coordinates ? RemarkColumns{} : RemarkColumns::Of(line);
+  const std::string names = remarks.any() ? remarks.RemoveFrom(line) : std::string(line);
+  // Prose such as "go from here to there" is no heading.
+  const bool clear = !remarks.any() || remarks.separator != kBlankSeparator || NamesFourAxes(names);
+  if (const std::optional<ColumnOrder> given = ReadColumnOrder(names); given && clear) {
+    if (before_queries) columns = {*given, remarks};
+    if (*given == columns.order && remarks.is_remark == columns.remarks.is_remark) return true;
     return Invalid("the heading ", Quoted(line),
                    " changes the order of the columns partway through the list");
   }
-  if (is_comment || !before_queries || !LooksLikeHeading(line)) return false;
+  if (is_comment || !before_queries || !LooksLikeHeading(Trim(line))) return false;
   return Invalid("the heading ", Quoted(line),
                  " leaves the columns in doubt; name them start_x, start_y, goal_x and goal_y, in "
                  "any order");
@@ -126,7 +161,7 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
   std::vector<QueryLine> queries;
   Budget budget({});
   bool scenario = false;
-  ColumnOrder order = {0, 1, 2, 3};
+  Columns columns;
   LineReader lines(text);
   while (const std::optional<absl::string_view> raw = lines.NextFilled()) {
     const absl::string_view line = Trim(*raw);
@@ -134,12 +169,14 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
     if (line.find_first_not_of(",;\t \"") == absl::string_view::npos) continue;
     if (IsSeparatorLine(*raw)) continue;
     const bool is_comment = line[0] == '#' && !StartsWithFormulaError(line);
-    if (!is_comment && LettersOf(line) == "version") {
+    if (LettersOf(line) == "version" && line.find_first_of("vV") <= 1 && !is_comment &&
+        !columns.remarks.any()) {
       scenario = true;
       continue;
     }
     if (!scenario && line.size() <= kLongestQueryLine) {
-      const absl::StatusOr<bool> is_heading = TakeHeading(line, is_comment, queries.empty(), order);
+      const absl::StatusOr<bool> is_heading =
+          TakeHeading(*raw, is_comment, queries.empty(), columns);
       if (!is_heading.ok()) return At(absl::StrCat("line ", lines.number()), is_heading.status());
       if (*is_heading) continue;
     }
@@ -147,8 +184,8 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
     GRIDWEND_RETURN_IF_ERROR(budget.TakeElements(1));
     absl::StatusOr<ListedQuery> query = Invalid(Quoted(line), " is too long for a query");
     if (line.size() <= kLongestQueryLine) {
-      scenario = scenario || (queries.empty() && LooksLikeScenario(line));
-      query = scenario ? ReadScenarioLine(line) : ReadPairLine(line, order);
+      scenario = scenario || (queries.empty() && !columns.remarks.any() && LooksLikeScenario(line));
+      query = scenario ? ReadScenarioLine(line) : columns.Read(*raw);
     }
     if (!query.ok()) query = At(absl::StrCat("line ", lines.number()), query.status());
     queries.push_back({lines.number(), std::move(query)});

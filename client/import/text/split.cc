@@ -28,6 +28,14 @@ char FindSeparator(absl::string_view line, absl::string_view candidates) {
   return kBlankSeparator;
 }
 
+// A tab beside a comma is only padding, and a comma between semicolons is a decimal mark.
+char ChooseSeparator(absl::string_view row) {
+  if (absl::StrContains(row, ",\t") || absl::StrContains(row, "\t,")) return ',';
+  const char inner = FindSeparator(Trim(row), ";\t,|");
+  if (inner != kBlankSeparator || absl::StrContains(Trim(row), ' ')) return inner;
+  return FindSeparator(row, "\t");
+}
+
 bool IsSeparatorLine(absl::string_view line) {
   return line.size() == 5 && absl::StartsWithIgnoreCase(line, "sep=");
 }

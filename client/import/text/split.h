@@ -12,6 +12,9 @@ inline constexpr char kBlankSeparator = ' ';
 // The first of `candidates` that `line` has outside quotes, or else kBlankSeparator.
 char FindSeparator(absl::string_view line, absl::string_view candidates);
 
+// The separator of a row of cells.
+char ChooseSeparator(absl::string_view row);
+
 // Whether the line is Excel's way to name the separator, such as "sep=;".
 bool IsSeparatorLine(absl::string_view line);
 

@@ -64,7 +64,8 @@ class GridBuilder {
   GridBuilder(const Rules& rules, DeclaredSize declared, Session& session)
       : rows_(rules), declared_(declared), session_(session), width_(declared.width) {}
 
-  absl::Status Add(absl::string_view line, int number) {
+  absl::Status Add(absl::string_view line, const LineReader& lines) {
+    const int number = lines.number();
     const absl::StatusOr<TextRow> row = rows_.Read(line);
     if (!row.ok()) return Invalid("line ", number, ", ", row.status().message());
     const int64_t length = std::ssize(row->cells);
@@ -88,8 +89,8 @@ class GridBuilder {
     grid_.cells += row->cells;
     all_end_blank_ = all_end_blank_ && row->ends_blank;
     all_end_in_space_ = all_end_in_space_ && row->cells.back() == ' ';
-    return At(absl::StrCat("by line ", number),
-              session_.budget().CheckMapSize(width_, ++grid_.height));
+    if (session_.budget().CheckMapSize(width_, ++grid_.height).ok()) return absl::OkStatus();
+    return session_.budget().CheckMapSize(width_, grid_.height + lines.CountFilled());
   }
 
   absl::StatusOr<Grid> Finish(int last_line) && {
@@ -144,6 +145,16 @@ bool HasMovingAiHeader(absl::string_view text) {
   return (word == "type" || word == "height" || word == "width") && !value.empty();
 }
 
+void AddWarehouseSymbols(absl::string_view text, Rules& rules) {
+  LineReader lines(text);
+  if (rules.terrains != DefaultRules().terrains || !ReadMovingAiHeader(lines).ok()) return;
+  while (const std::optional<absl::string_view> row = lines.Next()) {
+    if (!absl::StrContains(*row, 'E')) continue;
+    rules.terrains.front().symbols += 'E';
+    return;
+  }
+}
+
 absl::StatusOr<Grid> ReadTextGrid(absl::string_view text, const Rules& rules, Session& session) {
   LineReader lines(text);
   DeclaredSize declared;
@@ -154,7 +165,7 @@ absl::StatusOr<Grid> ReadTextGrid(absl::string_view text, const Rules& rules, Se
   GridBuilder grid(rules, declared, session);
   while (const std::optional<absl::string_view> line = lines.Next()) {
     if (lines.number() == 1 && IsSeparatorLine(*line)) continue;
-    GRIDWEND_RETURN_IF_ERROR(grid.Add(*line, lines.number()));
+    GRIDWEND_RETURN_IF_ERROR(grid.Add(*line, lines));
   }
   return std::move(grid).Finish(lines.number());
 }

@@ -13,4 +13,8 @@ absl::StatusOr<Grid> ReadTextGrid(absl::string_view text, const Rules& rules, Se
 
 bool HasMovingAiHeader(absl::string_view text);
 
+// The warehouse benchmarks mark stations on open ground with "E". If `text` is one, and `rules`
+// have the default terrains, this makes that a symbol of ground.
+void AddWarehouseSymbols(absl::string_view text, Rules& rules);
+
 }  // namespace gridwend::importer

@@ -16,7 +16,7 @@
 // Text may be UTF-8, Windows-1252 (and so Latin-1), or UTF-16 or UTF-32 with a byte-order mark,
 // with any line ends. The path "-" is standard input. A file that is missing, faulty or beyond a
 // limit gives InvalidArgument, with a message for people that names the file, the place and the
-// cause. Any thread may call any function.
+// cause. Running out of memory gives ResourceExhausted. Any thread may call any function.
 namespace gridwend {
 
 // The "import" section of a rules file: which layers, tiles, values and colours are which terrain.
@@ -52,6 +52,13 @@ enum class WallPixels {
   kOpaque,
 };
 
+// Which cells a tile takes, where its art is larger than a cell or its tileset has an offset.
+enum class TileSize {
+  kDetect,  // As kDrawn, but as kCell in a Tiled layer whose tiles overlap each other.
+  kDrawn,   // Those that it is drawn over.
+  kCell,    // The one that it was placed in.
+};
+
 // These bound the time and memory that any file can take. Each but the first counts over a map and
 // all the files that it refers to.
 struct ImportLimits {
@@ -70,20 +77,23 @@ struct ImportOptions {
   // "wall" and the agent "default".
   std::optional<RulesFile> rules;
   MapFormat format = MapFormat::kDetect;
-  // The layers whose non-empty cells are walls, as "Layer" or "Group/Layer". With none, the walls
-  // are found by the usual conventions.
+  // The layers whose non-empty cells are walls, as "Layer", "Group/Layer" or a pattern such as
+  // "*-walls". With none, the walls are found by the usual conventions.
   std::vector<std::string> layers;
   // The level of an LDtk project. Empty means its first.
   std::string level;
-  // A shape covers every cell that it touches, and not only those whose centre it holds.
+  // Every shape covers all the cells that it touches, as otherwise only thin ones do.
   bool touching = false;
   // Layers lie as if they had no offset.
   bool ignore_offsets = false;
   WallPixels wall_pixels = WallPixels::kDetect;
   ImportLimits limits;
-  // Reads the files that a map refers to, in place of the file system. Those can be anywhere, so
-  // set this for a map from someone that you do not trust.
+  // Reads the files that a map refers to, in place of the file system.
   std::function<absl::StatusOr<std::string>(const std::filesystem::path&)> read_file;
+  TileSize tile_size = TileSize::kDetect;
+  // The Tiled project that has the classes' defaults. Without this or `read_file`, ImportMap takes
+  // the one in the map's folder or the nearest above.
+  std::filesystem::path tiled_project;
 };
 
 struct ImportedMap {
@@ -99,10 +109,13 @@ struct ImportedMap {
   std::vector<std::string> notes;
 };
 
+// Reads a file, and the tilesets, templates, levels or image that it refers to.
 absl::StatusOr<ImportedMap> ImportMap(const std::filesystem::path& path,
                                       const ImportOptions& options = {});
 
-// The same for a file in memory. `path` names it in messages, and its links are relative to it.
+// The same for a file in memory, such as a player's. It never touches the file system: what the map
+// refers to comes from `read_file`, or is an error. `path` names the map in messages, and its links
+// are relative to it.
 absl::StatusOr<ImportedMap> ParseMap(std::string bytes, const std::filesystem::path& path,
                                      const ImportOptions& options = {});
 
@@ -125,6 +138,7 @@ struct QueryLine {
 
 // Reads lines of "x,y x,y", or a Moving AI scenario. Blank lines and # comments are left out.
 // A heading gives the order of the columns; one that leaves it in doubt fails the whole file.
+// Columns of remarks are ignored.
 absl::StatusOr<std::vector<QueryLine>> ReadQueries(const std::filesystem::path& path);
 absl::StatusOr<std::vector<QueryLine>> ParseQueries(std::string bytes);
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "client/import/base/files.h"
+
+namespace gridwend::importer {
+
+// Removes the lines of words above a table that cannot be rows of it, and notes each. The other
+// lines keep their numbers.
+void EraseTitle(std::string& table, Session& session);
+
+}  // namespace gridwend::importer
