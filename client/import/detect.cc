@@ -57,6 +57,10 @@ bool HasExtension(const std::filesystem::path& path,
   return std::count(extensions.begin(), extensions.end(), extension) != 0;
 }
 
+bool IsRosYaml(absl::string_view text, const std::filesystem::path& path) {
+  return HasExtension(path, {".yaml", ".yml"}) || absl::StrContains(text.substr(0, 4096), "image:");
+}
+
 // Such as "Gg", "Hh^Fp" or, where a player starts, "1 Kh".
 bool IsWesnothTerrain(absl::string_view code) {
   code = code.substr(code.rfind(' ') + 1);
@@ -76,7 +80,8 @@ constexpr absl::string_view kRpgMaker =
 
 bool IsTable(absl::string_view text, const std::filesystem::path& path) {
   return !HasMovingAiHeader(text) && !IsJsonOrXml(text) &&
-         (HasExtension(path, {".csv", ".tsv"}) || IsRowOfNumbers(LastFilledLine(text)));
+         (HasExtension(path, {".csv", ".tsv"}) ||
+          (IsRowOfNumbers(LastFilledLine(text)) && !IsRosYaml(text, path)));
 }
 
 absl::Status RefuseWesnothMap(absl::string_view text) {
@@ -132,9 +137,7 @@ MapFormat DetectTextFormat(absl::string_view text, const std::filesystem::path& 
       HasExtension(path, {".tmx", ".tmj", ".json", ".xml", ".ldtk", ".ldtkl"})) {
     return MapFormat::kTiled;
   }
-  if (HasExtension(path, {".yaml", ".yml"}) || absl::StrContains(text.substr(0, 4096), "image:")) {
-    return MapFormat::kRos;
-  }
+  if (IsRosYaml(text, path)) return MapFormat::kRos;
   if (!HasExtension(path, {".csv", ".tsv"}) &&
       !IsRowOfNumbers(LineReader(text).NextFilled().value_or("")))
     return MapFormat::kText;

@@ -28,6 +28,7 @@ TEST(CsvTest, ATitleIsLeftOut) {
     EXPECT_EQ(Rows(map), (Picture{".@.", "@.."})) << text;
     EXPECT_THAT(map, HasNote("line 1 is left out as a title")) << text;
   }
+  EXPECT_EQ(Rows(Read("a.csv", "sep=;\nCave\n0;1\n")), Picture{".@"});
   EXPECT_EQ(Rows(Read("-", "Cave\n0,1\n")), Picture{".@"});
   EXPECT_EQ(Rows(Read("a.csv", "door,,\nx,x,\n")), (Picture{"@..", "@@."}));
 }

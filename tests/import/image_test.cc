@@ -98,6 +98,9 @@ TEST(RosTest, OnlyFreeCellsAreOpen) {
   EXPECT_THAT(ReadOccupancy(occupied + "free_thresh: 0.25"), HasNote("grey 205 is unknown"));
   EXPECT_EQ(Rows(ReadOccupancy(occupied + "free_thresh: 0.196\nnegate: 1")), Picture{".@@@"});
   EXPECT_EQ(Rows(ReadOccupancy("mode: raw")), Picture{".@@@"});
+  EXPECT_EQ(Rows(Read("a.yaml", "image: a b.pgm\nmode: raw\norigin:\n- 0\n- 0\n- 0\n", {},
+                      {{"a b.pgm", "P2 1 1 255 0"}})),
+            Picture{"."});
 }
 
 TEST(RosTest, MapsUnknownAndGradedCells) {

@@ -62,6 +62,11 @@ TEST(QueryListTest, AHeadingGivesTheOrderOfTheColumns) {
   }
 }
 
+TEST(QueryListTest, ATitleFailsAloneAndLeavesTheHeadingInForce) {
+  EXPECT_THAT(ListedLines("Patrols\ny1,x1,y2,x2\n2,1,4,3\n"),
+              testing::ElementsAre(testing::StartsWith("line 1: "), "1,2 3,4"));
+}
+
 TEST(QueryListTest, RemarksAreIgnored) {
   for (const char* text :
        {"1,2 3,4 to the gate", "1,2,3,4,\"5 guards, asleep\"", "1;2;3;4;2nd try",

@@ -148,8 +148,8 @@ absl::StatusOr<std::optional<Scene>> ReadIfRosImage(const Image& image,
   for (const char* extension : {".yaml", ".yml"}) {
     const std::filesystem::path yaml = std::filesystem::path(path).replace_extension(extension);
     const absl::StatusOr<Node> root = ParseFlatYaml(session.ReadLinkedText(yaml).value_or(""));
-    if (!root.ok() || ResolveLink(yaml, (*root)["image"].text).filename() != path.filename())
-      continue;
+    const std::string link = root.ok() ? (*root)["image"].text : "";
+    if (link.empty() || ResolveLink(yaml, link).filename() != path.filename()) continue;
     const absl::StatusOr<Thresholds> thresholds = ReadThresholds(*root);
     if (!thresholds.ok()) return At(Printable(yaml.string()), thresholds.status());
     session.Note("read as the ROS map ", Printable(yaml.string()),

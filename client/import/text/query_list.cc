@@ -161,6 +161,7 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
   std::vector<QueryLine> queries;
   Budget budget({});
   bool scenario = false;
+  bool any_valid = false;
   Columns columns;
   LineReader lines(text);
   while (const std::optional<absl::string_view> raw = lines.NextFilled()) {
@@ -175,8 +176,7 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
       continue;
     }
     if (!scenario && line.size() <= kLongestQueryLine) {
-      const absl::StatusOr<bool> is_heading =
-          TakeHeading(*raw, is_comment, queries.empty(), columns);
+      const absl::StatusOr<bool> is_heading = TakeHeading(*raw, is_comment, !any_valid, columns);
       if (!is_heading.ok()) return At(absl::StrCat("line ", lines.number()), is_heading.status());
       if (*is_heading) continue;
     }
@@ -187,6 +187,7 @@ absl::StatusOr<std::vector<QueryLine>> ReadQueryLines(absl::string_view text) {
       scenario = scenario || (queries.empty() && !columns.remarks.any() && LooksLikeScenario(line));
       query = scenario ? ReadScenarioLine(line) : columns.Read(*raw);
     }
+    any_valid = any_valid || query.ok();
     if (!query.ok()) query = At(absl::StrCat("line ", lines.number()), query.status());
     queries.push_back({lines.number(), std::move(query)});
   }

@@ -58,18 +58,16 @@ void EraseTitle(std::string& table, Session& session) {
   constexpr int kMostTitleLines = 10;
   const Palette palette(session.options());
   LineReader lines(table);
-  size_t end = 0;
-  int erased = 0;
   while (const std::optional<absl::string_view> line = lines.NextFilled()) {
-    if (lines.number() > kMostTitleLines || IsSeparatorLine(*line)) break;
-    const size_t line_end = line->end() - table.data();
-    if (line->find_first_not_of(",;\t \"") == absl::string_view::npos) continue;
-    if (!IsTitle(*line, absl::string_view(table).substr(line_end), palette.rules())) break;
+    if (lines.number() > kMostTitleLines) return;
+    if (IsSeparatorLine(*line) || line->find_first_not_of(",;\t \"") == absl::string_view::npos)
+      continue;
+    const size_t start = line->data() - table.data();
+    if (!IsTitle(*line, absl::string_view(table).substr(start + line->size()), palette.rules()))
+      return;
     session.Note("line ", lines.number(), " is left out as a title: ", Quoted(Trim(*line)));
-    end = line_end;
-    erased = lines.number();
+    std::fill_n(&table[start], line->size(), ' ');
   }
-  if (erased > 0) table.replace(0, end, erased - 1, '\n');
 }
 
 }  // namespace gridwend::importer

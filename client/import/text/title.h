@@ -6,8 +6,7 @@
 
 namespace gridwend::importer {
 
-// Removes the lines of words above a table that cannot be rows of it, and notes each. The other
-// lines keep their numbers.
+// Blanks the lines of words above a table that cannot be rows of it, and notes each.
 void EraseTitle(std::string& table, Session& session);
 
 }  // namespace gridwend::importer
