@@ -120,11 +120,18 @@ struct Columns {
   RemarkColumns remarks;
 
   absl::StatusOr<ListedQuery> Read(absl::string_view line) const {
-    if (!remarks.any()) return ReadPairLine(Trim(line), order);
-    absl::StatusOr<ListedQuery> query = ReadPairLine(remarks.RemoveFrom(line), order);
+    absl::StatusOr<ListedQuery> query =
+        ReadPairLine(remarks.any() ? remarks.RemoveFrom(line) : std::string(Trim(line)), order);
+    if (query.ok()) return query;
     // Under "start,goal,note", the points' own commas may have no quotes round them.
-    const bool points_lead = !remarks.is_remark[0] && !remarks.is_remark[1];
-    return query.ok() || !points_lead ? query : ReadPairLine(line, order);
+    if (remarks.any())
+      return remarks.is_remark[0] || remarks.is_remark[1] ? query : ReadPairLine(line, order);
+    // With no heading to say so, the first column is a remark if it is words.
+    const absl::string_view first = SplitFields(line, FindSeparator(line, "\t;|,"), 1)[0];
+    const size_t end = line.find_first_of("\t;|,", first.end() - line.begin());
+    if (!StartsWithWord(first) || end == absl::string_view::npos) return query;
+    const absl::StatusOr<ListedQuery> named = ReadPairLine(line.substr(end + 1), order);
+    return named.ok() ? named : query;
   }
 };
 
@@ -142,7 +149,7 @@ absl::StatusOr<bool> TakeHeading(absl::string_view line, bool is_comment, bool b
   // A column of row numbers often has no name.
   const bool all_coordinates = ReadColumnOrder(line) && line.find_first_of(",;\t") != 0;
   const RemarkColumns remarks = all_coordinates ? RemarkColumns{} : RemarkColumns::Of(line);
-  const std::string names = remarks.any() ? remarks.RemoveFrom(line) : std::string(line);
+  const std::string names = remarks.any() ? remarks.RemoveFrom(line) : std::string{line};
   // Prose such as "go from here to there" is no heading.
   const bool clear = !remarks.any() || remarks.separator != kBlankSeparator || NamesFourAxes(names);
   if (const std::optional<ColumnOrder> given = ReadColumnOrder(names); given && clear) {
