@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <cmath>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -15,7 +18,76 @@ namespace {
 
 bool ListsCells(PathShape shape) { return shape == PathShape::kCells || shape == PathShape::kLine; }
 
-void AddPath(JsonWriter& json, const Path& path, PathShape shape) {
+void DeclareWhy(Flags& flags, PathQuery& query) {
+  flags.Switch("--why", "If the goal is not reached, say what to change so that it is", query.why);
+}
+
+void AddReason(JsonWriter& json, const Reason& reason) {
+  json.BeginObject().Key("kind");
+  switch (reason.kind) {
+    case ReasonKind::kTerrain:
+      json.Value("terrain").Field("terrain", reason.terrain);
+      break;
+    case ReasonKind::kNarrow:
+      json.Value("narrow").Field("cells", reason.cells);
+      break;
+    case ReasonKind::kBlocked:
+      json.Value("blocked").Field("blocked_index", reason.blocked_index);
+      break;
+    case ReasonKind::kMaxCost:
+      json.Value("max_cost").Field("cost", reason.cost);
+      break;
+    case ReasonKind::kStart:
+      json.Value("start");
+      break;
+    case ReasonKind::kGoal:
+      json.Value("goal");
+      break;
+    case ReasonKind::kExact:
+      json.Value("exact");
+      break;
+  }
+  if (reason.has_place()) json.Field("at", reason.at);
+  json.EndObject();
+}
+
+std::string ListPoints(const std::vector<Point>& points) {
+  return absl::StrJoin(points, " ", [](std::string* out, Point point) { *out += ToString(point); });
+}
+
+std::string ChangeFor(const PathQuery& query, const Reason& reason) {
+  const std::string at = ToString(reason.at);
+  switch (reason.kind) {
+    case ReasonKind::kTerrain:
+      return absl::StrCat("let the agent cross ", reason.terrain, ", as at ", at);
+    case ReasonKind::kNarrow:
+      return absl::StrCat("widen the gap at ", at, " by clearing ", ListPoints(reason.cells));
+    case ReasonKind::kBlocked:
+      return "drop --block " + ToString(query.mover.blocked.at(reason.blocked_index));
+    case ReasonKind::kMaxCost:
+      // Up, so that the printed figure works.
+      return "raise --max-cost to " + FormatCost(std::ceil(reason.cost * 1000 - 1e-6) / 1000);
+    case ReasonKind::kStart:
+      return "start at " + at;
+    case ReasonKind::kGoal:
+      return "move the goal to " + at + ", where the agent fits on the map";
+    case ReasonKind::kExact:
+      return "add --exact, since a compact map's path may cost more";
+  }
+  return "";
+}
+
+// Empty unless it was asked for and the goal was not reached.
+std::string Explain(const PathQuery& query, const Path& path) {
+  if (!query.why || path.status == PathStatus::kFound) return "";
+  if (path.reasons.empty()) return "why: the agent is larger than the map";
+  const auto add = [&](std::string* out, const Reason& reason) {
+    *out += ChangeFor(query, reason);
+  };
+  return "why: for a path, " + absl::StrJoin(path.reasons, "; and ", add);
+}
+
+void AddPath(JsonWriter& json, const Path& path, const PathQuery& query) {
   json.Field("status", ToString(path.status)).Field("version", path.version);
   if (path.has_route()) {
     json.Field("cost", path.cost).Field("start", path.start).Field("end", path.end);
@@ -23,8 +95,13 @@ void AddPath(JsonWriter& json, const Path& path, PathShape shape) {
   } else {
     json.Key("cost").Null();
   }
-  if (shape != PathShape::kNone) {
-    json.Field(ListsCells(shape) ? "cells" : "points", path.points);
+  if (query.shape != PathShape::kNone) {
+    json.Field(ListsCells(query.shape) ? "cells" : "points", path.points);
+  }
+  if (query.why) {
+    json.Key("reasons").BeginArray();
+    for (const Reason& reason : path.reasons) AddReason(json, reason);
+    json.EndArray();
   }
 }
 
@@ -58,6 +135,7 @@ class PathCommand final : public Question {
     flags.Positional("START", "The agent's top-left cell, X,Y", Into(query_.start));
     flags.Positional("GOAL", "X,Y, or a rectangle X,Y,W,H", Into(query_.goals), Arity::kList);
     DeclarePathOptions(flags, query_);
+    DeclareWhy(flags, query_);
     flags.Switch("--draw", "Show the path on the map", draw_);
     flags.Example("path ./level.tmx 1,1 9,4 --draw");
     flags.Example("path arena 1,1 40,25 --agent scout --draw");
@@ -82,17 +160,17 @@ class PathCommand final : public Question {
  private:
   void PrintJson(const Path& path, const std::optional<Drawing>& drawing) const {
     JsonWriter json;
-    AddPath(json, path, query_.shape);
+    AddPath(json, path, query_);
     if (drawing) json.Field("drawing", drawing->Flatten());
   }
 
   void PrintPlain(const Path& path, const std::optional<Drawing>& drawing) const {
     PrintLine(absl::StrCat(Summarise(query_, path), " (version ", path.version, ")"));
+    if (const std::string why = Explain(query_, path); !why.empty()) PrintLine(why);
     if (drawing) {
       PrintDrawing(*drawing);
     } else if (!path.points.empty()) {
-      const auto add = [](std::string* out, Point point) { *out += ToString(point); };
-      PrintLine(absl::StrJoin(path.points, " ", add));
+      PrintLine(ListPoints(path.points));
     }
   }
 
@@ -106,6 +184,7 @@ class BatchCommand final : public Question {
     flags.Positional("FILE", "Lines of \"x,y x,y\", or a .scen file; - for standard input",
                      Into(file_));
     DeclarePathOptions(flags, pattern_);
+    DeclareWhy(flags, pattern_);
     flags.Option("--batch-size N", "Lines in a request, which reads one version; 10000",
                  Between(batch_size_, 1, 1'000'000));
     flags.Example("batch arena arena.map.scen --shape none --json");
@@ -121,6 +200,8 @@ class BatchCommand final : public Question {
       progress.Show(static_cast<double>(done) / static_cast<double>(lines.size()));
       GRIDWEND_ASSIGN_OR_RETURN(const PathBatch paths, map.FindPaths(QueriesOf(part)));
       progress.Wipe();
+      if (!paths.empty() && std::ranges::none_of(paths, [](const auto& path) { return path.ok(); }))
+        GRIDWEND_RETURN_IF_ERROR(CheckOptions(map));
       auto next = paths.begin();
       for (const QueryLine& line : part) {
         Report(as_json, line, line.query.ok() ? *next++ : line.query.status());
@@ -151,6 +232,11 @@ class BatchCommand final : public Question {
     return absl::OkStatus();
   }
 
+  // Fails for a fault that every line shares, such as an unknown agent. Any map has the cell 0,0.
+  absl::Status CheckOptions(const OpenMap& map) const {
+    return map.FindPath({.mover = pattern_.mover, .goals = {Rect{}}}).status();
+  }
+
   PathQuery QueryOf(const QueryLine& line) const {
     PathQuery query = pattern_;
     query.start = line.query->start;
@@ -173,9 +259,10 @@ class BatchCommand final : public Question {
       ReportFailure(as_json, line, std::string{path.status().message()});
     } else if (as_json) {
       JsonWriter json;
-      AddPath(json.Field("line", line.line), *path, pattern_.shape);
+      AddPath(json.Field("line", line.line), *path, pattern_);
     } else {
-      PrintLine(Summarise(QueryOf(line), *path));
+      const std::string why = Explain(pattern_, *path);
+      PrintLine(absl::StrCat(Summarise(QueryOf(line), *path), why.empty() ? "" : "; ", why));
     }
   }
 

@@ -110,9 +110,14 @@ absl::StatusOr<Agent> AgentOf(const Rules& rules, const Mover& mover) {
   return rules.agents[index];
 }
 
-absl::StatusOr<char> SymbolOf(const Rules& rules, const std::string& terrain) {
+absl::StatusOr<char> SymbolOf(const Rules& rules, const std::string& terrain,
+                              const std::string& wanted) {
   for (const Terrain& known : rules.terrains) {
-    if (known.name == terrain) return known.symbols[0];
+    if (known.name != terrain) continue;
+    if (wanted.empty()) return known.symbols[0];
+    if (wanted.size() == 1 && known.symbols.find(wanted) != std::string::npos) return wanted[0];
+    return Invalid("symbol ", Quoted(wanted), " is not one of terrain ", Quoted(terrain),
+                   ", which has ", Quoted(known.symbols));
   }
   return Invalid("unknown terrain ", Quoted(terrain), "; the map has ", ListNames(rules.terrains));
 }

@@ -27,7 +27,9 @@ absl::StatusOr<int> FindAgent(const Rules& rules, const std::string& name);
 // The mover's own agent, or else the one that FindAgent picks.
 absl::StatusOr<Agent> AgentOf(const Rules& rules, const Mover& mover);
 
-// The symbol that an edit writes for a terrain. InvalidArgument lists the terrains.
-absl::StatusOr<char> SymbolOf(const Rules& rules, const std::string& terrain);
+// The symbol that an edit writes for a terrain. It is `wanted`, or else the first.
+// InvalidArgument lists the terrains, or the symbols.
+absl::StatusOr<char> SymbolOf(const Rules& rules, const std::string& terrain,
+                              const std::string& wanted = "");
 
 }  // namespace gridwend::core

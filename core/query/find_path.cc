@@ -4,6 +4,7 @@
 
 #include "core/base/status_macros.h"
 #include "core/query/goal_areas.h"
+#include "core/query/reasons.h"
 #include "core/query/router.h"
 #include "core/query/snap.h"
 #include "core/refine/taut_cells.h"
@@ -162,7 +163,13 @@ absl::StatusOr<Path> FindPath(const Snapshot& snapshot, const PathQuery& query,
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("snap_start", query.snap_start));
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("max_cost", query.max_cost.value_or(0)));
   QueryMap map(snapshot, mover, context);
-  return PathFinder(map, query, start, std::move(goals), context.scratch()).Find();
+  absl::StatusOr<Path> path =
+      PathFinder(map, query, start, std::move(goals), context.scratch()).Find();
+  if (query.why && path.ok() && path->status != PathStatus::kFound) {
+    GRIDWEND_ASSIGN_OR_RETURN(path->reasons,
+                              FindReasons(map, mover.overlay, query, path->status, context));
+  }
+  return path;
 }
 
 }  // namespace gridwend::core

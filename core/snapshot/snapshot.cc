@@ -49,7 +49,8 @@ absl::StatusOr<std::vector<SymbolEdit>> Snapshot::ResolveEdits(
     std::span<const CellEdit> edits) const {
   std::vector<SymbolEdit> resolved(edits.size());
   for (size_t i = 0; i < edits.size(); ++i) {
-    GRIDWEND_ASSIGN_OR_RETURN(resolved[i].symbol, SymbolOf(*rules_, edits[i].terrain));
+    GRIDWEND_ASSIGN_OR_RETURN(resolved[i].symbol,
+                              SymbolOf(*rules_, edits[i].terrain, edits[i].symbol));
     GRIDWEND_ASSIGN_OR_RETURN(resolved[i].area, frame().Place("the edit at", edits[i].area));
   }
   return resolved;

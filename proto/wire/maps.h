@@ -115,6 +115,7 @@ void Carry(auto& way, Is<MapPage> auto& page, auto& message) {
 void Carry(auto& way, Is<CellEdit> auto& edit, auto& message) {
   GRIDWEND_REQUIRED(area, edit.area);
   GRIDWEND_FIELD(terrain, edit.terrain);
+  GRIDWEND_FIELD(symbol, edit.symbol);
 }
 
 void Carry(auto& way, Is<MapChange> auto& change, auto& message) {

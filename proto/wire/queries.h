@@ -44,6 +44,16 @@ constexpr auto Spellings(const auto& /*way*/, PathStatus /*type*/) {
                     std::pair(PathStatus::kLimit, v1::PATH_STATUS_LIMIT)};
 }
 
+constexpr auto Spellings(const auto& /*way*/, ReasonKind /*type*/) {
+  return std::array{std::pair(ReasonKind::kTerrain, v1::REASON_KIND_TERRAIN),
+                    std::pair(ReasonKind::kNarrow, v1::REASON_KIND_NARROW),
+                    std::pair(ReasonKind::kBlocked, v1::REASON_KIND_BLOCKED),
+                    std::pair(ReasonKind::kMaxCost, v1::REASON_KIND_MAX_COST),
+                    std::pair(ReasonKind::kStart, v1::REASON_KIND_START),
+                    std::pair(ReasonKind::kGoal, v1::REASON_KIND_GOAL),
+                    std::pair(ReasonKind::kExact, v1::REASON_KIND_EXACT)};
+}
+
 constexpr auto Spellings(const auto& /*way*/, InspectLayer /*type*/) {
   return std::array{std::pair(InspectLayer::kClearance, v1::INSPECT_LAYER_CLEARANCE),
                     std::pair(InspectLayer::kRegions, v1::INSPECT_LAYER_REGIONS),
@@ -105,10 +115,21 @@ void Carry(auto& way, Is<PathQuery> auto& query, auto& message) {
   GRIDWEND_FIELD(partial, query.partial);
   GRIDWEND_FIELD(max_cost, query.max_cost);
   GRIDWEND_FIELD(shape, query.shape);
+  GRIDWEND_FIELD(why, query.why);
+}
+
+void Carry(auto& way, Is<Reason> auto& reason, auto& message) {
+  GRIDWEND_FIELD(kind, reason.kind);
+  if (reason.has_place()) GRIDWEND_FIELD(at, reason.at);
+  GRIDWEND_FIELD(terrain, reason.terrain);
+  GRIDWEND_FIELD(coordinates, reason.cells);
+  GRIDWEND_FIELD(blocked_index, reason.blocked_index);
+  GRIDWEND_FIELD(cost, reason.cost);
 }
 
 void Carry(auto& way, Is<Path> auto& path, Is<v1::Path> auto& message) {
   GRIDWEND_FIELD(status, path.status);
+  GRIDWEND_FIELD(reasons, path.reasons);
   if (!path.has_route()) return;
   GRIDWEND_FIELD(cost, path.cost);
   GRIDWEND_FIELD(coordinates, path.points);

@@ -58,8 +58,9 @@ uint32_t DigestOf(const CloneRequest& request) {
 
 uint32_t DigestOf(const EditRequest& request) {
   Digest digest("edit");
-  for (const auto& [area, terrain] : request.edits) {
+  for (const auto& [area, terrain, symbol] : request.edits) {
     digest.Number(area.x).Number(area.y).Number(area.width).Number(area.height).Text(terrain);
+    if (!symbol.empty()) digest.Text(symbol);
   }
   return digest.value();
 }

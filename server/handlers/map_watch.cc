@@ -62,11 +62,12 @@ class ChangeSender : public std::enable_shared_from_this<ChangeSender> {
     const Revision& change = *changes_[next_change_];
     MapChange piece = {KindOf(change.kind), change.version, {}, change.rules.value_or(Rules{})};
     const size_t end = std::min(change.edits.size(), next_edit_ + kMostEdits);
+    v1::WatchMapResponse response;
     for (; next_edit_ < end; ++next_edit_) {
       const auto& [area, symbol] = change.edits[next_edit_];
       piece.edits.push_back({frame_.Show(area), change.terrains.at(symbol)});
+      response.mutable_symbols()->push_back(symbol);
     }
-    v1::WatchMapResponse response;
     wire::Write(piece, response);
     response.set_more(end < change.edits.size());
     if (!response.more()) {

@@ -158,7 +158,7 @@ absl::StatusOr<std::vector<CellEdit>> EditsOf(const v1::EditMapRequest& request,
                                               const Limits& limits) {
   GRIDWEND_ASSIGN_OR_RETURN(auto edits, wire::Read<std::vector<CellEdit>>(request.edits()));
   int64_t cells = 0;
-  for (const auto& [area, terrain] : edits) {
+  for (const auto& [area, terrain, symbol] : edits) {
     const auto [shorter, longer] = std::minmax(area.width, area.height);
     // An area that no map has is the catalog's to refuse, by name.
     if (shorter > 0 && longer <= core::kMaxMapSide) cells += int64_t{shorter} * longer;

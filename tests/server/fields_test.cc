@@ -13,7 +13,7 @@ const Names kAddressing = {"name",       "map",         "new_name",     "request
 // Only the values that a filler could not guess.
 constexpr const char* kNamedRules = R"(rules {
   terrains {name: 'ground' symbols: '.'} terrains {name: 'groundx' symbols: ','}
-  terrains {name: 'wall' symbols: '@'} agents {costs {key: 'ground'}}})";
+  terrains {name: 'wall' symbols: '@#'} agents {costs {key: 'ground'}}})";
 
 template <typename Request>
 Request Filled(const std::string& text) {
@@ -51,7 +51,7 @@ class WriteFieldsTest : public testing::Test {
   v1::CloneMapRequest clone_ =
       Filled<v1::CloneMapRequest>("map: 'm' new_name: 'c' request_id: 'b' " + lifetime_);
   v1::EditMapRequest edit_ =
-      Filled<v1::EditMapRequest>("map: 'c' request_id: 'c' edits {terrain: 'wall'}");
+      Filled<v1::EditMapRequest>("map: 'c' request_id: 'c' edits {terrain: 'wall' symbol: '#'}");
   v1::SetRulesRequest set_rules_ =
       Filled<v1::SetRulesRequest>(StrCat("map: 'c' request_id: 'd' ", kNamedRules));
 };
@@ -74,8 +74,9 @@ TEST_F(WriteFieldsTest, EachSurvivesInTheStore) {
       rpc.Start("WatchMap", StrCat("map: 'c' after_version: ", cloned.version() - 2));
   ASSERT_TRUE(changes->NextBytes());
   for (const Message* write : std::initializer_list<const Message*>{&edit_, &set_rules_}) {
-    EXPECT_THAT(Leaves(*write, kAddressing),
-                testing::IsSubsetOf(Leaves(changes->Next<v1::WatchMapResponse>().value())));
+    auto change = changes->Next<v1::WatchMapResponse>().value();
+    for (v1::CellEdit& edit : *change.mutable_edits()) edit.set_symbol(change.symbols());
+    EXPECT_THAT(Leaves(*write, kAddressing), testing::IsSubsetOf(Leaves(change)));
   }
 }
 

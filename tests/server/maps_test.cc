@@ -113,7 +113,8 @@ TEST(MapRpcTest, AWatchFollowsEveryKindOfChangeAndResumes) {
             StrCat("kind: CHANGE_KIND_STARTED version: ", server.room_version()));
   EXPECT_EQ(next().ShortDebugString(),
             StrCat("kind: CHANGE_KIND_EDITED version: ", edited,
-                   R"( edits { area { x: 1 y: 1 width: 1 height: 1 } terrain: "ground" })"));
+                   R"( edits { area { x: 1 y: 1 width: 1 height: 1 } terrain: "ground" })",
+                   R"( symbols: ".")"));
 
   ASSERT_THAT(server.rpc().Try("SetRules", StrCat("map: 'room' rules {", kBoatRules, "}")),
               Succeeds());

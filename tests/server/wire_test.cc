@@ -77,9 +77,10 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<MapInfo, v1::MapInfo>();
   ExpectRoundTrip<CellEdit, v1::CellEdit>();
   ExpectRoundTrip<MethodMetrics, v1::MethodMetrics>();
+  ExpectRoundTrip<Reason, v1::Reason>();
   ExpectRoundTrip<Path, v1::Path>({}, +1 /* version */);
-  ExpectRoundTrip<Path, v1::FindPathResponse>({}, +5 /* those of v1::Path */);
-  ExpectRoundTrip<Path, v1::PathAnswer>({"id", "error", "more"}, +5);
+  ExpectRoundTrip<Path, v1::FindPathResponse>({}, +6 /* those of v1::Path */);
+  ExpectRoundTrip<Path, v1::PathAnswer>({"id", "error", "more"}, +6);
   ExpectRoundTrip<RangeQuery, v1::FindRangeRequest>(read);
   ExpectRoundTrip<FlowQuery, v1::FindFlowRequest>(read);
   ExpectRoundTrip<MatrixQuery, v1::FindCostMatrixRequest>(read);
@@ -99,7 +100,7 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<MapDescription, v1::GetMapResponse>();
   ExpectRoundTrip<MapDescription, v1::DownloadMapResponse>({"cells"});
   ExpectRoundTrip<MapPage, v1::ListMapsResponse>();
-  ExpectRoundTrip<MapChange, v1::WatchMapResponse>({"more"});
+  ExpectRoundTrip<MapChange, v1::WatchMapResponse>({"more", "symbols"});
   ExpectRoundTrip<Metrics, v1::GetMetricsResponse>();
   EXPECT_EQ(CountMembers<FieldCell>(), v1::FieldCells::descriptor()->field_count());
   tested_.insert("FieldCells");

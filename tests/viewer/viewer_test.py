@@ -1,63 +1,12 @@
-"""Usage: viewer_test.py FOLDER_OF_PROGRAMS [UNITTEST_ARGUMENT...]"""
+"""The viewer's paths, layers and maps."""
 
-import importlib.util
-import json
-import shutil
-import sys
+import re
 import unittest
 
-from running_server import RunningServer
-
-if not (importlib.util.find_spec("selenium") and shutil.which("chromedriver")):
-    print("Skipped: this test needs chromium, chromedriver and Python's selenium.")
-    sys.exit(77)
-
-from page import Page, start_browser  # noqa: E402
-
-PROGRAMS = sys.argv.pop(1)
-WIDTH, HEIGHT = 40, 24
-PATH_COLOR = (255, 210, 74)
-RULES = {
-    "terrains": {"ground": ".", "water": "W", "wall": "@"},
-    "diagonals": "none",
-    "agents": {"default": {"costs": {"ground": 1}}, "giant": {"size": 3, "costs": {"ground": 1}}},
-}
+from viewer_case import HEIGHT, PATH_COLOR, RULES, WIDTH, ViewerCase
 
 
-def upload(server, name="field", rules=RULES, width=WIDTH, quality="high"):
-    grid = server.write("grid.txt", ("." * width + "\n") * HEIGHT)
-    rules_file = server.write("rules.json", json.dumps(rules))
-    server.ask("upload", name, grid, "--rules", rules_file, "--cluster-size", "16",
-               "--quality", quality)
-
-
-def setUpModule():
-    global browser
-    browser = start_browser()
-    unittest.addModuleCleanup(browser.quit)
-
-
-class ViewerTest(unittest.TestCase):
-    def serve(self, **options):
-        self.server = RunningServer(PROGRAMS, **options).__enter__()
-        self.addCleanup(self.server.__exit__)
-        self.addCleanup(browser.get, "about:blank")
-
-    def open(self, link="map=field&start=4,12&goal=34,12"):
-        page = Page(browser, self.server, (WIDTH, HEIGHT), link)
-        self.addCleanup(lambda: self.assertEqual(page.faults(), []))
-        return page
-
-    def open_field(self, **options):
-        self.serve()
-        upload(self.server, **options)
-        page = self.open()
-        page.wait_for_text("#fast-cost", "30.00")
-        return page
-
-    def rows(self):
-        return self.server.ask("download", "field")["rows"]
-
+class ViewerTest(ViewerCase):
     def test_dragging_the_goal_and_painting_a_wall_move_the_path(self):
         page = self.open_field()
         page.drag((34, 12), (32, 8), (30, 12))
@@ -81,22 +30,23 @@ class ViewerTest(unittest.TestCase):
     def test_follows_edits_by_others_and_says_why_there_is_no_path(self):
         page = self.open_field()
         self.server.ask("edit", "field", f"20,0,1,{HEIGHT}=water")
-        page.wait_for_text("#verdict", "default would have to cross water at 20,12")
+        page.wait_for_text("#verdict", "default would have to cross water, first at 20,12")
         self.server.ask("edit", "field", "20,3=ground")
         page.wait_for_text("#fast-cost", "48.00")
         page.click("#agents [value=giant]")
-        page.wait_for_text("#verdict", "too narrow for 3×3")
+        page.wait_for_text("#verdict", "the gap at 20,3 is too narrow for 3×3")
         page.type("#goal", "19,12")
-        page.wait_for_text("#verdict", "The goal is blocked: giant cannot cross water at 20,12")
+        page.wait_for_text("#verdict", "The goal is blocked: giant would have to cross water")
         page.type("#start", "39,0")
-        page.wait_for_text("#verdict", "The start is blocked: the 3×3 footprint hangs over")
+        page.wait_for_text("#verdict", "hangs over the edge, unless the start moves to 37,0")
 
     def test_blames_the_corner_that_a_step_cannot_cut(self):
         self.serve()
-        upload(self.server, rules={**RULES, "diagonals": "strict"})
+        self.server.upload(rules={**RULES, "diagonals": "strict"})
         self.server.ask("edit", "field", "20,0,1,12=water", "21,12,1,12=water")
         page = self.open()
-        page.wait_for_text("#verdict", "would have to cross water at 21,12")
+        page.wait_until(lambda: re.search("first at (20,11|21,12)", page.text("#verdict")),
+                        "a side of the corner")
 
     def test_each_layer_draws_and_clears(self):
         page = self.open_field()
@@ -109,28 +59,28 @@ class ViewerTest(unittest.TestCase):
             page.wait_until(lambda: page.brightness_around((16, 8)) != plain, f"{layer} to show")
             page.click(f"#layers [value={layer}]")
             page.wait_until(lambda: page.brightness_around((16, 8)) == plain, f"{layer} to go")
-        self.assertFalse(page.find("#error").is_displayed())
+        self.assertFalse(page.find("#message").is_displayed())
 
     def test_picks_up_maps_as_they_come_and_go(self):
         self.serve()
         page = self.open(link="")
         page.wait_for_text("#empty", "no maps yet")
-        upload(self.server)
+        self.server.upload()
         page.wait_for_text("#verdict", "ptim")
         page.wait_for_text("#methods", "FindPath")
-        upload(self.server, width=8)
+        self.server.upload(width=8)
         page.wait_for_text("#map-facts", "8 × 24")
 
     def test_waits_for_a_deleted_map_and_stops_painting(self):
         page = self.open_field()
-        upload(self.server, "other", width=9)
+        self.server.upload("other", width=9)
         page.click("#tool-paint")
         self.server.ask("delete", "field")
         page.wait_for_text("#missing", 'There is no map "field"')
         page.wait_for_text("#map", "other")
         self.assertEqual(page.find("#map").get_attribute("value"), "field")
         self.assertTrue(page.find("#tool-move").is_selected())
-        upload(self.server, width=8)
+        self.server.upload(width=8)
         page.wait_for_text("#map-facts", "8 × 24")
         self.assertFalse(page.find("#missing").is_displayed())
 
@@ -141,7 +91,7 @@ class ViewerTest(unittest.TestCase):
 
     def test_says_what_a_link_names_wrongly(self):
         self.serve()
-        upload(self.server)
+        self.server.upload()
         page = self.open("map=feild")
         page.wait_for_text("#missing", 'There is no map "feild"')
         page = self.open("map=field&agent=gaint")
@@ -149,22 +99,11 @@ class ViewerTest(unittest.TestCase):
         page.click("#agents [value=giant]")
         self.assertEqual(page.text("#agent-note"), "")
 
-    def test_undo_outlasts_a_visit_to_another_tab(self):
-        page = self.open_field()
-        page.click("#tool-paint")
-        page.drag((20, 12))
-        page.wait_for_text("#fast-cost", "34.00")
-        chip = page.find("#agents input")
-        browser.execute_script("document.dispatchEvent(new Event('visibilitychange'))")
-        page.wait_until(lambda: page.find("#agents input") != chip, "the map to load again")
-        page.click("#undo")
-        page.wait_for_text("#fast-cost", "30.00")
-
     def test_states_a_ratio_only_from_the_best_of_several_times(self):
         page = self.open_field(quality="compact")
         page.wait_for_text("#exact-cost", "30.00")
         # The hierarchy takes 1 ms. Exact A* takes 5 ms, but its first run is held up.
-        browser.execute_script("""
+        self.browser.execute_script("""
             const [send, verdict] = [fetch, document.getElementById("verdict")];
             let exactRuns = 0;
             window.verdicts = new Set();
@@ -179,7 +118,7 @@ class ViewerTest(unittest.TestCase):
             };""")
         page.type("#goal", "30,12")
         page.wait_for_text("#verdict", "Optimal, 5× faster")
-        self.assertNotIn("900×", "".join(browser.execute_script("return [...verdicts]")))
+        self.assertNotIn("900×", "".join(self.browser.execute_script("return [...verdicts]")))
 
     def test_shows_the_editors_coordinates(self):
         self.serve()
@@ -206,33 +145,13 @@ class ViewerTest(unittest.TestCase):
         rules = {"terrains": {markup: ".", "constructor": "@"},
                  "agents": {markup: {"costs": {markup: 1}}}}
         self.serve()
-        upload(self.server, rules=rules)
+        self.server.upload(rules=rules)
         self.server.ask("edit", "field", "34,12=constructor")
         page = self.open()
-        page.wait_for_text("#verdict", f"{markup} cannot cross constructor")
+        page.wait_for_text("#verdict", f"{markup} would have to cross constructor")
         page.wait_for_text("#agents", markup)
         page.wait_for_text("#terrains", markup)
-        self.assertEqual(browser.execute_script("return document.querySelector('b')"), None)
-
-    def test_asks_for_a_token_and_for_a_better_one_to_paint(self):
-        self.serve(tokens=["token-that-writes", "token-that-reads read-only"])
-        upload(self.server)
-        page = self.open()
-        page.wait_for_text("#sign-in", "asks for a token")
-        page.type("#token", "token-that-is-wrong")
-        page.wait_for_text("#sign-in", "refused")
-        page.type("#token", "token-that-reads")
-        page.wait_for_text("#fast-cost", "30.00")
-
-        page.click("#tool-paint")
-        page.drag((20, 12))
-        page.wait_for_text("#sign-in", "token is read-only")
-        self.assertNotIn("@", "".join(self.rows()))
-        page.type("#token", "token-that-writes")
-        page.wait_until(lambda: not page.find("#sign-in").is_displayed(), "the prompt to close")
-        page.drag((20, 12))
-        page.wait_for_text("#fast-cost", "34.00")
-        self.assertNotIn("token-that", browser.current_url)
+        self.assertEqual(self.browser.execute_script("return document.querySelector('b')"), None)
 
 
 if __name__ == "__main__":

@@ -66,6 +66,8 @@ struct PathQuery {
   // A dearer path gives PathStatus::kLimit. It also bounds the work.
   std::optional<double> max_cost;
   PathShape shape = PathShape::kCells;
+  // Unless a target is reached, fills in Path::reasons. That takes a few searches of the grid.
+  bool why = false;
 };
 
 enum class PathStatus { kFound, kPartial, kStartBlocked, kGoalBlocked, kNoPath, kLimit };
@@ -73,10 +75,35 @@ enum class PathStatus { kFound, kPartial, kStartBlocked, kGoalBlocked, kNoPath, 
 // "found", "start_blocked" and so on.
 std::string ToString(PathStatus status);
 
+// Each says what to change.
+enum class ReasonKind {
+  kTerrain,  // Let the agent cross `terrain`, which it first meets at `at`.
+  kNarrow,   // Widen the gap at `at`, by making `cells` a terrain that the agent can cross.
+  kBlocked,  // Drop the mover's blocked area `blocked_index`, which it first meets at `at`.
+  kMaxCost,  // Raise max_cost to `cost`.
+  kStart,    // Start at `at`: the footprint hangs over the map's edge, or snap_start chose it.
+  kGoal,     // Make `at` the goal: on every target, the footprint hangs over the map's edge.
+  kExact,    // Set `exact`: a near-optimal path through the opened ground may pass max_cost.
+};
+
+// One thing that keeps a query from its targets. Only the members that its kind names are set.
+struct Reason {
+  ReasonKind kind = ReasonKind::kTerrain;
+  Point at;
+  std::string terrain;
+  std::vector<Point> cells;
+  int blocked_index = 0;
+  // Ground that other reasons open counts here as the dearest that the agent can cross.
+  double cost = 0;
+
+  bool has_place() const { return kind != ReasonKind::kMaxCost && kind != ReasonKind::kExact; }
+  friend bool operator==(const Reason&, const Reason&) = default;
+};
+
 struct Path {
   uint64_t version = 0;
   PathStatus status = PathStatus::kNoPath;
-  // The rest is set only if has_route(). The cost is that along the grid, whatever the shape.
+  // All but the reasons is set only if has_route(). The cost is along the grid, whatever the shape.
   double cost = 0;
   std::vector<Point> points;
   // The two ends, also when the shape has no points.
@@ -84,6 +111,9 @@ struct Path {
   Point end;
   // The goal that the end is in range of, or nearest to; the first of them on a tie.
   int goal_index = 0;
+  // With PathQuery::why: make the changes of all of these, and the status is kFound. There are none
+  // if it is so already, or if the agent is larger than the map.
+  std::vector<Reason> reasons;
 
   bool has_route() const { return status == PathStatus::kFound || status == PathStatus::kPartial; }
 };

@@ -38,7 +38,7 @@ enum class Charge { kEnter, kLeave, kMean };
 
 struct Terrain {
   std::string name;
-  // The printable ASCII characters that stand for it in a Grid. Edits write the first.
+  // The printable ASCII characters that stand for it in a Grid. Edits write the first by default.
   std::string symbols;
 
   friend bool operator==(const Terrain&, const Terrain&) = default;
@@ -91,6 +91,8 @@ struct Grid {
 struct CellEdit {
   Rect area;
   std::string terrain;
+  // Which of that terrain's symbols to write. Empty means its first.
+  std::string symbol;
 
   friend bool operator==(const CellEdit&, const CellEdit&) = default;
 };

@@ -1,41 +1,62 @@
-// The server's API over HTTP: a request in JSON, and one JSON message a line in reply.
+// The server's API over HTTP: a request in JSON, and one JSON message a line in reply. Every
+// failure is an ApiError.
 
+import { ApiError, asApiError } from "./failure.js";
 import { askForToken, savedToken } from "./token.js";
 
-/** The server's refusal of a request. */
-export class ApiError extends Error {
-  /** @param {{status: string, message: string}} error */
-  constructor({ status, message }) {
-    super(message);
-    /** A canonical status code's name, such as NOT_FOUND. */
-    this.status = status;
-  }
+/** @typedef {{signal?: AbortSignal, seconds?: number}} Limits `seconds` is for the whole reply. */
+
+/** A little more than the server's own deadline. */
+const USUAL_SECONDS = 65;
+
+/**
+ * @param {string} method
+ * @param {object} request
+ * @param {string} token
+ * @param {Limits} limits
+ */
+async function send(method, request, token, { signal, seconds }) {
+  const signals = [signal ?? [], seconds ? AbortSignal.timeout(1000 * seconds) : []].flat();
+  return fetch(`v1/rpc/${method}`, {
+    method: "POST",
+    headers: {
+      "Content-Type": "application/json",
+      ...(token && { Authorization: `Bearer ${token}` }),
+    },
+    body: JSON.stringify(request),
+    signal: AbortSignal.any(signals),
+  }).catch((error) => Promise.reject(asApiError(error)));
+}
+
+/** @param {Response} response One that is not OK. */
+async function refusalIn(response) {
+  const { error } = await response.json().catch(() => ({}));
+  const message = `the server, or a proxy before it, answered with HTTP status ${response.status}`;
+  return new ApiError(error?.message ? error : { status: "UNKNOWN", message });
+}
+
+/** Asks for a token, and keeps it once the server has taken it. @param {string} [reason] */
+export function signIn(reason) {
+  return askForToken(reason, async (token) => {
+    const response = await send("ListMaps", { pageSize: 1 }, token, { seconds: 10 });
+    if (!response.ok) throw await refusalIn(response);
+  });
 }
 
 /**
  * Sends a request, asking the user for a token until the server takes one.
  * @param {string} method
  * @param {object} request
- * @param {AbortSignal} [signal]
+ * @param {Limits} limits
  */
-async function post(method, request, signal) {
+async function post(method, request, limits) {
   for (;;) {
     const token = savedToken();
-    const response = await fetch(`v1/rpc/${method}`, {
-      method: "POST",
-      headers: {
-        "Content-Type": "application/json",
-        ...(token && { Authorization: `Bearer ${token}` }),
-      },
-      body: JSON.stringify(request),
-      signal,
-    });
+    const response = await send(method, request, token, limits);
     if (response.ok) return response;
-    const body = await response.json().catch(() => ({}));
-    if (response.status !== 401) {
-      throw new ApiError(body.error ?? { status: "UNKNOWN", message: `HTTP ${response.status}` });
-    }
-    if (token === savedToken()) await askForToken(token ? "That token was refused." : "");
+    const refusal = await refusalIn(response);
+    if (response.status !== 401) throw refusal;
+    if (token === savedToken()) await signIn(token ? "The token no longer works." : undefined);
   }
 }
 
@@ -57,21 +78,23 @@ async function* messagesOf(response) {
         yield message;
       }
     }
+  } catch (error) {
+    throw asApiError(error);
   } finally {
     reader.cancel().catch(() => {});
   }
 }
 
 /**
- * Yields a method's responses as they come.
+ * Yields a method's responses as they come, for as long as they do.
  * @template {keyof Responses} M
  * @param {M} method
  * @param {object} request
- * @param {AbortSignal} [signal]
+ * @param {AbortSignal} signal
  * @returns {AsyncGenerator<Responses[M]>}
  */
 export async function* stream(method, request, signal) {
-  yield* messagesOf(await post(method, request, signal));
+  yield* messagesOf(await post(method, request, { signal }));
 }
 
 /**
@@ -79,13 +102,14 @@ export async function* stream(method, request, signal) {
  * @template {keyof Responses} M
  * @param {M} method
  * @param {object} request
- * @param {AbortSignal} [signal]
+ * @param {Limits} [limits]
  * @returns {Promise<{messages: Responses[M][], seconds: number}>}
  */
-export async function collect(method, request, signal) {
-  const response = await post(method, request, signal);
+export async function collect(method, request, limits) {
+  const response = await post(method, request, { seconds: USUAL_SECONDS, ...limits });
   const messages = [];
   for await (const message of messagesOf(response)) messages.push(message);
+  if (messages.length === 0) throw asApiError(new SyntaxError());
   const timing = /work;dur=([^,;]+)/.exec(response.headers.get("Server-Timing") ?? "");
   return { messages, seconds: Number(timing?.[1]) / 1000 };
 }
@@ -95,7 +119,8 @@ export async function collect(method, request, signal) {
  * @template {keyof Responses} M
  * @param {M} method
  * @param {object} request
+ * @param {Limits} [limits]
  */
-export async function call(method, request) {
-  return (await collect(method, request)).messages[0];
+export async function call(method, request, limits) {
+  return (await collect(method, request, limits)).messages[0];
 }

@@ -8,6 +8,7 @@ export class Camera {
   center = { x: 0, y: 0 };
   /** Pixels a cell. */
   scale = 1;
+  #isFitted = true;
   /** @type {Rect} */
   #bounds = { x: 0, y: 0, width: 1, height: 1 };
 
@@ -21,6 +22,19 @@ export class Camera {
     this.#bounds = bounds;
     this.center = { x: bounds.width / 2, y: bounds.height / 2 };
     this.scale = this.#fittingScale();
+    this.#isFitted = true;
+  }
+
+  /** The centre's x and y and the scale, or undefined if they are as `fit` left them. */
+  get placement() {
+    return this.#isFitted ? undefined : [this.center.x, this.center.y, this.scale];
+  }
+
+  /** Goes as near to a placement as the map allows. @param {number[]} placement */
+  place([x, y, scale]) {
+    this.zoom(scale / this.scale);
+    this.center = { x, y };
+    this.pan(0, 0);
   }
 
   /** The part of the plane that shows, in cells and their fractions. @returns {Rect} */
@@ -42,6 +56,7 @@ export class Camera {
    * @param {number} dy
    */
   pan(dx, dy) {
+    this.#isFitted = false;
     this.center = {
       x: clamp(this.center.x - dx / this.scale, 0, this.#bounds.width),
       y: clamp(this.center.y - dy / this.scale, 0, this.#bounds.height),

@@ -11,6 +11,18 @@ export function intersect(a, b) {
   return { x, y, width, height: Math.min(a.y + a.height, b.y + b.height) - y };
 }
 
+/**
+ * The smallest rectangle around both.
+ * @param {Rect} a
+ * @param {Rect} b
+ * @returns {Rect}
+ */
+export function enclose(a, b) {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  const width = Math.max(a.x + a.width, b.x + b.width) - x;
+  return { x, y, width, height: Math.max(a.y + a.height, b.y + b.height) - y };
+}
+
 /** @param {Rect} rect */
 export function isEmpty(rect) {
   return rect.width <= 0 || rect.height <= 0;

@@ -9,7 +9,13 @@ import { currentAgent, currentTrip, state } from "./state.js";
 
 /** @import { Painter } from "./painter.js" */
 /** @import { Scene } from "./scene.js" */
-/** @typedef {(from: Point, to: Point) => void} Drag In pixels. */
+
+/**
+ * @typedef {object} Drag
+ * @property {(from: Point, to: Point) => void} move In pixels.
+ * @property {() => void} [end] The pointer was lifted.
+ * @property {() => void} [cancel] It turned out to be part of another gesture.
+ */
 
 /** @type {Record<string, [number, number]>} */
 const PAN_KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -44,7 +50,8 @@ export class Gestures {
     const { canvas } = scene;
     canvas.onpointerdown = (event) => this.#press(event);
     canvas.onpointermove = (event) => this.#move(event);
-    canvas.onlostpointercapture = (event) => this.#pressed.delete(event.pointerId);
+    canvas.onpointerup = (event) => this.#release(event, "end");
+    canvas.onlostpointercapture = (event) => this.#release(event, "cancel");
     canvas.onpointerleave = () => this.#hover(undefined);
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.onkeydown = (event) => this.#key(event);
@@ -77,14 +84,39 @@ export class Gestures {
     this.#pressed.set(event.pointerId, pixel);
     const primary = event.button === 0 && this.#pressed.size === 1;
     const end = this.#endAt(pixel);
+    const { painter } = this;
+    this.#drag?.cancel?.();
     if (primary && end) {
-      this.#drag = (_, to) => this.#dragEnd(end, to);
+      const before = state[end];
+      this.#drag = {
+        move: (_, to) => this.#dragEnd(end, to),
+        cancel: () => before && before !== state[end] && this.moveEnd(end, before),
+      };
     } else if (primary && state.painting) {
-      this.painter.begin(this.#cellAt(pixel));
-      this.#drag = (_, to) => this.painter.extend(this.#cellAt(to));
+      // A finger may be the first of a pinch, so it paints only once it is lifted.
+      painter.begin(this.#cellAt(pixel), event.pointerType === "touch");
+      this.#drag = {
+        move: (_, to) => painter.extend(this.#cellAt(to)),
+        end: () => painter.end(),
+        cancel: () => painter.cancel(),
+      };
     } else {
-      this.#drag = (from, to) => this.#panOrPinch(from, to);
+      this.#drag = { move: (from, to) => this.#panOrPinch(from, to) };
     }
+    this.#showHeldStroke();
+  }
+
+  /** @param {PointerEvent} event @param {"end" | "cancel"} how */
+  #release(event, how) {
+    if (!this.#pressed.delete(event.pointerId) || this.#pressed.size > 0) return;
+    this.#drag?.[how]?.();
+    this.#drag = undefined;
+    this.#showHeldStroke();
+  }
+
+  #showHeldStroke() {
+    this.scene.heldStroke = this.painter.held;
+    this.scene.redraw();
   }
 
   /** @param {PointerEvent} event */
@@ -92,7 +124,7 @@ export class Gestures {
     const pixel = pixelOf(event);
     const last = this.#pressed.get(event.pointerId);
     if (last) {
-      this.#drag?.(last, pixel);
+      this.#drag?.move(last, pixel);
       this.#pressed.set(event.pointerId, pixel);
     }
     this.#hover(pixel);
@@ -112,7 +144,7 @@ export class Gestures {
     if (x !== trip[end].x || y !== trip[end].y) this.moveEnd(end, { x, y });
   }
 
-  /** @type {Drag} */
+  /** @type {Drag["move"]} */
   #panOrPinch(from, to) {
     const { camera } = this.scene;
     const other = [...this.#pressed.values()].find((pixel) => pixel !== from);
@@ -146,7 +178,7 @@ export class Gestures {
     const onEnd = pixel && this.#endAt(pixel);
     scene.canvas.style.cursor = onEnd ? "move" : state.painting ? "crosshair" : "grab";
     const brush = cell && state.painting && !onEnd ? brushAt(cell) : undefined;
-    if (brush || scene.brush) scene.redraw();
+    if (brush || scene.brush || scene.heldStroke.length > 0) scene.redraw();
     scene.brush = brush;
 
     const [readout, agent] = [byId("cursor", HTMLElement), currentAgent()];

@@ -1,5 +1,5 @@
 import { Bitmap } from "./bitmap.js";
-import { clamp, forEachCell, grown, intersect, isEmpty, snapped } from "./geometry.js";
+import { clamp, enclose, forEachCell, grown, intersect, isEmpty, snapped } from "./geometry.js";
 import { drawDetail, noise } from "./motifs.js";
 import { contextOf, element } from "./page.js";
 
@@ -23,17 +23,21 @@ export class Ground {
   constructor(level) {
     this.level = level;
     this.bitmap = new Bitmap(level.bounds);
-    this.refresh(level.bounds);
+    this.refresh([level.bounds]);
   }
 
-  /** Takes up a change to the level's cells. @param {Rect} area */
-  refresh(area) {
-    forEachCell(area, (x, y) => {
-      const { color } = this.level.looks[this.level.at(x, y)];
-      this.bitmap.set(x, y, color, 1, 0.98 + 0.04 * noise(x, y));
-    });
-    this.bitmap.flush(area);
-    const shaded = grown(area, 1);
+  /** Takes up a change to the level's cells. @param {Rect[]} areas */
+  refresh(areas) {
+    if (areas.length === 0) return;
+    for (const area of areas) {
+      forEachCell(area, (x, y) => {
+        const { color } = this.level.looks[this.level.at(x, y)];
+        this.bitmap.set(x, y, color, 1, 0.98 + 0.04 * noise(x, y));
+      });
+    }
+    const changed = areas.reduce(enclose);
+    this.bitmap.flush(changed);
+    const shaded = grown(changed, 1);
     for (const tile of this.#tiles.values()) tile.stale ||= !isEmpty(intersect(tile.area, shaded));
   }
 

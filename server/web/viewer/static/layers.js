@@ -3,7 +3,8 @@
 import { collect } from "./api.js";
 import { Bitmap } from "./bitmap.js";
 import { clamp, contains, forEachCell, intersect, snapped, unpack } from "./geometry.js";
-import { colorOfHue, distinctHue } from "./palette.js";
+import { colorOfHue } from "./palette.js";
+import { colorRegions } from "./regions.js";
 
 /** @import { Rgb } from "./palette.js" */
 /** @import { Trip } from "./state.js" */
@@ -40,15 +41,16 @@ async function inspect({ level, agent }, layer, window) {
  * Tints each cell of a window by its value, and darkens those with none.
  * @param {number[]} values
  * @param {Rect} window
- * @param {(value: number) => Rgb} colorOf
+ * @param {(value: number) => Rgb | undefined} colorOf
  */
-function tint(values, window, colorOf) {
+function tint(values, window, colorOf, opacity = 0.6) {
   const colors = new Map([...new Set(values)].map((value) => [value, colorOf(value)]));
   const bitmap = new Bitmap(window);
   let at = 0;
   forEachCell(window, (x, y) => {
     const value = values[at++];
-    bitmap.set(x, y, (value && colors.get(value)) || CLOSED, 0.6);
+    const color = value ? colors.get(value) : undefined;
+    bitmap.set(x, y, color ?? CLOSED, color ? opacity : 0.6);
   });
   bitmap.flush();
   return bitmap;
@@ -79,7 +81,9 @@ async function loadClearance(trip, window) {
 async function loadRegions(trip, window) {
   const pieces = await inspect(trip, "INSPECT_LAYER_REGIONS", window);
   const values = pieces.flatMap((piece) => piece.values);
-  const bitmap = tint(values, window, (region) => colorOfHue(distinctHue(region), 150, 105));
+  const colors = colorRegions(values, window.width);
+  // Strong enough that the terrain below cannot make two colours alike.
+  const bitmap = tint(values, window, (region) => colors.get(region), 0.8);
   return (pen) => bitmap.draw(pen);
 }
 
@@ -207,7 +211,7 @@ export const LAYERS = [
   },
   {
     name: "regions",
-    hint: "Positions of one colour can reach each other.",
+    hint: "Each patch of one colour is a region: positions that can reach each other.",
     maxSide: 1024,
     load: loadRegions,
   },

@@ -1,40 +1,61 @@
-import { ApiError, collect, stream } from "./api.js";
-import { clamp, contains, forEachCell } from "./geometry.js";
-import { showError } from "./page.js";
+import { clamp, forEachCell } from "./geometry.js";
 import { looksOf } from "./palette.js";
-import { sleep } from "./tasks.js";
 
 const LARGEST_LEAF = 31;
 
-/** The page's copy of a map. */
+/**
+ * A rectangle that was set to one symbol. `before` has the symbols that it covered, row by row.
+ * @typedef {{area: Rect, symbol: number, before: Uint8Array}} Overwrite
+ */
+
+let levelsMade = 0;
+
+/** The page's copy of a map, under one set of rules. */
 export class Level {
-  /** @param {Responses["DownloadMap"][]} download */
-  constructor(download) {
-    const { map, rules } = download[0];
-    this.name = map.name;
-    this.version = map.version;
+  /** Each level has its own. */
+  id = ++levelsMade;
+  #info;
+  #terrainOfSymbol = new Int8Array(128).fill(-1);
+
+  /**
+   * @param {MapInfo} info
+   * @param {Rules} rules
+   * @param {Uint8Array} symbols Each cell's character code, row by row.
+   */
+  constructor(info, rules, symbols) {
+    const { quality, clusterSize } = info.options;
+    this.#info = info;
+    this.name = info.name;
+    /** In decimal, as the API has it. Compare versions as BigInts. */
+    this.version = info.version;
     /** Whether its paths are only near-optimal. */
-    this.isCompact = map.options.quality === "QUALITY_COMPACT";
+    this.isCompact = quality === "QUALITY_COMPACT";
     /** How far apart the borders of its clusters are. */
-    this.clusterSize = Math.min(map.options.clusterSize, this.isCompact ? Infinity : LARGEST_LEAF);
+    this.clusterSize = Math.min(clusterSize, this.isCompact ? Infinity : LARGEST_LEAF);
     /** @type {Rect} */
-    this.bounds = { x: 0, y: 0, width: map.width, height: map.height };
+    this.bounds = { x: 0, y: 0, width: info.width, height: info.height };
     /** The editor's coordinates of cell 0,0, unless they are 0,0. */
-    this.origin = map.origin?.x || map.origin?.y ? map.origin : undefined;
+    this.origin = info.origin?.x || info.origin?.y ? info.origin : undefined;
     this.terrains = rules.terrains;
     this.agents = rules.agents;
     this.looks = looksOf(rules.terrains);
-    /** Indices into `terrains`, row by row. */
-    this.cells = new Uint8Array(map.width * map.height);
-
-    const terrainOfSymbol = new Uint8Array(128);
-    rules.terrains.forEach(({ symbols }, index) => {
-      for (const symbol of symbols) terrainOfSymbol[symbol.charCodeAt(0)] = index;
+    this.symbols = symbols;
+    rules.terrains.forEach((terrain, index) => {
+      for (const symbol of terrain.symbols) this.#terrainOfSymbol[symbol.charCodeAt(0)] = index;
     });
-    const symbols = download.map((piece) => atob(piece.cells)).join("");
-    for (let at = 0; at < symbols.length; at++) {
-      this.cells[at] = terrainOfSymbol[symbols.charCodeAt(at)];
-    }
+  }
+
+  /** @param {Responses["DownloadMap"][]} download */
+  static from(download) {
+    const text = download.map((piece) => atob(piece.cells)).join("");
+    const symbols = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++) symbols[at] = text.charCodeAt(at);
+    return new Level(download[0].map, download[0].rules, symbols);
+  }
+
+  /** @param {Rules} rules @param {string} version */
+  withRules(rules, version) {
+    return new Level({ ...this.#info, version }, rules, this.symbols.slice());
   }
 
   /**
@@ -44,7 +65,8 @@ export class Level {
    */
   at(x, y) {
     const { width, height } = this.bounds;
-    return this.cells[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
+    const cell = clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1);
+    return this.#terrainOfSymbol[this.symbols[cell]];
   }
 
   /** @param {Point} cell */
@@ -53,32 +75,29 @@ export class Level {
   }
 
   /**
-   * A cell of the footprint that is off the map or that the agent cannot cross, if there is one.
-   * @param {Agent} agent
-   * @param {Point} position
+   * Undefined for a symbol that the rules lack.
+   * @param {number} symbol
+   * @returns {Terrain | undefined}
    */
-  obstacleUnder(agent, position) {
-    /** @type {Point[]} */
-    const obstacles = [];
-    forEachCell({ ...position, width: agent.size, height: agent.size }, (x, y) => {
-      const cell = { x, y };
-      if (!contains(this.bounds, cell) || !costFor(agent, this.terrainAt(cell))) {
-        obstacles.push(cell);
-      }
-    });
-    return obstacles.at(0);
+  terrainOf(symbol) {
+    return this.terrains[this.#terrainOfSymbol[symbol]];
   }
 
   /**
-   * Returns the area that was set.
    * @param {CellEdit} edit
-   * @returns {Rect}
+   * @param {number} symbol
+   * @returns {Overwrite}
    */
-  apply(edit) {
+  apply(edit, symbol) {
     const area = { width: 1, height: 1, ...edit.area };
-    const terrain = this.terrains.findIndex(({ name }) => name === edit.terrain);
-    forEachCell(area, (x, y) => (this.cells[y * this.bounds.width + x] = terrain));
-    return area;
+    const before = new Uint8Array(area.width * area.height);
+    let at = 0;
+    forEachCell(area, (x, y) => {
+      const cell = y * this.bounds.width + x;
+      before[at++] = this.symbols[cell];
+      this.symbols[cell] = symbol;
+    });
+    return { area, symbol, before };
   }
 }
 
@@ -89,50 +108,4 @@ export class Level {
  */
 export function costFor(agent, terrain) {
   return Object.hasOwn(agent.costs, terrain) ? agent.costs[terrain] : undefined;
-}
-
-/**
- * @typedef {object} LevelObserver
- * @property {(level: Level) => void} loaded A whole new copy has come.
- * @property {(areas: Rect[]) => void} edited The copy has changed in place.
- * @property {() => void} missing There is no such map. It is loaded if it comes.
- */
-
-/**
- * Downloads a map and applies its edits. Returns when it has to be downloaded again.
- * @param {string} map
- * @param {LevelObserver} observer
- * @param {AbortSignal} signal
- */
-async function followEdits(map, observer, signal) {
-  const level = new Level((await collect("DownloadMap", { map }, signal)).messages);
-  signal.throwIfAborted();
-  observer.loaded(level);
-  for await (const change of stream("WatchMap", { map, afterVersion: level.version }, signal)) {
-    signal.throwIfAborted();
-    if (change.kind === "CHANGE_KIND_STARTED") continue;
-    if (change.kind !== "CHANGE_KIND_EDITED") return;
-    level.version = change.version;
-    observer.edited(change.edits.map((edit) => level.apply(edit)));
-  }
-}
-
-/**
- * Keeps a copy of a map up to date until `signal` fires, through restarts of the server too.
- * @param {string} map
- * @param {LevelObserver} observer
- * @param {AbortSignal} signal
- */
-export async function followLevel(map, observer, signal) {
-  while (!signal.aborted) {
-    try {
-      await followEdits(map, observer, signal);
-      await sleep(100);
-    } catch (error) {
-      if (signal.aborted) return;
-      if (error instanceof ApiError && error.status === "NOT_FOUND") observer.missing();
-      else if (error instanceof ApiError) showError(error);
-      await sleep(1000);
-    }
-  }
 }

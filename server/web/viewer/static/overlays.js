@@ -1,12 +1,22 @@
+import { describe } from "./failure.js";
 import { clamp, intersect, snapped } from "./geometry.js";
+import { Latest } from "./latest.js";
 import { LAYERS } from "./layers.js";
 import { setText } from "./page.js";
 import { currentTrip, state } from "./state.js";
-import { oneAtATime } from "./tasks.js";
+import { inTurn } from "./tasks.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Drawing, Layer } from "./layers.js" */
 /** @import { Level } from "./level.js" */
+/** @import { Trip } from "./state.js" */
+
+/**
+ * `inputs` are the layer's own, as JSON.
+ * @typedef {{trip: Trip, window: Rect, budget: number, inputs: string}} Request
+ */
+
+const FADED_OPACITY = 0.3;
 
 /**
  * The cells that a layer should cover: the whole map if it may, or else the middle of the view.
@@ -21,10 +31,25 @@ function windowFor({ maxSide }, { bounds, clusterSize }, center) {
   return intersect(snapped({ x, y, width, height }, clusterSize), bounds);
 }
 
+/**
+ * A layer for another agent or another end never stays up. One of an earlier version is faded, and
+ * not hidden, since on a busy map a slow layer is always a little behind.
+ * @param {Latest<Request, Drawing>} latest
+ * @returns {"hidden" | "faded" | "current"}
+ */
+function standingOf({ answered, wanted }) {
+  if (!answered || !wanted) return "hidden";
+  const [has, wants] = [answered.question, wanted.question];
+  if (has.trip.level !== wants.trip.level || has.trip.agent !== wants.trip.agent) return "hidden";
+  if (!answered.outdated) return "current";
+  if (has.inputs !== wants.inputs) return "hidden";
+  return has.trip.version === wants.trip.version ? "current" : "faded";
+}
+
 /** Keeps the layers that are switched on in step with the map, the trip and the view. */
 export class Overlays {
-  /** @type {Map<Layer, {key: string, level: Level, window: Rect, draw: Drawing}>} */
-  #loaded = new Map();
+  /** @type {Map<Layer, Latest<Request, Drawing>>} */
+  #layers = new Map();
 
   /**
    * @param {Camera} camera
@@ -32,47 +57,57 @@ export class Overlays {
    */
   constructor(camera, onChange) {
     this.camera = camera;
-    this.update = oneAtATime(async () => {
-      for (const layer of LAYERS) {
-        if (await this.#refresh(layer)) onChange();
+    // A browser gives a server only a few connections.
+    const queue = inTurn();
+    const changed = () => {
+      this.#showNotes();
+      onChange();
+    };
+    for (const layer of LAYERS) {
+      const load = (/** @type {Request} */ { trip, window, budget }) =>
+        queue(() => layer.load(trip, window, budget));
+      this.#layers.set(layer, new Latest(load, changed, 60));
+    }
+  }
+
+  update() {
+    const [trip, { budget }] = [currentTrip(), state];
+    for (const [layer, latest] of this.#layers) {
+      if (trip && state.layers.has(layer.name)) {
+        const window = windowFor(layer, trip.level, this.camera.center);
+        const inputs = JSON.stringify(layer.inputs?.(trip, budget) ?? null);
+        const identity = [trip.level.id, trip.version, trip.agent.name, window, inputs];
+        latest.ask({ trip, window, budget, inputs }, identity);
+      } else {
+        latest.ask(undefined);
       }
-      this.#noteCroppedLayers();
-    }, 60);
+    }
+    this.#showNotes();
   }
 
   /** @type {Drawing} */
   draw(pen, view, pixel) {
-    for (const layer of LAYERS) {
-      const loaded = this.#loaded.get(layer);
-      if (!loaded || loaded.level !== state.level) continue;
+    for (const latest of this.#layers.values()) {
+      const standing = standingOf(latest);
+      if (standing === "hidden") continue;
       pen.save();
-      loaded.draw(pen, view, pixel);
+      if (standing === "faded") pen.globalAlpha = FADED_OPACITY;
+      latest.answered?.answer?.(pen, view, pixel);
       pen.restore();
     }
   }
 
-  /** Returns whether the layer changed. @param {Layer} layer */
-  async #refresh(layer) {
-    const trip = currentTrip();
-    if (!trip || !state.layers.has(layer.name)) return this.#loaded.delete(layer);
-    const { level, agent } = trip;
-    const window = windowFor(layer, level, this.camera.center);
-    const inputs = layer.inputs?.(trip, state.budget);
-    const key = JSON.stringify([level.version, agent.name, window, inputs]);
-    const loaded = this.#loaded.get(layer);
-    if (loaded?.key === key && loaded.level === level) return false;
-    const draw = await layer.load(trip, window, state.budget);
-    this.#loaded.set(layer, { key, level, window, draw });
-    return true;
-  }
-
-  #noteCroppedLayers() {
-    const cropped = [...this.#loaded].filter(([, { level, window }]) => {
-      const shown = intersect(snapped(this.camera.view(), 1), level.bounds);
-      const covered = intersect(shown, window);
-      return covered.width * covered.height < shown.width * shown.height;
+  #showNotes() {
+    const notes = [...this.#layers].map(([{ name }, latest]) => {
+      const { wanted, answered } = latest;
+      if (!wanted) return "";
+      if (wanted.error) return describe(`show ${name}`, wanted.error);
+      if (!answered || standingOf(latest) !== "current") return `Loading ${name}…`;
+      const shown = intersect(snapped(this.camera.view(), 1), wanted.question.trip.level.bounds);
+      const covered = intersect(shown, answered.question.window);
+      const isCropped = covered.width * covered.height < shown.width * shown.height;
+      return isCropped ? `Shown only around the middle of the view: ${name}.` : "";
     });
-    const names = cropped.map(([layer]) => layer.name).join(", ");
-    setText("layer-note", names && `Shown only around the middle of the view: ${names}.`);
+    setText("layer-note", notes.filter(Boolean).join(" "));
   }
 }

@@ -16,7 +16,9 @@ export function byId(id, type) {
  * @param {string} text
  */
 export function setText(id, text) {
-  byId(id, HTMLElement).textContent = text;
+  const target = byId(id, HTMLElement);
+  // A screen reader would say a live region again.
+  if (target.textContent !== text) target.textContent = text;
 }
 
 /**
@@ -41,15 +43,21 @@ export function contextOf(canvas) {
   return context;
 }
 
-let errorTimer = 0;
+let messageTimer = 0;
 
-/** @param {unknown} error */
-export function showError(error) {
-  const panel = byId("error", HTMLElement);
-  panel.textContent = error instanceof Error ? error.message : String(error);
+/** Shows a message over the map for a while. @param {string} text */
+export function showNote(text, isError = false) {
+  const panel = byId("message", HTMLElement);
+  panel.textContent = text;
+  panel.classList.toggle("error", isError);
   panel.hidden = false;
-  clearTimeout(errorTimer);
-  errorTimer = setTimeout(() => (panel.hidden = true), 6000);
+  clearTimeout(messageTimer);
+  messageTimer = setTimeout(() => (panel.hidden = true), 8000);
+}
+
+/** @param {string} text */
+export function showError(text) {
+  showNote(text, true);
 }
 
 /** @param {number} seconds */

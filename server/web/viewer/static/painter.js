@@ -1,11 +1,23 @@
-import { ApiError, call } from "./api.js";
-import { cellsBetween, forEachCell, intersect, isEmpty } from "./geometry.js";
-import { byId } from "./page.js";
+import { call, signIn } from "./api.js";
+import { ApiError, describe, hasStatus, mayPass } from "./failure.js";
+import { cellsBetween, intersect, isEmpty } from "./geometry.js";
+import { byId, showError, showNote } from "./page.js";
 import { state } from "./state.js";
-import { oneAtATime } from "./tasks.js";
-import { askForToken } from "./token.js";
+import { Stroke, Strokes } from "./strokes.js";
+import { inTurn, sleep } from "./tasks.js";
 
-/** @import { Level } from "./level.js" */
+/** @import { Overwrite } from "./level.js" */
+
+/**
+ * A stroke while it is drawn and sent. One that is `held` is sent only when it ends.
+ * @typedef {{stroke: Stroke, end: Point, unsent: Rect[], terrain: string, held: boolean}} Drawing
+ */
+
+const MOST_DABS_IN_A_REQUEST = 2000;
+const SENDS_OF_A_WRITE = 3;
+const WRITE_SECONDS = 10;
+const TRIES_OF_AN_UNDO = 30;
+const CATCH_UP_MS = 5000;
 
 /** @param {Point} cell @returns {Rect} */
 export function brushAt({ x, y }) {
@@ -14,86 +26,184 @@ export function brushAt({ x, y }) {
 }
 
 /**
- * Turns brush strokes into edits. The page's copy of the map changes only when the server reports
- * the edit, so a refused stroke leaves no trace.
+ * Gives the version that the edit made. Its id lets it be sent again if the reply is lost.
+ * @param {object} request
+ * @param {() => boolean} isWanted
+ */
+async function editMap(request, isWanted) {
+  const requestId = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  for (let sends = 1; ; sends++) {
+    try {
+      return (await call("EditMap", { ...request, requestId }, { seconds: WRITE_SECONDS })).version;
+    } catch (error) {
+      if (!mayPass(error) || sends === SENDS_OF_A_WRITE) throw error;
+      await sleep(300 * sends);
+      if (!isWanted()) throw error;
+    }
+  }
+}
+
+/** Waits for the page's copy of the map to reach a version. @param {bigint} version */
+async function caughtUpWith(version) {
+  const deadline = performance.now() + CATCH_UP_MS;
+  while (state.level && BigInt(state.level.version) < version) {
+    if (performance.now() > deadline) {
+      throw new ApiError({ status: "UNAVAILABLE", message: "the latest edits have not arrived" });
+    }
+    await sleep(5);
+  }
+}
+
+/**
+ * Turns brush strokes into edits, and takes them back. The page's copy of the map changes only when
+ * the server reports the edit, so a refused stroke leaves no trace.
  */
 export class Painter {
-  /** @type {{map: string, edits: CellEdit[]}[]} */
-  #unsent = [];
-  /**
-   * The last stroke, with what it covered by cell index.
-   * @type {{level: Level, end: Point, covered: Map<number, CellEdit>} | undefined}
-   */
-  #stroke;
+  #strokes = new Strokes();
+  /** @type {Drawing | undefined} */
+  #drawing;
+  #inTurn = inTurn();
+  #jobs = 0;
   #undoButton = byId("undo", HTMLButtonElement);
-  #send = oneAtATime(() => this.#sendUnsent());
 
   constructor() {
-    this.#undoButton.onclick = () => this.#undo();
+    this.#undoButton.onclick = () => this.#queue("undo", (strokes) => this.#undo(strokes));
   }
 
-  /** @param {Point} cell */
-  begin(cell) {
-    this.#stroke = state.level && { level: state.level, end: cell, covered: new Map() };
-    this.extend(cell);
+  /** The cells of a stroke that is held back. */
+  get held() {
+    return this.#drawing?.held ? this.#drawing.unsent : [];
+  }
+
+  /** @param {Point} cell @param {boolean} held */
+  begin(cell, held) {
+    this.#drawing = { stroke: new Stroke(), end: cell, unsent: [], terrain: state.terrain, held };
+    this.#dab([cell]);
   }
 
   /** @param {Point} cell */
   extend(cell) {
-    if (!this.#stroke) return;
-    const { level, end, covered } = this.#stroke;
-    this.#stroke.end = cell;
-    const edits = [];
-    for (const step of cellsBetween(end, cell)) {
-      const area = intersect(brushAt(step), level.bounds);
-      const before = covered.size;
-      forEachCell(area, (x, y) => {
-        const index = y * level.bounds.width + x;
-        if (covered.has(index)) return;
-        covered.set(index, { area: { x, y }, terrain: level.terrainAt({ x, y }) });
-      });
-      if (!isEmpty(area) && covered.size > before) edits.push({ area, terrain: state.terrain });
-    }
-    this.#undoButton.disabled = covered.size === 0;
-    this.#queue(level.name, edits);
+    if (!this.#drawing) return;
+    this.#dab(cellsBetween(this.#drawing.end, cell).slice(1));
+    this.#drawing.end = cell;
   }
 
-  /** Keeps the last stroke for a new copy of the same version. @param {Level} level */
-  carryOver(level) {
-    if (this.#stroke) this.#stroke.level = level;
+  end() {
+    if (this.#drawing?.held) this.#send(this.#drawing);
+    this.#drawing = undefined;
   }
 
-  /** Drops the stroke that Undo would take back. */
+  /** Ends the stroke, and drops what it held back. */
+  cancel() {
+    this.#drawing = undefined;
+  }
+
+  /** Takes each edit from the watch. @param {string} version @param {Overwrite[]} overwrites */
+  observe(version, overwrites) {
+    this.#strokes.observe(version, overwrites);
+    this.#showUndo();
+  }
+
+  /** Drops all strokes, sent or not, since this is no longer the map that they were meant for. */
   forget() {
-    this.#stroke = undefined;
-    this.#undoButton.disabled = true;
+    this.#strokes = new Strokes();
+    this.cancel();
+    this.#showUndo();
   }
 
-  #undo() {
-    if (this.#stroke) this.#queue(this.#stroke.level.name, [...this.#stroke.covered.values()]);
-    this.forget();
+  /** @param {Point[]} cells */
+  #dab(cells) {
+    const [drawing, { level }] = [this.#drawing, state];
+    if (!drawing || !level) return;
+    const isQueued = drawing.unsent.length > 0;
+    for (const cell of cells) {
+      const area = intersect(brushAt(cell), level.bounds);
+      if (!isEmpty(area)) drawing.unsent.push(area);
+    }
+    if (!drawing.held && !isQueued) this.#send(drawing);
+  }
+
+  /** @param {Drawing} drawing */
+  #send(drawing) {
+    const { stroke, unsent, terrain } = drawing;
+    if (unsent.length === 0) return;
+    this.#queue("paint", async (strokes) => {
+      try {
+        while (unsent.length > 0 && strokes === this.#strokes) {
+          const edits = unsent.splice(0, MOST_DABS_IN_A_REQUEST).map((area) => ({ area, terrain }));
+          await this.#write(strokes, stroke, { edits });
+        }
+      } catch (error) {
+        unsent.length = 0;
+        if (drawing === this.#drawing) this.cancel();
+        throw error;
+      }
+    });
   }
 
   /**
-   * @param {string} map
-   * @param {CellEdit[]} edits
+   * The edit names the version whose changes the strokes have seen, so none can slip in between.
+   * @param {Strokes} strokes
    */
-  #queue(map, edits) {
-    if (edits.length === 0) return;
-    const last = this.#unsent.at(-1);
-    if (last?.map === map) last.edits = last.edits.concat(edits);
-    else this.#unsent.push({ map, edits });
-    this.#send();
+  async #undo(strokes) {
+    for (let tries = 0, least = strokes.lastWritten; tries < TRIES_OF_AN_UNDO; tries++) {
+      await caughtUpWith(least);
+      const [stroke, { level }] = [strokes.done.at(-1), state];
+      if (!stroke || !level || strokes !== this.#strokes) return;
+      const [{ edits, isWhole }, { yielded }] = [stroke.undoing(level), stroke];
+      const ifVersion = level.version;
+      try {
+        if (edits.length > 0) await this.#write(strokes, null, { edits, ifVersion });
+      } catch (error) {
+        if (!hasStatus(error, "ABORTED")) throw error;
+        least = BigInt(ifVersion) + 1n;
+        continue;
+      }
+      for (const { area } of edits) stroke.release(area);
+      if (!isWhole) return showNote("That was too much for one edit. Undo again for the rest.");
+      strokes.done.pop();
+      return noteCellsLeft(yielded, stroke.covered.size);
+    }
+    throw new ApiError({ status: "ABORTED", message: "others keep editing the map. Try again" });
   }
 
-  async #sendUnsent() {
-    try {
-      for (let request; (request = this.#unsent.shift()); ) await call("EditMap", request);
-    } catch (error) {
-      this.#unsent = [];
-      this.forget();
-      if (!(error instanceof ApiError) || error.status !== "PERMISSION_DENIED") throw error;
-      askForToken("This token is read-only. Enter another to paint, or press Escape.");
-    }
+  /** @param {Strokes} strokes @param {Stroke | null} stroke @param {object} request */
+  #write(strokes, stroke, request) {
+    const isWanted = () => strokes === this.#strokes;
+    return strokes.write(stroke, () => editMap({ map: state.map, ...request }, isWanted));
   }
+
+  /** @param {string} deed @param {(strokes: Strokes) => Promise<void>} job */
+  async #queue(deed, job) {
+    const strokes = this.#strokes;
+    this.#jobs++;
+    this.#showUndo();
+    try {
+      await this.#inTurn(() => job(strokes));
+    } catch (error) {
+      if (!hasStatus(error, "PERMISSION_DENIED")) showError(describe(deed, error));
+      else signIn(`This token is read-only. Enter another to ${deed}, or press Escape.`);
+    }
+    this.#jobs--;
+    this.#showUndo();
+  }
+
+  #showUndo() {
+    const { done, lastWritten } = this.#strokes;
+    const isOnItsWay = this.#jobs > 0 || BigInt(state.level?.version ?? 0) < lastWritten;
+    this.#undoButton.disabled = done.length === 0 && !isOnItsWay;
+  }
+}
+
+/**
+ * @param {number} yielded Cells that others have set since the stroke.
+ * @param {number} unknown Cells whose old symbol the rules no longer have.
+ */
+function noteCellsLeft(yielded, unknown) {
+  const cells = (/** @type {number} */ count) => (count === 1 ? "1 cell" : `${count} cells`);
+  const parts = [
+    yielded > 0 && `${cells(yielded)} that someone else has edited since`,
+    unknown > 0 && `${cells(unknown)} whose old terrain the rules no longer have`,
+  ].filter(Boolean);
+  if (parts.length > 0) showNote(`Undo left ${parts.join(", and ")}.`);
 }

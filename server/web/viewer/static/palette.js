@@ -34,7 +34,7 @@ export function colorOfHue(hue, middle, swing) {
 }
 
 /** Neighbouring numbers get far-apart hues. @param {number} number */
-export function distinctHue(number) {
+function distinctHue(number) {
   return (number * 137.508) % 360;
 }
 

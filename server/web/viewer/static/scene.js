@@ -1,14 +1,21 @@
 import { Camera } from "./camera.js";
+import { unpack } from "./geometry.js";
 import { disc } from "./motifs.js";
 import { Overlays } from "./overlays.js";
 import { contextOf } from "./page.js";
 import { Router } from "./route.js";
-import { currentTrip, state } from "./state.js";
+import { currentTrip } from "./state.js";
 
 /** @import { Ground } from "./ground.js" */
 /** @import { Route } from "./route.js" */
 
-const COLORS = { path: "#ffd24a", start: "#2fe0a0", goal: "#ff5d73", outline: "#10141cd0" };
+const COLORS = {
+  path: "#ffd24a",
+  start: "#2fe0a0",
+  goal: "#ff5d73",
+  toClear: "#ff8c1a",
+  outline: "#10141cd0",
+};
 
 /** The radius, in pixels, of the handle on the start and on the goal. */
 export const HANDLE_RADIUS = 10;
@@ -19,12 +26,18 @@ export class Scene {
   ground;
   /** The cells that a click would paint. @type {Rect | undefined} */
   brush;
+  /** The cells of a stroke that is not sent yet. @type {Rect[]} */
+  heldStroke = [];
   #frameWanted = false;
   /** The size of a CSS pixel, in cells. */
   #pixel = 1;
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {() => void} onViewChange
+   */
+  constructor(canvas, onViewChange) {
+    this.onViewChange = onViewChange;
     this.canvas = canvas;
     this.pen = contextOf(canvas);
     this.camera = new Camera(canvas);
@@ -45,6 +58,7 @@ export class Scene {
   /** Call after the camera has moved, or a layer's settings have changed. */
   viewChanged() {
     this.overlays.update();
+    this.onViewChange();
     this.redraw();
   }
 
@@ -63,12 +77,13 @@ export class Scene {
     if (!complete) this.redraw();
     this.overlays.draw(pen, view, this.#pixel);
     const { route } = this.router;
-    if (route && route.trip.level === state.level) this.#drawRoute(route);
+    if (route) this.#drawRoute(route);
     const trip = currentTrip();
     if (trip) {
       this.#drawEnd(trip.start, trip.agent.size, COLORS.start, "S");
       this.#drawEnd(trip.goal, trip.agent.size, COLORS.goal, "G");
     }
+    this.#fill(this.heldStroke, "#ffffff80");
     if (this.brush) {
       pen.strokeStyle = "white";
       pen.lineWidth = 1.5 * this.#pixel;
@@ -94,14 +109,27 @@ export class Scene {
   }
 
   /** @param {Route} route */
-  #drawRoute({ trip, fast, exact, partial, reason }) {
+  #drawRoute({ trip, fast, exact, partial }) {
     const { size } = trip.agent;
     this.#stroke(fast.points, size, COLORS.outline, 7);
     this.#stroke(partial?.points ?? [], size, COLORS.outline, 5);
     this.#stroke(partial?.points ?? [], size, COLORS.path, 2.5, [2, 6]);
     this.#stroke(exact?.points ?? [], size, "white", 1.6, [5, 5]);
     this.#stroke(fast.points, size, COLORS.path, 3.5);
-    if (reason?.cell) this.#drawObstacle(reason.cell);
+    for (const { at, coordinates } of partial?.reasons ?? []) {
+      const cells = unpack(coordinates).map((cell) => ({ ...cell, width: 1, height: 1 }));
+      this.#fill(cells, COLORS.toClear);
+      this.#drawObstacle(at);
+    }
+  }
+
+  /** @param {Rect[]} areas @param {string} color */
+  #fill(areas, color) {
+    const { pen } = this;
+    pen.fillStyle = color;
+    pen.beginPath();
+    for (const { x, y, width, height } of areas) pen.rect(x, y, width, height);
+    pen.fill();
   }
 
   /**

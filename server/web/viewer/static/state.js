@@ -6,18 +6,28 @@ import { formatPoint, parsePoint } from "./page.js";
 
 /**
  * A path query that is ready to send.
- * @typedef {{level: Level, agent: Agent, start: Point, goal: Point}} Trip
+ * @typedef {{level: Level, version: string, agent: Agent, start: Point, goal: Point}} Trip
  */
 
 const linked = new URLSearchParams(location.hash.slice(1));
+
+/** The numbers of a word in the address, if it has as many. @param {string} key */
+function linkedNumbers(key, count = 1) {
+  const numbers = linked.get(key)?.split(",").map(Number.parseFloat);
+  return numbers?.length === count && numbers.every(Number.isFinite) ? numbers : undefined;
+}
 
 export const state = {
   map: linked.get("map") ?? "",
   agent: linked.get("agent") ?? "",
   start: parsePoint(linked.get("start")),
   goal: parsePoint(linked.get("goal")),
+  /** Whether the page chose the ends. It outlasts a reload, but a link's ends are its maker's. */
+  endsAreSuggested: history.state?.endsAreSuggested === true,
   layers: new Set(linked.get("layers")?.split(",")),
   budget: 30,
+  /** What the address asks for, until the map has come. The view is x, y and pixels a cell. */
+  linked: { view: linkedNumbers("view", 3), budget: linkedNumbers("budget")?.[0] },
   painting: false,
   terrain: "",
   brush: 3,
@@ -33,16 +43,20 @@ export function currentAgent() {
 export function currentTrip() {
   const { level, start, goal } = state;
   const agent = currentAgent();
-  return level && agent && start && goal && { level, agent, start, goal };
+  return level && agent && start && goal && { level, version: level.version, agent, start, goal };
 }
 
-export function saveToAddress() {
-  const { map, agent, start, goal, layers } = state;
+/** @param {number[] | undefined} shown The view, unless it is the whole map. */
+export function saveToAddress(shown) {
+  const { map, agent, start, goal, layers, endsAreSuggested, level } = state;
+  const { view, budget } = level ? { view: shown, budget: state.budget } : state.linked;
   const words = new URLSearchParams({
     map,
     agent,
     ...(start && goal && { start: formatPoint(start), goal: formatPoint(goal) }),
     ...(layers.size > 0 && { layers: [...layers].join(",") }),
+    ...(budget && layers.has("range") && { budget: String(budget) }),
+    ...(view && { view: view.map((number) => Number(number.toFixed(3))).join(",") }),
   });
-  history.replaceState(null, "", `#${words.toString().replaceAll("%2C", ",")}`);
+  history.replaceState({ endsAreSuggested }, "", `#${words.toString().replaceAll("%2C", ",")}`);
 }

@@ -1,3 +1,4 @@
+import { describe } from "./failure.js";
 import { showError } from "./page.js";
 
 /** @param {number} milliseconds */
@@ -20,9 +21,21 @@ export function oneAtATime(task, pause = 0) {
     running = true;
     while (wanted) {
       wanted = false;
-      await task().catch(showError);
+      await task().catch((error) => showError(describe("update the view", error)));
       await sleep(pause);
     }
     running = false;
+  };
+}
+
+/** Returns a function that runs each task given to it once those before have ended. */
+export function inTurn() {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  /** @type {<T>(task: () => Promise<T>) => Promise<T>} */
+  return (task) => {
+    const result = last.then(task);
+    last = result.catch(() => {});
+    return result;
   };
 }

@@ -21,8 +21,9 @@ export class Traffic {
   #counts = new Map();
   #sampledAt = 0;
 
-  async sample() {
-    const { methods, values } = await call("GetMetrics", {});
+  /** @param {import("./api.js").Limits} limits */
+  async sample(limits) {
+    const { methods, values } = await call("GetMetrics", {}, limits);
     const now = performance.now() / 1000;
     const rateOf = (/** @type {string} */ counter, /** @type {number} */ count) => {
       const before = this.#counts.get(counter) ?? (this.#sampledAt ? 0 : count);

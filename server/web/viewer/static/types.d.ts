@@ -5,7 +5,7 @@ interface Rect extends Point { width: number; height: number }
 interface Terrain { name: string; symbols: string }
 interface Agent { name: string; size: number; costs: Record<string, number> }
 interface Rules { terrains: Terrain[]; agents: Agent[] }
-interface CellEdit { area: Point & Partial<Rect>; terrain: string }
+interface CellEdit { area: Point & Partial<Rect>; terrain: string; symbol?: string }
 
 interface MapInfo {
   name: string;
@@ -16,7 +16,8 @@ interface MapInfo {
   options: { clusterSize: number; quality: string };
 }
 
-interface Path { status: string; cost: number; coordinates: number[] }
+interface Reason { kind: string; at: Point; terrain: string; coordinates: number[] }
+interface Path { status: string; cost: number; coordinates: number[]; reasons?: Reason[] }
 interface FieldCells { coordinates: number[]; costs: number[]; steps: number[] }
 
 interface MethodMetrics {
@@ -29,7 +30,14 @@ interface MethodMetrics {
 interface Responses {
   ListMaps: { maps: MapInfo[]; nextPageToken: string };
   DownloadMap: { map: MapInfo; rules: Rules; cells: string };
-  WatchMap: { kind: string; version: string; edits: CellEdit[] };
+  WatchMap: {
+    kind: string;
+    version: string;
+    edits: CellEdit[];
+    symbols: string;
+    rules: Rules;
+    more: boolean;
+  };
   EditMap: { version: string };
   FindPath: { path: Path };
   FindNearest: { position?: Point };

@@ -1,0 +1,302 @@
+#include "core/query/reasons.h"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "core/base/status_macros.h"
+#include "core/query/changed_map.h"
+#include "core/query/goal_areas.h"
+#include "core/query/narrow_gaps.h"
+#include "core/query/snap.h"
+#include "core/query/windowed_search.h"
+#include "core/search/grid_search.h"
+
+namespace gridwend::core {
+namespace {
+
+using Reasons = std::vector<Reason>;
+
+// More gaps than this are more likely a wood than a row of doors, so a terrain is tried first.
+constexpr size_t kFewGaps = 3;
+// Each reason takes a search to show that it is needed, so a longer list stays as it is.
+constexpr size_t kMostReasonsToPrune = 16;
+// The most by which a path through a map's tree is dearer than the optimum.
+constexpr double kMostTreeExcess = 1e-5;
+
+Reasons Joined(Reasons first, const Reasons& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+bool ChangesGround(const Reason& reason) {
+  return reason.kind == ReasonKind::kTerrain || reason.kind == ReasonKind::kNarrow;
+}
+
+class ReasonFinder {
+ public:
+  ReasonFinder(QueryMap& map, const Overlay& overlay, PathQuery query, QueryContext& context)
+      : map_(map),
+        frame_(map.snapshot().frame()),
+        overlay_(overlay),
+        query_(std::move(query)),
+        context_(context) {}
+
+  absl::StatusOr<Reasons> Find(PathStatus status) {
+    const Box fitting = map_.view().bounds().Grown(0, 1 - map_.view().mobility().size);
+    if (fitting.empty()) return Reasons();
+    GRIDWEND_ASSIGN_OR_RETURN(const Coord asked_start, frame_.Place("start", query_.start));
+    GRIDWEND_ASSIGN_OR_RETURN(Reasons reasons, PlaceEnds(asked_start, fitting));
+
+    // Without `partial`, only a path that exists can be too dear.
+    bool reaches = status == PathStatus::kLimit && !query_.partial;
+    if (!reaches && (status == PathStatus::kLimit || !reasons.empty())) {
+      GRIDWEND_ASSIGN_OR_RETURN(reaches, Opens({}));
+    }
+    if (!reaches) {
+      GRIDWEND_ASSIGN_OR_RETURN(const Reasons obstacles, FindObstacles());
+      reasons = Joined(std::move(reasons), obstacles);
+      // After the changes, the start may snap to somewhere dearer, or open where it is shut in.
+      if (was_snapped_ &&
+          (query_.max_cost || Changed(obstacles, Pricing::kFlat).view().IsOpen(asked_start))) {
+        reasons.push_back({.kind = ReasonKind::kStart, .at = frame_.Show(start_)});
+      }
+    }
+    if (query_.max_cost.value_or(kInfinity) == kInfinity) return reasons;
+    GRIDWEND_ASSIGN_OR_RETURN(const double limit, LimitThatAllows(reasons));
+    if (limit > *query_.max_cost) reasons.push_back({.kind = ReasonKind::kMaxCost, .cost = limit});
+    // What a near-optimal path would cost is not known without building the changed map.
+    const bool is_optimal =
+        query_.exact || map_.layer() == nullptr || map_.snapshot().compact() == nullptr;
+    if (!is_optimal && std::ranges::any_of(reasons, ChangesGround))
+      reasons.push_back({.kind = ReasonKind::kExact});
+    return reasons;
+  }
+
+ private:
+  // Sets the start and the goals. It moves an end that no change of the map could open.
+  absl::StatusOr<Reasons> PlaceEnds(Coord start, const Box& fitting) {
+    Reasons moves;
+    GRIDWEND_ASSIGN_OR_RETURN(goals_, PlaceGoals(frame_, query_.goals));
+    const auto is_off_map = [&](const Box& core) {
+      return map_.view().lattice().SquaredDistance(core, fitting) > SquaredRadius(query_.radius);
+    };
+    if (std::ranges::all_of(AreasIn(map_.view()).cores(), is_off_map)) {
+      goals_ = {Box::Of(NearestIn(fitting, goals_[0].origin()))};
+      query_.goals = {frame_.Show(goals_[0])};
+      moves.push_back({.kind = ReasonKind::kGoal, .at = frame_.Show(goals_[0].origin())});
+    }
+    std::optional<Coord> snapped;
+    if (!map_.view().IsOpen(start)) {
+      GRIDWEND_ASSIGN_OR_RETURN(snapped,
+                                SnapStart(map_, start, query_.snap_start, AreasIn(map_.view())));
+    }
+    start_ = snapped.value_or(NearestIn(fitting, start));
+    was_snapped_ = snapped.has_value();
+    query_.start = frame_.Show(start_);
+    if (!snapped && start_ != start) moves.push_back({ReasonKind::kStart, query_.start});
+    return moves;
+  }
+
+  // Tries ever larger changes, and cuts the first that works down to what is needed.
+  absl::StatusOr<Reasons> FindObstacles() const {
+    Reasons areas;
+    for (int index = 0; index < std::ssize(overlay_.blocked); ++index)
+      areas.push_back({.kind = ReasonKind::kBlocked, .blocked_index = index});
+    Reasons needed;
+    if (!areas.empty()) {
+      GRIDWEND_ASSIGN_OR_RETURN(needed, NeededOf(areas));
+      if (!needed.empty()) return needed;
+    }
+    GRIDWEND_ASSIGN_OR_RETURN(const Reasons gaps, FindGaps(areas));
+    if (gaps.empty() || gaps.size() > kFewGaps) {
+      GRIDWEND_ASSIGN_OR_RETURN(needed, NeededTerrains(areas, ClosedTerrains(/*walls_too=*/false)));
+      if (!needed.empty()) return needed;
+    }
+    if (!gaps.empty()) return NeededOf(Joined(areas, gaps));
+    return NeededTerrains(areas, ClosedTerrains(/*walls_too=*/true));
+  }
+
+  // A wall is a terrain that none of the map's agents can cross.
+  Reasons ClosedTerrains(bool walls_too) const {
+    const Rules& rules = map_.snapshot().rules();
+    Reasons closed;
+    for (const Terrain& terrain : rules.terrains) {
+      const auto crosses = [&](const Agent& agent) { return agent.costs.contains(terrain.name); };
+      if (map_.view().mobility().cost_of_symbol[terrain.symbols[0]] == kInfinity &&
+          (walls_too || std::ranges::any_of(rules.agents, crosses))) {
+        closed.push_back({.kind = ReasonKind::kTerrain, .terrain = terrain.name});
+      }
+    }
+    return closed;
+  }
+
+  absl::StatusOr<Reasons> FindGaps(const Reasons& areas) const {
+    if (map_.view().mobility().size == 1) return Reasons();
+    const ChangedMap changed = Changed(areas, Pricing::kFlat);
+    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> targets, TargetsIn(changed.view()));
+    return FindNarrowGaps(changed.cells(), changed.view().mobility(), start_, targets, context_);
+  }
+
+  // One terrain, wherever one will do.
+  absl::StatusOr<Reasons> NeededTerrains(const Reasons& areas, const Reasons& terrains) const {
+    if (terrains.empty()) return Reasons();
+    GRIDWEND_ASSIGN_OR_RETURN(Reasons needed, NeededOf(Joined(areas, terrains)));
+    if (std::ranges::count_if(needed, ChangesGround) <= 1) return needed;
+    for (const Reason& terrain : terrains) {
+      GRIDWEND_ASSIGN_OR_RETURN(Reasons with_one, NeededOf(Joined(areas, {terrain})));
+      if (!with_one.empty()) return with_one;
+    }
+    return needed;
+  }
+
+  // Some of `changes` that open a way, and do not if one is left out. Empty if all of them do not.
+  absl::StatusOr<Reasons> NeededOf(const Reasons& changes) const {
+    GRIDWEND_ASSIGN_OR_RETURN(Reasons needed, MetOnAWalk(changes));
+    const size_t met = needed.size();
+    for (size_t i = met; met <= kMostReasonsToPrune && needed.size() > 1 && i-- > 0;) {
+      Reasons others = needed;
+      others.erase(others.begin() + i);
+      GRIDWEND_ASSIGN_OR_RETURN(const bool opens, Opens(others));
+      if (opens) needed = std::move(others);
+    }
+    // The walk that is left may meet them somewhere else.
+    if (needed.size() < met) return MetOnAWalk(needed);
+    return needed;
+  }
+
+  // Those of `changes` that the most sparing walk uses, each where it first does.
+  absl::StatusOr<Reasons> MetOnAWalk(Reasons changes) const {
+    GRIDWEND_ASSIGN_OR_RETURN(const std::optional<Box> window, WindowWith(changes));
+    if (!window) return Reasons();
+    const ChangedMap changed = Changed(changes, Pricing::kSparing);
+    GRIDWEND_ASSIGN_OR_RETURN(const Route route, RouteIn(changed.view(), *window));
+    Reasons met;
+    for (const Coord position : PositionsOf(route)) {
+      if (map_.view().IsOpen(position)) continue;
+      GRIDWEND_RETURN_IF_ERROR(context_.Poll());
+      const Box footprint =
+          map_.view().lattice().CellsUnder(Box::Of(position), map_.view().mobility().size);
+      const std::string symbols = changed.cells().Read(footprint);
+      std::erase_if(changes, [&](const Reason& change) {
+        const std::optional<Point> at = PlaceUnder(footprint, symbols, change);
+        if (!at) return false;
+        met.push_back(change);
+        met.back().at = *at;
+        return true;
+      });
+    }
+    return met;
+  }
+
+  // Where a footprint over `symbols` needs `change`, if it does.
+  std::optional<Point> PlaceUnder(const Box& footprint, const std::string& symbols,
+                                  const Reason& change) const {
+    if (change.kind == ReasonKind::kBlocked) {
+      const Box part = footprint.Intersect(overlay_.blocked[change.blocked_index]);
+      return part.empty() ? std::nullopt : std::optional(frame_.Show(part.origin()));
+    }
+    if (change.kind == ReasonKind::kNarrow) {
+      const auto is_under = [&](Point cell) { return footprint.Contains({cell.x, cell.y}); };
+      return std::ranges::any_of(change.cells, is_under) ? std::optional(change.at) : std::nullopt;
+    }
+    const auto& terrains = map_.snapshot().rules().terrains;
+    const size_t first =
+        symbols.find_first_of(std::ranges::find(terrains, change.terrain, &Terrain::name)->symbols);
+    if (first == std::string::npos) return std::nullopt;
+    const int index = static_cast<int>(first);
+    return frame_.Show(footprint.origin() +
+                       Coord{index % footprint.width, index / footprint.width});
+  }
+
+  // A max_cost that lets the path through once the changes are made: the query's own, if it does.
+  // The limit grows by steps, since the memory of a search of the grid follows it.
+  absl::StatusOr<double> LimitThatAllows(const Reasons& changes) const {
+    const bool changes_ground = std::ranges::any_of(changes, ChangesGround);
+    for (double limit = *query_.max_cost;; limit = std::max(4 * limit, kMinTerrainCost)) {
+      GRIDWEND_RETURN_IF_ERROR(context_.Poll());
+      GRIDWEND_ASSIGN_OR_RETURN(const double cost, changes_ground ? CostOnNewGround(changes, limit)
+                                                                  : CostOfQuery(changes, limit));
+      if (cost != kInfinity) return std::min(cost, limit);
+      if (limit == kInfinity) return limit;
+    }
+  }
+
+  // Infinite if it passes `limit`.
+  absl::StatusOr<double> CostOnNewGround(const Reasons& changes, double limit) const {
+    const ChangedMap changed = Changed(changes, Pricing::kTrue);
+    GRIDWEND_ASSIGN_OR_RETURN(
+        const Route route, RouteIn(changed.view(), WindowInReach(changed.view(), start_, limit)));
+    const double cost = route.cost * (1 + kMostTreeExcess);
+    return cost <= limit ? cost : kInfinity;
+  }
+
+  // Likewise. It asks the query itself, whose path may be dearer than the optimum.
+  absl::StatusOr<double> CostOfQuery(const Reasons& changes, double limit) const {
+    PathQuery query = query_;
+    query.mover.blocked.clear();
+    for (const Box& area : WithAreasDropped(overlay_, changes, Pricing::kFlat).blocked)
+      query.mover.blocked.push_back(frame_.Show(area));
+    query.max_cost = limit;
+    query.why = query.partial = false;
+    if (query.shape != PathShape::kNone) query.shape = PathShape::kCorners;
+    GRIDWEND_ASSIGN_OR_RETURN(const Path path, FindPath(map_.snapshot(), query, context_));
+    return path.has_route() ? path.cost : kInfinity;
+  }
+
+  absl::StatusOr<bool> Opens(const Reasons& changes) const {
+    GRIDWEND_ASSIGN_OR_RETURN(const std::optional<Box> window, WindowWith(changes));
+    return window.has_value();
+  }
+
+  absl::StatusOr<std::optional<Box>> WindowWith(const Reasons& changes) const {
+    const ChangedMap changed = Changed(changes, Pricing::kFlat);
+    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> targets, TargetsIn(changed.view()));
+    return FindWindowOfAWalk(changed.view(), start_, targets, context_);
+  }
+
+  absl::StatusOr<Route> RouteIn(const PositionView& view, const Box& window) const {
+    GRIDWEND_ASSIGN_OR_RETURN(std::vector<Coord> targets, TargetsIn(view));
+    return FindRouteWithin(view, window, start_, std::move(targets), context_);
+  }
+
+  // None if the start is closed.
+  absl::StatusOr<std::vector<Coord>> TargetsIn(const PositionView& view) const {
+    GRIDWEND_RETURN_IF_ERROR(context_.Poll());
+    std::vector<Coord> targets;
+    if (!view.IsOpen(start_)) return targets;
+    const GoalAreas areas = AreasIn(view);
+    if (areas.Contains(start_)) return std::vector{start_};
+    GRIDWEND_RETURN_IF_ERROR(areas.ListRims(context_.interrupt(), targets));
+    return targets;
+  }
+
+  GoalAreas AreasIn(const PositionView& view) const {
+    return {goals_, query_.radius, query_.radius_from, view};
+  }
+  ChangedMap Changed(const Reasons& changes, Pricing pricing) const {
+    return {map_, overlay_, changes, pricing};
+  }
+
+  QueryMap& map_;
+  const Frame frame_;
+  const Overlay& overlay_;
+  // With the ends that PlaceEnds chose.
+  PathQuery query_;
+  QueryContext& context_;
+  Coord start_;
+  bool was_snapped_ = false;
+  Goals goals_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<Reason>> FindReasons(QueryMap& map, const Overlay& overlay,
+                                                const PathQuery& query, PathStatus status,
+                                                QueryContext& context) {
+  return ReasonFinder(map, overlay, query, context).Find(status);
+}
+
+}  // namespace gridwend::core

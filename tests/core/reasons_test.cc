@@ -1,0 +1,267 @@
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/query/questions.h"
+#include "gmock/gmock.h"
+#include "tests/core/support/worlds.h"
+
+namespace gridwend::core {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+// A map and a query, with the changes of some reasons made as a user would make them.
+struct Remedied {
+  Remedied(std::vector<std::string> cells, const Rules& rules, PathQuery asked,
+           const std::vector<Reason>& reasons)
+      : rows(std::move(cells)), agent(Ok(AgentOf(rules, asked.mover))), query(std::move(asked)) {
+    const auto [dearest, cost] =
+        *std::ranges::max_element(agent.costs, {}, [](const auto& entry) { return entry.second; });
+    const char symbol = Ok(SymbolOf(rules, dearest));
+    std::vector<int> dropped;
+    for (const Reason& reason : reasons) {
+      for (const Point cell : reason.cells) {
+        rows[cell.y][cell.x] = symbol;
+        edits.push_back({{cell.x, cell.y}, symbol});
+      }
+      if (reason.kind == ReasonKind::kTerrain) {
+        agent.costs[reason.terrain] = cost;
+        query.mover.own_agent = agent;
+      }
+      if (reason.kind == ReasonKind::kBlocked) dropped.push_back(reason.blocked_index);
+      if (reason.kind == ReasonKind::kMaxCost) query.max_cost = reason.cost;
+      if (reason.kind == ReasonKind::kExact) query.exact = true;
+      if (reason.kind == ReasonKind::kStart) query.start = reason.at;
+      if (reason.kind == ReasonKind::kGoal) query.goals = {Rect::Of(reason.at)};
+    }
+    std::ranges::sort(dropped, std::greater());
+    for (const int index : dropped) query.mover.blocked.erase(query.mover.blocked.begin() + index);
+    query.why = false;
+  }
+
+  PathStatus StatusOn(const Snapshot& snapshot) const {
+    return Ok(FindPath(Ok(snapshot.WithEdits(edits)), query, TestContext())).status;
+  }
+
+  std::vector<std::string> rows;
+  std::vector<SymbolEdit> edits;
+  Agent agent;
+  PathQuery query;
+};
+
+PathQuery AnyQueryWithWhy(Trial& trial) {
+  World& world = trial.world;
+  PathQuery query = {.mover = trial.AnyMover(), .why = true};
+  const auto any_end = [&] { return world.Between(0, 3) == 0 ? world.AnyCell() : trial.AnyOpen(); };
+  query.start = any_end();
+  query.goals = {Rect::Of(any_end())};
+  if (world.Between(0, 5) == 0) query.goals.push_back(world.AnyRect(4));
+  query.radius = world.OneOf<double>({0, 0, 0, 1, 2.5});
+  query.radius_from = static_cast<RadiusFrom>(world.Between(0, 1));
+  query.snap_start = world.OneOf<double>({0, 0, 3});
+  query.exact = world.Between(0, 4) == 0;
+  query.partial = world.Between(0, 3) == 0;
+  if (world.Between(0, 2) == 0) query.max_cost = world.OneOf<double>({0, 5, 40, 1e9});
+  query.shape = static_cast<PathShape>(world.Between(0, 4));
+  return query;
+}
+
+// Each names a place that shows what it says.
+void ExpectWellPlaced(const Trial& trial, const PathQuery& query, const Reason& reason) {
+  const auto terrain_at = [&](Point cell) {
+    return std::ranges::find(trial.world.rules.terrains,
+                             std::string{trial.world.rows[cell.y][cell.x]}, &Terrain::symbols)
+        ->name;
+  };
+  if (reason.kind == ReasonKind::kTerrain) {
+    EXPECT_EQ(terrain_at(reason.at), reason.terrain);
+    EXPECT_FALSE(trial.agent.costs.contains(reason.terrain));
+  } else if (reason.kind == ReasonKind::kNarrow) {
+    EXPECT_TRUE(trial.agent.costs.contains(terrain_at(reason.at)));
+    for (const Point cell : reason.cells)
+      EXPECT_FALSE(trial.agent.costs.contains(terrain_at(cell)));
+  } else if (reason.kind == ReasonKind::kBlocked) {
+    EXPECT_TRUE(Contains(query.mover.blocked.at(reason.blocked_index), reason.at));
+  }
+}
+
+void ExpectEachIsNeeded(const Trial& trial, const PathQuery& query,
+                        const std::vector<Reason>& reasons) {
+  if (query.snap_start > 0 || reasons.size() > 4) return;
+  for (size_t left_out = 0; left_out < reasons.size(); ++left_out) {
+    if (reasons[left_out].kind == ReasonKind::kExact) continue;
+    std::vector<Reason> others = reasons;
+    others.erase(others.begin() + left_out);
+    Remedied partly(trial.world.rows, trial.world.rules, query, others);
+    // With new ground, the limit has a margin for the tree's rounding.
+    if (reasons[left_out].kind == ReasonKind::kMaxCost) *partly.query.max_cost *= 1 - 2e-5;
+    EXPECT_NE(partly.StatusOn(trial.snapshot), PathStatus::kFound) << "reason " << left_out;
+  }
+}
+
+void ExpectTrueReasons(const Trial& trial, const PathQuery& query, std::set<ReasonKind>& kinds) {
+  const Path path = trial.Find(query);
+  const Path plain = trial.Find(Remedied(trial.world.rows, trial.world.rules, query, {}).query);
+  ASSERT_EQ(path.status, plain.status);
+  ASSERT_EQ(path.points, plain.points);
+  ASSERT_THAT(plain.reasons, IsEmpty());
+  ASSERT_EQ(path.reasons.empty(), path.status == PathStatus::kFound);
+  for (const Reason& reason : path.reasons) {
+    kinds.insert(reason.kind);
+    ExpectWellPlaced(trial, query, reason);
+  }
+  const Remedied remedied(trial.world.rows, trial.world.rules, query, path.reasons);
+  ASSERT_EQ(remedied.StatusOn(trial.snapshot), PathStatus::kFound);
+  ExpectEachIsNeeded(trial, query, path.reasons);
+}
+
+TEST(ReasonsTest, MakingTheChangesGivesAPathAndEachIsNeeded) {
+  std::set<ReasonKind> kinds;
+  ForEachTrial(60, [&](Trial& trial) {
+    for (int round = 0; round < 8; ++round) {
+      SCOPED_TRACE(absl::StrCat("round ", round));
+      ExpectTrueReasons(trial, AnyQueryWithWhy(trial), kinds);
+    }
+  });
+  EXPECT_EQ(kinds.size(), 7) << "a kind of reason never came up";
+}
+
+// Only here do the searches keep to a window. Each world lies in the middle of a sea of one
+// terrain.
+TEST(ReasonsTest, HoldOnAMapMuchLargerThanTheTrip) {
+  constexpr int kSide = 500;
+  constexpr int kMargin = 180;
+  std::set<ReasonKind> kinds;
+  for (int seed = 1; seed <= ScaledCount(8) && !HasFailure(); ++seed) {
+    World world(seed);
+    World wide = world;
+    wide.rows.assign(kSide, std::string(kSide, world.OneOf<char>({'.', 'W', '@'})));
+    for (size_t y = 0; y < world.rows.size(); ++y)
+      wide.rows[kMargin + y].replace(kMargin, world.rows[y].size(), world.rows[y]);
+    const Snapshot snapshot = BuildMap(wide.rows, wide.rules, {.quality = wide.options.quality});
+    for (const Agent& agent : world.rules.agents) {
+      const Model model(world.rows, world.rules, agent);
+      for (int round = 0; round < 6 && !model.open().empty(); ++round) {
+        SCOPED_TRACE(absl::StrCat("seed ", seed, ", agent ", agent.name, ", round ", round));
+        const Point open = world.OneOf(model.open());
+        const Point start = {open.x + kMargin, open.y + kMargin};
+        const Rect goal = {start.x + world.Between(-20, 20), start.y + world.Between(-20, 20)};
+        const PathQuery query = {
+            .mover = {agent.name}, .start = start, .goals = {goal}, .why = true};
+        ExpectTrueReasons({wide, snapshot, agent, model}, query, kinds);
+      }
+    }
+  }
+  EXPECT_THAT(kinds, testing::IsSupersetOf({ReasonKind::kTerrain, ReasonKind::kNarrow}));
+}
+
+const Agent kFootman = {"footman", 1, {{"ground", 1}}};
+const Agent kWagon = {"wagon", 3, {{"ground", 1}}};
+const Agent kAmphibian = {"amphibian", 1, {{"ground", 1}, {"water", 1}, {"forest", 1}}};
+
+Snapshot MapForReasons(const std::vector<std::string>& rows) {
+  return BuildMap(rows, RulesWith({kFootman, kWagon, kAmphibian}));
+}
+
+std::vector<Reason> ReasonsOn(const Snapshot& snapshot, const Agent& agent, Point start, Point goal,
+                              PathQuery query = {}, QueryContext& context = TestContext()) {
+  query.mover.agent = agent.name;
+  query.start = start;
+  query.goals = {Rect::Of(goal)};
+  query.why = true;
+  return Ok(FindPath(snapshot, query, context)).reasons;
+}
+
+Reason Crossing(const std::string& terrain, Point at) {
+  return {.kind = ReasonKind::kTerrain, .at = at, .terrain = terrain};
+}
+
+TEST(ReasonsTest, NamesTheDoorAndNotTheWallThatIsNearer) {
+  const Snapshot snapshot = MapForReasons({"....@....",  //
+                                           "....@....",  //
+                                           "....@....",  //
+                                           "....@....",  //
+                                           "....@....",  //
+                                           ".........",  //
+                                           "........."});
+  EXPECT_THAT(ReasonsOn(snapshot, kWagon, {0, 0}, {6, 0}),
+              ElementsAre(Reason{.kind = ReasonKind::kNarrow, .at = {4, 5}, .cells = {{4, 4}}}));
+}
+
+TEST(ReasonsTest, WidensADoorInACornerAwayFromTheSideWall) {
+  const Snapshot snapshot = MapForReasons({"@@@@@@@@@",  //
+                                           ".........",  //
+                                           "....@....",  //
+                                           "....@....",  //
+                                           "....@...."});
+  EXPECT_THAT(
+      ReasonsOn(snapshot, kWagon, {0, 2}, {6, 2}),
+      ElementsAre(Reason{.kind = ReasonKind::kNarrow, .at = {4, 1}, .cells = {{4, 2}, {4, 3}}}));
+}
+
+TEST(ReasonsTest, PrefersOneTerrainToTwoAndAnyTerrainToAWall) {
+  const Snapshot snapshot = MapForReasons({"..@@@..",  //
+                                           "..WT...",  //
+                                           "..@@@..",  //
+                                           "..TTT.."});
+  EXPECT_THAT(ReasonsOn(snapshot, kFootman, {0, 0}, {6, 0}),
+              ElementsAre(Crossing("forest", {2, 3})));
+}
+
+TEST(ReasonsTest, NamesAllThatIsInTheWayAndNothingElse) {
+  const PathQuery query = {.mover = {.blocked = {{7, 0}, {3, 0}}}, .max_cost = 2};
+  const auto reasons = ReasonsOn(MapForReasons({".W..@..."}), kFootman, {0, 0}, {6, 0}, query);
+  EXPECT_THAT(reasons,
+              ElementsAre(Crossing("water", {1, 0}),
+                          Reason{.kind = ReasonKind::kBlocked, .at = {3, 0}, .blocked_index = 1},
+                          Crossing("wall", {4, 0}),
+                          testing::Field(&Reason::cost, testing::DoubleNear(6, 1e-3))));
+}
+
+TEST(ReasonsTest, MovesEndsThatHangOverTheEdgeUnlessNoneFits) {
+  const Snapshot snapshot = MapForReasons(std::vector<std::string>(5, "......"));
+  EXPECT_THAT(ReasonsOn(snapshot, kWagon, {5, 0}, {0, 4}),
+              ElementsAre(Reason{ReasonKind::kGoal, {0, 2}}, Reason{ReasonKind::kStart, {3, 0}}));
+  EXPECT_THAT(ReasonsOn(MapForReasons({"......"}), kWagon, {0, 0}, {3, 0}), IsEmpty());
+}
+
+// Open ground, with a room at 500,500 whose one narrow door is at the end of a long corridor.
+Snapshot WideMapWithARoom() {
+  std::vector<std::string> rows(1100, std::string(1100, '.'));
+  for (int y = 499; y <= 505; ++y) rows[y].replace(499, 7, y % 6 == 1 ? "@@@@@@@" : "@.....@");
+  for (const int y : {500, 504}) rows[y].replace(505, 60, 60, '@');
+  for (const int y : {501, 502, 503}) rows[y][505] = '.';
+  rows[501][564] = '@';
+  return BuildMap(rows, RulesWith({kWagon}));
+}
+
+TEST(ReasonsTest, ItsWorkFollowsTheDistanceAndStopsWhenItIsTold) {
+  const Snapshot snapshot = WideMapWithARoom();
+  int polls = 0;
+  int most_polls = INT32_MAX;
+  QueryContext context(TestPool(), QueryContext::Clock::time_point::max(), [&] {
+    return ++polls > most_polls ? absl::CancelledError("") : absl::OkStatus();
+  });
+  const Reason door = {.kind = ReasonKind::kNarrow, .at = {564, 502}, .cells = {{564, 501}}};
+  EXPECT_THAT(ReasonsOn(snapshot, kWagon, {490, 500}, {501, 501}, {}, context), ElementsAre(door));
+  const int polls_nearby = std::exchange(polls, 0);
+  EXPECT_THAT(ReasonsOn(snapshot, kWagon, {0, 0}, {501, 501}, {}, context), ElementsAre(door));
+  EXPECT_LT(polls_nearby * 4, polls);
+
+  for (const int allowed : {0, polls / 4, polls / 2, polls - 1}) {
+    polls = 0;
+    most_polls = allowed;
+    context.Restart(QueryContext::Clock::time_point::max());
+    const PathQuery query = {.goals = {{501, 501}}, .why = true};
+    EXPECT_TRUE(absl::IsCancelled(FindPath(snapshot, query, context).status())) << allowed;
+  }
+}
+
+}  // namespace
+}  // namespace gridwend::core
