@@ -1,7 +1,7 @@
 find_package(hwy CONFIG REQUIRED)
 
-# The plain types and the text helpers, which the client and the importers share with the engine.
-add_library(gridwend_types STATIC types.cc base/text.cc)
+# The plain types and a few helpers, which the client and the importers share with the engine.
+add_library(gridwend_types STATIC types.cc base/interrupt.cc base/text.cc)
 gridwend_library(types)
 target_compile_features(gridwend_types PUBLIC cxx_std_20)
 target_include_directories(gridwend_types PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -9,7 +9,7 @@ target_include_directories(gridwend_types PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRE
 target_link_libraries(gridwend_types PUBLIC absl::status absl::statusor absl::strings absl::time)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cc)
-list(FILTER sources EXCLUDE REGEX "base/text\\.cc$")
+list(FILTER sources EXCLUDE REGEX "base/(interrupt|text)\\.cc$")
 add_library(gridwend_engine STATIC map.cc ${sources})
 gridwend_library(engine)
 target_link_libraries(gridwend_engine PUBLIC gridwend_types absl::flat_hash_map absl::flat_hash_set

@@ -49,7 +49,7 @@ class Map::Versions {
   auto Ask(const auto& question, const auto& query, const QueryOptions& options) const {
     const std::shared_ptr<const Version> version = Pin();
     core::QueryContext context = ContextFor(options);
-    auto answer = question(version->snapshot, query, context);
+    auto answer = context.Run([&] { return question(version->snapshot, query, context); });
     if (answer.ok()) answer->version = version->number;
     return answer;
   }
@@ -108,15 +108,14 @@ absl::StatusOr<Path> Map::FindPath(const PathQuery& query, const QueryOptions& o
 
 absl::StatusOr<PathBatch> Map::FindPaths(const std::vector<PathQuery>& queries,
                                          const QueryOptions& options) const {
-  constexpr size_t kQueriesBetweenPolls = 16;
   const auto version = versions_->Pin();
   core::QueryContext context = versions_->ContextFor(options);
   PathBatch paths;
   for (const PathQuery& query : queries) {
-    auto& path = paths.emplace_back(core::FindPath(version->snapshot, query, context));
+    auto& path = paths.emplace_back(
+        context.Run([&] { return core::FindPath(version->snapshot, query, context); }));
     if (path.ok()) path->version = version->number;
-    GRIDWEND_RETURN_IF_ERROR(paths.size() % kQueriesBetweenPolls == 0 ? context.Poll()
-                                                                      : context.stopped());
+    GRIDWEND_RETURN_IF_ERROR(context.stopped());
   }
   return paths;
 }

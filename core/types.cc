@@ -7,6 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "gridwend/queries.h"
 
+#include "core/base/interrupt.h"
+
 namespace gridwend {
 namespace {
 
@@ -54,9 +56,11 @@ std::vector<Point> ExpandCorners(std::span<const Point> corners) {
     count += std::max(std::abs(corners[i].x - corners[i - 1].x),
                       std::abs(corners[i].y - corners[i - 1].y));
   }
-  std::vector<Point> cells(count, corners.empty() ? Point{} : corners.back());
+  std::vector<Point> cells =
+      core::SpendingVector(count, corners.empty() ? Point{} : corners.back());
   Point* out = cells.data();
   for (size_t i = 1; i < corners.size(); ++i) {
+    core::SpendOnTurn(i, 10 + count / corners.size());
     for (Point at = corners[i - 1]; at != corners[i];) {
       const Point step = {StepToward(at.x, corners[i].x), StepToward(at.y, corners[i].y)};
       const int across = std::abs(corners[i].x - at.x);

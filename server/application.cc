@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <future>
@@ -21,6 +22,8 @@
 
 namespace gridwend::server {
 namespace {
+
+constexpr std::chrono::milliseconds kDrainStep(10);
 
 // Blocks the server's signals in this thread and those that it starts, so that Next can take them.
 class Signals {
@@ -129,7 +132,10 @@ class Application {
   bool Tick(std::chrono::milliseconds patience) {
     const int signal = signals_.Next(patience);
     if (signal == SIGHUP) ReloadTokens();
-    backend_.CancelStalledCalls();
+    if (Clock::now() >= next_sweep_) {
+      backend_.CancelStalledCalls();
+      next_sweep_ = FromNow(Seconds(0.2));
+    }
     return signal == SIGTERM || signal == SIGINT;
   }
 
@@ -155,9 +161,15 @@ class Application {
     return absl::OkStatus();
   }
 
+  bool TickUntil(Clock::time_point end) {
+    while (Clock::now() < end) {
+      if (Tick(kDrainStep)) return true;
+    }
+    return false;
+  }
+
   // A second signal cuts it short.
   void Drain() {
-    constexpr std::chrono::milliseconds kStep(10);
     const Clock::time_point delay_end =
         FromNow(backend_.phase() == Phase::kServing ? config_.drain_delay : Seconds(0));
     backend_.Enter(Phase::kLeaving);
@@ -168,12 +180,20 @@ class Application {
       leave_store_ = false;
     }
     bool hurried = false;
-    while (!hurried && Clock::now() < delay_end) hurried = Tick(kStep);
+    // A balancer may send a caller straight back, so it is asked to leave again.
+    while (!hurried && Clock::now() < delay_end) {
+      grpc_->SendCallersAway();
+      hurried = TickUntil(std::min(delay_end, FromNow(Seconds(0.5))));
+    }
+    grpc_->StopAccepting();
+    grpc_->SendCallersAway();
+    // The calls that crossed the GOAWAY are still taken.
+    hurried = hurried || TickUntil(FromNow(Seconds(0.05)));
 
     backend_.Enter(Phase::kStopping);
     const Clock::time_point grace_end = FromNow(config_.shutdown_grace);
     while (!hurried && backend_.working_calls() > 0 && Clock::now() < grace_end)
-      hurried = Tick(kStep);
+      hurried = Tick(kDrainStep);
     if (const int left = backend_.working_calls(); left > 0) {
       spdlog::warn(absl::StrCat("cancelling the calls still in flight: ", left));
     }
@@ -191,6 +211,7 @@ class Application {
   std::unique_ptr<GrpcListener> health_;
   std::unique_ptr<GrpcListener> grpc_;
   std::future<absl::Status> loading_;
+  Clock::time_point next_sweep_;
 };
 
 }  // namespace

@@ -145,6 +145,11 @@ void AddServingFlags(CLI::App& app, Config& config) {
              "After SIGTERM, how long to report NOT_SERVING and still take calls");
   flags.Time("--shutdown-grace", config.shutdown_grace,
              "How long the calls in flight may then take");
+  flags.Time(
+      "--max-connection-age", config.backend.max_connection_age,
+      "Asks a caller to reconnect after this long, so that it finds new replicas; 0 for never");
+  flags.Time("--slow-query", config.backend.slow_query,
+             "Logs a query that takes this long, at most one a second");
   flags.Choice("--log-format", config.log_format, {"text", "json"}, "The form of each log line");
   flags.Choice("--log-level", config.log_level, {"debug", "info", "warning", "error"},
                "The least that is logged; debug logs every call");
@@ -188,7 +193,10 @@ void AddLoadFlags(CLI::App& app, BackendOptions& backend) {
   flags.Size("--max-buffer-memory", backend.max_buffer_bytes,
              "Memory for large requests and unsent results");
   flags.Time("--stall-timeout", backend.stall_timeout,
-             "While that memory is short, cancels a call that waits this long on its caller");
+             "Cancels a call that waits this long on its caller, if that memory is short or it "
+             "holds an old version");
+  flags.Size("--max-query-memory", backend.max_query_bytes,
+             "Working memory for all queries in progress");
 }
 
 void AddLimitFlags(CLI::App& app, Config& config) {
@@ -208,7 +216,8 @@ Config DefaultConfig() {
   Config config{.store = kDefaultStore, .max_map_bytes = machine.memory_bytes / 2};
   config.backend.quick_threads = machine.cores;
   config.backend.max_buffer_bytes =
-      std::min(config.backend.max_buffer_bytes, machine.memory_bytes / 4);
+      std::min(config.backend.max_buffer_bytes, machine.memory_bytes / 8);
+  config.backend.max_query_bytes = machine.memory_bytes / 4;
   return config;
 }
 

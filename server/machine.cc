@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <sys/resource.h>
 #include <algorithm>
 #include <fstream>
 #include <string>
@@ -33,7 +34,11 @@ void ApplyLimitsIn(const std::filesystem::path& group, MachineShare& share) {
 }  // namespace
 
 MachineShare MeasureMachine() {
-  const int64_t memory = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+  int64_t memory = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+      memory = static_cast<int64_t>(std::min<rlim_t>(memory, limit.rlim_cur));
+  }
   return WithinCgroup({core::CountCores(), memory}, "/");
 }
 

@@ -10,7 +10,8 @@ struct MachineShare {
   int64_t memory_bytes = 0;
 };
 
-// What this process may use: the machine's cores and memory, or less if its cgroup says so.
+// What this process may use: the machine's cores and memory, or less if its cgroup or its limits
+// say so.
 MachineShare MeasureMachine();
 
 // Lowers `share` to the limits of this process's cgroups (version 1 or 2) and their ancestors.

@@ -71,6 +71,7 @@ class MapWatch final : public Operation, public std::enable_shared_from_this<Map
     v1::WatchMapResponse response;
     const bool parsed = response.ParseFromString(bytes);
     if (!v1::ChangeKind_IsValid(response.kind())) response.set_kind(v1::CHANGE_KIND_REPLACED);
+    response.mutable_symbols()->insert(0, arriving_.symbols);
     if (!parsed || !wire::ReadInto(response, arriving_).ok()) return End(MalformedResponse());
     backoff_.Succeed();
     if (response.more()) return;

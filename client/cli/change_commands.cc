@@ -15,12 +15,15 @@ class EditCommand final : public Command {
   void Declare(Flags& flags) override {
     flags.Positional("NAME", "The map", ServerMap(map_));
     DeclareWriteOptions(flags, options_, "10 minutes");
+    flags.Option("--symbol C", "Write this one of the terrain's symbols, and not its first",
+                 Into(symbol_));
     flags.Positional("EDIT", "RECT=TERRAIN, applied in order", Into(edits_), Arity::kList);
     flags.Example("edit arena 10,4,3,3=wall 11,5=ground");
   }
 
   absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
     GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
+    for (CellEdit& edit : edits_) edit.symbol = symbol_;
     GRIDWEND_ASSIGN_OR_RETURN(const uint64_t version,
                               Await("editing", client->EditMapAsync(map_, edits_, options_)));
     if (globals.json()) {
@@ -34,6 +37,7 @@ class EditCommand final : public Command {
  private:
   std::string map_;
   std::vector<CellEdit> edits_;
+  std::string symbol_;
   WriteOptions options_;
 };
 
@@ -115,7 +119,7 @@ class WatchCommand final : public Command {
     for (const CellEdit& edit : change.edits) {
       json.BeginObject().Field("area", edit.area).Field("terrain", edit.terrain).EndObject();
     }
-    json.EndArray();
+    json.EndArray().Field("symbols", change.symbols);
   }
 
   static void PrintPlain(const MapChange& change) {

@@ -53,6 +53,7 @@ Commands ProbeCommands();
 Commands ServerCommands();
 Commands RenderCommands();
 Commands BenchCommands();
+CommandEntry ReplayEntry();
 
 inline ExitStatus SuccessIf(bool hoped_for) {
   return hoped_for ? ExitStatus::kSuccess : ExitStatus::kNegative;

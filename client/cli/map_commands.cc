@@ -70,9 +70,9 @@ class ListCommand final : public Command {
       JsonWriter json;
       AddMapInfo(json, info);
     } else {
-      PrintLine(absl::StrFormat("%-24s %11s  version %-16d %10s", info.name,
+      PrintLine(absl::StrFormat("%-24s %11s  version %-16d %10s  %s", info.name,
                                 absl::StrCat(info.width, "x", info.height), info.version,
-                                FormatBytes(info.bytes)));
+                                FormatBytes(info.bytes), FormatLoad(info.load)));
     }
   }
 

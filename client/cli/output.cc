@@ -61,6 +61,15 @@ std::string FormatBytes(int64_t bytes) {
   return absl::StrFormat("%.1f MiB", static_cast<double>(bytes) / (1 << 20));
 }
 
+std::string FormatLoad(const MapLoad& load) {
+  return absl::StrFormat("%d %s, %.3f s of CPU", load.queries,
+                         load.queries == 1 ? "query" : "queries", absl::ToDoubleSeconds(load.cpu));
+}
+
+void AddLoad(JsonWriter& json, const MapLoad& load) {
+  json.Field("queries", load.queries).Field("cpu_seconds", absl::ToDoubleSeconds(load.cpu));
+}
+
 void PrintMapInfo(const MapInfo& info) {
   if (info.superseded) {
     PrintLine(absl::StrCat(info.name, ": this request made version ", info.version,
@@ -81,6 +90,7 @@ void PrintMapInfo(const MapInfo& info) {
     PrintLine("  ttl       " + absl::FormatDuration(*info.lifetime.ttl) + ", renewed by use");
   }
   if (info.lifetime.ephemeral) PrintLine("  stored    never");
+  if (info.load.queries > 0) PrintLine("  load      " + FormatLoad(info.load));
   if (info.edited) PrintLine("  edited    since it was uploaded or cloned");
   if (const std::optional<ReplacedMap>& old = info.replaced) {
     PrintLine(absl::StrCat("  replaced  ", old->lifetime.lasting() ? "a lasting " : "a temporary ",
@@ -108,6 +118,7 @@ void AddMapInfo(JsonWriter& json, const MapInfo& info) {
       .Field("bytes", info.bytes)
       .Field("edited", info.edited);
   AddLifetime(json, info.lifetime);
+  AddLoad(json, info.load);
   if (const std::optional<ReplacedMap>& old = info.replaced) {
     json.Key("replaced")
         .BeginObject()

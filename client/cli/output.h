@@ -26,6 +26,10 @@ std::string FormatCost(double cost);
 // Such as "3.2 MiB".
 std::string FormatBytes(int64_t bytes);
 
+// What a server has spent on a map, in either form.
+std::string FormatLoad(const MapLoad& load);
+void AddLoad(JsonWriter& json, const MapLoad& load);
+
 // A map as `info` and `upload` show it: a few lines for people, or the fields of a JSON object.
 void PrintMapInfo(const MapInfo& info);
 void AddMapInfo(JsonWriter& json, const MapInfo& info);

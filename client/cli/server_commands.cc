@@ -47,10 +47,10 @@ class MetricsCommand final : public Command {
   }
 
  private:
-  void PrintJson(const Metrics& metrics) const {
-    JsonWriter json;
-    json.Key("methods").BeginObject();
-    for (const MethodMetrics& method : metrics.methods) {
+  static void AddMethods(JsonWriter& json, const char* key,
+                         const std::vector<MethodMetrics>& methods) {
+    json.Key(key).BeginObject();
+    for (const MethodMetrics& method : methods) {
       json.Key(method.method).BeginObject();
       json.Field("requests", method.requests).Field("errors", method.errors);
       json.Field("mean_ms", absl::ToDoubleMilliseconds(method.mean));
@@ -58,23 +58,44 @@ class MetricsCommand final : public Command {
       json.Field("p90_ms", absl::ToDoubleMilliseconds(method.p90));
       json.Field("p99_ms", absl::ToDoubleMilliseconds(method.p99)).EndObject();
     }
-    json.EndObject().Key("values").BeginObject();
+    json.EndObject();
+  }
+
+  void PrintJson(const Metrics& metrics) const {
+    JsonWriter json;
+    AddMethods(json, "methods", metrics.methods);
+    AddMethods(json, "queries", metrics.queries);
+    json.Key("busiest_maps").BeginArray();
+    for (const MapLoad& load : metrics.busiest_maps) {
+      AddLoad(json.BeginObject().Field("name", load.map), load);
+      json.EndObject();
+    }
+    json.EndArray().Key("values").BeginObject();
     for (const auto& [name, value] : metrics.values) json.Field(name, value);
     json.EndObject();
     if (prometheus_) json.Field("prometheus", metrics.prometheus_text);
   }
 
-  static void PrintTable(const Metrics& metrics) {
-    PrintLine(absl::StrFormat("%-18s %10s %8s %10s %10s %10s", "method", "requests", "errors",
-                              "p50 ms", "p90 ms", "p99 ms"));
-    for (const MethodMetrics& method : metrics.methods) {
-      if (method.requests == 0) continue;
+  static void PrintMethods(const char* heading, const char* unit,
+                           const std::vector<MethodMetrics>& methods) {
+    PrintLine(absl::StrFormat("%-18s %10s %8s %10s %10s %10s", heading, unit, "errors", "p50 ms",
+                              "p90 ms", "p99 ms"));
+    for (const MethodMetrics& method : methods) {
       PrintLine(absl::StrFormat(
           "%-18s %10d %8d %10.3f %10.3f %10.3f", method.method, method.requests, method.errors,
           absl::ToDoubleMilliseconds(method.p50), absl::ToDoubleMilliseconds(method.p90),
           absl::ToDoubleMilliseconds(method.p99)));
     }
     PrintLine("");
+  }
+
+  static void PrintTable(const Metrics& metrics) {
+    PrintMethods("method", "requests", metrics.methods);
+    if (!metrics.queries.empty()) PrintMethods("paths by", "queries", metrics.queries);
+    if (!metrics.busiest_maps.empty()) PrintLine("busiest maps");
+    for (const MapLoad& load : metrics.busiest_maps)
+      PrintLine(absl::StrFormat("%-28s %s", load.map, FormatLoad(load)));
+    if (!metrics.busiest_maps.empty()) PrintLine("");
     for (const auto& [name, value] : metrics.values) {
       PrintLine(absl::StrFormat("%-28s %.12g", name, value));
     }
@@ -87,7 +108,8 @@ class MetricsCommand final : public Command {
 
 Commands ServerCommands() {
   return {Entry<HealthCommand>("health", "Say whether the server is serving"),
-          Entry<MetricsCommand>("metrics", "Show the server's request counts and latencies")};
+          Entry<MetricsCommand>("metrics", "Show the server's counts, latencies and busiest maps"),
+          ReplayEntry()};
 }
 
 }  // namespace gridwend::cli

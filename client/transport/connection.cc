@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/transport/errors.h"
+#include "client/transport/event_loop.h"
 #include "core/base/text.h"
 
 namespace gridwend::internal {
@@ -76,7 +77,7 @@ Connection::Connection(Target target, const ClientOptions& options)
     : target_(std::move(target)), options_(options) {}
 
 RpcSetup Connection::Prepare(const std::string& method, absl::Time deadline, Servers servers) {
-  return {.channel = ChannelFor(servers),
+  return {.channel = Pick(servers),
           .method = method.starts_with('/') ? method : "/gridwend.v1.Pathfinder/" + method,
           .token = options_.token,
           .deadline = deadline};
@@ -86,6 +87,19 @@ absl::Status Connection::Explain(absl::Status status, Servers servers) {
   if (!absl::IsUnavailable(status) && !absl::IsDeadlineExceeded(status)) return status;
   if (ChannelFor(servers)->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_READY) return status;
   return Unreachable(absl::StrJoin(options_.addresses, ","), status);
+}
+
+const std::shared_ptr<grpc::Channel>& Connection::Pick(Servers servers) {
+  const std::shared_ptr<grpc::Channel>& wanted = ChannelFor(servers);
+  if (wanted->GetState(/*try_to_connect=*/false) != GRPC_CHANNEL_TRANSIENT_FAILURE) return wanted;
+  // No setting bounds how long gRPC waits between look-ups of a name that has stopped resolving.
+  if (SteadyNow() >= next_look_up_) {
+    next_look_up_ = SteadyNow() + absl::Seconds(1);
+    grpc::experimental::ChannelResetConnectionBackoff(wanted.get());
+  }
+  // Behind a balancer, the one server in sight may be draining, and that still takes calls.
+  const std::shared_ptr<grpc::Channel>& any = ChannelFor(Servers::kAny);
+  return any->GetState(/*try_to_connect=*/true) == GRPC_CHANNEL_READY ? any : wanted;
 }
 
 const std::shared_ptr<grpc::Channel>& Connection::ChannelFor(Servers servers) {

@@ -10,7 +10,7 @@
 
 namespace gridwend::internal {
 
-// Which servers a call may go to.
+// Which servers a call may go to. While none is healthy, kHealthy takes one that is draining.
 enum class Servers { kHealthy, kAny };
 
 // InvalidArgument for a token or TLS settings that gRPC would choke on, or that leak the token.
@@ -30,11 +30,13 @@ class Connection {
 
  private:
   const std::shared_ptr<grpc::Channel>& ChannelFor(Servers servers);
+  const std::shared_ptr<grpc::Channel>& Pick(Servers servers);
 
   const Target target_;
   const ClientOptions& options_;
   std::shared_ptr<grpc::Channel> to_healthy_;
   std::shared_ptr<grpc::Channel> to_any_;
+  absl::Time next_look_up_ = absl::InfinitePast();
 };
 
 }  // namespace gridwend::internal

@@ -4,6 +4,8 @@
 
 #include "absl/container/flat_hash_set.h"
 
+#include "core/base/interrupt.h"
+
 namespace gridwend::core {
 
 // Adds up the memory of parts that may be shared.
@@ -11,6 +13,7 @@ class ByteCounter {
  public:
   // Counts `part` unless it is null or was counted before, and says whether it did.
   bool AddOnce(const void* part, int64_t bytes) {
+    Spend(50);
     if (part == nullptr || !seen_.insert(part).second) return false;
     total_ += bytes;
     return true;

@@ -4,47 +4,53 @@
 
 #include <algorithm>
 #include <atomic>
-#include <new>
+#include <chrono>
+#include <future>
 #include <system_error>
 #include <thread>
 #include <vector>
 
+#include "core/base/status_macros.h"
+
 namespace gridwend::core {
 
 absl::Status Workers::ForEach(size_t count, const std::function<void(size_t)>& body) const {
+  constexpr std::chrono::milliseconds kWaitBetweenPolls{5};
   const size_t chunk = std::clamp<size_t>(count / (size_t{32} * threads), 1, 16);
   std::atomic<size_t> next{0};
-  std::atomic<bool> out_of_memory{false};
-  const auto run_chunk = [&] {
-    const size_t first = next.fetch_add(chunk);
-    try {
-      for (size_t i = first; i < std::min(first + chunk, count); ++i) body(i);
-    } catch (const std::bad_alloc&) {
-      out_of_memory = true;
-      next = count;
-    }
-    return first + chunk < count;
+  std::atomic<bool> failed{false};
+  const auto run_chunks = [&](const Interrupt& own_interrupt, bool reports) {
+    absl::Status status = Interruptibly(own_interrupt, [&] {
+      for (size_t first = 0; !failed && (first = next.fetch_add(chunk)) < count;) {
+        for (size_t i = first; i < std::min(first + chunk, count); ++i) body(i);
+        if (reports && progress)
+          progress(std::min(1.0, static_cast<double>(next) / static_cast<double>(count)));
+        GRIDWEND_RETURN_IF_ERROR(Poll(own_interrupt));
+      }
+      return absl::OkStatus();
+    });
+    if (!status.ok()) failed = true;
+    return status;
   };
 
-  std::vector<std::thread> helpers;
+  const Interrupt unless_failed = [&] {
+    return failed ? absl::AbortedError("") : absl::OkStatus();
+  };
+  std::vector<std::future<absl::Status>> helpers;
   try {
-    while (helpers.size() + 1 < std::min<size_t>(threads, count)) {
-      helpers.emplace_back([&] {
-        while (run_chunk()) {
-        }
-      });
-    }
+    while (helpers.size() + 1 < std::min<size_t>(threads, count))
+      helpers.push_back(std::async(std::launch::async, run_chunks, unless_failed, false));
   } catch (const std::system_error&) {
     // The threads that did start, and this one, share the work.
   }
-  absl::Status status;
-  while (status.ok() && run_chunk()) {
-    status = Poll(interrupt);
-    if (progress) progress(std::min(1.0, static_cast<double>(next) / static_cast<double>(count)));
+  absl::Status status = run_chunks(interrupt, true);
+  for (std::future<absl::Status>& helper : helpers) {
+    while (status.ok() && helper.wait_for(kWaitBetweenPolls) != std::future_status::ready)
+      status = Poll(interrupt);
+    if (!status.ok()) failed = true;
+    if (const absl::Status own = helper.get(); !absl::IsAborted(own)) status.Update(own);
   }
-  next = count;
-  for (std::thread& helper : helpers) helper.join();
-  return out_of_memory ? absl::ResourceExhaustedError("the machine ran out of memory") : status;
+  return status;
 }
 
 int CountCores() {

@@ -11,7 +11,8 @@ namespace gridwend::core {
 // Runs loops on the caller's thread and, if allowed, on more.
 struct Workers {
   int threads = 1;
-  // Both are called on the caller's thread only. `progress` gets the fraction of the loop done.
+  // Both are called on the caller's thread only, where an empty `interrupt` leaves that of the work
+  // round the loop in force. `progress` gets the fraction of the loop done.
   Interrupt interrupt;
   std::function<void(double)> progress;
 

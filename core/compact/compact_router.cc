@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
 #include "core/compact/loops.h"
 #include "core/grid/corners.h"
 #include "core/refine/turns.h"
@@ -19,65 +19,55 @@ constexpr double kGoodEnough = 1.04;
 constexpr int64_t kMostSettledNearby = 2000;
 // Searching the whole graph takes about as long as settling one position in this many.
 constexpr int64_t kPositionsForEachSettled = 16;
-constexpr size_t kGoalsBetweenPolls = 16;
 // The graph's costs are this close to the true sums.
 constexpr double kGraphError = 4e-6;
 
 }  // namespace
 
-absl::StatusOr<Route> CompactRouter::Find(const Targets& targets, double bound,
-                                          bool wants_corners) {
+Route CompactRouter::Find(const Targets& targets, double bound, bool wants_corners) {
   // A route that stays in the start's cluster passes no gate, and bounds the search of the graph.
   Route at_home;
-  if (IsAtHome(targets)) GRIDWEND_RETURN_IF_ERROR(Improve(targets, at_home));
+  if (IsAtHome(targets)) Improve(targets, at_home);
   if (at_home.found()) {
-    GRIDWEND_ASSIGN_OR_RETURN(
-        const Route other,
-        FindThroughGates(targets, at_home.cost * (1 - kGraphError), wants_corners));
+    const Route other = FindThroughGates(targets, at_home.cost * (1 - kGraphError), wants_corners);
     return other.cost < at_home.cost ? other : at_home;
   }
-  GRIDWEND_ASSIGN_OR_RETURN(Route route, FindThroughGates(targets, bound, wants_corners));
+  Route route = FindThroughGates(targets, bound, wants_corners);
   if (!route.found() && bound != kInfinity) {
     // Smoothing might yet bring a dearer route within the bound, so only the grid can rule that
     // out. It gets about as long as the rest of the graph could take.
     const GridLimits limits = {
         WindowInReach(view_, start_, bound), bound,
         view_.bounds().area() / kPositionsForEachSettled + kMostSettledNearby};
-    GRIDWEND_ASSIGN_OR_RETURN(const std::optional<Route> within,
-                              FindOnGrid(grid_, view_, start_, targets, limits, interrupt_));
+    const std::optional<Route> within = FindOnGrid(grid_, view_, start_, targets, limits);
     if (within && !within->found()) return Route{};
-    GRIDWEND_ASSIGN_OR_RETURN(route, FindThroughGates(targets, kInfinity, wants_corners));
+    route = FindThroughGates(targets, kInfinity, wants_corners);
   }
-  GRIDWEND_RETURN_IF_ERROR(Improve(targets, route));
+  Improve(targets, route);
   return route;
 }
 
-absl::StatusOr<std::vector<double>> CompactRouter::FindCosts(std::span<const Coord> goals) {
+std::vector<double> CompactRouter::FindCosts(std::span<const Coord> goals) {
   std::vector<Coord> sorted(goals.begin(), goals.end());
   const Targets all(graph_.layout(), view_.mobility(), start_, sorted);
   scratch_.graph.Begin(graph_, agent_, start_);
-  GRIDWEND_RETURN_IF_ERROR(
-      scratch_.graph.ReachAll(all, DistanceBound(view_.mobility(), all.Cover()), interrupt_));
+  scratch_.graph.ReachAll(all, DistanceBound(view_.mobility(), all.Cover()));
   std::vector<double> costs;
   costs.reserve(goals.size());
   for (Coord goal : goals) {
     Route route = {scratch_.graph.CostTo(goal), goal};
-    GRIDWEND_RETURN_IF_ERROR(
-        Improve(Targets(graph_.layout(), view_.mobility(), start_, {&goal, 1}), route));
+    Improve(Targets(graph_.layout(), view_.mobility(), start_, {&goal, 1}), route);
     costs.push_back(route.cost);
-    if (costs.size() % kGoalsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt_));
+    Spend(1000);
   }
   return costs;
 }
 
-absl::StatusOr<Route> CompactRouter::FindThroughGates(const Targets& targets, double bound,
-                                                      bool wants_corners) {
+Route CompactRouter::FindThroughGates(const Targets& targets, double bound, bool wants_corners) {
   GraphSearch& search = scratch_.graph;
   search.Begin(graph_, agent_, start_);
   Route route;
-  GRIDWEND_ASSIGN_OR_RETURN(
-      route.cost,
-      search.Find(targets, DistanceBound(view_.mobility(), targets.Cover()), bound, interrupt_));
+  route.cost = search.Find(targets, DistanceBound(view_.mobility(), targets.Cover()), bound);
   route.end = search.end();
   if (!route.found() || !wants_corners) return route;
   search.Expand(route.corners);
@@ -89,7 +79,7 @@ absl::StatusOr<Route> CompactRouter::FindThroughGates(const Targets& targets, do
   return route;
 }
 
-absl::Status CompactRouter::Improve(const Targets& targets, Route& route) {
+void CompactRouter::Improve(const Targets& targets, Route& route) {
   const auto bound = [&] {
     return route.cost * (1 + (route.corners.empty() ? kGraphError : kSumError));
   };
@@ -100,13 +90,12 @@ absl::Status CompactRouter::Improve(const Targets& targets, Route& route) {
   const int steps = CountSteps(targets.nearest() - start_);
   if (route.cost <=
       targets.groups()[0].least_cost * (steps <= kShortSteps ? 1 + kRounding : kGoodEnough))
-    return absl::OkStatus();
+    return;
 
   // It says whether the search finished.
-  const auto search = [&](const Box& window, int64_t most_settled) -> absl::StatusOr<bool> {
-    GRIDWEND_ASSIGN_OR_RETURN(
-        std::optional<Route> better,
-        FindOnGrid(grid_, view_, start_, targets, {window, bound(), most_settled}, interrupt_));
+  const auto search = [&](const Box& window, int64_t most_settled) -> bool {
+    std::optional<Route> better =
+        FindOnGrid(grid_, view_, start_, targets, {window, bound(), most_settled});
     if (!better || !better->found()) return better.has_value();
     route = *std::move(better);
     route.cost = ReduceTurns(view_, route.corners);
@@ -115,11 +104,10 @@ absl::Status CompactRouter::Improve(const Targets& targets, Route& route) {
   const BlockLayout& layout = graph_.layout();
   if (steps <= kNearSteps) {
     const Box window = Box::Of(start_).Grown(kNearSteps, kNearSteps).Intersect(view_.bounds());
-    GRIDWEND_ASSIGN_OR_RETURN(const bool finished, search(window, kMostSettledNearby));
-    if (finished && layout.size() <= kNearSteps) return absl::OkStatus();
+    const bool finished = search(window, kMostSettledNearby);
+    if (finished && layout.size() <= kNearSteps) return;
   }
-  return IsAtHome(targets) ? search(layout.AreaOf(layout.HomeOf(start_)), INT64_MAX).status()
-                           : absl::OkStatus();
+  if (IsAtHome(targets)) search(layout.AreaOf(layout.HomeOf(start_)), INT64_MAX);
 }
 
 bool CompactRouter::IsAtHome(const Targets& targets) const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "absl/status/statusor.h"
 #include "core/compact/graph_search.h"
 #include "core/compact/straightener.h"
 #include "core/refine/tightener.h"
@@ -20,26 +19,20 @@ class CompactRouter {
  public:
   // It borrows its arguments. `view` has no overlay, and `start` is open.
   CompactRouter(const CompactGraph& graph, int agent, const PositionView& view, Coord start,
-                CompactScratch& scratch, GridSearch& grid, const Interrupt& interrupt)
-      : graph_(graph),
-        agent_(agent),
-        view_(view),
-        start_(start),
-        scratch_(scratch),
-        grid_(grid),
-        interrupt_(interrupt) {}
+                CompactScratch& scratch, GridSearch& grid)
+      : graph_(graph), agent_(agent), view_(view), start_(start), scratch_(scratch), grid_(grid) {}
 
   // It may find none if that costs more than `bound`. A cost alone is that of the route before it
   // is smoothed. `targets` are grouped by the graph's clusters.
-  absl::StatusOr<Route> Find(const Targets& targets, double bound, bool wants_corners);
+  Route Find(const Targets& targets, double bound, bool wants_corners);
 
   // The cost alone to each of `goals`, all of which the start can reach.
-  absl::StatusOr<std::vector<double>> FindCosts(std::span<const Coord> goals);
+  std::vector<double> FindCosts(std::span<const Coord> goals);
 
  private:
-  absl::StatusOr<Route> FindThroughGates(const Targets& targets, double bound, bool wants_corners);
+  Route FindThroughGates(const Targets& targets, double bound, bool wants_corners);
   // Replaces `route` if the grid nearby has one that is no dearer.
-  absl::Status Improve(const Targets& targets, Route& route);
+  void Improve(const Targets& targets, Route& route);
   // Whether any of them lies in the start's cluster.
   bool IsAtHome(const Targets& targets) const;
 
@@ -49,7 +42,6 @@ class CompactRouter {
   const Coord start_;
   CompactScratch& scratch_;
   GridSearch& grid_;
-  const Interrupt& interrupt_;
 };
 
 }  // namespace gridwend::core

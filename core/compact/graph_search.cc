@@ -1,18 +1,17 @@
 #include "core/compact/graph_search.h"
 
 #include <algorithm>
+#include <unordered_map>
 
-#include "absl/container/flat_hash_map.h"
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
 
 namespace gridwend::core {
 namespace {
 
-constexpr uint32_t kGatesBetweenPolls = 256;
-
 std::vector<float> JoinAll(const Cluster& cluster, Coord origin, std::span<const Coord> positions,
                            Heading heading) {
   std::vector<float> costs(cluster.gates());
+  Spend(std::ssize(positions) * cluster.gates());
   cluster.Join(positions, origin, heading, costs.data());
   return costs;
 }
@@ -24,10 +23,11 @@ void GraphSearch::Begin(const CompactGraph& graph, int agent, Coord start) {
   agent_ = agent;
   start_ = start;
   const size_t ids = static_cast<size_t>(layout().count()) * 2 * (layout().size() + 1);
-  if (++search_ == 0 || states_.size() < ids) {
-    states_.assign(std::max(states_.size(), ids), State{});
+  if (++search_ == 0) {
+    states_ = {};
     search_ = 1;
   }
+  states_.Begin(ids);
   heap_.Clear();
 }
 
@@ -64,8 +64,7 @@ void GraphSearch::Relax(Coord cluster, int side, int offset, uint32_t parent, do
 // A gate is left only through the cluster that it leads into: from the one that it was
 // reached through, its parent got everywhere as cheaply.
 template <typename Settle>
-absl::Status GraphSearch::Run(const DistanceBound& estimate, const double& bound,
-                              const Interrupt& interrupt, const Settle& settle) {
+void GraphSearch::Run(const DistanceBound& estimate, const double& bound, const Settle& settle) {
   const Coord home = layout().HomeOf(start_);
   const Cluster& first = ClusterAt(home);
   const std::vector<float> joins =
@@ -74,7 +73,8 @@ absl::Status GraphSearch::Run(const DistanceBound& estimate, const double& bound
     if (joins[gate] == kNoRoute) continue;
     Relax(home, first.SideOfGate(gate), first.offsets[gate], kFromStart, joins[gate], estimate);
   }
-  for (uint32_t settled = 1; !heap_.empty();) {
+  for (size_t turn = 0; !heap_.empty(); ++turn) {
+    SpendOnTurn(turn, 300);
     const auto [key, id] = heap_.Pop();
     if (key >= bound) break;
     State& state = states_[id];
@@ -87,20 +87,18 @@ absl::Status GraphSearch::Run(const DistanceBound& estimate, const double& bound
       if ((edge.agents >> agent_ & 1) == 0) continue;
       Relax(at, edge.to_side, edge.to_offset, id, state.cost + edge.cost, estimate);
     }
-    if (++settled % kGatesBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
   }
-  return absl::OkStatus();
 }
 
-absl::StatusOr<double> GraphSearch::Find(const Targets& targets, const DistanceBound& estimate,
-                                         double bound, const Interrupt& interrupt) {
+double GraphSearch::Find(const Targets& targets, const DistanceBound& estimate, double bound) {
   struct Arrival {
     std::span<const Coord> targets;
     // From each gate of the cluster, once the search has come there.
     std::vector<float> costs;
   };
-  absl::flat_hash_map<int, Arrival> arrivals;
+  std::unordered_map<int, Arrival> arrivals;
   for (const Targets::Group& group : targets.groups()) {
+    Spend(100);
     arrivals[layout().IndexOf(group.block)].targets = group.points;
   }
   double best = bound * graph_->lengths().straight;
@@ -118,7 +116,7 @@ absl::StatusOr<double> GraphSearch::Find(const Targets& targets, const DistanceB
     last_ = id;
     end_ = cluster.CheapestFrom(gate, origin, points);
   };
-  GRIDWEND_RETURN_IF_ERROR(Run(estimate, best, interrupt, arrive));
+  Run(estimate, best, arrive);
   return last_ == kFromStart ? kInfinity : best / graph_->lengths().straight;
 }
 
@@ -129,6 +127,7 @@ void GraphSearch::Expand(std::vector<Coord>& corners) {
   corners.push_back(start_);
   const auto append = [&](Coord at, int side, int offset, Coord position, Heading heading) {
     const Cluster& cluster = ClusterAt(at);
+    Spend(300);
     const Coord origin = at * layout().size();
     cluster.AppendWay(origin, position - origin, heading, cluster.FindGate(side, offset), corners);
   };
@@ -140,9 +139,8 @@ void GraphSearch::Expand(std::vector<Coord>& corners) {
   append(route[0]->cluster(), route[0]->side, route[0]->offset, end_, Heading::kToward);
 }
 
-absl::Status GraphSearch::ReachAll(const Targets& targets, const DistanceBound& estimate,
-                                   const Interrupt& interrupt) {
-  absl::flat_hash_map<int, std::vector<Coord>> unreached;
+void GraphSearch::ReachAll(const Targets& targets, const DistanceBound& estimate) {
+  std::unordered_map<int, std::vector<Coord>> unreached;
   for (const Targets::Group& group : targets.groups()) {
     unreached[layout().IndexOf(group.block)].assign(group.points.begin(), group.points.end());
   }
@@ -168,7 +166,7 @@ absl::Status GraphSearch::ReachAll(const Targets& targets, const DistanceBound& 
     if (state.parent == kFromStart)
       arrive_in(state.cluster() + kAcross[state.side], state.side ^ 1, state);
   };
-  return Run(estimate, bound, interrupt, arrive);
+  Run(estimate, bound, arrive);
 }
 
 double GraphSearch::CostTo(Coord goal) {
@@ -176,10 +174,10 @@ double GraphSearch::CostTo(Coord goal) {
   const Cluster& cluster = ClusterAt(home);
   double best = kInfinity;
   for (int gate = 0; gate < cluster.gates(); ++gate) {
-    const State& state = states_[IdOf(home, cluster.SideOfGate(gate), cluster.offsets[gate])];
-    if (state.search != search_) continue;
+    const State* state = states_.Find(IdOf(home, cluster.SideOfGate(gate), cluster.offsets[gate]));
+    if (state == nullptr || state->search != search_) continue;
     best = std::min(
-        best, state.cost + cluster.CostAt(goal - home * layout().size(), Heading::kToward, gate));
+        best, state->cost + cluster.CostAt(goal - home * layout().size(), Heading::kToward, gate));
   }
   return best / graph_->lengths().straight;
 }

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstdint>
-
 #include <vector>
 
-#include "absl/status/statusor.h"
-#include "core/base/interrupt.h"
 #include "core/base/min_heap.h"
+#include "core/base/paged_array.h"
 #include "core/compact/compact_graph.h"
 #include "core/search/targets.h"
 
@@ -21,16 +19,14 @@ class GraphSearch {
 
   // The cost of the cheapest route through any gate; infinite
   // if there is none below `bound`.
-  absl::StatusOr<double> Find(const Targets& targets, const DistanceBound& estimate, double bound,
-                              const Interrupt& interrupt);
+  double Find(const Targets& targets, const DistanceBound& estimate, double bound);
   // Of the route that Find found.
   Coord end() const { return end_; }
   // Appends its corners, from the start.
   void Expand(std::vector<Coord>& corners);
 
   // In place of Find, searches until CostTo can answer for each of the targets.
-  absl::Status ReachAll(const Targets& targets, const DistanceBound& estimate,
-                        const Interrupt& interrupt);
+  void ReachAll(const Targets& targets, const DistanceBound& estimate);
   double CostTo(Coord goal);
 
  private:
@@ -59,8 +55,7 @@ class GraphSearch {
 
   // Calls `settle(id, state)` in order, and stops once keys reach `bound`, which it may lower.
   template <typename Settle>
-  absl::Status Run(const DistanceBound& estimate, const double& bound, const Interrupt& interrupt,
-                   const Settle& settle);
+  void Run(const DistanceBound& estimate, const double& bound, const Settle& settle);
 
   void Relax(Coord cluster, int side, int offset, uint32_t parent, double cost,
              const DistanceBound& estimate);
@@ -71,7 +66,7 @@ class GraphSearch {
   Coord end_;
   uint32_t last_ = kFromStart;
   uint32_t search_ = 0;
-  std::vector<State> states_;
+  PagedArray<State> states_;
   MinHeap heap_;
 };
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <unordered_map>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "core/base/interrupt.h"
 #include "core/grid/corners.h"
 #include "core/grid/terrain_grid.h"
 
@@ -108,6 +109,7 @@ bool MeetsItself(std::span<const Coord> corners) {
   const size_t lines = corners.size() - 1;
   hulls.Begin(lines);
   for (size_t first = 0; first < lines; first += kFanOut) {
+    SpendOnTurn(first / kFanOut, 200 + first / (kFanOut * kFanOut));
     if (hulls.AddGroup(corners.subspan(first, std::min(kFanOut, lines - first) + 1))) return true;
   }
   return false;
@@ -118,12 +120,16 @@ bool MeetsItself(std::span<const Coord> corners) {
 void CutLoops(std::vector<Coord>& corners) {
   if (corners.size() < 3 || !MeetsItself(corners)) return;
   const std::vector<Coord> cells = CornersToCells(corners);
-  absl::flat_hash_map<std::pair<int, int>, size_t> last_visit(cells.size());
-  for (size_t i = 0; i < cells.size(); ++i) last_visit[{cells[i].x, cells[i].y}] = i;
+  std::unordered_map<int, size_t> last_visits;
+  const auto last_visit = [&](Coord cell) -> size_t& {
+    Spend(50);
+    return last_visits[cell.y * kMaxMapSide + cell.x];
+  };
+  last_visits.reserve(cells.size());
+  for (size_t i = 0; i < cells.size(); ++i) last_visit(cells[i]) = i;
   corners.clear();
-  for (size_t i = 0; i < cells.size(); i = last_visit[{cells[i].x, cells[i].y}] + 1) {
+  for (size_t i = 0; i < cells.size(); i = last_visit(cells[i]) + 1)
     AppendCorner(corners, cells[i]);
-  }
 }
 
 }  // namespace gridwend::core

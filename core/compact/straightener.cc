@@ -1,5 +1,6 @@
 #include "core/compact/straightener.h"
 
+#include "core/base/interrupt.h"
 #include "core/grid/corners.h"
 
 namespace gridwend::core {
@@ -30,7 +31,7 @@ bool Straightener::ShortenEnd(const PositionView& view) {
   for (int lines = 2; lines <= std::min(last, kLookBack) && misses < kMostMisses; ++lines) {
     const Corner& from = taut_[last - lines];
     cost += taut_[last - lines + 1].cost;
-    const double budget = cost * (lines > 2 ? 1 + 1e-12 : 1 - 1e-7);
+    const double budget = cost * (lines > 2 ? 1 + kSumError : 1 - 1e-7);
     if (view.mobility().LowerBound(end.at - from.at) > budget) continue;
     const std::optional<Shortcut> shortcut = FindShortcut(view, from.at, end.at, budget);
     if (!shortcut) {
@@ -48,6 +49,7 @@ bool Straightener::ShortenEnd(const PositionView& view) {
 void Straightener::Straighten(const PositionView& view, std::vector<Coord>& corners) {
   taut_.assign(1, {corners[0], 0});
   for (size_t i = 1; i < corners.size(); ++i) {
+    SpendOnTurn(i, 200);
     Append(view, corners[i]);
     while (ShortenEnd(view)) {
     }

@@ -58,7 +58,7 @@ bool IsCheapWithin(GridSearch& grid, const PositionView& view, const BlockLayout
                    const Box& cluster, Coord from, Coord to) {
   const double most = kDearestWayRound * layout.size() * view.mobility().cheapest;
   const Targets target(layout, view.mobility(), from, {&to, 1});
-  return FindOnGrid(grid, view, from, target, {cluster, most}, {}).value()->found();
+  return FindOnGrid(grid, view, from, target, {cluster, most}).value().found();
 }
 
 // `is_cheap(view, dropped, kept)` judges the way round between two offsets.

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/interrupt.h"
 #include "core/lattice/coord.h"
 
 namespace gridwend::core {
@@ -33,6 +34,7 @@ class BlockSet {
 
   // Adds the rectangle of blocks with these corners.
   void Add(Coord first, Coord last) {
+    Spend(int64_t{2} * (last.y - first.y + 1) * (last.x - first.x + 1));
     for (int y = first.y; y <= last.y; ++y) {
       for (int index = y * across_ + first.x; index <= y * across_ + last.x; ++index) {
         if (!present_[index]) indices_.push_back(index);
@@ -42,7 +44,7 @@ class BlockSet {
   }
 
   std::vector<int> Sorted() && {
-    std::sort(indices_.begin(), indices_.end());
+    std::sort(indices_.begin(), indices_.end(), Spending(std::less()));
     return std::move(indices_);
   }
 

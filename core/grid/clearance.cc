@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "core/base/interrupt.h"
+
 namespace gridwend::core {
 namespace {
 
@@ -10,6 +12,7 @@ namespace {
 template <typename Visit>
 void ForEachCellIn(const Box& area, const Box& part, const Visit& visit) {
   const Box both = area.Intersect(part);
+  Spend(5 + (both.empty() ? 0 : both.area()));
   if (both.empty()) return;
   for (int y = both.y; y < both.bottom(); ++y) {
     const size_t row = static_cast<size_t>(y - area.y) * area.width + (both.x - area.x);
@@ -20,6 +23,7 @@ void ForEachCellIn(const Box& area, const Box& part, const Visit& visit) {
 std::vector<double> ReadCosts(const TerrainGrid& cells, const Mobility& mobility,
                               const Overlay& overlay, const Box& area) {
   std::vector<double> costs(area.area(), kInfinity);
+  Spend(4 * area.area());
   const Box on_map = area.Intersect(cells.bounds());
   if (on_map.empty()) return costs;
   const std::string symbols = cells.Read(on_map);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 
@@ -40,7 +41,7 @@ absl::StatusOr<Box> Frame::Clip(const char* what, const Rect& area) const {
 }
 
 std::vector<Point> Frame::Show(std::span<const Coord> all) const {
-  std::vector<Point> points(all.size());
+  std::vector<Point> points = SpendingVector<Point>(all.size());
   std::transform(all.begin(), all.end(), points.begin(), [this](Coord at) { return Show(at); });
   return points;
 }

@@ -3,6 +3,8 @@
 #include <bit>
 #include <limits>
 
+#include "core/base/interrupt.h"
+
 namespace gridwend::core {
 namespace {
 
@@ -30,6 +32,7 @@ PositionView::PositionView(const TerrainGrid& cells, const Mobility& mobility,
   for (const auto& [area, factor] : overlay.avoided) {
     overlaid_.push_back(mobility.PositionsOver(area));
   }
+  Spend(PositionGrid::CountTiles(bounds_) + 10 * std::ssize(overlay.blocked));
   if (grid == nullptr) {
     own_table_.resize(PositionGrid::CountTiles(bounds_));
   } else {
@@ -104,6 +107,8 @@ double PositionView::WeightedLineCost(Coord from, Coord to) const {
   const Coord step = Sign(to - from);
   double weight = mobility_.Charged(WeightAt(from), WeightAt(to));
   Coord at = from + step;
+  constexpr int kLongLine = 256;
+  if (CountSteps(to - from) > kLongLine) Spend(CountSteps(to - from));
   for (int between = CountSteps(to - from) - 1; between > 0;) {
     const PositionTile& tile = TileAt(at);
     const int count = std::min(between, CountInTile(at, step));

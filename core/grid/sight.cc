@@ -16,6 +16,7 @@ std::optional<Coord> FirstObstruction(const PositionView& view, Coord from, Coor
 }
 
 double SlidingCost(const PositionView& view, Coord from, Coord to) {
+  if (from == to) return 0;
   double mean_weight = 0;
   view.lattice().Slide(from, to, [&](const std::array<Coord, 4>& covered, double share) {
     double dearest = 0;
@@ -26,7 +27,7 @@ double SlidingCost(const PositionView& view, Coord from, Coord to) {
     return dearest != kInfinity;
   });
   const Coord delta = to - from;
-  if (mean_weight == kInfinity || from == to) return from == to ? 0 : kInfinity;
+  if (mean_weight == kInfinity) return kInfinity;
   const double sliding = mean_weight * std::min(view.lattice().StraightLength(delta),
                                                 view.lattice().OpenLength(delta));
   const bool can_step = delta == Sign(delta) * CountSteps(delta) && view.IsLegalLine(from, to);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/base/interrupt.h"
 #include "core/hierarchy/piece_builder.h"
 
 namespace gridwend::core {
@@ -123,6 +124,7 @@ Arcs<Cost> MakeArcs(Workshop<Cost>& shop, const SeamMatrix<Cost>& matrix,
     for (KeptArcs& arcs : kept) arcs = {arcs.witness};
     shop.kernels.find_arcs(matrix, transposed, {from_before, from_after}, block, kept.data());
     writer.Add(block, kept);
+    Spend(int64_t{20} * posts);
   }
   return writer.Finish();
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/interrupt.h"
 #include "core/hierarchy/workshop.h"
 
 // A piece's matrix M, of the costs between its gates, changes so evenly that it is kept as its
@@ -59,6 +60,7 @@ class RowReader {
         steps_(shop.TakeZeros(size)) {}
 
   void Read(int row, Cost* out) {
+    Spend(20 + size_);
     const Kink<Cost>* next = next_;
     for (; next != end_ && next->row <= row; ++next) steps_[next->column] += next->value;
     for (; next != begin_ && next[-1].row > row; --next) steps_[next[-1].column] -= next[-1].value;

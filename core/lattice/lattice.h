@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/interrupt.h"
 #include "core/lattice/directions.h"
 #include "gridwend/types.h"
 
@@ -103,6 +104,7 @@ void Lattice::Slide(Coord from, Coord to, const Visit& visit) const {
   int64_t next_column = columns > 0 ? per_column : total;
   int64_t next_row = rows > 0 ? per_row : total;
   Coord at = from;
+  Spend(30 + 10 * (columns + rows));
   for (int64_t now = 0; now < total;) {
     const int64_t until = std::min(next_column, next_row);
     const std::array<Coord, 4> covered = {at, at + Coord{sign.x, 0}, at + Coord{0, sign.y},

@@ -2,6 +2,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/query/query_map.h"
 #include "core/query/questions.h"
@@ -32,11 +33,12 @@ class MatrixFiller {
 
   // Each start and each goal climbs once, and a pair costs only its meeting.
   template <typename Cost>
-  absl::Status FillFromTree(const SectorTree& tree, const Sector<Cost>& root) {
+  void FillFromTree(const SectorTree& tree, const Sector<Cost>& root) {
     const auto start = std::make_unique_for_overwrite<Climb<Cost>>();
     const auto goals =
         std::make_unique_for_overwrite<Climb<Cost>[]>(std::min(kGoalsInBlock, ends_.goals.size()));
     const auto begin = [&](Climb<Cost>& climb, const Coord& point, Heading heading) {
+      Spend(2000);
       climb.Begin(tree, root, tree.layout().HomeOf(point), {&point, 1}, heading);
     };
     Arena arena;
@@ -58,29 +60,26 @@ class MatrixFiller {
           if (meeting.cost < kUnreached<Cost>)
             OfferPlainCost(row, goal, tree.ticks().CostOf(meeting.cost));
         }
-        GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
       }
     }
-    return absl::OkStatus();
   }
 
   // One search of the graph for each start.
-  absl::Status FillFromGraph(const CompactGraph& graph) {
+  void FillFromGraph(const CompactGraph& graph) {
     const PositionView view(map_.snapshot().cells(), map_.layer()->mobility,
                             map_.layer()->positions);
     for (size_t row = 0; row < ends_.starts.size(); ++row) {
       const auto [goals, points] = GoalsLackingCosts(row);
       if (goals.empty()) continue;
       CompactRouter router(graph, map_.agent(), view, ends_.starts[row], scratch_.compact,
-                           scratch_.grid, map_.interrupt());
-      GRIDWEND_ASSIGN_OR_RETURN(const std::vector<double> costs, router.FindCosts(points));
+                           scratch_.grid);
+      const std::vector<double> costs = router.FindCosts(points);
       for (size_t i = 0; i < goals.size(); ++i) OfferPlainCost(row, goals[i], costs[i]);
     }
-    return absl::OkStatus();
   }
 
   // A route for each pair, or one search for all those of a start if that sweeps fewer leaves.
-  absl::Status FillRoundOverlay() {
+  void FillRoundOverlay() {
     const SectorTree& tree = map_.layer()->tree;
     const Box& leaves = tree.layout().blocks();
     for (size_t row = 0; row < ends_.starts.size(); ++row) {
@@ -89,19 +88,17 @@ class MatrixFiller {
           std::ssize(goals) * (leaves.width + leaves.height) < leaves.area()) {
         Router router(map_, ends_.starts[row], /*wants_corners=*/false, scratch_);
         for (size_t i = 0; i < goals.size(); ++i) {
-          GRIDWEND_ASSIGN_OR_RETURN(const Route route, router.Find({&points[i], 1}, kInfinity));
+          const Route route = router.Find({&points[i], 1}, kInfinity);
           costs_[row][goals[i]] = route.cost;
-          GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
         }
       } else if (!goals.empty()) {
-        GRIDWEND_RETURN_IF_ERROR(SearchLeaves(row, goals, points));
+        SearchLeaves(row, goals, points);
       }
     }
-    return absl::OkStatus();
   }
 
   // One search for each point of the shorter list.
-  absl::Status FillFromGrid() {
+  void FillFromGrid() {
     const bool by_row = ends_.starts.size() <= ends_.goals.size();
     const std::vector<Coord>& sources = by_row ? ends_.starts : ends_.goals;
     const std::vector<Coord>& others = by_row ? ends_.goals : ends_.starts;
@@ -114,13 +111,11 @@ class MatrixFiller {
         if (LacksCost(pair_with(other).first, pair_with(other).second)) wanted.push_back(other);
       }
       if (wanted.empty()) continue;
-      GRIDWEND_RETURN_IF_ERROR(
-          Settle(sources[source], by_row ? Heading::kAway : Heading::kToward, others, wanted));
+      Settle(sources[source], by_row ? Heading::kAway : Heading::kToward, others, wanted);
       for (const size_t other : wanted)
         costs_[pair_with(other).first][pair_with(other).second] =
             scratch_.grid.Settled(others[other])->cost;
     }
-    return absl::OkStatus();
   }
 
   std::vector<std::vector<double>> TakeCosts() { return std::move(costs_); }
@@ -138,6 +133,7 @@ class MatrixFiller {
 
   // Whether the pair has a route, and no cost yet.
   bool LacksCost(size_t row, size_t goal) const {
+    SpendOnTurn(row + goal, 5);
     return start_regions_[row] && start_regions_[row] == goal_regions_[goal] &&
            costs_[row][goal] == kInfinity;
   }
@@ -156,6 +152,7 @@ class MatrixFiller {
   // It stands if no route that costs so little can touch the overlay, or step past its corners.
   void OfferPlainCost(size_t row, size_t goal, double cost) {
     const Mobility& mobility = map_.view().mobility();
+    Spend(10 * std::ssize(map_.view().overlaid()));
     const auto is_out_of_reach = [&](const Box& area) {
       const Box near = area.Grown(1, 1);
       return mobility.LowerBound(ends_.starts[row], near) +
@@ -165,22 +162,20 @@ class MatrixFiller {
     if (std::ranges::all_of(map_.view().overlaid(), is_out_of_reach)) costs_[row][goal] = cost;
   }
 
-  absl::Status SearchLeaves(size_t row, const std::vector<size_t>& goals,
-                            std::vector<Coord>& points) {
+  void SearchLeaves(size_t row, const std::vector<size_t>& goals, std::vector<Coord>& points) {
     const SectorTree& tree = map_.layer()->tree;
     Coord start = ends_.starts[row];
     const Targets sources(tree.layout(), map_.view().mobility(), start, {&start, 1});
     const Targets ends(tree.layout(), map_.view().mobility(), start, points);
     auto& search = scratch_.Get<LeafSearch>();
     search.Begin(map_.view(), tree, Heading::kAway, sources, ends, {});
-    GRIDWEND_RETURN_IF_ERROR(search.Run(kInfinity, INT64_MAX, map_.interrupt()).status());
+    search.Run(kInfinity, INT64_MAX);
     for (const size_t goal : goals)
       costs_[row][goal] = search.CostOf(ends.IndexOf(ends_.goals[goal]));
-    return Poll(map_.interrupt());
   }
 
-  absl::Status Settle(Coord source, Heading heading, const std::vector<Coord>& others,
-                      const std::vector<size_t>& wanted) {
+  void Settle(Coord source, Heading heading, const std::vector<Coord>& others,
+              const std::vector<size_t>& wanted) {
     GridSearch& grid = scratch_.grid;
     grid.Begin(map_.view(), map_.view().bounds(), heading);
     Box box = Box::Of(others[wanted[0]]);
@@ -193,11 +188,9 @@ class MatrixFiller {
       return map_.view().mobility().LowerBound(position, box);
     };
     grid.AddSource(source, estimate(source));
-    GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
-    return grid.Run(estimate, kInfinity, map_.interrupt(),
-                    [&](Coord /*position*/, const GridSearch::Cell& cell) {
-                      return !cell.is_target || --left > 0;
-                    });
+    grid.Run(estimate, kInfinity, [&](Coord /*position*/, const GridSearch::Cell& cell) {
+      return !cell.is_target || --left > 0;
+    });
   }
 
   QueryMap& map_;
@@ -216,20 +209,19 @@ absl::StatusOr<CostMatrix> FindCostMatrix(const Snapshot& snapshot, const Matrix
   Ends ends;
   GRIDWEND_ASSIGN_OR_RETURN(ends.starts, snapshot.frame().Place("start", query.starts));
   GRIDWEND_ASSIGN_OR_RETURN(ends.goals, snapshot.frame().Place("goal", query.goals));
-  QueryMap map(snapshot, mover, context);
-  GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map.Regions());
-  MatrixFiller filler(map, *regions, ends, context.scratch());
+  QueryMap map(snapshot, mover);
+  const RegionTree& regions = map.Regions();
+  MatrixFiller filler(map, regions, ends, context.scratch());
   if (!query.exact && map.layer() != nullptr) {
     const SectorTree& tree = map.layer()->tree;
-    GRIDWEND_RETURN_IF_ERROR(tree.VisitRoot([&](const auto* root) {
-      return root != nullptr ? filler.FillFromTree(tree, *root) : absl::OkStatus();
-    }));
-    if (snapshot.compact() != nullptr)
-      GRIDWEND_RETURN_IF_ERROR(filler.FillFromGraph(*snapshot.compact()));
-    if (!mover.overlay.empty()) GRIDWEND_RETURN_IF_ERROR(filler.FillRoundOverlay());
+    tree.VisitRoot([&](const auto* root) {
+      if (root != nullptr) filler.FillFromTree(tree, *root);
+    });
+    if (snapshot.compact() != nullptr) filler.FillFromGraph(*snapshot.compact());
+    if (!mover.overlay.empty()) filler.FillRoundOverlay();
   }
   // After those, only costs that pass the range of the ticks are left.
-  GRIDWEND_RETURN_IF_ERROR(filler.FillFromGrid());
+  filler.FillFromGrid();
   return CostMatrix{.costs = filler.TakeCosts()};
 }
 

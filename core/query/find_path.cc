@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/query/goal_areas.h"
 #include "core/query/reasons.h"
 #include "core/query/router.h"
 #include "core/query/snap.h"
+#include "core/query/windowed_search.h"
 #include "core/refine/taut_cells.h"
 #include "core/refine/waypoints.h"
 #include "core/regions/nearest_positions.h"
@@ -20,6 +22,7 @@ void KeepReachable(const PositionView& view, const RegionTree& regions, Coord st
   Coord previous = start;
   bool reachable = true;
   std::erase_if(targets, [&](Coord target) {
+    Spend(20);
     const Coord step = target - previous;
     if (CountSteps(step) != 1 || !view.IsLegalStep(previous, step))
       reachable = regions.RegionAt(target) == region;
@@ -42,42 +45,46 @@ class PathFinder {
         exact_(query.exact || map.layer() == nullptr),
         bound_(query.max_cost.value_or(kInfinity) * (1 + kBudgetAllowance)) {}
 
-  absl::StatusOr<Path> Find() {
+  Path Find() {
     if (!map_.view().IsOpen(start_)) {
-      GRIDWEND_ASSIGN_OR_RETURN(const std::optional<Coord> snapped,
-                                SnapStart(map_, start_, query_.snap_start, goals_));
+      const std::optional<Coord> snapped = SnapStart(map_, start_, query_.snap_start, goals_);
       if (!snapped) return Path{.status = PathStatus::kStartBlocked};
       start_ = *snapped;
     }
     if (goals_.Contains(start_)) return Answer(PathStatus::kFound, {0, start_, {start_}});
-    GRIDWEND_RETURN_IF_ERROR(goals_.ListRims(map_.interrupt(), targets_));
+    goals_.ListRims(targets_);
     const bool any_rim = !targets_.empty();
     if (any_rim && map_.layer() != nullptr)
       KeepReachable(map_.view(), map_.layer()->regions, start_, targets_);
     // Exact search would flood the map to learn that the query's walls cut the targets off.
-    if (exact_ && map_.layer() != nullptr) GRIDWEND_RETURN_IF_ERROR(DropCutOffTargets());
+    if (exact_ && map_.layer() != nullptr) DropCutOffTargets();
     if (!targets_.empty()) {
-      GRIDWEND_ASSIGN_OR_RETURN(const Route route, RouteTo(targets_, bound_));
+      const Route route = RouteTo(targets_, bound_);
       if (route.found()) return Answer(PathStatus::kFound, route);
-      if (query_.max_cost) GRIDWEND_RETURN_IF_ERROR(DropCutOffTargets());
-      if (query_.max_cost && !targets_.empty()) return Path{.status = PathStatus::kLimit};
+      if (query_.max_cost && ReachesATarget()) return Path{.status = PathStatus::kLimit};
     }
     if (query_.partial) return FindPartial();
-    GRIDWEND_ASSIGN_OR_RETURN(const bool any_open,
-                              any_rim ? true : goals_.AnyOpen(map_.interrupt()));
+    const bool any_open = any_rim || goals_.AnyOpen();
     return Path{.status = any_open ? PathStatus::kNoPath : PathStatus::kGoalBlocked};
   }
 
  private:
   // Those that the layer's regions could not rule out.
-  absl::Status DropCutOffTargets() {
-    if (map_.keeps_regions() || targets_.empty()) return absl::OkStatus();
-    GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map_.Regions());
-    KeepReachable(map_.view(), *regions, start_, targets_);
-    return absl::OkStatus();
+  void DropCutOffTargets() {
+    if (map_.keeps_regions() || targets_.empty()) return;
+    const RegionTree& regions = map_.Regions();
+    KeepReachable(map_.view(), regions, start_, targets_);
   }
 
-  absl::StatusOr<Route> RouteTo(std::span<Coord> targets, double bound) {
+  // An agent of the query's own has no regions, and working them out would take the whole map.
+  bool ReachesATarget() {
+    if (map_.layer() == nullptr)
+      return FindWindowOfAWalk(map_.view(), start_, targets_, scratch_.grid).has_value();
+    DropCutOffTargets();
+    return !targets_.empty();
+  }
+
+  Route RouteTo(std::span<Coord> targets, double bound) {
     // A partial path is searched for with no bound, so only its steps can be held to the limit.
     const bool wants_corners =
         query_.shape != PathShape::kNone || (query_.partial && query_.max_cost);
@@ -88,13 +95,13 @@ class PathFinder {
   // A partial path goes by these, so that a large agent stops on the near side of a wall.
   GoalAreas FootprintGoals() const { return {goal_cells_, 0, RadiusFrom::kFootprint, map_.view()}; }
 
-  absl::StatusOr<Path> FindPartial() {
-    GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map_.Regions());
+  Path FindPartial() {
+    const RegionTree& regions = map_.Regions();
     std::vector<Coord> ties = FindNearestPositions(
-        map_.view().lattice(), *regions, FootprintGoals().cores(), regions->RegionAt(start_));
+        map_.view().lattice(), regions, FootprintGoals().cores(), regions.RegionAt(start_));
     targets_ = ties;
     // Which end is chosen must not depend on the limit, so only exact search is bounded by it.
-    GRIDWEND_ASSIGN_OR_RETURN(Route route, RouteTo(targets_, exact_ ? bound_ : kInfinity));
+    Route route = RouteTo(targets_, exact_ ? bound_ : kInfinity);
     if (!route.found()) return Path{.status = PathStatus::kLimit};
 
     const double equal = route.cost * (1 + kRounding);
@@ -103,9 +110,8 @@ class PathFinder {
     auto first = ties.begin();
     auto last = std::find(first, ties.end(), route.end);
     for (auto end = last; first != last; end = first + (last - first + 1) / 2) {
-      GRIDWEND_RETURN_IF_ERROR(Poll(map_.interrupt()));
       targets_.assign(first, end);
-      GRIDWEND_ASSIGN_OR_RETURN(const Route other, RouteTo(targets_, equal));
+      const Route other = RouteTo(targets_, equal);
       if (other.cost <= equal) {
         route = other;
         last = std::find(first, end, other.end);
@@ -116,10 +122,10 @@ class PathFinder {
     return Answer(PathStatus::kPartial, route);
   }
 
-  absl::StatusOr<Path> Answer(PathStatus status, const Route& route) const {
+  Path Answer(PathStatus status, const Route& route) const {
     if (route.cost > bound_) return Path{.status = PathStatus::kLimit};
     const Frame frame = map_.snapshot().frame();
-    GRIDWEND_ASSIGN_OR_RETURN(std::vector<Point> points, ShapePoints(frame, route.corners));
+    std::vector<Point> points = ShapePoints(frame, route.corners);
     return Path{.status = status,
                 .cost = route.cost,
                 .points = std::move(points),
@@ -130,14 +136,12 @@ class PathFinder {
                                   : goals_.NearestGoal(route.end)};
   }
 
-  absl::StatusOr<std::vector<Point>> ShapePoints(const Frame& frame,
-                                                 const std::vector<Coord>& corners) const {
+  std::vector<Point> ShapePoints(const Frame& frame, const std::vector<Coord>& corners) const {
     if (query_.shape == PathShape::kNone) return std::vector<Point>();
     if (query_.shape == PathShape::kCorners) return frame.Show(corners);
     if (query_.shape == PathShape::kCells) return ExpandCorners(frame.Show(corners));
     const auto shape = query_.shape == PathShape::kLine ? CornersToTautCells : CornersToWaypoints;
-    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> points,
-                              shape(map_.view(), corners, map_.interrupt()));
+    const std::vector<Coord> points = shape(map_.view(), corners);
     return frame.Show(points);
   }
 
@@ -162,12 +166,10 @@ absl::StatusOr<Path> FindPath(const Snapshot& snapshot, const PathQuery& query,
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("radius", query.radius));
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("snap_start", query.snap_start));
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("max_cost", query.max_cost.value_or(0)));
-  QueryMap map(snapshot, mover, context);
-  absl::StatusOr<Path> path =
-      PathFinder(map, query, start, std::move(goals), context.scratch()).Find();
-  if (query.why && path.ok() && path->status != PathStatus::kFound) {
-    GRIDWEND_ASSIGN_OR_RETURN(path->reasons,
-                              FindReasons(map, mover.overlay, query, path->status, context));
+  QueryMap map(snapshot, mover);
+  Path path = PathFinder(map, query, start, std::move(goals), context.scratch()).Find();
+  if (query.why && path.status != PathStatus::kFound) {
+    path.reasons = FindReasons(map, mover.overlay, query, path.status, context);
   }
   return path;
 }

@@ -1,11 +1,40 @@
 #include "core/query/goal_areas.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
+#include <utility>
 
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
 
 namespace gridwend::core {
+namespace {
+
+// Stretches of a row, each from its first column up to its end.
+using Spans = absl::InlinedVector<std::pair<int, int>, 4>;
+
+// Leaves them in order, and apart.
+void MergeSpans(Spans& spans) {
+  std::ranges::sort(spans);
+  size_t count = 0;
+  for (const auto& span : spans) {
+    if (count == 0 || span.first > spans[count - 1].second) spans[count++] = span;
+    spans[count - 1].second = std::max(spans[count - 1].second, span.second);
+  }
+  spans.resize(count);
+}
+
+Spans CommonSpans(const Spans& some, const Spans& others) {
+  Spans common;
+  for (const auto *a = some.begin(), *b = others.begin(); a != some.end() && b != others.end();) {
+    const std::pair both(std::max(a->first, b->first), std::min(a->second, b->second));
+    if (both.first < both.second) common.push_back(both);
+    ++(a->second < b->second ? a : b);
+  }
+  return common;
+}
+
+}  // namespace
 
 int64_t SquaredRadius(double radius) {
   radius = std::min(radius, 2.0 * kMaxMapSide);
@@ -27,6 +56,8 @@ bool GoalAreas::Contains(Coord position) const {
 }
 
 int GoalAreas::NearestGoal(Coord position) const {
+  if (cores_.size() == 1) return 0;
+  Spend(10 * std::ssize(cores_));
   const auto* nearest =
       std::min_element(cores_.begin(), cores_.end(), [&](const Box& a, const Box& b) {
         return view_.lattice().SquaredDistance(a, position) <
@@ -35,46 +66,89 @@ int GoalAreas::NearestGoal(Coord position) const {
   return static_cast<int>(nearest - cores_.begin());
 }
 
-absl::Status GoalAreas::ListRims(const Interrupt& interrupt, std::vector<Coord>& rims) const {
-  constexpr int kRowsBetweenPolls = 4096;
-  rims.clear();
-  int rows = 0;
-  for (const Box& core : cores_) {
-    const Box box = BoxOf(core);
-    if (box.area() == 1) {
-      if (view_.IsOpen(box.origin())) rims.push_back(box.origin());
-      continue;
+template <typename Visit>
+void GoalAreas::ForEachRow(const Box& window, const Visit& visit) const {
+  Goals waiting = cores_;
+  std::ranges::sort(waiting, std::greater(), &Box::y);
+  Goals met;
+  Spans spans;
+  for (int y = window.y; !waiting.empty() || !met.empty(); ++y) {
+    if (met.empty()) y = std::max(y, waiting.back().y - reach_);
+    if (y >= window.bottom()) return;
+    for (; !waiting.empty() && waiting.back().y - reach_ <= y; waiting.pop_back())
+      met.push_back(waiting.back());
+    met.erase(std::remove_if(met.begin(), met.end(),
+                             [&](const Box& core) { return core.bottom() + reach_ <= y; }),
+              met.end());
+    Spend(20 + 50 * std::ssize(met));
+    spans.clear();
+    for (const Box& core : met) {
+      const Box row = view_.lattice().RowWithin(core, squared_radius_, y).Intersect(window);
+      if (!row.empty()) spans.push_back({row.x, row.right()});
     }
-    for (int y = box.y; y < box.bottom(); ++y) {
-      const Box row = RowOf(core, y);
-      const Box above = RowOf(core, y - 1);
-      const Box below = RowOf(core, y + 1);
-      const int inside_begin = std::max({row.x, above.x, below.x}) + 1;
-      const int inside_end = std::min({row.right(), above.right(), below.right()}) - 1;
-      for (int x = std::max(row.x, box.x); x < std::min(row.right(), box.right()); ++x) {
-        if (x >= inside_begin && x < inside_end) {
-          x = inside_end - 1;
-        } else if (view_.IsOpen({x, y})) {
-          rims.push_back({x, y});
-        }
-      }
-      if (++rows % kRowsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
-    }
+    MergeSpans(spans);
+    if (!visit(y, spans)) return;
   }
-  return absl::OkStatus();
 }
 
-absl::StatusOr<bool> GoalAreas::AnyOpen(const Interrupt& interrupt) const {
-  for (const Box& core : cores_) {
-    const Box box = BoxOf(core);
-    for (int y = box.y; y < box.bottom(); ++y) {
-      const Box row = RowOf(core, y);
-      const int end = std::min(row.right(), box.right());
-      if (!view_.FindRun({std::max(row.x, box.x), y}, end).empty()) return true;
-    }
-    if (box.area() > 1) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
+void GoalAreas::AppendOpen(int y, int begin, int end, std::vector<Coord>& positions) const {
+  const Box line = Box{begin, y, end - begin, 1}.Intersect(view_.bounds());
+  if (line.empty()) return;
+  Spend(int64_t{10} * line.width);
+  for (int x = line.x; x < line.right(); ++x) {
+    if (view_.IsOpen({x, y})) positions.push_back({x, y});
   }
-  return false;
+}
+
+void GoalAreas::ListRims(std::vector<Coord>& rims) const {
+  rims.clear();
+  if (reach_ == 0 &&
+      std::ranges::all_of(cores_, [](const Box& core) { return core.area() == 1; })) {
+    for (const Box& core : cores_) {
+      if (view_.IsOpen(core.origin())) rims.push_back(core.origin());
+    }
+    return;
+  }
+  Spans above;
+  Spans row;
+  int row_y = INT_MIN;
+  const auto list_row = [&](const Spans& below) {
+    const Spans inside = CommonSpans(CommonSpans(above, row), below);
+    const auto* next = inside.begin();
+    for (auto [begin, end] : row) {
+      for (; next != inside.end() && next->first < end; ++next) {
+        if (next->second - next->first <= 2) continue;
+        AppendOpen(row_y, std::exchange(begin, next->second - 1), next->first + 1, rims);
+      }
+      AppendOpen(row_y, begin, end, rims);
+    }
+  };
+  // Where an area goes on beyond the map's edge, that is no rim.
+  ForEachRow(view_.bounds().Grown(1, 1), [&](int y, const Spans& spans) {
+    const bool follows = y == row_y + 1;
+    list_row(follows ? spans : Spans());
+    above = follows ? row : Spans();
+    row = spans;
+    row_y = y;
+    return true;
+  });
+  list_row({});
+}
+
+void GoalAreas::AppendWithin(const Box& window, std::vector<Coord>& positions) const {
+  ForEachRow(window, [&](int y, const Spans& spans) {
+    for (const auto& [begin, end] : spans) AppendOpen(y, begin, end, positions);
+    return true;
+  });
+}
+
+bool GoalAreas::AnyOpen() const {
+  bool any = false;
+  ForEachRow(view_.bounds(), [&](int y, const Spans& spans) {
+    for (const auto& [begin, end] : spans) any = any || !view_.FindRun({begin, y}, end).empty();
+    return !any;
+  });
+  return any;
 }
 
 }  // namespace gridwend::core

@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "core/grid/position_view.h"
 #include "core/query/query_map.h"
 
@@ -25,14 +24,16 @@ class GoalAreas {
   int NearestGoal(Coord position) const;
 
   // Lists the open positions at which a path from outside the areas could first enter one.
-  absl::Status ListRims(const Interrupt& interrupt, std::vector<Coord>& rims) const;
-  absl::StatusOr<bool> AnyOpen(const Interrupt& interrupt) const;
+  void ListRims(std::vector<Coord>& rims) const;
+  // The open positions of the areas that lie in the window.
+  void AppendWithin(const Box& window, std::vector<Coord>& positions) const;
+  bool AnyOpen() const;
 
  private:
-  Box RowOf(const Box& core, int y) const {
-    return view_.lattice().RowWithin(core, squared_radius_, y);
-  }
-  Box BoxOf(const Box& core) const { return core.Grown(reach_, reach_).Intersect(view_.bounds()); }
+  // Calls `visit(y, spans)` for the rows of the window that the areas may touch, until it is false.
+  template <typename Visit>
+  void ForEachRow(const Box& window, const Visit& visit) const;
+  void AppendOpen(int y, int begin, int end, std::vector<Coord>& positions) const;
 
   const PositionView& view_;
   Goals cores_;

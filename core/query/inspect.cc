@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/compact/compact_graph.h"
 #include "core/grid/clearance.h"
@@ -14,6 +15,7 @@ std::vector<uint32_t> NumberRegions(const PositionView& view, const RegionTree& 
                                     const Box& window) {
   std::vector<uint32_t> numbers(window.area());
   for (int y = window.y; y < window.bottom(); ++y) {
+    Spend(window.width);
     const auto row = numbers.begin() + ptrdiff_t{y - window.y} * window.width;
     for (Box run = {window.x, y, 0, 1};
          !(run = view.FindRun({run.right(), y}, window.right())).empty();) {
@@ -81,7 +83,7 @@ void AppendLeaf(const Frame& frame, const SectorTree& tree, const Sector<Cost>& 
 }  // namespace
 
 absl::StatusOr<Inspection> Inspect(const Snapshot& snapshot, const InspectQuery& query,
-                                   QueryContext& context) {
+                                   QueryContext& /*context*/) {
   const Frame frame = snapshot.frame();
   const TerrainGrid& cells = snapshot.cells();
   GRIDWEND_ASSIGN_OR_RETURN(const int agent, FindAgent(snapshot.rules(), query.agent));
@@ -90,17 +92,16 @@ absl::StatusOr<Inspection> Inspect(const Snapshot& snapshot, const InspectQuery&
   const AgentLayer& layer = snapshot.layer(agent);
   Inspection shown = {.window = frame.Show(window)};
   if (query.layer != InspectLayer::kGraph) {
-    constexpr int kRowsBetweenPolls = 64;
+    constexpr int kRowsInABand = 64;
     const PositionView view(cells, layer.mobility, layer.positions);
     shown.values.reserve(window.area());
-    for (int y = window.y; y < window.bottom(); y += kRowsBetweenPolls) {
-      const Box band = window.Intersect({window.x, y, window.width, kRowsBetweenPolls});
+    for (int y = window.y; y < window.bottom(); y += kRowsInABand) {
+      const Box band = window.Intersect({window.x, y, window.width, kRowsInABand});
       const std::vector<uint32_t> values =
           query.layer == InspectLayer::kClearance
               ? ComputeClearance(cells, layer.mobility, band, kMaxAgentSize)
               : NumberRegions(view, layer.regions, band);
       shown.values.insert(shown.values.end(), values.begin(), values.end());
-      GRIDWEND_RETURN_IF_ERROR(context.Poll());
     }
   } else {
     const CompactGraph* compact = snapshot.compact();
@@ -112,7 +113,7 @@ absl::StatusOr<Inspection> Inspect(const Snapshot& snapshot, const InspectQuery&
       layer.tree.VisitRoot([&](const auto* root) {
         if (root != nullptr) AppendLeaf(frame, layer.tree, *root, block, shown);
       });
-      GRIDWEND_RETURN_IF_ERROR(context.Poll());
+      Spend(10'000);
     }
   }
   return shown;

@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
+#include "core/grid/corners.h"
 #include "core/grid/frame.h"
 #include "core/grid/position_view.h"
 #include "core/query/changed_map.h"
@@ -35,6 +36,7 @@ struct Crowding {
 template <typename Visit>
 void ForEachPlace(const Box& area, const Visit& visit) {
   for (int y = area.y; y < area.bottom(); ++y) {
+    Spend(int64_t{5} * area.width);
     for (int x = area.x; x < area.right(); ++x) visit(Coord{x, y});
   }
 }
@@ -43,28 +45,25 @@ void ForEachPlace(const Box& area, const Visit& visit) {
 // and never through a solid wall. The second frees the middle, to fit each gap as well as it can.
 class GapFinder {
  public:
-  GapFinder(const TerrainGrid& cells, const Mobility& mobility, QueryContext& context)
+  GapFinder(const TerrainGrid& cells, const Mobility& mobility, GridSearch& grid)
       : cells_(cells),
         size_(mobility.size),
         middle_({(size_ - 1) / 2, (size_ - 1) / 2}),
         fitting_(cells.bounds().Grown(0, 1 - size_)),
         one_cell_(mobility),
-        context_(context) {
+        grid_(grid) {
     one_cell_.size = 1;
   }
 
-  absl::StatusOr<std::vector<Reason>> Find(Coord start, std::span<const Coord> targets) const {
+  std::vector<Reason> Find(Coord start, std::span<const Coord> targets) const {
     const PositionView view(cells_, one_cell_, nullptr, no_overlay_);
     std::vector<Coord> middles(targets.begin(), targets.end());
     for (Coord& target : middles) target = target + middle_;
-    GRIDWEND_ASSIGN_OR_RETURN(const std::optional<Box> window,
-                              FindWindowOfAWalk(view, start + middle_, middles, context_));
+    const std::optional<Box> window = FindWindowOfAWalk(view, start + middle_, middles, grid_);
     if (!window) return std::vector<Reason>();
-    GRIDWEND_ASSIGN_OR_RETURN(const Crowding walls,
-                              CountWalls(window->Grown(size_, 0).Intersect(fitting_)));
-    GRIDWEND_ASSIGN_OR_RETURN(const Crowding by_middle, ByMiddle(view, *window, walls));
-    GRIDWEND_ASSIGN_OR_RETURN(std::vector<Coord> tight,
-                              LeastCrowdedWalk(by_middle, start + middle_, middles));
+    const Crowding walls = CountWalls(window->Grown(size_, 0).Intersect(fitting_));
+    const Crowding by_middle = ByMiddle(view, *window, walls);
+    std::vector<Coord> tight = LeastCrowdedWalk(by_middle, start + middle_, middles);
     std::erase_if(tight, [&](Coord cell) { return by_middle[cell] == 0; });
     if (tight.size() > kMostCellsToWiden) return std::vector<Reason>();
 
@@ -74,13 +73,12 @@ class GapFinder {
       ForEachPlace(view.lattice().PositionsOver(Box::Of(cell), size_).Intersect(walls.area),
                    [&](Coord position) { at_gaps[position] = walls[position]; });
     }
-    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> walk,
-                              LeastCrowdedWalk(at_gaps, start, targets));
+    const std::vector<Coord> walk = LeastCrowdedWalk(at_gaps, start, targets);
     return ListGaps(view, walk, walls);
   }
 
  private:
-  absl::StatusOr<Crowding> CountWalls(const Box& positions) const {
+  Crowding CountWalls(const Box& positions) const {
     const Box under = one_cell_.lattice.CellsUnder(positions, size_);
     std::vector<int> in_column(under.width);
     const auto add_row = [&](int y, int sign) {
@@ -91,7 +89,7 @@ class GapFinder {
     Crowding walls(positions, 0);
     for (int y = under.y; y < under.y + size_ - 1; ++y) add_row(y, 1);
     for (int y = positions.y; y < positions.bottom(); ++y) {
-      GRIDWEND_RETURN_IF_ERROR(context_.Poll());
+      Spend(int64_t{5} * under.width);
       add_row(y + size_ - 1, 1);
       for (int x = 0, count = 0; x < under.width; ++x) {
         count += in_column[x];
@@ -105,11 +103,9 @@ class GapFinder {
   }
 
   // For each cell, the count of the footprint that has it as near its middle as the map allows.
-  absl::StatusOr<Crowding> ByMiddle(const PositionView& view, const Box& window,
-                                    const Crowding& walls) const {
+  Crowding ByMiddle(const PositionView& view, const Box& window, const Crowding& walls) const {
     Crowding by_middle(window, Crowding::kClosed);
     for (int y = window.y; y < window.bottom(); ++y) {
-      GRIDWEND_RETURN_IF_ERROR(context_.Poll());
       ForEachPlace({window.x, y, window.width, 1}, [&](Coord cell) {
         if (view.IsOpen(cell)) by_middle[cell] = walls[NearestIn(fitting_, cell - middle_)];
       });
@@ -118,34 +114,31 @@ class GapFinder {
   }
 
   // There must be a walk.
-  absl::StatusOr<std::vector<Coord>> LeastCrowdedWalk(const Crowding& crowding, Coord start,
-                                                      std::span<const Coord> targets) const {
+  std::vector<Coord> LeastCrowdedWalk(const Crowding& crowding, Coord start,
+                                      std::span<const Coord> targets) const {
     Mobility mobility = one_cell_;
     for (int count = 0; count <= Crowding::kMost; ++count)
       mobility.cost_of_symbol[count] = 1 + count * kSparedWeight;
     mobility.cost_of_symbol[Crowding::kClosed] = kInfinity;
     mobility.dearest = mobility.cost_of_symbol[Crowding::kMost];
     const Box& area = crowding.area;
-    GRIDWEND_ASSIGN_OR_RETURN(const TerrainGrid grid,
-                              TerrainGrid::Create(area.width, area.height, crowding.counts));
-    const PositionView view(grid, mobility, nullptr, no_overlay_);
+    const TerrainGrid counts = *TerrainGrid::Create(area.width, area.height, crowding.counts);
+    const PositionView view(counts, mobility, nullptr, no_overlay_);
     std::vector<Coord> ends;
     for (const Coord target : targets) {
       if (area.Contains(target)) ends.push_back(target - area.origin());
     }
-    GRIDWEND_ASSIGN_OR_RETURN(
-        const Route route,
-        FindRouteWithin(view, view.bounds(), start - area.origin(), std::move(ends), context_));
-    std::vector<Coord> walk = PositionsOf(route);
+    const Route route =
+        FindRouteWithin(view, view.bounds(), start - area.origin(), std::move(ends), grid_);
+    std::vector<Coord> walk = CornersToCells(route.corners);
     for (Coord& place : walk) place = place + area.origin();
     return walk;
   }
 
   // A gap is a run of closed positions. It is named by the first open cell of its mouth: the part
   // that the first few footprints share.
-  absl::StatusOr<std::vector<Reason>> ListGaps(const PositionView& view,
-                                               std::span<const Coord> walk,
-                                               const Crowding& walls) const {
+  std::vector<Reason> ListGaps(const PositionView& view, std::span<const Coord> walk,
+                               const Crowding& walls) const {
     const Frame frame(cells_.bounds());
     std::vector<Reason> gaps;
     absl::flat_hash_set<std::pair<int, int>> listed;
@@ -155,7 +148,6 @@ class GapFinder {
         mouth.reset();
         continue;
       }
-      GRIDWEND_RETURN_IF_ERROR(context_.Poll());
       const Box footprint = view.lattice().CellsUnder(Box::Of(position), size_);
       if (!mouth) gaps.push_back({.kind = ReasonKind::kNarrow});
       mouth = mouth.value_or(footprint).Intersect(footprint);
@@ -181,16 +173,14 @@ class GapFinder {
   const Box fitting_;
   Mobility one_cell_;
   const Overlay no_overlay_;
-  QueryContext& context_;
+  GridSearch& grid_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::vector<Reason>> FindNarrowGaps(const TerrainGrid& cells,
-                                                   const Mobility& mobility, Coord start,
-                                                   std::span<const Coord> targets,
-                                                   QueryContext& context) {
-  return GapFinder(cells, mobility, context).Find(start, targets);
+std::vector<Reason> FindNarrowGaps(const TerrainGrid& cells, const Mobility& mobility, Coord start,
+                                   std::span<const Coord> targets, GridSearch& grid) {
+  return GapFinder(cells, mobility, grid).Find(start, targets);
 }
 
 }  // namespace gridwend::core

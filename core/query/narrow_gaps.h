@@ -3,10 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "core/grid/mobility.h"
 #include "core/grid/terrain_grid.h"
-#include "core/query/query_context.h"
+#include "core/search/grid_search.h"
 #include "gridwend/queries.h"
 
 namespace gridwend::core {
@@ -17,9 +16,7 @@ inline constexpr size_t kMostCellsToWiden = 4096;
 // The gaps that a one-cell agent could pass on its way from `start` to a target, and that must be
 // widened for this one. There are none if no such way exists, or if too many cells are in it.
 // `mobility` is that of Pricing::kFlat, and the ends are open.
-absl::StatusOr<std::vector<Reason>> FindNarrowGaps(const TerrainGrid& cells,
-                                                   const Mobility& mobility, Coord start,
-                                                   std::span<const Coord> targets,
-                                                   QueryContext& context);
+std::vector<Reason> FindNarrowGaps(const TerrainGrid& cells, const Mobility& mobility, Coord start,
+                                   std::span<const Coord> targets, GridSearch& grid);
 
 }  // namespace gridwend::core

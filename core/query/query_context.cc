@@ -6,7 +6,7 @@
 
 namespace gridwend::core {
 
-ScratchPool::ScratchPool() = default;
+ScratchPool::ScratchPool(int most_idle) : most_idle_(most_idle) { idle_.reserve(most_idle); }
 ScratchPool::~ScratchPool() = default;
 
 QueryContext::QueryContext(ScratchPool& pool, Clock::time_point deadline, Interrupt pause)
@@ -15,20 +15,21 @@ QueryContext::QueryContext(ScratchPool& pool, Clock::time_point deadline, Interr
 QueryContext::~QueryContext() {
   if (!scratch_) return;
   const std::scoped_lock lock(pool_.mutex_);
-  pool_.idle_.push_back(std::move(scratch_));
-}
-
-void QueryContext::Restart(Clock::time_point deadline) {
-  deadline_ = deadline;
-  stopped_ = absl::OkStatus();
+  if (pool_.idle_.size() < pool_.most_idle_) pool_.idle_.push_back(std::move(scratch_));
 }
 
 absl::Status QueryContext::Poll() {
-  if (stopped_.ok() && deadline_ != Clock::time_point::max() && Clock::now() >= deadline_) {
-    stopped_ = absl::DeadlineExceededError("the deadline passed");
-  }
-  if (stopped_.ok()) stopped_ = core::Poll(pause_);
-  return stopped_;
+  ++polls_;
+  const bool is_late = deadline_ != Clock::time_point::max() && Clock::now() >= deadline_;
+  return stopped_ =
+             is_late ? absl::DeadlineExceededError("the deadline passed") : core::Poll(pause_);
+}
+
+// A search that was stopped may have been left half way through a change.
+void QueryContext::Tidy(const absl::Status& outcome) {
+  constexpr int kMostPollsOfAShortQuery = 2;
+  if (polls_ > kMostPollsOfAShortQuery || !(outcome.ok() || absl::IsInvalidArgument(outcome)))
+    scratch_.reset();
 }
 
 Scratch& QueryContext::scratch() {

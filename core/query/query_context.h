@@ -6,21 +6,23 @@
 #include <vector>
 
 #include "core/base/interrupt.h"
+#include "core/base/workers.h"
 
 namespace gridwend::core {
 
 struct Scratch;
 
-// Working memory between the queries that use it. It comes to hold a Scratch for each that has run
-// at once, and exact searches grow one by up to 16 bytes a cell. Threads may share it.
+// Working memory between the queries that use it. Only what short queries leave is kept, which is a
+// few megabytes for each. Threads may share it.
 class ScratchPool {
  public:
-  ScratchPool();
+  explicit ScratchPool(int most_idle = CountCores());
   ~ScratchPool();
 
  private:
   friend class QueryContext;
 
+  const size_t most_idle_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Scratch>> idle_;
 };
@@ -38,24 +40,38 @@ class QueryContext {
   QueryContext& operator=(const QueryContext&) = delete;
   ~QueryContext();
 
-  // For the next query, which keeps the working memory.
-  void Restart(Clock::time_point deadline);
-
-  // Long work calls this about once a millisecond, and ends with any error that it gives.
-  absl::Status Poll();
-  // Poll, for the searches.
-  const Interrupt& interrupt() const { return interrupt_; }
-  // The error that Poll gave, if any.
+  // Runs one query Interruptibly, under the deadline and the pause. A long one then gives its
+  // working memory back.
+  template <typename Work>
+  auto Run(const Work& work) {
+    polls_ = 0;
+    stopped_ = absl::OkStatus();
+    auto result = Interruptibly(interrupt_, [&] {
+      Spend(kStepsOfAnyQuery);
+      return work();
+    });
+    if (polls_ > 0 || !result.ok()) Tidy(StatusOf(result));
+    return result;
+  }
+  // The error that stopped the last query, if the deadline or the pause did.
   const absl::Status& stopped() const { return stopped_; }
 
-  // Borrowed from the pool at the first call, for as long as the context lives.
+  // Borrowed from the pool at the first call.
   Scratch& scratch();
 
  private:
+  static constexpr int kStepsOfAnyQuery = 4000;
+
+  static const absl::Status& StatusOf(const absl::Status& status) { return status; }
+  static const absl::Status& StatusOf(const auto& result) { return result.status(); }
+  absl::Status Poll();
+  void Tidy(const absl::Status& outcome);
+
   ScratchPool& pool_;
   Clock::time_point deadline_;
   Interrupt pause_;
   Interrupt interrupt_ = [this] { return Poll(); };
+  int polls_ = 0;
   absl::Status stopped_;
   std::unique_ptr<Scratch> scratch_;
 };

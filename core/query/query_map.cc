@@ -1,5 +1,6 @@
 #include "core/query/query_map.h"
 
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 
@@ -59,25 +60,24 @@ absl::StatusOr<Goals> PlaceGoals(const Frame& frame, std::span<const Rect> goals
   return placed;
 }
 
-QueryMap::QueryMap(const Snapshot& snapshot, const PlacedMover& mover, QueryContext& context)
+QueryMap::QueryMap(const Snapshot& snapshot, const PlacedMover& mover)
     : snapshot_(snapshot),
       mover_(mover),
-      context_(context),
       layer_(mover.own_mobility ? nullptr : &snapshot.layer(mover.agent)),
       view_(snapshot.cells(), layer_ != nullptr ? layer_->mobility : *mover.own_mobility,
             layer_ != nullptr ? &layer_->positions : nullptr, mover.overlay) {}
 
-absl::StatusOr<const RegionTree*> QueryMap::Regions() {
-  if (keeps_regions()) return &layer_->regions;
-  if (own_regions_) return &*own_regions_;
+const RegionTree& QueryMap::Regions() {
+  if (keeps_regions()) return layer_->regions;
+  if (own_regions_) return *own_regions_;
   RegionTree regions = layer_ != nullptr ? layer_->regions : RegionTree(view_.bounds());
   std::vector<Box> changed;
   changed.reserve(mover_.overlay.blocked.size());
   for (const Box& area : mover_.overlay.blocked)
     changed.push_back(view_.mobility().PositionsOver(area));
   if (layer_ == nullptr) changed = {view_.bounds()};
-  GRIDWEND_RETURN_IF_ERROR(regions.Rebuild(view_, changed, {.interrupt = interrupt()}));
-  return &own_regions_.emplace(std::move(regions));
+  UnwindIfError(regions.Rebuild(view_, changed, {}));
+  return own_regions_.emplace(std::move(regions));
 }
 
 }  // namespace gridwend::core

@@ -33,10 +33,9 @@ absl::StatusOr<PlacedMover> PlaceMover(const Snapshot& snapshot, const Mover& mo
 // The map as one query sees it. It borrows its arguments.
 class QueryMap {
  public:
-  QueryMap(const Snapshot& snapshot, const PlacedMover& mover, QueryContext& context);
+  QueryMap(const Snapshot& snapshot, const PlacedMover& mover);
 
   const Snapshot& snapshot() const { return snapshot_; }
-  const Interrupt& interrupt() const { return context_.interrupt(); }
   int agent() const { return mover_.agent; }
   // Null for an agent of the query's own.
   const AgentLayer* layer() const { return layer_; }
@@ -45,12 +44,11 @@ class QueryMap {
   // Whether the layer's regions hold for this query.
   bool keeps_regions() const { return layer_ != nullptr && mover_.overlay.blocked.empty(); }
   // The regions that do hold. If they are not the layer's, the first call works them out.
-  absl::StatusOr<const RegionTree*> Regions();
+  const RegionTree& Regions();
 
  private:
   const Snapshot& snapshot_;
   const PlacedMover& mover_;
-  QueryContext& context_;
   const AgentLayer* layer_;
   PositionView view_;
   std::optional<RegionTree> own_regions_;

@@ -8,8 +8,8 @@
 // One function for each question. gridwend/queries.h says what they mean.
 //
 // Each fails with InvalidArgument for an unknown agent, a place off the map or a value beyond its
-// limits, and with the error of the context if that stops it. A blocked end or an unreachable goal
-// is an answer. The answer's version is left for the caller to set. Threads may share `snapshot`;
+// limits. A blocked end or an unreachable goal is an answer. Call each inside the context's Run.
+// The answer's version is left for the caller to set. Threads may share `snapshot`;
 // each needs its own `context`.
 namespace gridwend::core {
 

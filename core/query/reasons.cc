@@ -6,10 +6,12 @@
 #include <string>
 #include <utility>
 
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
+#include "core/grid/corners.h"
 #include "core/query/changed_map.h"
 #include "core/query/goal_areas.h"
 #include "core/query/narrow_gaps.h"
+#include "core/query/scratch.h"
 #include "core/query/snap.h"
 #include "core/query/windowed_search.h"
 #include "core/search/grid_search.h"
@@ -42,21 +44,22 @@ class ReasonFinder {
         frame_(map.snapshot().frame()),
         overlay_(overlay),
         query_(std::move(query)),
-        context_(context) {}
+        context_(context),
+        grid_(context.scratch().grid) {}
 
-  absl::StatusOr<Reasons> Find(PathStatus status) {
+  Reasons Find(PathStatus status) {
     const Box fitting = map_.view().bounds().Grown(0, 1 - map_.view().mobility().size);
     if (fitting.empty()) return Reasons();
-    GRIDWEND_ASSIGN_OR_RETURN(const Coord asked_start, frame_.Place("start", query_.start));
-    GRIDWEND_ASSIGN_OR_RETURN(Reasons reasons, PlaceEnds(asked_start, fitting));
+    const Coord asked_start = *frame_.Place("start", query_.start);
+    Reasons reasons = PlaceEnds(asked_start, fitting);
 
     // Without `partial`, only a path that exists can be too dear.
     bool reaches = status == PathStatus::kLimit && !query_.partial;
     if (!reaches && (status == PathStatus::kLimit || !reasons.empty())) {
-      GRIDWEND_ASSIGN_OR_RETURN(reaches, Opens({}));
+      reaches = Opens({});
     }
     if (!reaches) {
-      GRIDWEND_ASSIGN_OR_RETURN(const Reasons obstacles, FindObstacles());
+      const Reasons obstacles = FindObstacles();
       reasons = Joined(std::move(reasons), obstacles);
       // After the changes, the start may snap to somewhere dearer, or open where it is shut in.
       if (was_snapped_ &&
@@ -65,7 +68,7 @@ class ReasonFinder {
       }
     }
     if (query_.max_cost.value_or(kInfinity) == kInfinity) return reasons;
-    GRIDWEND_ASSIGN_OR_RETURN(const double limit, LimitThatAllows(reasons));
+    const double limit = LimitThatAllows(reasons);
     if (limit > *query_.max_cost) reasons.push_back({.kind = ReasonKind::kMaxCost, .cost = limit});
     // What a near-optimal path would cost is not known without building the changed map.
     const bool is_optimal =
@@ -77,9 +80,9 @@ class ReasonFinder {
 
  private:
   // Sets the start and the goals. It moves an end that no change of the map could open.
-  absl::StatusOr<Reasons> PlaceEnds(Coord start, const Box& fitting) {
+  Reasons PlaceEnds(Coord start, const Box& fitting) {
     Reasons moves;
-    GRIDWEND_ASSIGN_OR_RETURN(goals_, PlaceGoals(frame_, query_.goals));
+    goals_ = *PlaceGoals(frame_, query_.goals);
     const auto is_off_map = [&](const Box& core) {
       return map_.view().lattice().SquaredDistance(core, fitting) > SquaredRadius(query_.radius);
     };
@@ -90,8 +93,7 @@ class ReasonFinder {
     }
     std::optional<Coord> snapped;
     if (!map_.view().IsOpen(start)) {
-      GRIDWEND_ASSIGN_OR_RETURN(snapped,
-                                SnapStart(map_, start, query_.snap_start, AreasIn(map_.view())));
+      snapped = SnapStart(map_, start, query_.snap_start, AreasIn(map_.view()));
     }
     start_ = snapped.value_or(NearestIn(fitting, start));
     was_snapped_ = snapped.has_value();
@@ -101,18 +103,18 @@ class ReasonFinder {
   }
 
   // Tries ever larger changes, and cuts the first that works down to what is needed.
-  absl::StatusOr<Reasons> FindObstacles() const {
+  Reasons FindObstacles() const {
     Reasons areas;
     for (int index = 0; index < std::ssize(overlay_.blocked); ++index)
       areas.push_back({.kind = ReasonKind::kBlocked, .blocked_index = index});
     Reasons needed;
     if (!areas.empty()) {
-      GRIDWEND_ASSIGN_OR_RETURN(needed, NeededOf(areas));
+      needed = NeededOf(areas);
       if (!needed.empty()) return needed;
     }
-    GRIDWEND_ASSIGN_OR_RETURN(const Reasons gaps, FindGaps(areas));
+    const Reasons gaps = FindGaps(areas);
     if (gaps.empty() || gaps.size() > kFewGaps) {
-      GRIDWEND_ASSIGN_OR_RETURN(needed, NeededTerrains(areas, ClosedTerrains(/*walls_too=*/false)));
+      needed = NeededTerrains(areas, ClosedTerrains(/*walls_too=*/false));
       if (!needed.empty()) return needed;
     }
     if (!gaps.empty()) return NeededOf(Joined(areas, gaps));
@@ -133,33 +135,33 @@ class ReasonFinder {
     return closed;
   }
 
-  absl::StatusOr<Reasons> FindGaps(const Reasons& areas) const {
+  Reasons FindGaps(const Reasons& areas) const {
     if (map_.view().mobility().size == 1) return Reasons();
     const ChangedMap changed = Changed(areas, Pricing::kFlat);
-    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> targets, TargetsIn(changed.view()));
-    return FindNarrowGaps(changed.cells(), changed.view().mobility(), start_, targets, context_);
+    const std::vector<Coord> targets = TargetsIn(changed.view());
+    return FindNarrowGaps(changed.cells(), changed.view().mobility(), start_, targets, grid_);
   }
 
   // One terrain, wherever one will do.
-  absl::StatusOr<Reasons> NeededTerrains(const Reasons& areas, const Reasons& terrains) const {
+  Reasons NeededTerrains(const Reasons& areas, const Reasons& terrains) const {
     if (terrains.empty()) return Reasons();
-    GRIDWEND_ASSIGN_OR_RETURN(Reasons needed, NeededOf(Joined(areas, terrains)));
+    Reasons needed = NeededOf(Joined(areas, terrains));
     if (std::ranges::count_if(needed, ChangesGround) <= 1) return needed;
     for (const Reason& terrain : terrains) {
-      GRIDWEND_ASSIGN_OR_RETURN(Reasons with_one, NeededOf(Joined(areas, {terrain})));
+      Reasons with_one = NeededOf(Joined(areas, {terrain}));
       if (!with_one.empty()) return with_one;
     }
     return needed;
   }
 
   // Some of `changes` that open a way, and do not if one is left out. Empty if all of them do not.
-  absl::StatusOr<Reasons> NeededOf(const Reasons& changes) const {
-    GRIDWEND_ASSIGN_OR_RETURN(Reasons needed, MetOnAWalk(changes));
+  Reasons NeededOf(const Reasons& changes) const {
+    Reasons needed = MetOnAWalk(changes);
     const size_t met = needed.size();
     for (size_t i = met; met <= kMostReasonsToPrune && needed.size() > 1 && i-- > 0;) {
       Reasons others = needed;
       others.erase(others.begin() + i);
-      GRIDWEND_ASSIGN_OR_RETURN(const bool opens, Opens(others));
+      const bool opens = Opens(others);
       if (opens) needed = std::move(others);
     }
     // The walk that is left may meet them somewhere else.
@@ -168,15 +170,16 @@ class ReasonFinder {
   }
 
   // Those of `changes` that the most sparing walk uses, each where it first does.
-  absl::StatusOr<Reasons> MetOnAWalk(Reasons changes) const {
-    GRIDWEND_ASSIGN_OR_RETURN(const std::optional<Box> window, WindowWith(changes));
+  Reasons MetOnAWalk(Reasons changes) const {
+    const std::optional<Box> window = WindowWith(changes);
     if (!window) return Reasons();
     const ChangedMap changed = Changed(changes, Pricing::kSparing);
-    GRIDWEND_ASSIGN_OR_RETURN(const Route route, RouteIn(changed.view(), *window));
+    const Route route = RouteIn(changed.view(), *window);
     Reasons met;
-    for (const Coord position : PositionsOf(route)) {
+    if (!route.found()) return met;
+    for (const Coord position : CornersToCells(route.corners)) {
       if (map_.view().IsOpen(position)) continue;
-      GRIDWEND_RETURN_IF_ERROR(context_.Poll());
+      Spend(5000 + 100 * std::ssize(changes));
       const Box footprint =
           map_.view().lattice().CellsUnder(Box::Of(position), map_.view().mobility().size);
       const std::string symbols = changed.cells().Read(footprint);
@@ -213,28 +216,26 @@ class ReasonFinder {
 
   // A max_cost that lets the path through once the changes are made: the query's own, if it does.
   // The limit grows by steps, since the memory of a search of the grid follows it.
-  absl::StatusOr<double> LimitThatAllows(const Reasons& changes) const {
+  double LimitThatAllows(const Reasons& changes) const {
     const bool changes_ground = std::ranges::any_of(changes, ChangesGround);
     for (double limit = *query_.max_cost;; limit = std::max(4 * limit, kMinTerrainCost)) {
-      GRIDWEND_RETURN_IF_ERROR(context_.Poll());
-      GRIDWEND_ASSIGN_OR_RETURN(const double cost, changes_ground ? CostOnNewGround(changes, limit)
-                                                                  : CostOfQuery(changes, limit));
+      const double cost =
+          changes_ground ? CostOnNewGround(changes, limit) : CostOfQuery(changes, limit);
       if (cost != kInfinity) return std::min(cost, limit);
       if (limit == kInfinity) return limit;
     }
   }
 
   // Infinite if it passes `limit`.
-  absl::StatusOr<double> CostOnNewGround(const Reasons& changes, double limit) const {
+  double CostOnNewGround(const Reasons& changes, double limit) const {
     const ChangedMap changed = Changed(changes, Pricing::kTrue);
-    GRIDWEND_ASSIGN_OR_RETURN(
-        const Route route, RouteIn(changed.view(), WindowInReach(changed.view(), start_, limit)));
+    const Route route = RouteIn(changed.view(), WindowInReach(changed.view(), start_, limit));
     const double cost = route.cost * (1 + kMostTreeExcess);
     return cost <= limit ? cost : kInfinity;
   }
 
   // Likewise. It asks the query itself, whose path may be dearer than the optimum.
-  absl::StatusOr<double> CostOfQuery(const Reasons& changes, double limit) const {
+  double CostOfQuery(const Reasons& changes, double limit) const {
     PathQuery query = query_;
     query.mover.blocked.clear();
     for (const Box& area : WithAreasDropped(overlay_, changes, Pricing::kFlat).blocked)
@@ -242,34 +243,34 @@ class ReasonFinder {
     query.max_cost = limit;
     query.why = query.partial = false;
     if (query.shape != PathShape::kNone) query.shape = PathShape::kCorners;
-    GRIDWEND_ASSIGN_OR_RETURN(const Path path, FindPath(map_.snapshot(), query, context_));
+    const Path path = *FindPath(map_.snapshot(), query, context_);
     return path.has_route() ? path.cost : kInfinity;
   }
 
-  absl::StatusOr<bool> Opens(const Reasons& changes) const {
-    GRIDWEND_ASSIGN_OR_RETURN(const std::optional<Box> window, WindowWith(changes));
+  bool Opens(const Reasons& changes) const {
+    const std::optional<Box> window = WindowWith(changes);
     return window.has_value();
   }
 
-  absl::StatusOr<std::optional<Box>> WindowWith(const Reasons& changes) const {
+  std::optional<Box> WindowWith(const Reasons& changes) const {
     const ChangedMap changed = Changed(changes, Pricing::kFlat);
-    GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> targets, TargetsIn(changed.view()));
-    return FindWindowOfAWalk(changed.view(), start_, targets, context_);
+    const std::vector<Coord> targets = TargetsIn(changed.view());
+    return FindWindowOfAWalk(changed.view(), start_, targets, grid_);
   }
 
-  absl::StatusOr<Route> RouteIn(const PositionView& view, const Box& window) const {
-    GRIDWEND_ASSIGN_OR_RETURN(std::vector<Coord> targets, TargetsIn(view));
-    return FindRouteWithin(view, window, start_, std::move(targets), context_);
+  Route RouteIn(const PositionView& view, const Box& window) const {
+    std::vector<Coord> targets = TargetsIn(view);
+    return FindRouteWithin(view, window, start_, std::move(targets), grid_);
   }
 
   // None if the start is closed.
-  absl::StatusOr<std::vector<Coord>> TargetsIn(const PositionView& view) const {
-    GRIDWEND_RETURN_IF_ERROR(context_.Poll());
+  std::vector<Coord> TargetsIn(const PositionView& view) const {
+    Spend(10'000);
     std::vector<Coord> targets;
     if (!view.IsOpen(start_)) return targets;
     const GoalAreas areas = AreasIn(view);
     if (areas.Contains(start_)) return std::vector{start_};
-    GRIDWEND_RETURN_IF_ERROR(areas.ListRims(context_.interrupt(), targets));
+    areas.ListRims(targets);
     return targets;
   }
 
@@ -286,6 +287,7 @@ class ReasonFinder {
   // With the ends that PlaceEnds chose.
   PathQuery query_;
   QueryContext& context_;
+  GridSearch& grid_;
   Coord start_;
   bool was_snapped_ = false;
   Goals goals_;
@@ -293,9 +295,8 @@ class ReasonFinder {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Reason>> FindReasons(QueryMap& map, const Overlay& overlay,
-                                                const PathQuery& query, PathStatus status,
-                                                QueryContext& context) {
+std::vector<Reason> FindReasons(QueryMap& map, const Overlay& overlay, const PathQuery& query,
+                                PathStatus status, QueryContext& context) {
   return ReasonFinder(map, overlay, query, context).Find(status);
 }
 

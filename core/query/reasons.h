@@ -2,15 +2,13 @@
 
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "core/query/query_map.h"
 
 namespace gridwend::core {
 
 // What to change so that a valid query, whose answer was `status`, reaches a target. Each guess is
 // tried on a ChangedMap, so none is given that does not work.
-absl::StatusOr<std::vector<Reason>> FindReasons(QueryMap& map, const Overlay& overlay,
-                                                const PathQuery& query, PathStatus status,
-                                                QueryContext& context);
+std::vector<Reason> FindReasons(QueryMap& map, const Overlay& overlay, const PathQuery& query,
+                                PathStatus status, QueryContext& context);
 
 }  // namespace gridwend::core

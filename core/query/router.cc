@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
 #include "core/grid/corners.h"
 #include "core/refine/turns.h"
 #include "core/search/grid_route.h"
@@ -32,30 +32,27 @@ Route FindDirect(const PositionView& view, Coord start, Coord goal) {
 
 }  // namespace
 
-absl::StatusOr<Route> Router::FindOnGrid(std::span<Coord> points, double bound) {
+Route Router::FindOnGrid(std::span<Coord> points, double bound) {
   const PositionView& view = map_.view();
   const BlockLayout layout(view.bounds(), SectorTree::kLargestPitch);
   return SearchGrid(view, Targets(layout, view.mobility(), start_, points), bound);
 }
 
-absl::StatusOr<Route> Router::SearchGrid(const PositionView& view, const Targets& targets,
-                                         double bound) {
-  GRIDWEND_ASSIGN_OR_RETURN(
-      std::optional<Route> route,
-      core::FindOnGrid(scratch_.grid, view, start_, targets,
-                       {WindowInReach(view, start_, bound), bound}, map_.interrupt()));
+Route Router::SearchGrid(const PositionView& view, const Targets& targets, double bound) {
+  std::optional<Route> route = core::FindOnGrid(scratch_.grid, view, start_, targets,
+                                                {WindowInReach(view, start_, bound), bound});
   return Finished(view, *std::move(route));
 }
 
-absl::StatusOr<Route> Router::Find(std::span<Coord> points, double bound) {
+Route Router::Find(std::span<Coord> points, double bound) {
+  Spend(1000);
   const PositionView& view = map_.view();
   if (view.overlaid().empty()) return FindPlain(view, points, bound, wants_corners_);
 
   // An overlay makes nothing cheaper, so the plain route stands if the overlay does not touch it.
   const AgentLayer& layer = *map_.layer();
   const PositionView plain_view(map_.snapshot().cells(), layer.mobility, layer.positions);
-  GRIDWEND_ASSIGN_OR_RETURN(Route plain,
-                            FindPlain(plain_view, points, bound, /*wants_corners=*/true));
+  Route plain = FindPlain(plain_view, points, bound, /*wants_corners=*/true);
   if (!plain.found() || (AreLegalCorners(view, plain.corners) &&
                          CostOfCorners(view, plain.corners) <= plain.cost * (1 + kSumError))) {
     return plain;
@@ -66,8 +63,8 @@ absl::StatusOr<Route> Router::Find(std::span<Coord> points, double bound) {
   return FindRoundOverlay(points, bound, steps / layer.tree.layout().size());
 }
 
-absl::StatusOr<Route> Router::FindPlain(const PositionView& view, std::span<Coord> points,
-                                        double bound, bool wants_corners) {
+Route Router::FindPlain(const PositionView& view, std::span<Coord> points, double bound,
+                        bool wants_corners) {
   const CompactGraph* compact = map_.snapshot().compact();
   const SectorTree& tree = map_.layer()->tree;
   const Targets targets(compact != nullptr ? compact->layout() : tree.layout(), view.mobility(),
@@ -75,27 +72,24 @@ absl::StatusOr<Route> Router::FindPlain(const PositionView& view, std::span<Coor
   if (targets.groups()[0].least_cost > bound) return Route{};
   if (Route direct = FindDirect(view, start_, targets.nearest()); direct.found()) return direct;
   if (compact != nullptr) {
-    return CompactRouter(*compact, map_.agent(), view, start_, scratch_.compact, scratch_.grid,
-                         map_.interrupt())
+    return CompactRouter(*compact, map_.agent(), view, start_, scratch_.compact, scratch_.grid)
         .Find(targets, bound, wants_corners);
   }
-  GRIDWEND_ASSIGN_OR_RETURN(Route route, FindInTree(view, targets, wants_corners));
+  Route route = FindInTree(view, targets, wants_corners);
   // Ticks can make a cost a little high, so near the bound only the steps can tell.
   if (route.corners.empty() && route.cost > bound &&
       route.cost <= bound * (1 + 2 * Ticks::kSpread)) {
-    GRIDWEND_ASSIGN_OR_RETURN(route, FindInTree(view, targets, /*wants_corners=*/true));
+    route = FindInTree(view, targets, /*wants_corners=*/true);
   }
   // There is a route, so one that the tree does not find has passed the range of its ticks.
   return route.found() ? Finished(view, std::move(route)) : SearchGrid(view, targets, bound);
 }
 
-absl::StatusOr<Route> Router::FindInTree(const PositionView& view, const Targets& targets,
-                                         bool wants_corners) {
+Route Router::FindInTree(const PositionView& view, const Targets& targets, bool wants_corners) {
   const SectorTree& tree = map_.layer()->tree;
-  return tree.VisitRoot([&]<typename Cost>(const Sector<Cost>* root) -> absl::StatusOr<Route> {
+  return tree.VisitRoot([&]<typename Cost>(const Sector<Cost>* root) -> Route {
     if (root == nullptr) return Route{};
-    return scratch_.Get<TreeSearch<Cost>>().Find(tree, *root, view, start_, targets, wants_corners,
-                                                 map_.interrupt());
+    return scratch_.Get<TreeSearch<Cost>>().Find(tree, *root, view, start_, targets, wants_corners);
   });
 }
 
@@ -110,8 +104,7 @@ LeafSearch::Guide Router::GuideFromStart() {
 }
 
 // It searches back from the targets, so that the guide has a single position to descend from.
-absl::StatusOr<Route> Router::FindRoundOverlay(std::span<Coord> points, double bound,
-                                               int64_t usual_leaves) {
+Route Router::FindRoundOverlay(std::span<Coord> points, double bound, int64_t usual_leaves) {
   constexpr int kSpareLeaves = 64;
   const PositionView& view = map_.view();
   const SectorTree& tree = map_.layer()->tree;
@@ -120,21 +113,20 @@ absl::StatusOr<Route> Router::FindRoundOverlay(std::span<Coord> points, double b
   const Targets targets(tree.layout(), view.mobility(), start_, points);
   auto& search = scratch_.Get<LeafSearch>();
   search.Begin(view, tree, Heading::kToward, targets, ends, GuideFromStart());
-  GRIDWEND_ASSIGN_OR_RETURN(const bool finished,
-                            search.Run(bound, 4 * usual_leaves + kSpareLeaves, map_.interrupt()));
+  const bool finished = search.Run(bound, 4 * usual_leaves + kSpareLeaves);
   if (!finished || search.CostOf(0) == kInfinity) {
     // The search would flood the map to learn that the start is walled in.
-    GRIDWEND_ASSIGN_OR_RETURN(const RegionTree* regions, map_.Regions());
-    const uint32_t region = regions->RegionAt(start_);
+    const RegionTree& regions = map_.Regions();
+    const uint32_t region = regions.RegionAt(start_);
     if (std::ranges::none_of(points,
-                             [&](Coord point) { return regions->RegionAt(point) == region; }))
+                             [&](Coord point) { return regions.RegionAt(point) == region; }))
       return Route{};
-    GRIDWEND_RETURN_IF_ERROR(search.Run(bound, INT64_MAX, map_.interrupt()).status());
+    search.Run(bound, INT64_MAX);
   }
   if (search.CostOf(0) == kInfinity)
     return search.CanFind(bound) ? Route{} : SearchGrid(view, targets, bound);
   Route route;
-  GRIDWEND_ASSIGN_OR_RETURN(route.corners, search.ReadCorners(0, map_.interrupt()));
+  route.corners = search.ReadCorners(0);
   route.end = route.corners.back();
   return Finished(view, std::move(route));
 }

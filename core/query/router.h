@@ -3,7 +3,6 @@
 #include <span>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "core/query/query_map.h"
 #include "core/query/scratch.h"
 #include "core/search/route.h"
@@ -20,21 +19,19 @@ class Router {
 
   // The cheapest route to any of `points`, which are open, by a search of the grid. It reorders
   // them. It may find none if that costs more than `bound`.
-  absl::StatusOr<Route> FindOnGrid(std::span<Coord> points, double bound);
+  Route FindOnGrid(std::span<Coord> points, double bound);
 
   // The same through the layer, in whose regions they must lie with the start. Under compact
   // quality it is near-optimal.
-  absl::StatusOr<Route> Find(std::span<Coord> points, double bound);
+  Route Find(std::span<Coord> points, double bound);
 
  private:
   // As if the query had no overlay.
-  absl::StatusOr<Route> FindPlain(const PositionView& view, std::span<Coord> points, double bound,
-                                  bool wants_corners);
-  absl::StatusOr<Route> FindInTree(const PositionView& view, const Targets& targets,
-                                   bool wants_corners);
-  absl::StatusOr<Route> FindRoundOverlay(std::span<Coord> points, double bound,
-                                         int64_t usual_leaves);
-  absl::StatusOr<Route> SearchGrid(const PositionView& view, const Targets& targets, double bound);
+  Route FindPlain(const PositionView& view, std::span<Coord> points, double bound,
+                  bool wants_corners);
+  Route FindInTree(const PositionView& view, const Targets& targets, bool wants_corners);
+  Route FindRoundOverlay(std::span<Coord> points, double bound, int64_t usual_leaves);
+  Route SearchGrid(const PositionView& view, const Targets& targets, double bound);
   LeafSearch::Guide GuideFromStart();
 
   QueryMap& map_;

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "absl/status/statusor.h"
 #include "core/query/goal_areas.h"
 #include "core/query/query_map.h"
 
@@ -10,7 +9,6 @@ namespace gridwend::core {
 
 // Where a blocked start moves to: the nearest open position within `radius` from which a target can
 // be reached, or else the nearest of any. Of those equally near, it is the first in reading order.
-absl::StatusOr<std::optional<Coord>> SnapStart(QueryMap& map, Coord start, double radius,
-                                               const GoalAreas& goals);
+std::optional<Coord> SnapStart(QueryMap& map, Coord start, double radius, const GoalAreas& goals);
 
 }  // namespace gridwend::core

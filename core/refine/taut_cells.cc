@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
 #include "core/grid/corners.h"
 
 namespace gridwend::core {
@@ -22,16 +22,12 @@ double CostOfCells(const PositionView& view, std::span<const Coord> cells, Headi
 
 // From the first cell on, lays a line to about the farthest cell that one reaches at the same cost.
 // With Heading::kToward, the path runs from the last cell to the first.
-absl::StatusOr<std::vector<Coord>> LayLines(const PositionView& view, std::span<const Coord> cells,
-                                            Heading heading, const Interrupt& interrupt) {
-  constexpr size_t kCellsBetweenPolls = 4096;
+std::vector<Coord> LayLines(const PositionView& view, std::span<const Coord> cells,
+                            Heading heading) {
   std::vector<Coord> laid = {cells[0]};
-  for (size_t polled = 0; cells.size() > 1;) {
-    if (laid.size() > polled + kCellsBetweenPolls) {
-      GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
-      polled = laid.size();
-    }
+  while (cells.size() > 1) {
     const auto fits = [&](size_t last) {
+      Spend(50 + 20 * last);
       const double cost =
           CostOfCells(view, view.lattice().WalkAlong(cells[0], cells[last]), heading);
       const double before = CostOfCells(view, cells.first(last + 1), heading);
@@ -57,13 +53,11 @@ absl::StatusOr<std::vector<Coord>> LayLines(const PositionView& view, std::span<
 }  // namespace
 
 // A line runs on past the corner that it grazes, so a pass from the other end cuts it back.
-absl::StatusOr<std::vector<Coord>> CornersToTautCells(const PositionView& view,
-                                                      std::span<const Coord> corners,
-                                                      const Interrupt& interrupt) {
+std::vector<Coord> CornersToTautCells(const PositionView& view, std::span<const Coord> corners) {
   std::vector<Coord> cells = CornersToCells(corners);
   for (const Heading heading : {Heading::kToward, Heading::kAway}) {
     std::ranges::reverse(cells);
-    GRIDWEND_ASSIGN_OR_RETURN(cells, LayLines(view, cells, heading, interrupt));
+    cells = LayLines(view, cells, heading);
   }
   return cells;
 }

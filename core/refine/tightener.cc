@@ -2,17 +2,22 @@
 
 #include <algorithm>
 
+#include "core/base/interrupt.h"
+
 namespace gridwend::core {
 
 void Tightener::Tighten(const PositionView& view, bool taut_between_joints,
                         std::vector<Coord>& corners) {
   lines_.assign(1, {corners[0], kDirections, 0});
   size_t last_loose = 0;
+  size_t turn = 0;
   for (const Coord corner : corners) {
+    SpendOnTurn(turn++, 30);
     if (!Append(corner) || !taut_between_joints) last_loose = lines_.size();
     // A slide moves at most three lines, and must move a loose one.
     if (lines_.size() < 3 || lines_.size() > last_loose + 2 || !TightenEnd(view)) continue;
     while (!ahead_.empty()) {
+      SpendOnTurn(turn++, 100);
       const Coord point = ahead_.back();
       ahead_.pop_back();
       if (Append(point) && lines_.size() >= 3) TightenEnd(view);

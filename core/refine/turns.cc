@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include "core/base/interrupt.h"
 #include "core/grid/corners.h"
 #include "core/refine/tightener.h"
 
@@ -76,6 +77,7 @@ size_t ShortenStairs(const PositionView& view, Coord* corners, size_t count, siz
     for (int taken = 1; taken < steps; taken += 1 + steps / kMostTries) {
       const Coord bend = first[0] + Sign(sums[outer]) * taken;
       const Coord next = bend + sums[1 - outer];
+      Spend(50);
       if (!is_even(first[0], bend)) break;
       if (!is_even(bend, next) || !is_even(next, first[lines])) continue;
       const int joined =
@@ -102,7 +104,9 @@ double ReduceTurns(const PositionView& view, std::vector<Coord>& corners) {
     Tightener().Tighten(view, /*taut_between_joints=*/false, corners);
   KeepTurns(corners);
   size_t count = 0;
+  size_t turn = 0;
   for (const Coord corner : corners) {
+    SpendOnTurn(turn++, 100);
     // A swap may have left the last line heading the same way as this one.
     if (count >= 2 &&
         CodeOf(corner - corners[count - 1]) == CodeOf(corners[count - 1] - corners[count - 2]))

@@ -2,14 +2,12 @@
 
 #include <cmath>
 
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
 #include "core/grid/corners.h"
 #include "core/grid/sight.h"
 
 namespace gridwend::core {
 namespace {
-
-constexpr size_t kWaypointsBetweenPolls = 256;
 
 struct Waypoint {
   Coord at;
@@ -22,6 +20,7 @@ std::vector<Coord> SplitAtBlindSteps(const PositionView& view, std::span<const C
   std::vector<Coord> stops = {corners[0]};
   for (size_t i = 1; i < corners.size(); ++i) {
     const Coord step = Sign(corners[i] - corners[i - 1]);
+    Spend(10 + 4 * CountSteps(corners[i] - corners[i - 1]));
     for (Coord at = corners[i - 1]; at != corners[i]; at = at + step) {
       if (view.IsOpen(at + Coord{step.x, 0}) && view.IsOpen(at + Coord{0, step.y})) continue;
       if (stops.back() != at) stops.push_back(at);
@@ -33,12 +32,9 @@ std::vector<Coord> SplitAtBlindSteps(const PositionView& view, std::span<const C
 }
 
 // Drops each waypoint that a straight line can pass at no more cost.
-absl::Status DropNeedless(const PositionView& view, const Interrupt& interrupt,
-                          std::vector<Waypoint>& waypoints) {
+void DropNeedless(const PositionView& view, std::vector<Waypoint>& waypoints) {
   size_t kept = 0;
-  size_t seen = 0;
   for (Waypoint next : waypoints) {
-    if (++seen % kWaypointsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
     for (; kept >= 2; --kept) {
       const double direct = SlidingCost(view, waypoints[kept - 2].at, next.at);
       if (direct > (waypoints[kept - 1].cost + next.cost) * (1 + kRounding)) break;
@@ -47,7 +43,6 @@ absl::Status DropNeedless(const PositionView& view, const Interrupt& interrupt,
     waypoints[kept++] = next;
   }
   waypoints.resize(kept);
-  return absl::OkStatus();
 }
 
 // Moves a turn along one of its lines in ever smaller strides, wherever both lines together get
@@ -75,9 +70,7 @@ void PullTurn(const PositionView& view, Coord before, Waypoint& turn, Waypoint& 
 
 }  // namespace
 
-absl::StatusOr<std::vector<Coord>> CornersToWaypoints(const PositionView& view,
-                                                      std::span<const Coord> corners,
-                                                      const Interrupt& interrupt) {
+std::vector<Coord> CornersToWaypoints(const PositionView& view, std::span<const Coord> corners) {
   if (corners.size() > 1 && SlidingCost(view, corners[0], corners.back()) <=
                                 CostOfCorners(view, corners) * (1 + kRounding))
     return std::vector{corners[0], corners.back()};
@@ -86,15 +79,15 @@ absl::StatusOr<std::vector<Coord>> CornersToWaypoints(const PositionView& view,
     const Coord from = waypoints.empty() ? stop : waypoints.back().at;
     waypoints.push_back({stop, std::min(SlidingCost(view, from, stop), view.LineCost(from, stop))});
   }
-  GRIDWEND_RETURN_IF_ERROR(DropNeedless(view, interrupt, waypoints));
+  DropNeedless(view, waypoints);
   for (size_t i = 1; i + 1 < waypoints.size(); ++i) {
-    if (i % kWaypointsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
+    SpendOnTurn(i, 100);
     // A move along one line can free the turn to move along the other.
     for (const size_t neighbour : {i - 1, i + 1, i - 1, i + 1}) {
       PullTurn(view, waypoints[i - 1].at, waypoints[i], waypoints[i + 1], waypoints[neighbour].at);
     }
   }
-  GRIDWEND_RETURN_IF_ERROR(DropNeedless(view, interrupt, waypoints));
+  DropNeedless(view, waypoints);
   std::vector<Coord> points;
   points.reserve(waypoints.size());
   for (const Waypoint& waypoint : waypoints) points.push_back(waypoint.at);

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "absl/container/inlined_vector.h"
+#include "core/base/interrupt.h"
 #include "core/grid/block_tree.h"
 
 namespace gridwend::core {
@@ -38,7 +39,7 @@ class NearestSearch {
   }
 
   std::vector<Coord> TakeNearest() {
-    std::sort(nearest_.begin(), nearest_.end(), ReadsBefore);
+    std::sort(nearest_.begin(), nearest_.end(), Spending(ReadsBefore));
     nearest_.erase(std::unique(nearest_.begin(), nearest_.end()), nearest_.end());
     return std::move(nearest_);
   }
@@ -53,6 +54,7 @@ class NearestSearch {
 
   void Visit(const RegionNode& node, const Box& range, const Wanted* wanted) {
     if (node.outer + node.total == 0 || DistanceTo(range) > least_) return;
+    Spend(IsLeaf(range) ? 10'000 : 100 + node.renumbering.size());
     if (IsLeaf(range)) {
       Scan(node.positions, regions_.layout().AreaOf(range), wanted);
       return;

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "core/base/disjoint_sets.h"
+#include "core/base/interrupt.h"
 #include "core/grid/block_tree.h"
 
 namespace gridwend::core {
@@ -40,6 +41,7 @@ std::span<const uint32_t> BorderOn(const RegionNode& node, int side) {
 std::shared_ptr<const RegionNode> JoinRegions(const Cut& cut, const RegionHalves& halves) {
   const std::array<uint32_t, 2> firsts = {0, halves[0]->outer};
   const uint32_t count = halves[0]->outer + halves[1]->outer;
+  Spend(1000 + int64_t{20} * count);
   DisjointSets sets(count);
   const std::span<const uint32_t> near = BorderOn(*halves[0], cut.SeamSide(0));
   const std::span<const uint32_t> far = BorderOn(*halves[1], cut.SeamSide(1));
@@ -98,6 +100,7 @@ absl::Status RegionTree::Rebuild(const PositionView& view, std::span<const Box> 
 }
 
 uint32_t RegionTree::RegionAt(Coord position) const {
+  Spend(50);
   struct Ancestor {
     const RegionNode* node;
     int half;

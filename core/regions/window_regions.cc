@@ -4,6 +4,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "core/base/disjoint_sets.h"
+#include "core/base/interrupt.h"
 
 namespace gridwend::core {
 namespace {
@@ -37,6 +38,7 @@ WindowRegions::WindowRegions(const PositionView& view, const Box& window)
     row_starts_[row + 1] = runs.size();
   }
 
+  Spend(window.area() + 30 * std::ssize(runs));
   DisjointSets sets(runs.size());
   for (int row = 1; row < window.height; ++row) {
     const int end = row_starts_[row + 1];

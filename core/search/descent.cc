@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/interrupt.h"
+
 namespace gridwend::core {
 
 template <typename Cost>
@@ -67,6 +69,7 @@ const Cost* Descent<Cost>::PostsOf(Place& place, int index) {
   if (known != nullptr) return known;
   const Piece<Cost>& piece = *place.sector->pieces[index];
   const int posts = piece.seam.posts();
+  Spend(int64_t{30} * (posts + piece.size));
   const Cost* gates = piece.size > 0 ? GatesOf(place, index) : nullptr;
   Cost* costs = arena_.Take<Cost>(posts);
   if (place.holds_start && climb_.level(place.level).placed.piece == &piece) {

@@ -1,13 +1,9 @@
 #include "core/search/grid_route.h"
 
-#include "core/base/status_macros.h"
-
 namespace gridwend::core {
 
-absl::StatusOr<std::optional<Route>> FindOnGrid(GridSearch& grid, const PositionView& view,
-                                                Coord start, const Targets& targets,
-                                                const GridLimits& limits,
-                                                const Interrupt& interrupt) {
+std::optional<Route> FindOnGrid(GridSearch& grid, const PositionView& view, Coord start,
+                                const Targets& targets, const GridLimits& limits) {
   grid.Begin(view, limits.window, Heading::kAway);
   for (const Coord target : targets.points()) {
     if (limits.window.Contains(target)) grid.MarkTarget(target);
@@ -22,15 +18,17 @@ absl::StatusOr<std::optional<Route>> FindOnGrid(GridSearch& grid, const Position
   };
   const auto run = [&](const auto& estimate) {
     grid.AddSource(start, estimate(start));
-    return grid.Run(estimate, limits.bound, interrupt, visit);
+    grid.Run(estimate, limits.bound, visit);
   };
   const Mobility& mobility = view.mobility();
   const auto to_the_one = [&, goal = targets.nearest()](Coord position) {
     return mobility.LowerBound(goal - position);
   };
-  GRIDWEND_RETURN_IF_ERROR(targets.points().size() == 1
-                               ? run(to_the_one)
-                               : run(DistanceBound(mobility, targets.Cover())));
+  if (targets.points().size() == 1) {
+    run(to_the_one);
+  } else {
+    run(DistanceBound(mobility, targets.Cover()));
+  }
   return left > 0 ? std::optional(std::move(route)) : std::nullopt;
 }
 

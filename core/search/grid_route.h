@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "absl/status/statusor.h"
 #include "core/search/grid_search.h"
 #include "core/search/route.h"
 #include "core/search/targets.h"
@@ -18,9 +17,7 @@ struct GridLimits {
 };
 
 // The cheapest route within the limits, by A* on the positions. Empty if it gave up before it knew.
-absl::StatusOr<std::optional<Route>> FindOnGrid(GridSearch& grid, const PositionView& view,
-                                                Coord start, const Targets& targets,
-                                                const GridLimits& limits,
-                                                const Interrupt& interrupt);
+std::optional<Route> FindOnGrid(GridSearch& grid, const PositionView& view, Coord start,
+                                const Targets& targets, const GridLimits& limits);
 
 }  // namespace gridwend::core

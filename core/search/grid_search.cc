@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/interrupt.h"
 #include "core/grid/corners.h"
 
 namespace gridwend::core {
@@ -38,25 +39,27 @@ void GridSearch::Begin(const PositionView& view, const Box& window, Heading head
                                                                : -1;
   const double weight = view.uniform() ? mobility.cheapest : 1;
   step_costs_ = {weight, weight * mobility.lattice.diagonal_length()};
-  for (int direction = 0; direction < kDirections; ++direction) {
-    offsets_[direction] = IndexOf(window.origin() + kSteps[direction]);
-  }
-  if (++search_ == 0 || std::ssize(cells_) < window.area()) {
-    cells_.assign(std::max<size_t>(cells_.size(), window.area()), Cell{});
+  if (++search_ == 0) {
+    cells_ = {};
     search_ = 1;
   }
+  pages_across_ = window.width / kPageSide + 1;
+  cells_.Begin(pages_across_ * kPageSide * (window.height + kPageSide));
+  Spend(1000);
   heap_.Clear();
   level_.clear();
 }
 
 void GridSearch::AddSource(Coord position, double estimate) {
-  Touch(IndexOf(position)).cost = 0;
+  Spend(30);
+  Touch(cells_[IndexOf(position)]).cost = 0;
   heap_.Push({estimate, Pack(position)});
 }
 
 void GridSearch::ReadCorners(Coord end, std::vector<Coord>& corners) const {
   corners.assign(1, end);
-  for (int direction = 0; (direction = cells_[IndexOf(end)].came_by) != kFromSource;) {
+  for (int direction = 0; (direction = cells_.Find(IndexOf(end))->came_by) != kFromSource;) {
+    Spend(10);
     end = end - kSteps[direction];
     AppendCorner(corners, end);
   }

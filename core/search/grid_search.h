@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "absl/status/status.h"
 #include "core/base/interrupt.h"
 #include "core/base/min_heap.h"
+#include "core/base/paged_array.h"
 #include "core/grid/position_view.h"
 
 namespace gridwend::core {
@@ -15,8 +15,8 @@ namespace gridwend::core {
 // A window that no path from `start` leaves unless it costs more than `budget`.
 Box WindowInReach(const PositionView& view, Coord start, double budget);
 
-// A* or Dijkstra's method, position by position, inside a window. It keeps its memory between
-// searches.
+// A* or Dijkstra's method, position by position, inside a window. Its memory follows the
+// positions that it reaches, and is kept between searches.
 class GridSearch {
  public:
   static constexpr uint8_t kFromSource = kDirections;
@@ -40,7 +40,8 @@ class GridSearch {
   void AddSource(Coord position, double estimate);
   // Says whether it was not one already.
   bool MarkTarget(Coord position) {
-    Cell& cell = Touch(IndexOf(position));
+    Spend(10);
+    Cell& cell = Touch(cells_[IndexOf(position)]);
     const bool was_one = cell.is_target;
     cell.is_target = true;
     return !was_one;
@@ -49,23 +50,24 @@ class GridSearch {
   // Settles positions in order of cost plus `estimate(position)`, which must be consistent, until
   // that would pass `bound` or `visit(position, cell)` returns false.
   template <typename Estimate, typename Visit>
-  absl::Status Run(const Estimate& estimate, double bound, const Interrupt& interrupt,
-                   const Visit& visit) {
-    return view_->uniform() ? RunOn<true>(estimate, bound, interrupt, visit)
-                            : RunOn<false>(estimate, bound, interrupt, visit);
+  void Run(const Estimate& estimate, double bound, const Visit& visit) {
+    return view_->uniform() ? RunOn<true>(estimate, bound, visit)
+                            : RunOn<false>(estimate, bound, visit);
   }
 
   // Null unless the search has settled the position, which must lie in the window.
   const Cell* Settled(Coord position) const {
-    const Cell& cell = cells_[IndexOf(position)];
-    return cell.search == search_ && cell.settled ? &cell : nullptr;
+    const Cell* cell = cells_.Find(IndexOf(position));
+    return cell != nullptr && cell->search == search_ && cell->settled ? cell : nullptr;
   }
 
   // The path from a source to a settled position.
   void ReadCorners(Coord end, std::vector<Coord>& corners) const;
 
  private:
-  static constexpr uint32_t kSettledBetweenPolls = 1 << 14;
+  // Each page of cells is a square of the window.
+  static constexpr int kPageSide = 32;
+  static_assert(kPageSide * kPageSide == PagedArray<Cell>::kPageItems);
 
   // By the direction of a step and the moves of the position that it left: the directions from
   // its end that lead nowhere that the position left cannot reach as cheaply, at one weight.
@@ -76,21 +78,23 @@ class GridSearch {
     return {static_cast<int>(id & 0xffff), static_cast<int>(id >> 16)};
   }
 
-  ptrdiff_t IndexOf(Coord p) const {
-    return ptrdiff_t{p.y - window_.y} * window_.width + p.x - window_.x;
+  size_t IndexOf(Coord p) const {
+    const size_t x = p.x - window_.x;
+    const size_t y = p.y - window_.y;
+    return (y / kPageSide * pages_across_ + x / kPageSide) * (kPageSide * kPageSide) +
+           y % kPageSide * kPageSide + x % kPageSide;
   }
 
-  Cell& Touch(ptrdiff_t index) {
-    Cell& cell = cells_[index];
+  Cell& Touch(Cell& cell) const {
     if (cell.search != search_) cell = {kInfinity, search_, 0, 0, kFromSource, false, false};
     return cell;
   }
 
   template <bool kUniform, typename Estimate, typename Visit>
-  absl::Status RunOn(const Estimate& estimate, double bound, const Interrupt& interrupt,
-                     const Visit& visit) {
+  void RunOn(const Estimate& estimate, double bound, const Visit& visit) {
     double level = 0;
-    for (uint32_t settled = 1; !level_.empty() || !heap_.empty();) {
+    for (size_t turn = 0; !level_.empty() || !heap_.empty(); ++turn) {
+      SpendOnTurn(turn, 50);
       uint32_t id = 0;
       if (level_.empty()) {
         const MinHeap::Entry entry = heap_.Pop();
@@ -107,10 +111,7 @@ class GridSearch {
       cell.settled = true;
       if (!visit(at, cell)) break;
       Expand<kUniform>(at, cell, estimate, level, bound);
-      if (++settled % kSettledBetweenPolls != 0) continue;
-      if (absl::Status status = Poll(interrupt); !status.ok()) return status;
     }
-    return absl::OkStatus();
   }
 
   template <bool kUniform, typename Estimate>
@@ -118,14 +119,18 @@ class GridSearch {
     const unsigned moves = view_->MovesAt(at) & MovesWithin(window_, at);
     unsigned left = kUniform ? moves & ~kRedundantMoves[cell.came_by][cell.moves_before] : moves;
     const double own_weight = kUniform ? 0 : view_->WeightAt(at) * own_share_;
-    const ptrdiff_t index = &cell - cells_.data();
+    const unsigned on_page =
+        MovesWithin({0, 0, kPageSide, kPageSide},
+                    {(at.x - window_.x) & (kPageSide - 1), (at.y - window_.y) & (kPageSide - 1)});
     for (; left != 0; left &= left - 1) {
       const int direction = std::countr_zero(left);
       const Coord next = at + kSteps[direction];
       double step = step_costs_[direction & 1];
       if (!kUniform) step *= own_weight + view_->WeightAt(next) * (1 - own_share_);
       const double cost = cell.cost + step;
-      Cell& reached = Touch(index + offsets_[direction]);
+      Cell& reached = Touch((on_page >> direction & 1) != 0
+                                ? (&cell)[kSteps[direction].y * kPageSide + kSteps[direction].x]
+                                : cells_[IndexOf(next)]);
       const uint16_t detour = cell.detour + (direction & 1) * diagonal_detour_;
       const bool is_shorter = static_cast<int16_t>(detour - reached.detour) < 0;
       if (cost * (is_shorter ? 1 - kSumError : 1 + kSumError) >= reached.cost || reached.settled)
@@ -149,9 +154,9 @@ class GridSearch {
   // 1 if a diagonal step goes farther than its length, -1 if less far, and 0 if no swerve is free.
   int diagonal_detour_ = 0;
   std::array<double, 2> step_costs_{};
-  std::array<ptrdiff_t, kDirections> offsets_{};
+  size_t pages_across_ = 0;
   uint32_t search_ = 0;
-  std::vector<Cell> cells_;
+  PagedArray<Cell> cells_;
   MinHeap heap_;
   // Open cells that tie with the one last taken from the heap. Taking the newest first spares the
   // heap, and heads straight for the target over open ground.

@@ -4,13 +4,12 @@
 #include <bit>
 #include <cmath>
 
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
 
 namespace gridwend::core {
 namespace {
 
 constexpr int64_t kNoCost = kUnswept<int64_t>;
-constexpr int kLeavesBetweenPolls = 64;
 
 }  // namespace
 
@@ -24,8 +23,7 @@ void LeafSearch::Begin(const PositionView& view, const SectorTree& tree, Heading
   first_source_ = sources.nearest();
   fineness_ = 1 + static_cast<int64_t>(1 / Ticks::kSpread) /
                       tree.ticks().PriceOf(view.mobility().cheapest)[0];
-  // Unlike clear(), this keeps the table's memory.
-  visits_.erase(visits_.begin(), visits_.end());
+  visits_.clear();
   outlines_.clear();
   heap_.clear();
   end_costs_.assign(ends.points().size(), kNoCost);
@@ -67,6 +65,7 @@ StepTicks LeafSearch::PriceOf(double weight) const {
 LeafSearch::Visit& LeafSearch::VisitOf(Coord leaf) {
   const auto [entry, is_new] =
       visits_.try_emplace(tree_->layout().IndexOf(leaf), Visit{outlines_.size()});
+  Spend(is_new ? 1000 : 20);
   if (is_new) outlines_.resize(outlines_.size() + kSides * (tree_->layout().size() + 1), kNoCost);
   return entry->second;
 }
@@ -76,8 +75,7 @@ void LeafSearch::Queue(Entry entry) {
   std::ranges::push_heap(heap_, std::greater());
 }
 
-absl::StatusOr<bool> LeafSearch::Run(double bound, int64_t most_leaves,
-                                     const Interrupt& interrupt) {
+bool LeafSearch::Run(double bound, int64_t most_leaves) {
   const int64_t most_ticks = TicksFor(bound);
   int64_t dearest_end = std::ranges::max(end_costs_);
   while (!heap_.empty() && std::get<0>(heap_[0]) < std::min(dearest_end, most_ticks + 1)) {
@@ -94,9 +92,12 @@ absl::StatusOr<bool> LeafSearch::Run(double bound, int64_t most_leaves,
       int64_t& cost = end_costs_[&end - ends_->points().data()];
       cost = std::min(cost, field_.At(end));
     }
-    if (!visit.ends.empty()) dearest_end = std::ranges::max(end_costs_);
+    if (!visit.ends.empty()) {
+      Spend(std::ssize(end_costs_));
+      dearest_end = std::ranges::max(end_costs_);
+    }
     HandOn(leaf);
-    if (--most_leaves % kLeavesBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
+    --most_leaves;
   }
   // A dearer cost may not be the least yet.
   std::ranges::replace_if(
@@ -119,6 +120,7 @@ void LeafSearch::Sweep(Coord leaf, const Visit& visit, bool only_fresh) {
         field_.Seed(line.origin() + Along(side) * offset, cost);
     }
   }
+  Spend(10'000 + 5 * std::ssize(visit.sources));
   field_.Sweep(ActiveKernels<int64_t>());
 }
 
@@ -165,12 +167,11 @@ double LeafSearch::CostOf(size_t end) const {
 }
 
 // Each leaf is swept again, and the way goes on in whichever of those at its end leads farther.
-absl::StatusOr<std::vector<Coord>> LeafSearch::ReadCorners(size_t end, const Interrupt& interrupt) {
+std::vector<Coord> LeafSearch::ReadCorners(size_t end) {
   const BlockLayout& layout = tree_->layout();
   std::vector<Coord> corners = {ends_->points()[end]};
   int last = -1;
-  for (int64_t cost = end_costs_[end], leaves = 1; cost > 0; ++leaves) {
-    if (leaves % kLeavesBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
+  for (int64_t cost = end_costs_[end]; cost > 0;) {
     const Coord at = corners.back();
     const Coord home = layout.HomeOf(at);
     for (const Coord leaf : {home, home - Coord{1, 0}, home - Coord{0, 1}, home - Coord{1, 1}}) {

@@ -3,11 +3,9 @@
 #include <functional>
 #include <span>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/status/statusor.h"
-#include "core/base/interrupt.h"
 #include "core/search/descent.h"
 #include "core/search/leaf_field.h"
 #include "core/search/targets.h"
@@ -29,7 +27,7 @@ class LeafSearch {
 
   // Goes on until it has every cost of at most `bound`, and says whether it got that far within
   // `most_leaves` more.
-  absl::StatusOr<bool> Run(double bound, int64_t most_leaves, const Interrupt& interrupt);
+  bool Run(double bound, int64_t most_leaves);
 
   // Whether a route of that cost lies within the range of its sums.
   bool CanFind(double cost) const { return TicksFor(cost) < kUnswept<int64_t>; }
@@ -37,7 +35,7 @@ class LeafSearch {
   // Of the end with that index in `ends.points()`: as Ticks::CostOf, or infinite.
   double CostOf(size_t end) const;
   // From that end to a source. Some may repeat.
-  absl::StatusOr<std::vector<Coord>> ReadCorners(size_t end, const Interrupt& interrupt);
+  std::vector<Coord> ReadCorners(size_t end);
 
  private:
   struct Visit {
@@ -73,7 +71,7 @@ class LeafSearch {
   Coord first_source_;
   // Its ticks for each of the tree's. An overlay's weights need finer ones.
   int64_t fineness_ = 1;
-  absl::flat_hash_map<int, Visit> visits_;
+  std::unordered_map<int, Visit> visits_;
   std::vector<int64_t> outlines_;
   std::vector<Entry> heap_;
   std::vector<int64_t> end_costs_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/base/interrupt.h"
+
 namespace gridwend::core {
 
 namespace {
@@ -16,9 +18,11 @@ auto SortingKey(const BlockLayout& layout, Coord point) {
 Targets::Targets(const BlockLayout& layout, const Mobility& mobility, Coord start,
                  std::span<Coord> points)
     : points_(points), layout_(layout) {
-  std::ranges::sort(points, {}, [&](Coord point) { return SortingKey(layout, point); });
+  std::ranges::sort(points, Spending(std::less()),
+                    [&](Coord point) { return SortingKey(layout, point); });
   double least = kInfinity;
   for (const Coord& point : points) {
+    SpendOnTurn(&point - points.data(), 20);
     const Coord block = layout.HomeOf(point);
     if (groups_.empty() || groups_.back().block != block) {
       groups_.push_back({block, Box::Of(point), {&point, 0}, kInfinity});
@@ -31,9 +35,10 @@ Targets::Targets(const BlockLayout& layout, const Mobility& mobility, Coord star
     if (bound < least) nearest_ = point;
     least = std::min(least, bound);
   }
-  std::sort(groups_.begin(), groups_.end(), [](const Group& a, const Group& b) {
-    return std::pair(a.least_cost, a.points.data()) < std::pair(b.least_cost, b.points.data());
-  });
+  std::sort(groups_.begin(), groups_.end(), Spending([](const Group& a, const Group& b) {
+              return std::pair(a.least_cost, a.points.data()) <
+                     std::pair(b.least_cost, b.points.data());
+            }));
 }
 
 size_t Targets::IndexOf(Coord point) const {
@@ -45,6 +50,7 @@ absl::InlinedVector<Box, 16> Targets::Cover() const {
   constexpr size_t kMostBoxes = 16;
   absl::InlinedVector<Box, 16> boxes;
   for (const Group& group : groups_) {
+    Spend(100);
     const auto growth = [&](const Box& box) { return box.Enclose(group.box).area() - box.area(); };
     auto* snuggest = std::min_element(boxes.begin(), boxes.end(), [&](const Box& a, const Box& b) {
       return growth(a) < growth(b);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/status_macros.h"
+#include "core/base/interrupt.h"
 
 namespace gridwend::core {
 
@@ -10,6 +10,7 @@ template <typename Cost>
 Meeting<Cost> Meet(const Ticks& ticks, Coord start, Climb<Cost>& from, const Targets::Group& goals,
                    Climb<Cost>& to, Meeting<Cost> best, bool is_last, Arena& arena) {
   const Kernels<Cost>& kernels = ActiveKernels<Cost>();
+  Spend(300);
   int common = 0;
   while (common < from.depth() && from.level(common).half == to.level(common).half) ++common;
   if (common == from.depth()) {
@@ -40,16 +41,13 @@ Meeting<Cost> Meet(const Ticks& ticks, Coord start, Climb<Cost>& from, const Tar
 }
 
 template <typename Cost>
-absl::StatusOr<Route> TreeSearch<Cost>::Find(const SectorTree& tree, const Sector<Cost>& root,
-                                             const PositionView& view, Coord start,
-                                             const Targets& targets, bool wants_corners,
-                                             const Interrupt& interrupt) {
-  constexpr int kClimbsBetweenPolls = 32;
+Route TreeSearch<Cost>::Find(const SectorTree& tree, const Sector<Cost>& root,
+                             const PositionView& view, Coord start, const Targets& targets,
+                             bool wants_corners) {
   const Ticks& ticks = tree.ticks();
   from_.Begin(tree, root, tree.layout().HomeOf(start), {&start, 1}, Heading::kAway);
   Meeting<Cost> best;
   int spare = 0;
-  int climbs = 0;
   Coord goal;
   for (const Targets::Group& group : targets.groups()) {
     if (group.least_cost >= ticks.CostOf(best.cost)) break;
@@ -65,29 +63,26 @@ absl::StatusOr<Route> TreeSearch<Cost>::Find(const SectorTree& tree, const Secto
         goal = group.points[0];
         spare = 1 - spare;
       }
-      if (++climbs % kClimbsBetweenPolls == 0) GRIDWEND_RETURN_IF_ERROR(Poll(interrupt));
+      Spend(2000 + 10 * std::ssize(group.points));
     } while (piece != 0);
   }
   if (best.cost == kUnreached<Cost>) return Route{};
   Route route = {ticks.CostOf(best.cost), goal};
   // Only the way itself says which of several targets it ends at.
   if (!wants_corners && targets.points().size() == 1) return route;
-  GRIDWEND_ASSIGN_OR_RETURN(route.corners,
-                            Unpack(view, ticks, start, goal, to_[1 - spare], best, interrupt));
+  route.corners = Unpack(view, ticks, start, goal, to_[1 - spare], best);
   route.end = route.corners.back();
   return route;
 }
 
 template <typename Cost>
-absl::StatusOr<std::vector<Coord>> TreeSearch<Cost>::Unpack(const PositionView& view,
-                                                            const Ticks& ticks, Coord start,
-                                                            Coord goal, Climb<Cost>& to,
-                                                            const Meeting<Cost>& meeting,
-                                                            const Interrupt& interrupt) {
+std::vector<Coord> TreeSearch<Cost>::Unpack(const PositionView& view, const Ticks& ticks,
+                                            Coord start, Coord goal, Climb<Cost>& to,
+                                            const Meeting<Cost>& meeting) {
   constexpr size_t kUsualCorners = 120;
   std::vector<Coord> corners;
   corners.reserve(kUsualCorners);
-  Unpacker<Cost> to_start(view, ticks, Heading::kAway, arena_, field_, corners, interrupt);
+  Unpacker<Cost> to_start(view, ticks, Heading::kAway, arena_, field_, corners);
   if (meeting.level == meeting.kInLeaf) {
     corners.push_back(meeting.end);
     to_start.Trace(from_.field(), meeting.end, start);
@@ -100,11 +95,9 @@ absl::StatusOr<std::vector<Coord>> TreeSearch<Cost>::Unpack(const PositionView& 
                                      meeting.cost, start, goal);
   corners.push_back(placed.PositionOf(post));
   from_.UnpackArrival(meeting.level, to_start.UnpackArcs(placed, closing, post), to_start);
-  GRIDWEND_RETURN_IF_ERROR(to_start.status());
   std::ranges::reverse(corners);
-  Unpacker<Cost> to_goal(view, ticks, Heading::kToward, arena_, field_, corners, interrupt);
+  Unpacker<Cost> to_goal(view, ticks, Heading::kToward, arena_, field_, corners);
   to.UnpackArrival(meeting.level, post, to_goal);
-  GRIDWEND_RETURN_IF_ERROR(to_goal.status());
   return corners;
 }
 

@@ -3,8 +3,6 @@
 #include <array>
 #include <span>
 
-#include "absl/status/statusor.h"
-#include "core/base/interrupt.h"
 #include "core/search/climb.h"
 #include "core/search/route.h"
 #include "core/search/targets.h"
@@ -35,15 +33,12 @@ class TreeSearch {
  public:
   // `view` has no overlay. It finds none whose ticks pass the range of a Cost. Without corners, the
   // cost is that of Ticks::CostOf; with them, they may repeat or not be turns.
-  absl::StatusOr<Route> Find(const SectorTree& tree, const Sector<Cost>& root,
-                             const PositionView& view, Coord start, const Targets& targets,
-                             bool wants_corners, const Interrupt& interrupt);
+  Route Find(const SectorTree& tree, const Sector<Cost>& root, const PositionView& view,
+             Coord start, const Targets& targets, bool wants_corners);
 
  private:
-  absl::StatusOr<std::vector<Coord>> Unpack(const PositionView& view, const Ticks& ticks,
-                                            Coord start, Coord goal, Climb<Cost>& to,
-                                            const Meeting<Cost>& meeting,
-                                            const Interrupt& interrupt);
+  std::vector<Coord> Unpack(const PositionView& view, const Ticks& ticks, Coord start, Coord goal,
+                            Climb<Cost>& to, const Meeting<Cost>& meeting);
 
   Climb<Cost> from_;
   // That of the best meeting so far, and a spare.

@@ -64,24 +64,18 @@ class Unpacker {
  public:
   // It borrows its arguments.
   Unpacker(const PositionView& view, const Ticks& ticks, Heading heading, Arena& arena,
-           LeafField<Cost>& field, std::vector<Coord>& corners, const Interrupt& interrupt)
+           LeafField<Cost>& field, std::vector<Coord>& corners)
       : view_(view),
         ticks_(ticks),
         heading_(heading),
         arena_(arena),
         field_(field),
-        corners_(corners),
-        interrupt_(interrupt) {}
-
-  // If the interrupt has given an error, the corners are of no use.
-  const absl::Status& status() const { return status_; }
+        corners_(corners) {}
 
   // Says whether the piece has a way of that cost. It must have none that is cheaper.
   bool Unpack(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far, Cost cost) {
-    constexpr int kWaysBetweenPolls = 4096;
-    if (++ways_ % kWaysBetweenPolls == 0 && status_.ok()) status_ = Poll(interrupt_);
-    return cost == 0 || !status_.ok() || TakeTwoLines(near.at, far.at, cost) ||
-           Divide(placed, near, far, cost);
+    SpendOnTurn(ways_++, 500);
+    return cost == 0 || TakeTwoLines(near.at, far.at, cost) || Divide(placed, near, far, cost);
   }
 
   // The arcs by which closing came to a post. Returns the post at which they began.
@@ -111,9 +105,7 @@ class Unpacker {
   Arena& arena_;
   LeafField<Cost>& field_;
   std::vector<Coord>& corners_;
-  const Interrupt& interrupt_;
-  absl::Status status_;
-  int ways_ = 0;
+  size_t ways_ = 0;
 };
 
 }  // namespace gridwend::core

@@ -123,6 +123,7 @@ void Carry(auto& way, Is<MapChange> auto& change, auto& message) {
   GRIDWEND_FIELD(version, change.version);
   GRIDWEND_FIELD(edits, change.edits);
   if (change.kind == ChangeKind::kRulesSet) GRIDWEND_FIELD(rules, change.rules);
+  GRIDWEND_FIELD(symbols, change.symbols);
 }
 
 void Carry(auto& way, Is<MethodMetrics> auto& method, auto& message) {

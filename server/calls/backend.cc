@@ -9,8 +9,10 @@ namespace gridwend::server {
 
 Backend::Backend(const BackendOptions& options)
     : options_(options),
-      buffers_(options.max_buffer_bytes),
+      buffers_(options.max_buffer_bytes, "buffers", "--max-buffer-memory"),
+      query_memory_(options.max_query_bytes, "working memory", "--max-query-memory"),
       counters_(AllMethods().size()),
+      scratch_(options.quick_threads + options.slow_threads),
       quick_pool_({.name = "quick",
                    .threads = options.quick_threads,
                    .max_queue = options.max_queue,
@@ -44,9 +46,10 @@ void Backend::Enter(Phase phase) {
 }
 
 void Backend::CancelStalledCalls() {
-  if (buffers_.used() <= buffers_.limit() / 2) return;
+  const bool buffers_are_short = buffers_.used() > buffers_.limit() / 2;
   for (const CallPtr& call : LiveCalls()) {
-    if (call->AbortIfStalled(options_.stall_timeout)) counters_.Count(Refusal::kStalled);
+    if (call->AbortIfStalled(options_.stall_timeout, buffers_are_short))
+      counters_.Count(Refusal::kStalled);
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -11,7 +10,7 @@
 #include "absl/status/status.h"
 #include "core/query/query_context.h"
 #include "server/calls/backend_options.h"
-#include "server/calls/buffer_budget.h"
+#include "server/calls/budget.h"
 #include "server/calls/worker_pool.h"
 #include "server/catalog/map_catalog.h"
 #include "server/metrics/counters.h"
@@ -49,7 +48,7 @@ class Backend {
   void Enter(Phase phase);
   Phase phase() const { return phase_; }
 
-  // Cancels the calls that have stalled while buffers are short. Call it now and then.
+  // Cancels the calls that have stalled, as BackendOptions says. Call it now and then.
   void CancelStalledCalls();
   // Ends the calls whose token has been removed, or has lost the right that they need.
   void CheckTokensAgain();
@@ -62,9 +61,10 @@ class Backend {
   MapCatalog& maps() const { return *maps_; }
   const BackendOptions& options() const { return options_; }
   WorkerPool& pool(Lane lane) { return lane == Lane::kQuick ? quick_pool_ : slow_pool_; }
-  core::ScratchPool& scratch(Lane lane) { return scratch_[static_cast<size_t>(lane)]; }
+  core::ScratchPool& scratch() { return scratch_; }
   Tokens& tokens() { return tokens_; }
-  BufferBudget& buffers() { return buffers_; }
+  Budget& buffers() { return buffers_; }
+  Budget& query_memory() { return query_memory_; }
   Counters& counters() { return counters_; }
 
  private:
@@ -77,7 +77,8 @@ class Backend {
   const BackendOptions options_;
   std::atomic<Phase> phase_{Phase::kStarting};
   Tokens tokens_;
-  BufferBudget buffers_;
+  Budget buffers_;
+  Budget query_memory_;
   Counters counters_;
 
   mutable std::mutex mutex_;
@@ -85,8 +86,7 @@ class Backend {
   absl::flat_hash_set<Call*> working_calls_;
   bool turned_calls_away_ = false;
 
-  // By lane, so that what slow work has grown does not spread to the quick threads too.
-  std::array<core::ScratchPool, 2> scratch_;
+  core::ScratchPool scratch_;
   WorkerPool quick_pool_;
   WorkerPool slow_pool_;
   std::atomic<bool> has_maps_{false};

@@ -24,8 +24,13 @@ struct BackendOptions {
   Seconds max_queue_wait{0.5};
   int max_calls = 16384;
   int64_t max_buffer_bytes = int64_t{1} << 30;
-  // While buffers are short, a call that has waited this long on its caller is cancelled.
+  int64_t max_query_bytes = int64_t{1} << 30;
+  // A call that has waited this long on its caller is cancelled, if buffers are short or it holds a
+  // version that has been replaced.
   Seconds stall_timeout{30};
+  // A query that takes this long is logged.
+  Seconds slow_query{0.1};
+  Seconds max_connection_age{60};
 };
 
 }  // namespace gridwend::server

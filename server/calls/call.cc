@@ -4,12 +4,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "server/calls/request_parser.h"
+#include "server/calls/task.h"
 
 namespace gridwend::server {
 namespace {
 
 // A larger request would hold up a transport's thread for over a few milliseconds.
-constexpr size_t kMostBytesParsedInline = 512 << 10;
+constexpr size_t kMostBytesParsedInline = 128 << 10;
 
 bool IsServerFault(const absl::Status& status) {
   return absl::IsInternal(status) || absl::IsUnknown(status) || absl::IsDataLoss(status);
@@ -26,10 +27,20 @@ absl::Status Authorize(Backend& backend, const std::optional<TokenDigest>& beare
   return status;
 }
 
-Call::Call(Backend& backend, const Method& method, Transport& transport, Clock::time_point deadline)
-    : backend_(backend), method_(method), deadline_(deadline), transport_(transport) {}
+Call::Call(Backend& backend, const Method& method, Transport& transport, Clock::time_point deadline,
+           std::string caller)
+    : backend_(backend),
+      method_(method),
+      deadline_(deadline),
+      caller_(std::move(caller)),
+      transport_(transport),
+      unsent_(backend.buffers()) {}
 
-Call::~Call() { backend_.Forget(*this); }
+// The backend may go as soon as it has no calls.
+Call::~Call() {
+  unsent_.Settle(0);
+  backend_.Forget(*this);
+}
 
 void Call::Start(std::string_view authorization) {
   bearer_ = BearerOf(authorization);
@@ -58,24 +69,34 @@ void Call::OnRead(std::optional<std::string> message) {
 
   if (!then) return;
   if (!message) return then(nullptr);
-  if (message->size() <= kMostBytesParsedInline) return Parse(*message, *prototype, then);
+  if (message->size() <= kMostBytesParsedInline) {
+    auto request = ParseRequest(*message, *prototype, backend_);
+    if (!Failed(request.status())) then(*std::move(request));
+    return;
+  }
 
-  auto lease = std::make_shared<BufferBudget::Lease>(backend_.buffers());
-  if (Failed(lease->GrowTo(std::ssize(*message)))) return;
-  Callback parse = [this, lease, prototype, bytes = *std::move(message), then = std::move(then)] {
-    Parse(bytes, *prototype, then);
+  struct Unparsed {
+    explicit Unparsed(Budget& buffers) : lease(buffers) {}
+    Budget::Lease lease;
+    std::string bytes;
   };
-  is_first ? Submit(Lane::kSlow, std::move(parse)) : Resume(Lane::kSlow, std::move(parse));
-}
-
-void Call::Parse(const std::string& bytes, const Message& prototype, const ReadCallback& then) {
-  absl::StatusOr<Shared<Message>> request = ParseRequest(bytes, prototype, backend_.buffers());
-  if (!Failed(request.status())) then(*std::move(request));
+  const auto unparsed = std::make_shared<Unparsed>(backend_.buffers());
+  if (Failed(unparsed->lease.GrowTo(std::ssize(*message)))) return;
+  unparsed->bytes = *std::move(message);
+  const auto parse = [this, unparsed, prototype, then = std::move(then)](Task& task) {
+    auto request = task.Paced([&] { return ParseRequest(unparsed->bytes, *prototype, backend_); });
+    if (!Failed(request.status())) then(*std::move(request));
+  };
+  is_first ? SubmitTask(Lane::kSlow, parse) : ResumeTask(Lane::kSlow, parse);
 }
 
 void Call::Write(std::string message, Callback then) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (ended_) return;
+  if (const absl::Status room = unsent_.GrowTo(std::ssize(message)); !room.ok()) {
+    lock.unlock();
+    return Finish(room);
+  }
   NoteWorkTime();
   writing_ = true;
   on_written_ = std::move(then);
@@ -84,11 +105,11 @@ void Call::Write(std::string message, Callback then) {
 
 void Call::OnWritten(bool ok) {
   std::unique_lock lock(mutex_);
-  writing_ = false;
+  writing_ = finishing_ = false;
   stalled_since_.reset();
-  if (auto end = std::exchange(held_end_, std::nullopt)) {
-    return transport_.Finish(end->first, std::move(end->second));
-  }
+  if (auto end = std::exchange(held_end_, std::nullopt))
+    return FinishTransport(end->first, std::move(end->second));
+  unsent_.Settle(0);
   const Callback then = std::exchange(on_written_, nullptr);
   lock.unlock();
   if (!ok) return OnCancelled();
@@ -108,7 +129,13 @@ bool Call::Failed(const absl::Status& status) {
   return !status.ok();
 }
 
-void Call::End(const absl::Status& status, std::optional<std::string> last) {
+void Call::FinishTransport(const absl::Status& status, std::optional<std::string> last) {
+  finishing_ = last.has_value();
+  unsent_.Settle(last ? std::ssize(*last) : 0);
+  transport_.Finish(status, std::move(last));
+}
+
+void Call::End(absl::Status status, std::optional<std::string> last) {
   // The callbacks may hold the last references to this call, and are destroyed outside the lock.
   const CallPtr self = shared_from_this();
   std::unique_lock lock(mutex_);
@@ -117,12 +144,15 @@ void Call::End(const absl::Status& status, std::optional<std::string> last) {
       std::tuple(std::exchange(on_read_, nullptr), std::exchange(on_written_, nullptr),
                  std::exchange(on_phase_, nullptr));
   const std::vector<Callback> on_end = std::exchange(on_end_, {});
+  // The reply to a write is small, and must not be lost.
+  if (last && method_.access != Access::kWrite) status = unsent_.GrowTo(std::ssize(*last));
+  if (!status.ok()) last.reset();
   NoteWorkTime();
   Record(status);
   if (writing_) {
     held_end_.emplace(status, std::move(last));
   } else {
-    transport_.Finish(status, std::move(last));
+    FinishTransport(status, std::move(last));
   }
   lock.unlock();
   for (const Callback& callback : on_end) callback();
@@ -130,9 +160,8 @@ void Call::End(const absl::Status& status, std::optional<std::string> last) {
 
 void Call::Record(const absl::Status& status) const {
   const Clock::duration took = Clock::now() - started_;
-  MethodCounters& counters = backend_.counters().methods[&method_ - AllMethods().data()];
-  counters.latency.Record(took);
-  ++counters.by_code[static_cast<size_t>(status.code())];
+  counters().latency.Record(took);
+  ++counters().by_code[static_cast<size_t>(status.code())];
 
   const auto level = IsServerFault(status) ? spdlog::level::err : spdlog::level::debug;
   if (!spdlog::should_log(level)) return;
@@ -150,6 +179,10 @@ WorkerPool::Job Call::AsJob(Callback work) {
     lock.unlock();
     work();
   };
+}
+
+Call::Callback Call::AsTask(Lane lane, std::function<void(Task&)> work) {
+  return [this, lane, work = std::move(work)] { Task::Start(shared_from_this(), lane, work); };
 }
 
 void Call::Submit(Lane lane, Callback work) {
@@ -204,11 +237,20 @@ void Call::TellPhase() {
   if (callback) callback();
 }
 
-bool Call::AbortIfStalled(Seconds patience) {
+void Call::NotePinned(const PinnedMap& map) {
   const std::scoped_lock lock(mutex_);
-  if (!writing_ && (!on_read_ || may_idle_)) return false;
+  pinned_ = map;
+}
+
+bool Call::AbortIfStalled(Seconds patience, bool buffers_are_short) {
+  const std::scoped_lock lock(mutex_);
+  if (!writing_ && !finishing_ && (!on_read_ || may_idle_)) return false;
   if (!stalled_since_) stalled_since_ = Clock::now();
   if (Clock::now() - *stalled_since_ < patience) return false;
+  const PinnedMap pinned = pinned_.lock();
+  const bool holds_old_version =
+      pinned && backend_.maps().Get(pinned->name, MapUse::kPeek).value_or(nullptr) != pinned;
+  if (!buffers_are_short && !holds_old_version) return false;
   stalled_since_.reset();
   transport_.Abort();
   return true;

@@ -20,11 +20,14 @@ class Message;
 
 namespace gridwend::server {
 
+class Task;
+
 template <typename T>
 using Shared = std::shared_ptr<const T>;
 
 // Carries one call's serialised messages. Each method only starts its work: it is called under the
-// Call's lock, so the Call must hear of the outcome later. Nothing is called after Finish.
+// Call's lock, so the Call must hear of the outcome later. Only Abort is called after
+// Finish, and nothing after the OnWritten that says that the transport is done.
 class Transport {
  public:
   virtual ~Transport() = default;
@@ -35,7 +38,7 @@ class Transport {
   virtual void Write(std::string message) = 0;
   // Sends `last`, if any, and the status. No write is under way, but a read may be.
   virtual void Finish(const absl::Status& status, std::optional<std::string> last) = 0;
-  // Fails the read and the write that are under way.
+  // Fails the read and the write that are under way, or the sending of Finish's message.
   virtual void Abort() = 0;
 };
 
@@ -52,7 +55,8 @@ class Call : public std::enable_shared_from_this<Call> {
  public:
   using Callback = std::function<void()>;
 
-  Call(Backend& backend, const Method& method, Transport& transport, Clock::time_point deadline);
+  Call(Backend& backend, const Method& method, Transport& transport, Clock::time_point deadline,
+       std::string caller);
   ~Call();
 
   // For the transport. Nothing is read from a caller that Start turns away.
@@ -77,7 +81,8 @@ class Call : public std::enable_shared_from_this<Call> {
               : Finish(absl::InvalidArgumentError("no request was sent"));
     });
   }
-  // Calls `then` when the transport has taken the message. One write at a time.
+  // Calls `then` when the transport has taken the message. One write at a time. Until then it
+  // counts against the buffers, and the call fails if they have no room for it.
   void Write(std::string message, Callback then);
   // Ends the call well, with a last message.
   void Reply(std::string message) { End(absl::OkStatus(), std::move(message)); }
@@ -90,6 +95,14 @@ class Call : public std::enable_shared_from_this<Call> {
   // Queues a further step of work that was admitted before.
   void Resume(Lane lane, Callback work);
 
+  // The same two for work that may prove long.
+  void SubmitTask(Lane lane, std::function<void(Task&)> work) {
+    Submit(lane, AsTask(lane, std::move(work)));
+  }
+  void ResumeTask(Lane lane, std::function<void(Task&)> work) {
+    Resume(lane, AsTask(lane, std::move(work)));
+  }
+
   // Cancelled or DeadlineExceeded once work for this call is of no more use.
   absl::Status CheckWanted() const;
   core::Interrupt interrupt();
@@ -100,8 +113,16 @@ class Call : public std::enable_shared_from_this<Call> {
   // Marks a call whose caller may rightly send nothing for a long time.
   void AllowIdling() { may_idle_ = true; }
 
+  // Notes the version that the call keeps alive.
+  void NotePinned(const PinnedMap& map);
+
+  // The caller's address, for logs.
+  const std::string& caller() const { return caller_; }
   Backend& backend() const { return backend_; }
   const Method& method() const { return method_; }
+  MethodCounters& counters() const {
+    return backend_.counters().methods[&method_ - AllMethods().data()];
+  }
   Clock::time_point deadline() const { return deadline_; }
   // The time that Submit's and Resume's work has taken, up to its latest message.
   Seconds work_time() const;
@@ -112,20 +133,23 @@ class Call : public std::enable_shared_from_this<Call> {
   using ReadCallback = std::function<void(Shared<Message>)>;
 
   void ReadAs(const Message& prototype, ReadCallback then);
-  void Parse(const std::string& bytes, const Message& prototype, const ReadCallback& then);
-  void End(const absl::Status& status, std::optional<std::string> last);
+  // Under the lock.
+  void FinishTransport(const absl::Status& status, std::optional<std::string> last);
+  void End(absl::Status status, std::optional<std::string> last);
   void Record(const absl::Status& status) const;
   WorkerPool::Job AsJob(Callback work);
+  Callback AsTask(Lane lane, std::function<void(Task&)> work);
   void NoteWorkTime();
   // Ends the call unless its token is good, and says whether it is.
   bool CheckToken();
   void TellPhase();
-  bool AbortIfStalled(Seconds patience);
+  bool AbortIfStalled(Seconds patience, bool buffers_are_short);
 
   Backend& backend_;
   const Method& method_;
   const Clock::time_point started_ = Clock::now();
   const Clock::time_point deadline_;
+  const std::string caller_;
   // Set before the call is admitted.
   std::optional<TokenDigest> bearer_;
   std::atomic<bool> ended_{false};
@@ -140,6 +164,10 @@ class Call : public std::enable_shared_from_this<Call> {
   Callback on_phase_;
   std::vector<Callback> on_end_;
   bool writing_ = false;
+  // The transport has the last message, but may not have sent it.
+  bool finishing_ = false;
+  Budget::Lease unsent_;
+  std::weak_ptr<const MapVersion> pinned_;
   // The end of a call that has a write to finish first.
   std::optional<std::pair<absl::Status, std::optional<std::string>>> held_end_;
   // When AbortIfStalled first saw the present wait on the caller.

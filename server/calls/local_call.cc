@@ -6,16 +6,18 @@
 namespace gridwend::server {
 
 LocalCall::LocalCall(Backend& backend, const Method& method, std::string_view authorization,
-                     std::deque<std::string> requests, Clock::time_point deadline)
+                     std::deque<std::string> requests, Clock::time_point deadline,
+                     std::string caller)
     : requests_(std::move(requests)),
-      call_(std::make_shared<Call>(backend, method, static_cast<Transport&>(*this), deadline)) {
+      call_(std::make_shared<Call>(backend, method, static_cast<Transport&>(*this), deadline,
+                                   std::move(caller))) {
   call_->Start(authorization);
 }
 
-// After these two, the call has finished its transport, whatever was under way.
+// After these, the call has finished its transport, whatever was under way.
 LocalCall::~LocalCall() {
   call_->OnCancelled();
-  call_->OnWritten(false);
+  for (int step = 0; step < 2; ++step) call_->OnWritten(false);
 }
 
 std::optional<std::string> LocalCall::Next(Clock::time_point until) {

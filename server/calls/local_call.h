@@ -16,7 +16,8 @@ class LocalCall : private Transport {
  public:
   // `requests` are all the serialised messages that the caller sends.
   LocalCall(Backend& backend, const Method& method, std::string_view authorization,
-            std::deque<std::string> requests, Clock::time_point deadline = kNever);
+            std::deque<std::string> requests, Clock::time_point deadline = kNever,
+            std::string caller = "");
   LocalCall(const LocalCall&) = delete;
   LocalCall& operator=(const LocalCall&) = delete;
   ~LocalCall() override;

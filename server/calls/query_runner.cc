@@ -14,22 +14,23 @@ struct RunningQuery {
   Answerer answer;
 };
 
-void TakeTurn(const std::shared_ptr<RunningQuery>& query, Lane lane) {
+void MakePiece(const std::shared_ptr<RunningQuery>& query, Task& task) {
   Call& call = *query->call;
-  QuickAllowance allowance;
-  core::QueryContext context(call.backend().scratch(lane), call.deadline(), [&] {
-    GRIDWEND_RETURN_IF_ERROR(call.CheckWanted());
-    return lane == Lane::kQuick ? allowance.Poll() : absl::OkStatus();
-  });
-  absl::StatusOr<Piece> piece = query->answer({*query->map, call.backend(), lane, context});
-  if (!piece.ok() && allowance.spent()) {
-    return call.Submit(Lane::kSlow, [query] { TakeTurn(query, Lane::kSlow); });
-  }
+  Ledger ledger(task);
+  absl::StatusOr<Piece> piece = query->answer({*query->map, task, ledger});
+  ledger.Flush();
   if (call.Failed(piece.status())) return;
   if (piece->is_last) return call.Reply(std::move(piece->bytes));
-  call.Write(std::move(piece->bytes), [query, next = piece->next_lane] {
-    query->call->Resume(next, [query, next] { TakeTurn(query, next); });
+  call.Write(std::move(piece->bytes), [query, lane = piece->next_lane] {
+    query->call->ResumeTask(lane, [query](Task& next) { MakePiece(query, next); });
   });
+}
+
+// Work that was taken for quick has yet to be admitted to the slow lane.
+absl::Status AdmitToSlowLane(Backend& backend) {
+  absl::Status room = backend.pool(Lane::kSlow).CheckRoom();
+  if (!room.ok()) backend.counters().Count(Refusal::kQueue);
+  return room;
 }
 
 }  // namespace
@@ -37,7 +38,7 @@ void TakeTurn(const std::shared_ptr<RunningQuery>& query, Lane lane) {
 Answerer InPieces(std::function<absl::StatusOr<LongAnswer>(const Work&)> compute) {
   struct Progress {
     std::optional<LongAnswer> answer;
-    std::optional<BufferBudget::Lease> lease;
+    std::optional<Budget::Lease> lease;
     size_t sent = 0;
   };
   return [compute = std::move(compute),
@@ -46,24 +47,17 @@ Answerer InPieces(std::function<absl::StatusOr<LongAnswer>(const Work&)> compute
       GRIDWEND_ASSIGN_OR_RETURN(progress->answer, compute(work));
       const LongAnswer& answer = *progress->answer;
       const size_t held = answer.holds_items ? answer.items * answer.item_bytes : 0;
-      GRIDWEND_RETURN_IF_ERROR(
-          progress->lease.emplace(work.backend.buffers()).GrowTo(static_cast<int64_t>(held)));
+      GRIDWEND_RETURN_IF_ERROR(progress->lease.emplace(work.task.call().backend().buffers())
+                                   .GrowTo(static_cast<int64_t>(held)));
     }
     const LongAnswer& answer = *progress->answer;
     const size_t first = progress->sent;
     const size_t count = std::min(answer.items - first, kPieceBytes / answer.item_bytes);
     progress->sent += count;
-    return Piece{answer.serialise(first, count), progress->sent == answer.items};
+    return work.task.Paced([&]() -> absl::StatusOr<Piece> {
+      return Piece{answer.serialise(first, count), progress->sent == answer.items};
+    });
   };
-}
-
-// Both are needed: a busy machine makes time pass, and a batch polls more often than the engine.
-absl::Status QuickAllowance::Poll() {
-  constexpr int kFreePolls = 3;
-  constexpr std::chrono::milliseconds kFreeTime(3);
-  if (polls_++ == 0) first_poll_ = Clock::now();
-  spent_ = polls_ > kFreePolls && Clock::now() - first_poll_ > kFreeTime;
-  return spent_ ? absl::AbortedError("the work is too slow for the quick lane") : absl::OkStatus();
 }
 
 bool MustAwait(const absl::StatusOr<PinnedMap>& found, VersionBounds bounds) {
@@ -88,14 +82,12 @@ void PinMap(const CallPtr& call, const std::string& name, VersionBounds bounds,
 void RunQuery(const CallPtr& call, PinnedMap map, Lane lane, Answerer answer) {
   auto query =
       std::make_shared<RunningQuery>(RunningQuery{call, std::move(map), std::move(answer)});
-  call->Submit(lane, [query = std::move(query), lane] { TakeTurn(query, lane); });
-}
-
-Lane LaneToDescribe(const MapVersion& map) {
-  constexpr int64_t kMostQuickCells = 2 << 20;
-  const int64_t cells = map.snapshot.cells().bounds().area();
-  return cells * std::ssize(map.snapshot.rules().agents) <= kMostQuickCells ? Lane::kQuick
-                                                                            : Lane::kSlow;
+  call->NotePinned(query->map);
+  call->SubmitTask(lane, [query = std::move(query), lane](Task& task) {
+    if (lane == Lane::kQuick)
+      task.before_first_pause = [&task] { return AdmitToSlowLane(task.call().backend()); };
+    MakePiece(query, task);
+  });
 }
 
 }  // namespace gridwend::server

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "core/query/query_context.h"
 #include "server/calls/call.h"
 #include "server/catalog/map_catalog.h"
+#include "server/metrics/ledger.h"
 
 // Takes a read from its map's name to its last response: pins a version, runs the work in a lane,
 // and sends the result a piece at a time, as fast as the caller takes it.
@@ -15,12 +15,11 @@ namespace gridwend::server {
 // About the size of one response of a long answer.
 inline constexpr size_t kPieceBytes = 256 << 10;
 
-// What a query works with, for one turn on a pool's thread.
+// What the work on one piece has.
 struct Work {
   const MapVersion& map;
-  Backend& backend;
-  Lane lane;
-  core::QueryContext& context;
+  Task& task;
+  Ledger& ledger;
 };
 
 // One serialised response.
@@ -30,8 +29,7 @@ struct Piece {
   Lane next_lane = Lane::kQuick;
 };
 
-// Called for each piece in turn. One that its context stops must leave its state as it was,
-// since it may be called again in the slow lane.
+// Called for each piece in turn.
 using Answerer = std::function<absl::StatusOr<Piece>(const Work&)>;
 
 // A result that is in memory, and is cut into pieces by item.
@@ -46,19 +44,6 @@ struct LongAnswer {
 
 // Calls `compute` once, and charges its result to the server's buffers until the last piece.
 Answerer InPieces(std::function<absl::StatusOr<LongAnswer>(const Work&)> compute);
-
-// Tells when work in the quick lane has proved slow, from the polls of its context.
-class QuickAllowance {
- public:
-  // An error once the work should start over in the slow lane.
-  absl::Status Poll();
-  bool spent() const { return spent_; }
-
- private:
-  int polls_ = 0;
-  Clock::time_point first_poll_;
-  bool spent_ = false;
-};
 
 // Whether a wait could turn `found`, the map as it is now, into one that meets `bounds`.
 bool MustAwait(const absl::StatusOr<PinnedMap>& found, VersionBounds bounds);
@@ -81,8 +66,5 @@ void PinAndRun(const CallPtr& call, const Request& request, Lane lane, Answerer 
            RunQuery(call, std::move(map), lane, std::move(answer));
          });
 }
-
-// The lane for describing a map, which visits all of it.
-Lane LaneToDescribe(const MapVersion& map);
 
 }  // namespace gridwend::server

@@ -1,5 +1,6 @@
 #include "server/calls/request_parser.h"
 
+#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "google/protobuf/arena.h"
@@ -7,6 +8,9 @@
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/unknown_field_set.h"
+#include "google/protobuf/wire_format_lite.h"
+#include "gridwend/v1/pathfinder.pb.h"
+#include "server/calls/errors.h"
 
 namespace gridwend::server {
 namespace {
@@ -21,10 +25,10 @@ google::protobuf::ArenaOptions ArenaOptionsFor(size_t wire_bytes) {
 }
 
 struct RequestMemory {
-  RequestMemory(BufferBudget& buffers, size_t wire_bytes)
+  RequestMemory(Budget& buffers, size_t wire_bytes)
       : lease(buffers), arena(ArenaOptionsFor(wire_bytes)) {}
 
-  BufferBudget::Lease lease;
+  Budget::Lease lease;
   google::protobuf::Arena arena;
 };
 
@@ -35,6 +39,7 @@ class MeteredInput : public google::protobuf::io::ZeroCopyInputStream {
       : input_(bytes.data(), static_cast<int>(bytes.size()), kParseStepBytes), memory_(memory) {}
 
   bool Next(const void** data, int* size) override {
+    core::Spend(20 * kParseStepBytes);
     return Charge().ok() && input_.Next(data, size);
   }
   void BackUp(int count) override { input_.BackUp(count); }
@@ -54,11 +59,47 @@ class MeteredInput : public google::protobuf::io::ZeroCopyInputStream {
   absl::Status status_;
 };
 
+// How often a field comes at the top level of a message's bytes, as far as they make sense.
+int64_t CountField(const std::string& bytes, int number) {
+  using google::protobuf::internal::WireFormatLite;
+  google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                               static_cast<int>(bytes.size()));
+  int64_t count = 0;
+  for (uint32_t tag = 0; (tag = input.ReadTag()) != 0 && WireFormatLite::SkipField(&input, tag);) {
+    core::Spend(10);
+    count += WireFormatLite::GetTagFieldNumber(tag) == number ? 1 : 0;
+  }
+  return count;
+}
+
+absl::Status CheckLengths(const std::string& bytes, const google::protobuf::Message& prototype,
+                          const Limits& limits) {
+  constexpr int kMostQueriesInAMessage = 65536;
+  using Matrix = v1::FindCostMatrixRequest;
+  if (&prototype == &v1::BatchFindPathsRequest::default_instance()) {
+    return CheckLimit("the batch",
+                      CountField(bytes, v1::BatchFindPathsRequest::kQueriesFieldNumber), "queries",
+                      limits.batch_queries, "--max-batch-queries");
+  }
+  if (&prototype == &Matrix::default_instance()) {
+    const int64_t starts = CountField(bytes, Matrix::kStartsFieldNumber);
+    const int64_t goals = CountField(bytes, Matrix::kGoalsFieldNumber);
+    return CheckLimit("the matrix", starts * goals, "pairs", limits.matrix_pairs,
+                      "--max-matrix-pairs");
+  }
+  if (&prototype != &v1::StreamPathsRequest::default_instance()) return absl::OkStatus();
+  const int64_t queries = CountField(bytes, v1::StreamPathsRequest::kQueriesFieldNumber);
+  if (queries <= kMostQueriesInAMessage) return absl::OkStatus();
+  return Invalid("the message has ", queries, " queries; it may have at most ",
+                 kMostQueriesInAMessage);
+}
+
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const google::protobuf::Message>> ParseRequest(
-    const std::string& bytes, const google::protobuf::Message& prototype, BufferBudget& buffers) {
-  const auto memory = std::make_shared<RequestMemory>(buffers, bytes.size());
+    const std::string& bytes, const google::protobuf::Message& prototype, Backend& backend) {
+  GRIDWEND_RETURN_IF_ERROR(CheckLengths(bytes, prototype, backend.options().limits));
+  const auto memory = std::make_shared<RequestMemory>(backend.buffers(), bytes.size());
   google::protobuf::Message* message = prototype.New(&memory->arena);
   MeteredInput input(bytes, *memory);
   const bool parsed = message->ParseFromZeroCopyStream(&input);
@@ -74,6 +115,7 @@ absl::StatusOr<std::shared_ptr<const google::protobuf::Message>> ParseRequest(
 }
 
 absl::Status CheckFieldsKnown(const google::protobuf::Message& message) {
+  core::Spend(100);
   const google::protobuf::Reflection& fields = *message.GetReflection();
   const google::protobuf::Descriptor& type = *message.GetDescriptor();
   if (const auto& unknown = fields.GetUnknownFields(message); !unknown.empty()) {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "server/calls/buffer_budget.h"
+#include "server/calls/backend.h"
 
 namespace google::protobuf {
 class Message;
@@ -12,12 +12,12 @@ class Message;
 
 namespace gridwend::server {
 
-// Parses `bytes` as a message of the type of `prototype`, on an arena that is charged to `buffers`
-// for as long as the result lives. A few bytes can unpack to a hundred times as many, so parsing
-// stops as soon as the budget runs out. InvalidArgument for malformed bytes, and as from
-// CheckFieldsKnown.
+// Parses `bytes` as a message of the type of `prototype`, on an arena that is charged to the
+// buffers for as long as the result lives. A few bytes can unpack to a hundred times as many, so
+// parsing stops as soon as the budget runs out. InvalidArgument for malformed bytes, as from
+// CheckFieldsKnown, and before any is parsed for more queries or pairs than the limits allow.
 absl::StatusOr<std::shared_ptr<const google::protobuf::Message>> ParseRequest(
-    const std::string& bytes, const google::protobuf::Message& prototype, BufferBudget& buffers);
+    const std::string& bytes, const google::protobuf::Message& prototype, Backend& backend);
 
 // InvalidArgument for a field that this server does not know, at any depth, so that no option is
 // ignored in silence. It leaves out lists named `queries`: their handlers check each, to fail it

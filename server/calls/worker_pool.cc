@@ -30,9 +30,10 @@ void Pace::Record(Seconds took) {
   mean_ += (std::min(took, most) - mean_) * kPaceWeight;
 }
 
-bool Pace::IsTooLong(size_t queued, const PoolOptions& pool) const {
-  return queued >= kAlwaysQueuedPerThread * pool.threads &&
-         mean_ * queued / pool.threads > pool.max_wait;
+bool Pace::IsTooLong(const Backlog& backlog, const PoolOptions& pool) const {
+  const Seconds work = mean_ * (backlog.jobs - backlog.timed_jobs) + backlog.timed;
+  return backlog.jobs >= kAlwaysQueuedPerThread * pool.threads &&
+         backlog.longest_wait > pool.max_wait / 5 && work / pool.threads > pool.max_wait;
 }
 
 absl::Status OverloadedError(size_t queued, const PoolOptions& pool) {
@@ -41,7 +42,8 @@ absl::Status OverloadedError(size_t queued, const PoolOptions& pool) {
                                                    " queue; try again later"));
 }
 
-WorkerPool::WorkerPool(PoolOptions options) : options_(std::move(options)) {
+WorkerPool::WorkerPool(PoolOptions options)
+    : options_(std::move(options)), running_threads_(options_.threads) {
   for (int i = 0; i < options_.threads; ++i) threads_.emplace_back([this] { Work(); });
 }
 
@@ -53,11 +55,13 @@ absl::Status WorkerPool::CheckRoom() const {
 absl::Status WorkerPool::TrySubmit(Job job) {
   std::unique_lock lock(mutex_);
   GRIDWEND_RETURN_IF_ERROR(CheckRoomLocked());
-  Push(std::move(job), std::move(lock));
+  Push(std::move(job), {}, std::move(lock));
   return absl::OkStatus();
 }
 
-void WorkerPool::Resume(Job job) { Push(std::move(job), std::unique_lock(mutex_)); }
+void WorkerPool::Resume(Job job, Clock::duration expected) {
+  Push(std::move(job), expected, std::unique_lock(mutex_));
+}
 
 void WorkerPool::Stop() {
   {
@@ -75,14 +79,19 @@ int WorkerPool::queued() const {
 }
 
 absl::Status WorkerPool::CheckRoomLocked() const {
+  if (queue_.empty()) return absl::OkStatus();
+  const Backlog backlog{queue_.size(), Clock::now() - queue_.front().queued_at, timed_jobs_,
+                        timed_};
   const bool full = std::cmp_greater_equal(queue_.size(), options_.max_queue) ||
-                    pace_.IsTooLong(queue_.size(), options_);
+                    pace_.IsTooLong(backlog, options_);
   return full ? OverloadedError(queue_.size(), options_) : absl::OkStatus();
 }
 
-void WorkerPool::Push(Job job, std::unique_lock<std::mutex> lock) {
-  if (stopping_) return;
-  queue_.push_back({std::move(job), Clock::now()});
+void WorkerPool::Push(Job job, Clock::duration expected, std::unique_lock<std::mutex> lock) {
+  if (running_threads_ == 0) return;
+  queue_.push_back({std::move(job), Clock::now(), expected});
+  timed_jobs_ += expected.count() > 0 ? 1 : 0;
+  timed_ += expected;
   lock.unlock();
   wake_.notify_one();
 }
@@ -93,9 +102,11 @@ void WorkerPool::Work() {
   std::unique_lock lock(mutex_);
   while (true) {
     wake_.wait(lock, [this] { return stopping_ || !queue_.empty(); });
-    if (queue_.empty()) return;
+    if (queue_.empty()) break;
     Entry entry = std::move(queue_.front());
     queue_.pop_front();
+    timed_jobs_ -= entry.expected.count() > 0 ? 1 : 0;
+    timed_ -= entry.expected;
     lock.unlock();
 
     const Clock::time_point start = Clock::now();
@@ -104,8 +115,9 @@ void WorkerPool::Work() {
     const Seconds took = Clock::now() - start;
 
     lock.lock();
-    pace_.Record(took);
+    if (entry.expected.count() == 0) pace_.Record(took);
   }
+  --running_threads_;
 }
 
 }  // namespace gridwend::server

@@ -28,13 +28,23 @@ struct PoolOptions {
 // Linux keeps a nice value for each thread, which the threads that it starts inherit.
 void MakeThisThreadNicer(int niceness);
 
+// What waits in a queue.
+struct Backlog {
+  size_t jobs = 0;
+  Seconds longest_wait{0};
+  // Those that say how long they will take, and the sum of that.
+  size_t timed_jobs = 0;
+  Seconds timed{0};
+};
+
 // The recent mean time of a job. One stray long job, or a pause of the machine, hardly moves it.
 class Pace {
  public:
   void Record(Seconds took);
 
-  // Whether a job behind `queued` others would wait longer than the pool allows.
-  bool IsTooLong(size_t queued, const PoolOptions& pool) const;
+  // Whether a job behind `backlog` would wait longer than the pool allows. A burst is taken whole:
+  // only once a queue has stood for a while is the mean that of its own jobs.
+  bool IsTooLong(const Backlog& backlog, const PoolOptions& pool) const;
 
  private:
   Seconds mean_{0};
@@ -59,10 +69,12 @@ class WorkerPool {
   // Queues new work, or fails at once with ResourceExhausted.
   absl::Status TrySubmit(Job job);
 
-  // Queues the next step of work that was admitted earlier. It is never refused.
-  void Resume(Job job);
+  // Queues the next step of work that was admitted earlier. It is never refused. With `expected`,
+  // it counts as that long, and has no part in the pace of other jobs.
+  void Resume(Job job, Clock::duration expected = {});
 
-  // Runs the jobs that are left, and ends the threads. Later jobs are dropped.
+  // Runs the jobs that are left and those that they queue, and ends the threads. Later jobs are
+  // dropped.
   void Stop();
 
   const PoolOptions& options() const { return options_; }
@@ -73,10 +85,11 @@ class WorkerPool {
   struct Entry {
     Job job;
     Clock::time_point queued_at;
+    Clock::duration expected;
   };
 
   absl::Status CheckRoomLocked() const;
-  void Push(Job job, std::unique_lock<std::mutex> lock);
+  void Push(Job job, Clock::duration expected, std::unique_lock<std::mutex> lock);
   void Work();
 
   const PoolOptions options_;
@@ -85,7 +98,10 @@ class WorkerPool {
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   std::deque<Entry> queue_;
+  size_t timed_jobs_ = 0;
+  Clock::duration timed_{0};
   Pace pace_;
+  int running_threads_;
   bool stopping_ = false;
 
   std::vector<std::thread> threads_;

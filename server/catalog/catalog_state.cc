@@ -70,7 +70,9 @@ void CatalogState::NoteStoreError(const absl::Status& error) {
 
 void CatalogState::Publish(MapVersion map, int64_t family, const Revisions& changes) {
   const std::string name = map.name;
-  map.edited = EditedAfter(table.Find(name, MapUse::kPeek), changes);
+  const PinnedMap before = table.Find(name, MapUse::kPeek);
+  map.edited = EditedAfter(before, changes);
+  map.load = before ? before->load : std::make_shared<LoadCounters>();
   table.Publish(std::make_shared<const MapVersion>(std::move(map)), family, changes);
   waits->Review(name);
 }

@@ -47,7 +47,8 @@ struct CatalogState {
   // Counts a failure of the store, and logs at most one every 10 s.
   void NoteStoreError(const absl::Status& error);
 
-  // Each changes the table, and completes the waits that this answers. Publish sets `map.edited`.
+  // Each changes the table, and completes the waits that this answers. Publish sets the map's
+  // `edited` and `load`.
   void Publish(MapVersion map, int64_t family, const Revisions& changes);
   void Remove(const std::string& name, Version version);
 

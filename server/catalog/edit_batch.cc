@@ -21,14 +21,25 @@ absl::StatusOr<Revision> ResolveEdit(const EditRequest& request, const Transacti
   return change;
 }
 
+// Edits share their rebuild, so it goes on while any of them is wanted.
+absl::Status PollAll(std::span<const QueuedEdit> edits) {
+  absl::Status status;
+  for (const QueuedEdit& edit : edits) {
+    if (status = core::Poll(edit.request.write.interrupt); status.ok()) break;
+  }
+  return status;
+}
+
 absl::StatusOr<WriteResult> CommitEdits(CatalogState& state, Transaction& transaction,
-                                        std::span<const LoggedChange> changes) {
+                                        std::span<const LoggedChange> changes,
+                                        core::Interrupt interrupt) {
   std::vector<core::SymbolEdit> merged;
   for (const auto& [change, request] : changes) {
     merged.insert(merged.end(), change->edits.begin(), change->edits.end());
   }
   const auto rebuild = [&] {
-    return transaction.map()->snapshot.WithEdits(merged, state.LimitedControl());
+    return transaction.map()->snapshot.WithEdits(merged,
+                                                 state.LimitedControl(std::move(interrupt)));
   };
   GRIDWEND_ASSIGN_OR_RETURN(core::Snapshot snapshot,
                             WithMemoryAdvice(state.rebuilds.Time(rebuild)));
@@ -64,7 +75,9 @@ absl::StatusOr<EditResults> ApplyEdits(CatalogState& state, Transaction& transac
   for (const QueuedEdit& edit : edits) results.push_back(accept(edit));
   if (changes.empty()) return results;
 
-  GRIDWEND_ASSIGN_OR_RETURN(const WriteResult last, CommitEdits(state, transaction, changes));
+  GRIDWEND_ASSIGN_OR_RETURN(
+      const WriteResult last,
+      CommitEdits(state, transaction, changes, [edits] { return PollAll(edits); }));
   for (absl::StatusOr<WriteResult>& result : results) {
     if (result.ok()) result->map = last.map;
   }

@@ -159,6 +159,8 @@ struct OpenOptions {
   // Once it fails, calls give up on a database that does not answer. Any thread polls it, for as
   // long as the store lasts.
   core::Interrupt interrupt;
+  // A server that hangs within a write to a shared store loses its locks after this long.
+  std::chrono::seconds hang_limit{60};
   // Takes a line when a store is created, migrated or found restored.
   std::function<void(const std::string&)> log = [](const std::string&) {};
 };

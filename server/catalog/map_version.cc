@@ -40,7 +40,12 @@ MapInfo Describe(const MapVersion& map) {
           .unpruned_nodes = counts.unpruned_nodes,
           .unpruned_edges = counts.unpruned_edges,
           .bytes = snapshot.CountBytes(),
-          .edited = map.edited};
+          .edited = map.edited,
+          .load = LoadOf(map)};
+}
+
+MapLoad LoadOf(const MapVersion& map) {
+  return {map.name, map.load->queries, absl::Nanoseconds(map.load->cpu_nanoseconds.load())};
 }
 
 }  // namespace gridwend::server

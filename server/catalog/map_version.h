@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <map>
@@ -41,6 +42,12 @@ inline std::chrono::milliseconds TtlOf(const Lifetime& lifetime) {
   return absl::ToChronoMilliseconds(lifetime.ttl.value_or(absl::ZeroDuration()));
 }
 
+// What this server has spent on the maps under a name, since the name was last free.
+struct LoadCounters {
+  std::atomic<uint64_t> queries{0};
+  std::atomic<int64_t> cpu_nanoseconds{0};
+};
+
 // One version of a named map. It never changes.
 struct MapVersion {
   std::string name;
@@ -51,10 +58,12 @@ struct MapVersion {
   Lifetime lifetime;
   // Its cells may have been edited since it was uploaded or cloned.
   bool edited = false;
+  std::shared_ptr<LoadCounters> load;
 };
 
 // It visits every part of the map, to count its bytes.
 MapInfo Describe(const MapVersion& map);
+MapLoad LoadOf(const MapVersion& map);
 
 // Keeps a version alive, whatever happens to its map.
 using PinnedMap = std::shared_ptr<const MapVersion>;

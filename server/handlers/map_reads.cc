@@ -10,8 +10,10 @@ namespace gridwend::server {
 namespace {
 
 absl::StatusOr<Piece> DescribeMap(const Work& work) {
-  return Piece{wire::Serialise<v1::GetMapResponse>(
-      MapDescription{Describe(work.map), work.map.snapshot.rules()})};
+  return work.task.Paced([&]() -> absl::StatusOr<Piece> {
+    return Piece{wire::Serialise<v1::GetMapResponse>(
+        MapDescription{Describe(work.map), work.map.snapshot.rules()})};
+  });
 }
 
 absl::StatusOr<std::string> ListPage(const Call& call, const v1::ListMapsRequest& request) {
@@ -25,10 +27,7 @@ absl::StatusOr<std::string> ListPage(const Call& call, const v1::ListMapsRequest
                             call.backend().maps().List(request.prefix(), request.page_token(),
                                                        std::min(size, kMostPageSize)));
   MapPage described = {.next_page_token = page.next_after};
-  for (const PinnedMap& map : page.maps) {
-    GRIDWEND_RETURN_IF_ERROR(call.CheckWanted());
-    described.maps.push_back(Describe(*map));
-  }
+  for (const PinnedMap& map : page.maps) described.maps.push_back(Describe(*map));
   return wire::Serialise<v1::ListMapsResponse>(described);
 }
 
@@ -53,14 +52,14 @@ absl::StatusOr<LongAnswer> AnswerDownload(const Work& work) {
 void GetMap(const CallPtr& call, const Shared<v1::GetMapRequest>& request) {
   PinMap(
       call, request->map(), BoundsOf(*request),
-      [call](const PinnedMap& map) { RunQuery(call, map, LaneToDescribe(*map), DescribeMap); },
+      [call](const PinnedMap& map) { RunQuery(call, map, Lane::kQuick, DescribeMap); },
       MapUse::kPeek);
 }
 
 void ListMaps(const CallPtr& call, const Shared<v1::ListMapsRequest>& request) {
   const auto list = [call, request] {
-    call->Submit(Lane::kSlow, [call, request] {
-      absl::StatusOr<std::string> page = ListPage(*call, *request);
+    call->SubmitTask(Lane::kSlow, [call, request](Task& task) {
+      absl::StatusOr<std::string> page = task.Paced([&] { return ListPage(*call, *request); });
       if (!call->Failed(page.status())) call->Reply(*std::move(page));
     });
   };

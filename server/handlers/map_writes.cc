@@ -54,9 +54,12 @@ Done<WriteResult> ReplyWithMap(const CallPtr& call) {
   return [call](absl::StatusOr<WriteResult> written) {
     if (call->Failed(written.status())) return;
     LogWrite(*call, written->map->name, *written);
-    call->Resume(LaneToDescribe(*written->map), [call, result = *written] {
+    call->ResumeTask(Lane::kQuick, [call, result = *written](Task& task) {
+      const auto info =
+          task.Paced([&]() -> absl::StatusOr<MapInfo> { return DescribeWrite(result); });
+      if (call->Failed(info.status())) return;
       Response response;
-      wire::Write(DescribeWrite(result), *response.mutable_map());
+      wire::Write(*info, *response.mutable_map());
       if constexpr (requires { response.progress(); }) response.set_progress(1);
       call->Reply(response.SerializeAsString());
     });
@@ -147,7 +150,7 @@ class Upload : public std::enable_shared_from_this<Upload> {
   }
 
   const CallPtr call_;
-  BufferBudget::Lease lease_;
+  Budget::Lease lease_;
   Shared<v1::UploadMapRequest> first_;
   wire::MapHeader map_;
   std::string cells_;

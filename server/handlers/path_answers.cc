@@ -13,8 +13,7 @@
 namespace gridwend::server {
 namespace {
 
-// A coordinate takes at most 3 bytes.
-constexpr size_t kMostPointsInAnAnswer = kPieceBytes / 6;
+constexpr size_t kMostPointsInAnAnswer = kPieceBytes / kMostBytesOfAPoint;
 
 // Field 1, with a length.
 constexpr uint8_t kAnswersTag = 1 << 3 | 2;
@@ -23,32 +22,66 @@ static_assert(v1::BatchFindPathsResponse::kAnswersFieldNumber == 1 &&
 
 }  // namespace
 
-absl::StatusOr<Path> FindPathOn(const MapVersion& map, const v1::PathQuery& query,
-                                core::QueryContext& context) {
-  GRIDWEND_ASSIGN_OR_RETURN(const PathQuery plain, wire::Read<PathQuery>(query));
-  absl::StatusOr<Path> path = core::FindPath(map.snapshot, plain, context);
-  if (path.ok()) path->version = map.version;
-  return path;
+absl::StatusOr<Path> FindPathOn(const MapVersion& map, const v1::PathQuery& query, Ledger& ledger) {
+  const auto find = [&](core::QueryContext& context) -> absl::StatusOr<Path> {
+    GRIDWEND_ASSIGN_OR_RETURN(const PathQuery plain, wire::Read<PathQuery>(query));
+    absl::StatusOr<Path> path = core::FindPath(map.snapshot, plain, context);
+    if (path.ok()) path->version = map.version;
+    return path;
+  };
+  return ledger.Query(map, find, [&] {
+    v1::FindPathRequest request;
+    request.set_map(map.name);
+    *request.mutable_query() = query;
+    return request;
+  });
 }
 
-void AnswerQueue::Add(uint64_t id, Version version, absl::StatusOr<Path> result) {
+void AnswerQueue::Add(uint64_t id, Version version, absl::StatusOr<Path>& result, Task& task) {
+  const absl::Status status = result.ok() ? AddPath(id, version, *result, task) : result.status();
+  if (!status.ok()) AddError(id, version, (result = status).status());
+}
+
+void AnswerQueue::AddError(uint64_t id, Version version, const absl::Status& error) {
   answer_.set_id(id);
   answer_.set_version(version);
   answer_.set_more(false);
-  if (!result.ok()) {
-    answer_.mutable_error()->set_code(static_cast<int>(result.status().code()));
-    answer_.mutable_error()->set_message(StatusText(result.status()));
-    return Push();
+  answer_.mutable_error()->set_code(static_cast<int>(error.code()));
+  answer_.mutable_error()->set_message(StatusText(error));
+  Push();
+}
+
+absl::Status AnswerQueue::AddPath(uint64_t id, Version version, Path& path, Task& task) {
+  const auto most_bytes = static_cast<int64_t>(kMostBytesOfAPoint * path.points.size());
+  if (path.points.size() <= kMostPointsInAnAnswer) {
+    GRIDWEND_RETURN_IF_ERROR(lease_.GrowTo(static_cast<int64_t>(bytes_) + most_bytes));
+    PushPieces(id, version, path);
+    return absl::OkStatus();
   }
+  // A long one joins the queue only once it is whole.
+  AnswerQueue pieces(buffers_);
+  GRIDWEND_RETURN_IF_ERROR(pieces.lease_.GrowTo(most_bytes));
+  GRIDWEND_RETURN_IF_ERROR(task.Paced([&] {
+    pieces.PushPieces(id, version, path);
+    return absl::OkStatus();
+  }));
+  Append(pieces);
+  return absl::OkStatus();
+}
+
+void AnswerQueue::PushPieces(uint64_t id, Version version, Path& path) {
+  answer_.set_id(id);
+  answer_.set_version(version);
   std::vector<Point> all;
-  if (result->points.size() > kMostPointsInAnAnswer) all.swap(result->points);
+  if (path.points.size() > kMostPointsInAnAnswer) all.swap(path.points);
   size_t sent = 0;
   do {
     const size_t end = std::min(sent + kMostPointsInAnAnswer, all.size());
     v1::Path& piece = *answer_.mutable_path();
     piece.Clear();
-    if (sent == 0) wire::Write(*result, piece);
+    if (sent == 0) wire::Write(path, piece);
     wire::Write(std::vector(all.begin() + sent, all.begin() + end), *piece.mutable_coordinates());
+    core::Spend(static_cast<int64_t>(end - sent) * 20);
     sent = end;
     answer_.set_more(sent < all.size());
     Push();
@@ -59,32 +92,35 @@ void AnswerQueue::Push() {
   using google::protobuf::io::CodedOutputStream;
   const auto length = static_cast<uint32_t>(answer_.ByteSizeLong());
   const size_t size = 1 + CodedOutputStream::VarintSize32(length) + length;
-  std::string& message = MessageWithRoomFor(size);
+  std::string& message = LastHasRoomFor(size) ? messages_.back() : messages_.emplace_back();
   message.resize(message.size() + size);
   auto* out = reinterpret_cast<uint8_t*>(message.data() + message.size() - size);
   *out++ = kAnswersTag;
   answer_.SerializeWithCachedSizesToArray(CodedOutputStream::WriteVarint32ToArray(length, out));
-  bytes_ += size;
+  NoteBytes(bytes_ + size);
 }
 
-std::string& AnswerQueue::MessageWithRoomFor(size_t bytes) {
-  if (messages_.empty() || messages_.back().size() + bytes > 4 * kPieceBytes) {
-    messages_.emplace_back();
-  }
-  return messages_.back();
+bool AnswerQueue::LastHasRoomFor(size_t bytes) const {
+  return !messages_.empty() && messages_.back().size() + bytes <= 4 * kPieceBytes;
 }
 
 void AnswerQueue::Append(AnswerQueue& other) {
-  for (const std::string& message : other.messages_) MessageWithRoomFor(message.size()) += message;
-  bytes_ += std::exchange(other.bytes_, 0);
-  other.messages_.clear();
+  while (!other.empty()) {
+    std::string message = other.TakeMessage();
+    NoteBytes(bytes_ + message.size());
+    if (LastHasRoomFor(message.size())) {
+      messages_.back() += message;
+    } else {
+      messages_.push_back(std::move(message));
+    }
+  }
 }
 
 std::string AnswerQueue::TakeMessage() {
   if (messages_.empty()) return {};
   std::string message = std::move(messages_.front());
   messages_.pop_front();
-  bytes_ -= message.size();
+  NoteBytes(bytes_ - message.size());
   return message;
 }
 

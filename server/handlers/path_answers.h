@@ -4,25 +4,34 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "core/query/query_context.h"
 #include "gridwend/v1/pathfinder.pb.h"
 #include "server/calls/backend.h"
+#include "server/metrics/ledger.h"
 
 namespace gridwend::server {
+
+// A coordinate takes at most 3 bytes on the wire.
+inline constexpr size_t kMostBytesOfAPoint = 6;
 
 // The lane that a query starts in.
 inline Lane LaneOf(const v1::PathQuery& query) {
   return query.exact() || query.mover().has_own_agent() ? Lane::kSlow : Lane::kQuick;
 }
 
-absl::StatusOr<Path> FindPathOn(const MapVersion& map, const v1::PathQuery& query,
-                                core::QueryContext& context);
+// Answers one query, alone or of a batch or a stream, and books it to the map.
+absl::StatusOr<Path> FindPathOn(const MapVersion& map, const v1::PathQuery& query, Ledger& ledger);
 
 // Answers on their way out, as serialised BatchFindPathsResponse or StreamPathsResponse messages,
-// which are the same on the wire. Each message takes as many answers as fit in a piece.
+// which are the same on the wire. Each message takes as many answers as fit in a piece. They
+// count against the buffers.
 class AnswerQueue {
  public:
-  void Add(uint64_t id, Version version, absl::StatusOr<Path> result);
+  explicit AnswerQueue(Budget& buffers) : buffers_(buffers), lease_(buffers) {}
+
+  // Where there is no room for a path, or `task` is stopped while it is written, `result` becomes
+  // that error.
+  void Add(uint64_t id, Version version, absl::StatusOr<Path>& result, Task& task);
+  void AddError(uint64_t id, Version version, const absl::Status& error);
   // Moves all of `other` to the end.
   void Append(AnswerQueue& other);
 
@@ -33,9 +42,14 @@ class AnswerQueue {
   size_t bytes() const { return bytes_; }
 
  private:
+  absl::Status AddPath(uint64_t id, Version version, Path& path, Task& task);
+  void PushPieces(uint64_t id, Version version, Path& path);
   void Push();
-  std::string& MessageWithRoomFor(size_t bytes);
+  void NoteBytes(size_t bytes) { lease_.Settle(static_cast<int64_t>(bytes_ = bytes)); }
+  bool LastHasRoomFor(size_t bytes) const;
 
+  Budget& buffers_;
+  Budget::Lease lease_;
   v1::PathAnswer answer_;
   std::deque<std::string> messages_;
   size_t bytes_ = 0;

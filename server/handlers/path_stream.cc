@@ -20,10 +20,14 @@ namespace {
 constexpr size_t kStreamWindow = 8192;
 // It stops reading and searching at this many bytes of unsent answers.
 constexpr size_t kMostUnsentBytes = 1 << 20;
-constexpr int kMostQueriesInAMessage = 65536;
 // A turn on a pool's thread ends at either of these, so that other calls get theirs.
 constexpr size_t kQueriesInATurn = 64;
 constexpr std::chrono::milliseconds kTurnTime(1);
+// The queries that proved long take turns, and each keeps its working memory meanwhile. So beyond
+// this many, one that was taken for quick waits for the slow lane, and loses its 2 ms of work.
+constexpr int kMostLongQueries = 32;
+// And the slow lane starts no more beyond this many for each thread.
+constexpr int kLongQueriesPerThread = 4;
 
 // A query from its arrival to its answer.
 struct Ticket {
@@ -31,8 +35,8 @@ struct Ticket {
   Clock::time_point arrived;
   Clock::time_point deadline = kNever;
   std::atomic<bool> cancelled{false};
-  // Set once it has waited for a version.
-  PinnedMap map;
+  // It has waited for its version, so the latest will do.
+  bool has_waited = false;
 
   absl::Status CheckWanted(Clock::time_point now) const {
     if (cancelled) return absl::CancelledError("the caller cancelled the query");
@@ -53,80 +57,87 @@ struct TicketBundle {
 // What one turn on a pool's thread does. It needs no lock.
 class Turn {
  public:
-  Turn(Call& call, Lane lane)
-      : call_(call),
-        lane_(lane),
-        context_(call.backend().scratch(lane), kNever, [this] { return Poll(); }) {}
-
-  // Takes tickets from the front, until the turn is over.
-  void Run(std::deque<TicketPtr>& tickets) {
-    const Clock::time_point start = Clock::now();
-    for (Clock::time_point now = start; !tickets.empty() && now < start + kTurnTime;) {
-      Answer(std::move(tickets.front()), now);
-      tickets.pop_front();
-      now = Clock::now();
-      took = now - start;
-    }
-    call_.backend().counters().path_queries += searches;
+  Turn(Task& task, std::deque<TicketPtr> taken)
+      : waiting(std::move(taken)),
+        answers(task.call().backend().buffers()),
+        task_(task),
+        ledger_(task),
+        tally_(task.call()) {
+    task.also_wanted = [this] { return current_->CheckWanted(Clock::now()); };
   }
 
+  // Takes tickets from the front, until the turn is over.
+  void Run() {
+    const Clock::time_point start = Clock::now();
+    while (!waiting.empty() && now_ < start + kTurnTime) {
+      current_ = std::move(waiting.front());
+      waiting.pop_front();
+      Answer();
+    }
+  }
+
+  // Call it before the answers go out.
+  void Count() {
+    task_.call().backend().counters().path_queries += std::exchange(searches_, 0);
+    tally_.Flush();
+    ledger_.Flush();
+  }
+  bool is_searching() const { return is_searching_; }
+  Seconds last_took() const { return ledger_.last_took(); }
+
+  std::deque<TicketPtr> waiting;
   AnswerQueue answers;
   std::vector<TicketPtr> answered;
   std::vector<TicketPtr> too_slow;
   std::vector<TicketPtr> awaiting_a_version;
-  int searches = 0;
-  Seconds took{0};
 
  private:
-  void Answer(TicketPtr ticket, Clock::time_point now) {
-    const v1::FindPathRequest& request = ticket->query->request();
-    if (const absl::Status wanted = ticket->CheckWanted(now); !wanted.ok()) {
-      call_.backend().counters().Count(Refusal::kExpired);
-      return Record(std::move(ticket), 0, wanted);
+  void Answer() {
+    const v1::FindPathRequest& request = current_->query->request();
+    Backend& backend = task_.call().backend();
+    if (const absl::Status wanted = current_->CheckWanted(now_); !wanted.ok()) {
+      backend.counters().Count(Refusal::kExpired);
+      return Record(0, wanted);
     }
-    if (!ticket->map) {
-      // Every ticket arrived before this turn began, so the turn's first look-up is new enough.
-      if (!latest_.ok() || (*latest_)->name != request.map()) {
-        latest_ = call_.backend().maps().Get(request.map());
-      }
-      if (MustAwait(latest_, BoundsOf(request))) return awaiting_a_version.push_back(ticket);
-      if (!latest_.ok()) return Record(std::move(ticket), 0, latest_.status());
+    // Every ticket arrived before this turn began, so the turn's first look-up is new enough.
+    if (!latest_.ok() || (*latest_)->name != request.map())
+      latest_ = backend.maps().Get(request.map());
+    if (!current_->has_waited && MustAwait(latest_, BoundsOf(request)))
+      return awaiting_a_version.push_back(current_);
+    if (!latest_.ok()) return Record(0, latest_.status());
+    is_searching_ = true;
+    absl::StatusOr<Path> path = FindPathOn(**latest_, request.query(), ledger_);
+    is_searching_ = false;
+    if (absl::IsAborted(path.status())) {
+      now_ = Clock::now();
+      return too_slow.push_back(current_);
     }
-    const MapVersion& map = ticket->map ? *ticket->map : **latest_;
-    current_ = ticket.get();
-    allowance_ = {};
-    context_.Restart(std::min(ticket->deadline, call_.deadline()));
-    absl::StatusOr<Path> path = FindPathOn(map, request.query(), context_);
-    if (!path.ok() && allowance_.spent()) return too_slow.push_back(std::move(ticket));
-    ++searches;
-    Record(std::move(ticket), map.version, std::move(path));
+    ++searches_;
+    Record((*latest_)->version, std::move(path));
   }
 
-  void Record(TicketPtr ticket, Version version, absl::StatusOr<Path> result) {
-    answers.Add(ticket->query->id(), version, std::move(result));
-    ticket->map = nullptr;
-    answered.push_back(std::move(ticket));
+  void Record(Version version, absl::StatusOr<Path> result) {
+    answers.Add(current_->query->id(), version, result, task_);
+    now_ = Clock::now();
+    tally_.Add(result, now_ - current_->arrived);
+    answered.push_back(current_);
   }
 
-  absl::Status Poll() {
-    GRIDWEND_RETURN_IF_ERROR(call_.CheckWanted());
-    GRIDWEND_RETURN_IF_ERROR(current_->CheckWanted(Clock::now()));
-    return lane_ == Lane::kQuick ? allowance_.Poll() : absl::OkStatus();
-  }
-
-  Call& call_;
-  const Lane lane_;
-  core::QueryContext context_;
+  Task& task_;
+  Ledger ledger_;
+  PathTally tally_;
   absl::StatusOr<PinnedMap> latest_;
-  const Ticket* current_ = nullptr;
-  QuickAllowance allowance_;
+  TicketPtr current_;
+  Clock::time_point now_ = Clock::now();
+  int searches_ = 0;
+  bool is_searching_ = false;
 };
 
 // Queries wait here, not in the pools, and are answered a turn at a time. The answers that pile up
 // during a write leave together in the next. When they pile up too high, work and reading stop.
 class PathStream : public std::enable_shared_from_this<PathStream> {
  public:
-  explicit PathStream(CallPtr call) : call_(std::move(call)) {}
+  explicit PathStream(CallPtr call) : call_(std::move(call)), unsent_(call_->backend().buffers()) {}
 
   void Start() {
     call_->AllowIdling();
@@ -146,10 +157,6 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
   Queue& QueueOf(Lane lane) { return queues_[static_cast<size_t>(lane)]; }
 
   void OnMessage(const Shared<v1::StreamPathsRequest>& message) {
-    if (message && message->queries_size() > kMostQueriesInAMessage) {
-      return call_->Finish(Invalid("the message has ", message->queries_size(),
-                                   " queries; it may have at most ", kMostQueriesInAMessage));
-    }
     Lock lock(mutex_);
     reading_ = false;
     input_closed_ = !message;
@@ -178,7 +185,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
         ticket.deadline = After(now, Seconds(static_cast<double>(query.timeout_micros()) / 1e6));
       }
       if (!open_.try_emplace(query.id(), &ticket).second) {
-        unsent_.Add(query.id(), 0, Invalid("id ", query.id(), " belongs to an unanswered query"));
+        AddError(ticket, Invalid("id ", query.id(), " belongs to an unanswered query"));
       } else if (const absl::Status known = CheckFieldsKnown(query); !known.ok()) {
         Fail(ticket, known);
       } else if (!query.request().has_query()) {
@@ -191,12 +198,12 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
     }
   }
 
-  // A burst is taken whole. A queue that stands, and would take too long to clear, takes no more.
   absl::Status CheckSlowRoom(Clock::time_point now) {
     const WorkerPool& pool = call_->backend().pool(Lane::kSlow);
     const Queue& queue = QueueOf(Lane::kSlow);
-    if (queue.pace.IsTooLong(queue.tickets.size(), pool.options()) &&
-        now - queue.tickets.front()->arrived > pool.options().max_wait / 5) {
+    if (!queue.tickets.empty() &&
+        queue.pace.IsTooLong({queue.tickets.size(), now - queue.tickets.front()->arrived},
+                             pool.options())) {
       return OverloadedError(queue.tickets.size(), pool.options());
     }
     return pool.CheckRoom();
@@ -205,15 +212,22 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
   void Enqueue(TicketPtr ticket, Lane lane, const absl::Status& room) {
     if (room.ok()) return QueueOf(lane).tickets.push_back(std::move(ticket));
     call_->backend().counters().Count(Refusal::kQueue);
+    // Even a query that is refused shows that its map is in use.
+    call_->backend().maps().Get(ticket->query->request().map()).IgnoreError();
     Fail(*ticket, room);
   }
 
   void Fail(const Ticket& ticket, const absl::Status& error) {
-    unsent_.Add(ticket.query->id(), 0, error);
+    AddError(ticket, error);
     open_.erase(ticket.query->id());
   }
 
-  void TakeTurn(Lane lane) {
+  void AddError(const Ticket& ticket, const absl::Status& error) {
+    PathTally(*call_).Add(error, Clock::now() - ticket.arrived);
+    unsent_.AddError(ticket.query->id(), 0, error);
+  }
+
+  void TakeTurn(Task& task, Lane lane) {
     Lock lock(mutex_);
     std::deque<TicketPtr>& queued = QueueOf(lane).tickets;
     const auto end = queued.begin() + std::min(queued.size(), QueriesInATurn(lane));
@@ -221,18 +235,35 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
     queued.erase(queued.begin(), end);
     lock.unlock();
 
-    Turn turn(*call_, lane);
-    turn.Run(taken);
-    for (const TicketPtr& ticket : turn.awaiting_a_version) Await(ticket);
+    Turn turn(task, std::move(taken));
+    // A query that proves long leaves the rest of the turn to others.
+    task.before_first_pause = [&] {
+      Lock pausing(mutex_);
+      if (lane == Lane::kQuick && turn.is_searching() && long_queries_ >= kMostLongQueries)
+        return absl::AbortedError("the query is too slow for the quick lane");
+      ++long_queries_;
+      pausing.unlock();
+      HandIn(turn, lane, QueueOf(lane).turns);
+      return absl::OkStatus();
+    };
+    turn.Run();
+    HandIn(turn, lane, task.has_paused() ? long_queries_ : QueueOf(lane).turns);
+  }
 
-    lock.lock();
-    queued.insert(queued.begin(), taken.begin(), taken.end());
-    --QueueOf(lane).turns;
-    if (turn.searches > 0) QueueOf(lane).pace.Record(turn.took / turn.searches);
-    for (const TicketPtr& ticket : turn.answered) open_.erase(ticket->query->id());
-    for (const TicketPtr& ticket : turn.too_slow) {
+  // Takes what the turn has done and has left, and takes one off the count that it was in.
+  void HandIn(Turn& turn, Lane lane, int& count) {
+    turn.Count();
+    for (const TicketPtr& ticket : std::exchange(turn.awaiting_a_version, {})) Await(ticket);
+    Lock lock(mutex_);
+    --count;
+    Queue& queue = QueueOf(lane);
+    queue.tickets.insert(queue.tickets.begin(), turn.waiting.begin(), turn.waiting.end());
+    turn.waiting.clear();
+    if (!turn.answered.empty()) queue.pace.Record(turn.last_took());
+    for (const TicketPtr& ticket : std::exchange(turn.answered, {}))
+      open_.erase(ticket->query->id());
+    for (const TicketPtr& ticket : std::exchange(turn.too_slow, {}))
       Enqueue(ticket, Lane::kSlow, CheckSlowRoom(Clock::now()));
-    }
     unsent_.Append(turn.answers);
     Advance(std::move(lock));
   }
@@ -260,7 +291,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
   void EndWait(const TicketPtr& ticket, const absl::StatusOr<PinnedMap>& map) {
     waits_.erase(ticket->query->id());
     if (!map.ok()) return Fail(*ticket, map.status());
-    ticket->map = *map;
+    ticket->has_waited = true;
     QueueOf(LaneOf(ticket->query->request().query())).tickets.push_back(ticket);
   }
 
@@ -308,9 +339,13 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
     Queue& queue = QueueOf(lane);
     const size_t wanted = (queue.tickets.size() + QueriesInATurn(lane) - 1) / QueriesInATurn(lane);
     const int threads = call_->backend().pool(lane).options().threads;
-    for (size_t added = 0; queue.turns < threads && added < wanted; ++added) {
+    const int most = lane == Lane::kQuick
+                         ? threads
+                         : std::min(threads, kLongQueriesPerThread * threads - long_queries_);
+    for (size_t added = 0; queue.turns < most && added < wanted; ++added) {
       ++queue.turns;
-      call_->Resume(lane, [self = shared_from_this(), lane] { self->TakeTurn(lane); });
+      call_->ResumeTask(
+          lane, [self = shared_from_this(), lane](Task& task) { self->TakeTurn(task, lane); });
     }
   }
 
@@ -321,6 +356,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
   absl::flat_hash_map<uint64_t, Ticket*> open_;
   absl::flat_hash_map<uint64_t, MapCatalog::CancelWait> waits_;
   std::array<Queue, 2> queues_;
+  int long_queries_ = 0;
   AnswerQueue unsent_;
   bool reading_ = false;
   bool writing_ = false;

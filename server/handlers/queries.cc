@@ -28,21 +28,26 @@ Lane QuickIf(bool is_small, const v1::Mover& mover) {
 
 absl::StatusOr<Piece> AnswerPath(const v1::FindPathRequest& request, const Work& work) {
   GRIDWEND_RETURN_IF_ERROR(Require(request.has_query(), "query"));
-  GRIDWEND_ASSIGN_OR_RETURN(const Path path, FindPathOn(work.map, request.query(), work.context));
-  ++work.backend.counters().path_queries;
-  Piece piece{wire::Serialise<v1::FindPathResponse>(path)};
-  if (piece.bytes.size() <= kMostResponseBytes) return piece;
-  return absl::OutOfRangeError(absl::StrCat("the path has ", path.points.size(),
+  const absl::StatusOr<Path> path = FindPathOn(work.map, request.query(), work.ledger);
+  PathTally(work.task.call()).Add(path, work.ledger.last_took());
+  GRIDWEND_RETURN_IF_ERROR(path.status());
+  ++work.task.call().backend().counters().path_queries;
+  // A point takes at least two bytes.
+  if (2 * path->points.size() <= kMostResponseBytes) {
+    Piece piece{wire::Serialise<v1::FindPathResponse>(*path)};
+    if (piece.bytes.size() <= kMostResponseBytes) return piece;
+  }
+  return absl::OutOfRangeError(absl::StrCat("the path has ", path->points.size(),
                                             " points, too many for FindPath; use BatchFindPaths"));
 }
 
-// Answers a batch in turns, so that a long one shares its thread with other slow work.
+// Answers a batch a piece at a time, so that its caller gets the first answers early.
 class BatchAnswerer {
  public:
-  explicit BatchAnswerer(Shared<v1::BatchFindPathsRequest> request)
-      : request_(std::move(request)) {}
+  BatchAnswerer(Shared<v1::BatchFindPathsRequest> request, Budget& buffers)
+      : request_(std::move(request)), unsent_(buffers) {}
 
-  absl::StatusOr<Piece> operator()(const Work& work) {
+  absl::StatusOr<Piece> NextPiece(const Work& work) {
     if (unsent_.empty()) GRIDWEND_RETURN_IF_ERROR(AnswerSome(work));
     Piece piece{unsent_.TakeMessage()};
     piece.is_last = unsent_.empty() && answered_ == request_->queries_size();
@@ -52,25 +57,24 @@ class BatchAnswerer {
 
  private:
   absl::Status AnswerSome(const Work& work) {
-    constexpr int kQueriesPerCheck = 16;
-    const Clock::time_point turn_end = FromNow(std::chrono::milliseconds(50));
-
-    AnswerQueue answers;
-    int next = answered_;
-    while (next < request_->queries_size() && answers.bytes() < 3 * kPieceBytes) {
-      const v1::PathQuery& query = request_->queries(next);
+    constexpr Seconds kWorkInAPiece{0.05};
+    PathTally tally(work.task.call());
+    const int first = answered_;
+    absl::Status stopped;
+    for (Seconds worked{0}; stopped.ok() && answered_ < request_->queries_size() &&
+                            unsent_.bytes() < 3 * kPieceBytes && worked < kWorkInAPiece;
+         ++answered_) {
+      const v1::PathQuery& query = request_->queries(answered_);
       const absl::Status known = CheckFieldsKnown(query);
-      absl::StatusOr<Path> path = known.ok() ? FindPathOn(work.map, query, work.context) : known;
-      const bool answered = path.ok();
-      answers.Add(next++, work.map.version, std::move(path));
-      if (answered && next % kQueriesPerCheck != 0 && LaneOf(query) == Lane::kQuick) continue;
-      GRIDWEND_RETURN_IF_ERROR(work.context.Poll());
-      if (work.lane == Lane::kSlow && Clock::now() > turn_end) break;
+      absl::StatusOr<Path> path = known.ok() ? FindPathOn(work.map, query, work.ledger) : known;
+      const Seconds took = known.ok() ? work.ledger.last_took() : Seconds(0);
+      unsent_.Add(answered_, work.map.version, path, work.task);
+      tally.Add(path, took);
+      worked += took;
+      if (!path.ok()) stopped = work.task.stopped();
     }
-    work.backend.counters().path_queries += next - answered_;
-    answered_ = next;
-    unsent_ = std::move(answers);
-    return absl::OkStatus();
+    work.task.call().backend().counters().path_queries += answered_ - first;
+    return stopped;
   }
 
   Shared<v1::BatchFindPathsRequest> request_;
@@ -87,8 +91,12 @@ template <typename Response, typename Request, typename Query, typename Answer>
 void ServeQuestion(const CallPtr& call, const Shared<Request>& request, Lane lane,
                    Question<Query, Answer> question) {
   const auto answer = [request, question](const Work& work) -> absl::StatusOr<LongAnswer> {
-    GRIDWEND_ASSIGN_OR_RETURN(const Query query, wire::Read<Query>(*request));
-    GRIDWEND_ASSIGN_OR_RETURN(Answer found, question(work.map.snapshot, query, work.context));
+    const auto ask = [&](core::QueryContext& context) -> absl::StatusOr<Answer> {
+      GRIDWEND_ASSIGN_OR_RETURN(const Query query, wire::Read<Query>(*request));
+      return question(work.map.snapshot, query, context);
+    };
+    const auto again = [&]() -> const Request& { return *request; };
+    GRIDWEND_ASSIGN_OR_RETURN(Answer found, work.ledger.Query(work.map, ask, again));
     found.version = work.map.version;
     const auto kept = std::make_shared<const Answer>(std::move(found));
     const auto [items, item_bytes] = SizeOf(*kept);
@@ -109,16 +117,13 @@ void FindPath(const CallPtr& call, const Shared<v1::FindPathRequest>& request) {
 
 void BatchFindPaths(const CallPtr& call, const Shared<v1::BatchFindPathsRequest>& request) {
   const auto& queries = request->queries();
-  if (call->Failed(CheckLimit("the batch", queries.size(), "queries",
-                              call->backend().options().limits.batch_queries,
-                              "--max-batch-queries"))) {
-    return;
-  }
   const bool is_quick = queries.size() <= kMostQuickBatchQueries &&
                         std::all_of(queries.begin(), queries.end(), [](const v1::PathQuery& query) {
                           return LaneOf(query) == Lane::kQuick;
                         });
-  PinAndRun(call, *request, is_quick ? Lane::kQuick : Lane::kSlow, BatchAnswerer(request));
+  const auto batch = std::make_shared<BatchAnswerer>(request, call->backend().buffers());
+  PinAndRun(call, *request, is_quick ? Lane::kQuick : Lane::kSlow,
+            [batch](const Work& work) { return batch->NextPiece(work); });
 }
 
 void FindRange(const CallPtr& call, const Shared<v1::FindRangeRequest>& request) {
@@ -133,11 +138,6 @@ void FindFlow(const CallPtr& call, const Shared<v1::FindFlowRequest>& request) {
 
 void FindCostMatrix(const CallPtr& call, const Shared<v1::FindCostMatrixRequest>& request) {
   const int64_t pairs = int64_t{request->starts_size()} * request->goals_size();
-  if (call->Failed(CheckLimit("the matrix", pairs, "pairs",
-                              call->backend().options().limits.matrix_pairs,
-                              "--max-matrix-pairs"))) {
-    return;
-  }
   ServeQuestion<v1::FindCostMatrixResponse>(
       call, request, QuickIf(pairs <= kMostQuickPairs && !request->exact(), request->mover()),
       core::FindCostMatrix);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "gridwend/queries.h"
 #include "server/calls/clock.h"
 #include "server/metrics/latency_histogram.h"
 
@@ -23,6 +24,11 @@ struct MethodCounters {
 
   LatencyHistogram latency{kBucketsPerDoubling};
   std::array<std::atomic<uint64_t>, kStatusCodes> by_code{};
+  // The path queries that its calls carried. An outcome is an error's code, or kStatusCodes plus
+  // the PathStatus of an answer.
+  static constexpr int kOutcomes = kStatusCodes + static_cast<int>(PathStatus::kLimit) + 1;
+  LatencyHistogram query_latency{kBucketsPerDoubling};
+  std::array<std::atomic<uint64_t>, kOutcomes> by_outcome{};
 };
 
 // What the server has done since it started.  Safe for any thread.
@@ -37,6 +43,8 @@ struct Counters {
   std::array<std::atomic<uint64_t>, kRefusalNames.size()> refusals{};
   // Alone, in batches and on streams.
   std::atomic<uint64_t> path_queries{0};
+  std::atomic<uint64_t> slow_queries{0};
+  std::atomic<Clock::time_point> log_slow_query_at{Clock::time_point::min()};
 };
 
 }  // namespace gridwend::server

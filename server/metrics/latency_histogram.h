@@ -2,8 +2,12 @@
 
 #include <prometheus/histogram.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <numeric>
+#include <span>
+#include <vector>
 
 namespace gridwend {
 
@@ -12,9 +16,22 @@ class LatencyHistogram {
  public:
   using Counts = prometheus::ClientMetric::Histogram;
 
-  explicit LatencyHistogram(int buckets_per_doubling) : histogram_(Bounds(buckets_per_doubling)) {}
+  explicit LatencyHistogram(int buckets_per_doubling)
+      : bounds_(Bounds(buckets_per_doubling)), histogram_(bounds_) {}
 
   void Record(std::chrono::duration<double> time) { histogram_.Observe(time.count()); }
+  // Quicker than one by one, since it takes the lock once.
+  void RecordAll(std::span<const double> seconds) {
+    constexpr size_t kFewest = 16;
+    if (seconds.size() < kFewest) {
+      for (const double time : seconds) histogram_.Observe(time);
+      return;
+    }
+    std::vector<double> counts(bounds_.size() + 1);
+    for (const double time : seconds)
+      ++counts[std::ranges::lower_bound(bounds_, time) - bounds_.begin()];
+    histogram_.ObserveMultiple(counts, std::reduce(seconds.begin(), seconds.end()));
+  }
   Counts Collect() const { return histogram_.Collect().histogram; }
 
  private:
@@ -25,6 +42,7 @@ class LatencyHistogram {
     return bounds;
   }
 
+  const prometheus::Histogram::BucketBoundaries bounds_;
   prometheus::Histogram histogram_;
 };
 

@@ -4,7 +4,10 @@
 #include <prometheus/text_serializer.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <climits>
 #include <fstream>
+#include <span>
 #include <vector>
 
 #include "absl/strings/strip.h"
@@ -63,7 +66,8 @@ class MetricList {
 void ForEachUsedMethod(Backend& backend, const auto& visit) {
   for (size_t i = 0; i < AllMethods().size(); ++i) {
     const MethodCounters& counters = backend.counters().methods[i];
-    if (counters.latency.Collect().sample_count > 0) visit(AllMethods()[i].name, counters);
+    if (counters.latency.Collect().sample_count + counters.query_latency.Collect().sample_count > 0)
+      visit(AllMethods()[i].name, counters);
   }
 }
 
@@ -87,6 +91,30 @@ void ListRequests(Backend& backend, MetricList& list) {
   list.Gauge("gridwend_calls", "Calls in flight.", backend.working_calls());
 }
 
+void ListQueries(Backend& backend, MetricList& list) {
+  list.Start("gridwend_queries_total", "Path queries, by their call's method and their outcome.",
+             MetricType::Counter);
+  ForEachUsedMethod(backend, [&](const std::string& name, const MethodCounters& counters) {
+    for (int outcome = 0; outcome < MethodCounters::kOutcomes; ++outcome) {
+      if (counters.by_outcome[outcome] == 0) continue;
+      const int status = outcome - MethodCounters::kStatusCodes;
+      list.Add(
+          counters.by_outcome[outcome].load(),
+          {{"method", name},
+           {"outcome", status < 0 ? absl::StatusCodeToString(static_cast<absl::StatusCode>(outcome))
+                                  : ToString(static_cast<PathStatus>(status))}});
+    }
+  });
+  list.Start("gridwend_query_duration_seconds",
+             "A path query's work, or on a stream its whole stay.", MetricType::Histogram);
+  ForEachUsedMethod(backend, [&](const std::string& name, const MethodCounters& counters) {
+    if (counters.query_latency.Collect().sample_count > 0)
+      list.AddHistogram(counters.query_latency, {{"method", name}});
+  });
+  list.Counter("gridwend_slow_queries_total", "Queries that took longer than --slow-query.",
+               backend.counters().slow_queries.load());
+}
+
 void ListAdmission(Backend& backend, MetricList& list) {
   const std::array pools = {&backend.pool(Lane::kQuick), &backend.pool(Lane::kSlow)};
   list.Start("gridwend_queue_wait_seconds", "How long work waited for a thread.",
@@ -102,6 +130,12 @@ void ListAdmission(Backend& backend, MetricList& list) {
     list.Add(backend.counters().refusals[i].load(), {{"reason", kRefusalNames[i]}});
   }
   list.Add(backend.buffers().refusals(), {{"reason", "buffers"}});
+  list.Add(backend.query_memory().refusals(), {{"reason", "query_memory"}});
+  list.Gauge("gridwend_query_bytes", "Working memory of the queries in progress.",
+             backend.query_memory().used());
+  list.Gauge("gridwend_query_bytes_limit", "The limit on that memory.",
+             backend.query_memory().limit());
+  list.Gauge("gridwend_buffer_bytes_limit", "The limit on buffers.", backend.buffers().limit());
   list.Gauge("gridwend_buffer_bytes", "Memory held by large requests and unsent results.",
              backend.buffers().used());
 }
@@ -147,27 +181,47 @@ void ListProcess(Backend& backend, MetricList& list) {
 Families CollectMetrics(Backend& backend) {
   MetricList list;
   ListRequests(backend, list);
+  ListQueries(backend, list);
   ListAdmission(backend, list);
   if (backend.has_maps()) ListCatalog(backend.maps().Figures(), list);
   ListProcess(backend, list);
   return list.Take();
 }
 
-MethodMetrics DescribeMethod(const std::string& name, const MethodCounters& counters) {
-  const LatencyHistogram::Counts times = counters.latency.Collect();
+// Adds a line for a method's calls or queries, unless it has had none.
+void DescribeMethod(const std::string& name, const LatencyHistogram& latency,
+                    std::span<const std::atomic<uint64_t>> by_outcome,
+                    std::vector<MethodMetrics>& out) {
+  const LatencyHistogram::Counts times = latency.Collect();
+  if (times.sample_count == 0) return;
   MethodMetrics method = {
       .method = name,
       .mean = absl::Seconds(times.sample_sum / static_cast<double>(times.sample_count)),
       .p50 = absl::Seconds(Percentile(times, 0.5)),
       .p90 = absl::Seconds(Percentile(times, 0.9)),
       .p99 = absl::Seconds(Percentile(times, 0.99))};
-  for (int code = 0; code < MethodCounters::kStatusCodes; ++code) {
-    const uint64_t calls = counters.by_code[code];
+  for (int code = 0; code < std::ssize(by_outcome); ++code) {
+    const uint64_t calls = by_outcome[code];
     method.requests += calls;
     // Callers end their watches and streams by cancelling them.
-    if (code != 0 && code != static_cast<int>(absl::StatusCode::kCancelled)) method.errors += calls;
+    if (code != 0 && code < MethodCounters::kStatusCodes &&
+        code != static_cast<int>(absl::StatusCode::kCancelled))
+      method.errors += calls;
   }
-  return method;
+  out.push_back(std::move(method));
+}
+
+std::vector<MapLoad> BusiestMaps(const MapCatalog& maps) {
+  constexpr size_t kMost = 10;
+  std::vector<MapLoad> loads;
+  for (const CatalogPage all = maps.List("", "", INT_MAX).value_or(CatalogPage{});
+       const PinnedMap& map : all.maps) {
+    if (map->load->queries > 0) loads.push_back(LoadOf(*map));
+  }
+  const size_t count = std::min(loads.size(), kMost);
+  std::ranges::partial_sort(loads, loads.begin() + count, std::greater(), &MapLoad::cpu);
+  loads.resize(count);
+  return loads;
 }
 
 // Counters and gauges, summed over their labels.
@@ -189,10 +243,12 @@ void GetMetrics(const CallPtr& call, const Shared<v1::GetMetricsRequest>& /*requ
   // It is never refused for a full queue, since that is when it is wanted most.
   call->Resume(Lane::kQuick, [call] {
     Metrics metrics;
-    ForEachUsedMethod(call->backend(),
-                      [&](const std::string& name, const MethodCounters& counters) {
-                        metrics.methods.push_back(DescribeMethod(name, counters));
-                      });
+    ForEachUsedMethod(
+        call->backend(), [&](const std::string& name, const MethodCounters& counters) {
+          DescribeMethod(name, counters.latency, counters.by_code, metrics.methods);
+          DescribeMethod(name, counters.query_latency, counters.by_outcome, metrics.queries);
+        });
+    if (call->backend().has_maps()) metrics.busiest_maps = BusiestMaps(call->backend().maps());
     const Families families = CollectMetrics(call->backend());
     DescribeValues(families, metrics.values);
     metrics.prometheus_text = prometheus::TextSerializer().Serialize(families);

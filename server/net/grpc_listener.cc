@@ -7,8 +7,10 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include <grpcpp/alarm.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/support/server_interceptor.h>
+#include <climits>
 #include <future>
 #include <thread>
 #include <utility>
@@ -18,6 +20,10 @@
 #include "server/calls/call.h"
 #include "server/calls/errors.h"
 #include "server/net/acceptor.h"
+
+// grpc_core::Server::SendGoaways, which has no public header. The public way, Server::Shutdown,
+// fails the calls that cross its GOAWAY with CANCELLED, and no stock client retries those.
+void GrpcSendGoaways(grpc_server* server) __asm__("_ZN9grpc_core6Server11SendGoawaysEv");
 
 namespace gridwend::server {
 namespace {
@@ -36,10 +42,16 @@ std::string_view AuthorizationOf(const grpc::CallbackServerContext& context) {
 
 // Nothing if the buffer cannot be decompressed.
 std::optional<std::string> TakeBytes(grpc::ByteBuffer& buffer) {
-  grpc::Slice whole;
-  if (!buffer.DumpToSingleSlice(&whole).ok()) return std::nullopt;
+  std::vector<grpc::Slice> slices;
+  if (!buffer.Dump(&slices).ok()) return std::nullopt;
+  std::string bytes;
+  bytes.reserve(buffer.Length());
   buffer.Clear();
-  return std::string(reinterpret_cast<const char*>(whole.begin()), whole.size());
+  for (grpc::Slice& slice : slices) {
+    bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
+    slice = {};
+  }
+  return bytes;
 }
 
 grpc::ByteBuffer ToByteBuffer(std::string message) {
@@ -57,7 +69,7 @@ class GrpcTransport final : public grpc::ServerGenericBidiReactor, private Trans
   GrpcTransport(Backend& backend, const Method& method, grpc::CallbackServerContext& context)
       : context_(context),
         call_(std::make_shared<Call>(backend, method, static_cast<Transport&>(*this),
-                                     DeadlineOf(context))) {}
+                                     DeadlineOf(context), context.peer())) {}
 
   void Start() { call_->Start(AuthorizationOf(context_)); }
 
@@ -181,14 +193,17 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const TlsIdentity& tls) 
   return grpc::SslServerCredentials(options);
 }
 
-void SetTransportLimits(grpc::ServerBuilder& builder, bool health_only, int64_t buffer_bytes) {
+void SetTransportLimits(grpc::ServerBuilder& builder, bool health_only, Seconds connection_age) {
   builder.SetMaxReceiveMessageSize(health_only ? 4 << 10 : kMaxRequestBytes);
   // Bounds what gRPC holds of messages that no call has read yet.
-  builder.SetResourceQuota(
-      grpc::ResourceQuota().Resize(buffer_bytes + 4 * int64_t{kMaxRequestBytes}));
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(4 * size_t{kMaxRequestBytes}));
   // A compressed request is unpacked without any limit, so none is taken.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  // Callers then look the name up again, and so find new replicas. Their open calls go on.
+  builder.AddChannelArgument(
+      GRPC_ARG_MAX_CONNECTION_AGE_MS,
+      connection_age.count() > 0 ? static_cast<int>(connection_age.count() * 1000) : INT_MAX);
   // Pings find the callers that have vanished, and let callers find a server that has.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 120'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 60'000);
@@ -202,6 +217,7 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
 
   absl::Status Listen(const GrpcOptions& options) {
     GRIDWEND_RETURN_IF_ERROR(acceptor_.emplace().Listen(options.address));
+    port_ = acceptor_->port();
     grpc::EnableDefaultHealthCheckService(true);
     grpc::ServerBuilder builder;
     std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> limits;
@@ -211,7 +227,7 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
         CredentialsFor(options.tls));
     builder.RegisterCallbackGenericService(this);
-    SetTransportLimits(builder, health_only_, backend_.buffers().limit());
+    SetTransportLimits(builder, health_only_, backend_.options().max_connection_age);
     server_ = builder.BuildAndStart();
     if (!server_) return options.address.CannotListenError("gRPC does not start");
     SetServing(false);
@@ -231,7 +247,22 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
     if (server_) server_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));
   }
 
-  int port() const override { return acceptor_->port(); }
+  int port() const override { return port_; }
+
+  // The alarm's thread has the context that gRPC's core needs.
+  void SendCallersAway() override {
+    // GOAWAY breaks an in-process channel for good.
+    heartbeat_.reset();
+    std::promise<void> sent;
+    grpc::Alarm alarm;
+    alarm.Set(std::chrono::system_clock::now(), [&](bool) {
+      GrpcSendGoaways(server_->c_server());
+      sent.set_value();
+    });
+    sent.get_future().wait();
+  }
+
+  void StopAccepting() override { acceptor_.reset(); }
 
   void SetServing(bool serving) override {
     for (const char* service : {"", "gridwend.v1.Pathfinder"})
@@ -251,6 +282,7 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
 
   Backend& backend_;
   const bool health_only_;
+  int port_ = 0;
   std::optional<Acceptor> acceptor_;
   std::unique_ptr<grpc::Server> server_;
   std::optional<Heartbeat> heartbeat_;

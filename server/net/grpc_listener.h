@@ -27,6 +27,10 @@ class GrpcListener {
   virtual int port() const = 0;
   // What gRPC's health service reports. It starts as false.
   virtual void SetServing(bool serving) = 0;
+  // Sends GOAWAY on each connection, so that its caller makes a new one. Calls on it go on.
+  virtual void SendCallersAway() = 0;
+  // Closes the port.
+  virtual void StopAccepting() = 0;
 };
 
 }  // namespace gridwend::server

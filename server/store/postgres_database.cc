@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <atomic>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -26,7 +27,9 @@ std::string AdvisoryLocks(std::span<const std::string> names) {
   for (const std::string& name : names) {
     keys.insert(crc32_z(0, reinterpret_cast<const Bytef*>(name.data()), name.size()) >> 1);
   }
-  std::string script;
+  // This one only marks the transaction as a server's write.
+  std::string script =
+      "; SELECT pg_advisory_xact_lock_shared('gridwend_format'::regclass::int, -1)";
   for (const uint32_t key : keys) {
     absl::StrAppend(&script, "; SELECT pg_advisory_xact_lock('gridwend_format'::regclass::int, ",
                     key, ")");
@@ -36,8 +39,8 @@ std::string AdvisoryLocks(std::span<const std::string> names) {
 
 class PostgresDatabase : public SqlDatabase {
  public:
-  PostgresDatabase(std::string uri, core::Interrupt interrupt)
-      : uri_(std::move(uri)), interrupt_(std::move(interrupt)) {}
+  PostgresDatabase(std::string uri, const OpenOptions& options)
+      : uri_(std::move(uri)), interrupt_(options.interrupt), hang_limit_(options.hang_limit) {}
 
   absl::Status SetUp(const std::string& description, const OpenOptions& options) {
     GRIDWEND_ASSIGN_OR_RETURN(Begun begun, Begin(kBeginWrite));
@@ -78,6 +81,7 @@ class PostgresDatabase : public SqlDatabase {
 
   absl::StatusOr<StoreNews> AwaitNews(std::chrono::milliseconds patience) override {
     absl::StatusOr<StoreNews> news = listener_ ? Hear(patience) : StartListening();
+    away_ = !news.ok();
     if (news.ok()) return news;
     listener_.reset();
     DropIdleConnections();
@@ -137,7 +141,11 @@ class PostgresDatabase : public SqlDatabase {
       if (!idle->lost()) return rows.status();
       DropIdleConnections();
     }
-    GRIDWEND_ASSIGN_OR_RETURN(Connection fresh, PostgresConnection::Open(uri_, interrupt_));
+    const auto unless_away = [this] {
+      return away_ ? absl::UnavailableError("the database is unavailable: it does not answer")
+                   : core::Poll(interrupt_);
+    };
+    GRIDWEND_ASSIGN_OR_RETURN(Connection fresh, PostgresConnection::Open(uri_, unless_away));
     GRIDWEND_ASSIGN_OR_RETURN(SqlRows rows, fresh->QueryScript(script));
     return Begun{std::move(fresh), std::move(rows)};
   }
@@ -164,15 +172,30 @@ class PostgresDatabase : public SqlDatabase {
     GRIDWEND_ASSIGN_OR_RETURN(listener_, PostgresConnection::Open(uri_, interrupt_));
     GRIDWEND_ASSIGN_OR_RETURN(
         const SqlRows channel,
-        listener_->QueryScript(absl::StrCat("BEGIN", within_schema_, "; SELECT ", kNewsChannel)));
-    GRIDWEND_RETURN_IF_ERROR(listener_->RunScript("COMMIT; LISTEN " + BytesOf(channel.at(0)[0])));
+        listener_->QueryScript(absl::StrCat("BEGIN", within_schema_, "; SELECT ", kNewsChannel,
+                                            ", 'gridwend_format'::regclass::oid::text")));
+    store_oid_ = BytesOf(channel.at(0)[1]);
+    GRIDWEND_RETURN_IF_ERROR(listener_->RunScript("COMMIT; LISTEN " + BytesOf(channel[0][0])));
     return StoreNews{.gap = true};
+  }
+
+  // It ends the writes of servers that hang. The database's own timeouts stop running once a
+  // statement has begun to arrive, and while its result is being sent.
+  std::string Heartbeat() const {
+    return absl::StrCat(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = session_user AND "
+        "datname = current_database() "
+        "AND wait_event IN ('ClientRead', 'ClientWrite') AND xact_start < now() - interval '",
+        hang_limit_.count() - 2,
+        " s' "
+        "AND pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND classid = ",
+        store_oid_, ")");
   }
 
   absl::StatusOr<StoreNews> Hear(std::chrono::milliseconds patience) {
     // A database that is cut off or frozen is as silent as an idle one.
     if (const auto now = std::chrono::steady_clock::now(); now >= next_heartbeat_) {
-      GRIDWEND_RETURN_IF_ERROR(listener_->RunScript("SELECT 1", std::chrono::seconds(5)));
+      GRIDWEND_RETURN_IF_ERROR(listener_->RunScript(Heartbeat(), std::chrono::seconds(4)));
       next_heartbeat_ = now + std::chrono::seconds(1);
     }
     GRIDWEND_ASSIGN_OR_RETURN(const auto payloads, listener_->AwaitNotifications(patience));
@@ -189,11 +212,15 @@ class PostgresDatabase : public SqlDatabase {
 
   const std::string uri_;
   const core::Interrupt interrupt_;
+  const std::chrono::seconds hang_limit_;
+  // The listener has lost the database, so no other connection goes on waiting for it.
+  std::atomic<bool> away_{false};
   // Follows each BEGIN, so that no name can stand for another schema's table.
   std::string within_schema_;
   std::mutex mutex_;
   std::vector<Connection> idle_;
   Connection listener_;
+  std::string store_oid_;
   std::chrono::steady_clock::time_point next_heartbeat_;
 };
 
@@ -203,7 +230,7 @@ absl::StatusOr<std::unique_ptr<SqlDatabase>> OpenPostgres(const std::string& uri
                                                           const OpenOptions& options) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::string shown, DescribePostgresUri(uri));
   const std::string description = "the store " + shown;
-  auto database = std::make_unique<PostgresDatabase>(uri, options.interrupt);
+  auto database = std::make_unique<PostgresDatabase>(uri, options);
   const absl::Status status = database->SetUp(description, options);
   if (status.ok()) return database;
   if (status.message().find(description) == 0) return status;

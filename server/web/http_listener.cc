@@ -15,6 +15,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "server/metrics/metrics.h"
+#include "server/web/http_connection.h"
 #include "server/web/http_rpc.h"
 #include "server/web/site_guard.h"
 #include "server/web/viewer/assets.h"
@@ -37,6 +38,10 @@ constexpr char kViewerPolicy[] =
 constexpr int kHttpThreads = 64;
 constexpr int kMostHttpCalls = 48;
 constexpr size_t kMostBodyBytes = 4 << 20;
+constexpr int64_t kMostHeaderBytes = 32 << 10;
+constexpr Seconds kHeaderTime{3};
+constexpr Seconds kBodyTime{30};
+constexpr Seconds kIdleTime{1};
 constexpr Seconds kUsualHttpTimeout{60};
 constexpr Seconds kLongestHttpTimeout{3600};
 constexpr absl::string_view kRpcPrefix = "/v1/rpc/";
@@ -66,6 +71,32 @@ class ConnectionPool : public httplib::TaskQueue {
   std::condition_variable closed_one_;
   int connections_ = 0;
   httplib::ThreadPool threads_{kHttpThreads};
+};
+
+// Serves each connection through an HttpConnection, within the limits on a request.
+class BoundedServer final : public httplib::Server {
+ public:
+  explicit BoundedServer(const TlsIdentity& identity) {
+    if (!identity.enabled()) return;
+    tls_.reset(SSL_CTX_new(TLS_server_method()));
+    // The identity has been validated. Without it, no handshake succeeds.
+    identity.ApplyTo(*tls_).IgnoreError();
+  }
+
+ private:
+  bool process_and_close_socket(socket_t socket) override {
+    HttpConnection connection(socket, tls_.get());
+    const auto after_headers = [&](Request&) { connection.Allow(2 * kMostBodyBytes, kBodyTime); };
+    bool served = true;
+    for (bool closed = false;
+         served && !closed && svr_sock_ != INVALID_SOCKET && connection.AwaitInput(kIdleTime);) {
+      connection.Allow(kMostHeaderBytes, kHeaderTime);
+      served = process_request(connection, /*close_connection=*/false, closed, after_headers);
+    }
+    return served;
+  }
+
+  std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> tls_{nullptr, SSL_CTX_free};
 };
 
 void Refuse(const absl::Status& error, Response& response) {
@@ -119,13 +150,18 @@ bool HasBody(const Request& request) {
           request.get_header_value("Content-Length") != "0");
 }
 
-absl::StatusOr<std::string> ReadBody(const Request& request, const httplib::ContentReader& read) {
+// The lease also stands for the copies that turning JSON into a request makes.
+absl::StatusOr<std::string> ReadBody(const Request& request, const httplib::ContentReader& read,
+                                     Budget::Lease& lease) {
   std::string body;
-  if (!HasBody(request) || read([&body](const char* data, size_t size) {
-        return body.append(data, size).size() <= kMostBodyBytes;
+  absl::Status room;
+  if (!HasBody(request) || read([&](const char* data, size_t size) {
+        room = lease.GrowTo(4 * static_cast<int64_t>(body.size() + size));
+        return room.ok() && body.append(data, size).size() <= kMostBodyBytes;
       })) {
     return body;
   }
+  GRIDWEND_RETURN_IF_ERROR(room);
   return Invalid("the body is cut short, or has over ", kMostBodyBytes, " bytes");
 }
 
@@ -160,10 +196,9 @@ bool SendMore(HttpRpc& rpc, httplib::DataSink& sink) {
 class HttpServer final : public HttpListener {
  public:
   HttpServer(Backend& backend, const HttpOptions& options)
-      : backend_(backend), guard_(options.host_names, options.tls.NameMatcher()) {
-    const auto set_up_tls = [&](SSL_CTX& context) { return options.tls.ApplyTo(context).ok(); };
-    server_ = options.tls.enabled() ? std::make_unique<httplib::SSLServer>(set_up_tls)
-                                    : std::make_unique<httplib::Server>();
+      : backend_(backend),
+        guard_(options.host_names, options.tls.NameMatcher()),
+        server_(std::make_unique<BoundedServer>(options.tls)) {
     Configure();
     Listen(options.address);
   }
@@ -184,7 +219,8 @@ class HttpServer final : public HttpListener {
       const int on = 1;
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
     });
-    server_->set_tcp_nodelay(true).set_keep_alive_max_count(1000).set_keep_alive_timeout(1);
+    server_->set_tcp_nodelay(true).set_keep_alive_max_count(1000).set_keep_alive_timeout(
+        static_cast<time_t>(kIdleTime.count()));
     server_->set_default_headers(
         {{"X-Content-Type-Options", "nosniff"}, {"Cross-Origin-Resource-Policy", "same-origin"}});
     server_->set_error_handler(httplib::Server::HandlerWithResponse(CloseAfterError));
@@ -280,7 +316,9 @@ class HttpServer final : public HttpListener {
                          .wants_binary = absl::StrContains(request.get_header_value("Accept"),
                                                            "application/x-protobuf")};
     GRIDWEND_ASSIGN_OR_RETURN(asked.deadline, DeadlineFor(request, method));
-    GRIDWEND_ASSIGN_OR_RETURN(asked.json, ReadBody(request, read));
+    asked.caller = absl::StrCat("http:", request.remote_addr, ":", request.remote_port);
+    Budget::Lease lease(backend_.buffers());
+    GRIDWEND_ASSIGN_OR_RETURN(asked.json, ReadBody(request, read, lease));
     GRIDWEND_ASSIGN_OR_RETURN(const std::shared_ptr<HttpRpc> rpc,
                               HttpRpc::Start(backend_, method, asked));
 

@@ -80,7 +80,8 @@ HttpRpc::HttpRpc(Backend& backend, const Method& method, const HttpRpcRequest& r
                  std::string message)
     : descriptor_(DescriptorOf(method)),
       is_binary_(request.wants_binary),
-      call_(backend, method, request.authorization, {std::move(message)}, request.deadline) {}
+      call_(backend, method, request.authorization, {std::move(message)}, request.deadline,
+            request.caller) {}
 
 std::optional<std::string> HttpRpc::Next(Clock::time_point until) {
   const std::optional<std::string> message = call_.Next(until);

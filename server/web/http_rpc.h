@@ -24,6 +24,7 @@ struct HttpRpcRequest {
   // Each response is binary, after a 4-byte big-endian length, in place of a line of JSON.
   bool wants_binary = false;
   Clock::time_point deadline = kNever;
+  std::string caller;
 };
 
 // One call of a Pathfinder method, made for an HTTP request.

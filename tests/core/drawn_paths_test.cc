@@ -126,7 +126,6 @@ TEST(DrawnPathsTest, AnOverlayMayHangOverTheEdge) {
   EXPECT_EQ(FindOn(snapshot, {0, 0}, {2, 0}, {.mover = {.avoided = {right}}}).cost, 6);
 }
 
-// Searches poll at a steady pace, so the polls measure their work.
 class BoundedWorkTest : public testing::TestWithParam<Quality> {
  protected:
   const Snapshot snapshot =
@@ -134,43 +133,64 @@ class BoundedWorkTest : public testing::TestWithParam<Quality> {
                {.cluster_size = 4, .quality = GetParam()});
   int polls = 0;
   Mover mover;
-  QueryContext counting{TestPool(), QueryContext::Clock::time_point::max(), [this] {
-                          ++polls;
-                          return absl::OkStatus();
-                        }};
 };
 
 TEST_P(BoundedWorkTest, AMatrixRoundAWallSearchesOnlyNearIt) {
   mover.blocked = {{10, 0, 1, 10}};
-  const std::vector<double> costs =
-      Ok(FindCostMatrix(snapshot, {mover, {{9, 0}}, {{11, 0}, {2, 0}}}, counting)).costs[0];
-  EXPECT_THAT(costs, testing::ElementsAre(22, 7));
-  EXPECT_LT(polls, 20);
+  const MatrixQuery query = {mover, {{9, 0}}, {{11, 0}, {2, 0}}};
+  EXPECT_THAT(Ok(AskCounting(FindCostMatrix, snapshot, query, polls)).costs[0],
+              testing::ElementsAre(22, 7));
+  EXPECT_LT(polls, 5);
 }
 
 TEST_P(BoundedWorkTest, MaxCostStopsTheSearchForALongWayRound) {
   mover.avoided = {{{0, 200, 399, 1}, kMaxAvoidFactor}};
-  EXPECT_EQ(FindOn(snapshot, {0, 195}, {0, 205}, {.mover = mover, .max_cost = 20}, counting).status,
-            PathStatus::kLimit);
-  const int bounded = std::exchange(polls, 0);
-  EXPECT_EQ(FindOn(snapshot, {0, 195}, {0, 205}, {.mover = mover}, counting).status,
-            PathStatus::kFound);
-  EXPECT_LT(2 * bounded, polls);
+  PathQuery query = {.mover = mover, .start = {0, 195}, .goals = {{0, 205}}};
+  EXPECT_EQ(Ok(AskCounting(FindPath, snapshot, query, polls)).status, PathStatus::kFound);
+  const int unbounded = polls;
+  query.max_cost = 20;
+  EXPECT_EQ(Ok(AskCounting(FindPath, snapshot, query, polls)).status, PathStatus::kLimit);
+  EXPECT_LT(2 * polls, unbounded);
 }
 
 TEST_P(BoundedWorkTest, APartialPathDoesNotSearchForEachTie) {
   mover.blocked = {{100, 100, 100, 100}};
   const PathQuery query = {
       .mover = mover, .start = {150, 300}, .goals = mover.blocked, .exact = true, .partial = true};
-  EXPECT_EQ(Ok(FindPath(snapshot, query, counting)).end, (Point{150, 200}));
-  EXPECT_LT(polls, 100);
+  EXPECT_EQ(Ok(AskCounting(FindPath, snapshot, query, polls)).end, (Point{150, 200}));
+  EXPECT_LT(polls, 50);
 }
 
 TEST_P(BoundedWorkTest, WorkOnEveryPositionTakesTurns) {
-  Ok(Inspect(snapshot, {.layer = InspectLayer::kClearance}, counting));
-  EXPECT_GT(std::exchange(polls, 0), 4);
-  Ok(FindFlow(snapshot, {.goals = {{0, 0, 400, 400}}, .window = Rect{}}, counting));
-  EXPECT_GT(polls, 4);
+  Ok(AskCounting(Inspect, snapshot, {.layer = InspectLayer::kClearance}, polls));
+  EXPECT_GE(polls, 2);
+  Ok(AskCounting(FindFlow, snapshot, {.goals = {{0, 0, 400, 400}}}, polls));
+  EXPECT_GT(polls, 10);
+}
+
+TEST(NearbyWorkTest, AnAgentOfTheQuerysOwnDoesNotLookAtTheWholeMap) {
+  std::vector<std::string> rows(2000, std::string(2000, '.'));
+  rows[0].replace(20, 3, "@.@");
+  rows[1].replace(20, 3, "@@@");
+  const Snapshot snapshot = BuildMap(rows, RulesWith({kScout}));
+  const Mover mover = {.own_agent = kScout};
+  int polls = 0;
+  for (const auto& [goal, status] :
+       {std::pair(Rect{9, 9}, PathStatus::kLimit), {{21, 0}, PathStatus::kNoPath}}) {
+    EXPECT_EQ(
+        Ok(AskCounting(FindPath, snapshot, {.mover = mover, .goals = {goal}, .max_cost = 5}, polls))
+            .status,
+        status);
+    EXPECT_LT(polls, 3);
+  }
+  for (const Rect goal : {Rect{5, 50}, Rect{0, 45, 2000, 1955}}) {
+    const FlowQuery flow = {.mover = mover, .goals = {goal}, .window = Rect{0, 40, 20, 20}};
+    EXPECT_EQ(Ok(AskCounting(FindFlow, snapshot, flow, polls)).cells.size(), 400);
+    EXPECT_LT(polls, 30);
+  }
+  // The window has a cell that is walled in, which only the regions can tell.
+  const FlowQuery flow = {.mover = mover, .goals = {{5, 50}}, .window = Rect{19, 0, 5, 3}};
+  EXPECT_EQ(Ok(FindFlow(snapshot, flow, TestContext())).cells.size(), 9);
 }
 
 INSTANTIATE_TEST_SUITE_P(Qualities, BoundedWorkTest,
@@ -235,18 +255,20 @@ TEST(InterruptTest, LongSearchesStopAtTheDeadlineOrWithTheErrorOfThePause) {
                          [&] { return absl::Status(gone); });
   QueryContext late(TestPool(), QueryContext::Clock::now(), {});
   for (QueryContext* context : {&cancelled, &late}) {
-    const auto expect_stopped = [&](const auto& answer) {
-      EXPECT_EQ(answer.status(),
-                context == &late ? absl::DeadlineExceededError("the deadline passed") : gone);
-    };
+    const auto expect_stopped =
+        [&]<typename Answer, typename Query>(
+            absl::StatusOr<Answer> (*question)(const Snapshot&, const Query&, QueryContext&),
+            const Query& query) {
+          EXPECT_EQ(context->Run([&] { return question(snapshot, query, *context); }).status(),
+                    context == &late ? absl::DeadlineExceededError("the deadline passed") : gone);
+        };
     for (const bool exact : {false, true}) {
-      expect_stopped(FindPath(snapshot, {.goals = {{299, 0}}, .exact = exact}, *context));
-      expect_stopped(FindCostMatrix(snapshot, {{}, {{0, 0}}, {{299, 0}}, exact}, *context));
+      expect_stopped(FindPath, PathQuery{.goals = {{299, 0}}, .exact = exact});
+      expect_stopped(FindCostMatrix, MatrixQuery{{}, {{0, 0}}, {{299, 0}}, exact});
     }
-    expect_stopped(FindRange(snapshot, {.budget = 1000}, *context));
-    expect_stopped(FindFlow(snapshot, {.goals = {{0, 0}}}, *context));
+    expect_stopped(FindRange, RangeQuery{.budget = 1000});
+    expect_stopped(FindFlow, FlowQuery{.goals = {{0, 0}}});
   }
-  late.Restart(QueryContext::Clock::time_point::max());
   EXPECT_EQ(FindOn(snapshot, {0, 0}, {299, 0}, {}, late).status, PathStatus::kFound);
 }
 

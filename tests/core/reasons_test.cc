@@ -244,23 +244,16 @@ Snapshot WideMapWithARoom() {
 TEST(ReasonsTest, ItsWorkFollowsTheDistanceAndStopsWhenItIsTold) {
   const Snapshot snapshot = WideMapWithARoom();
   int polls = 0;
-  int most_polls = INT32_MAX;
-  QueryContext context(TestPool(), QueryContext::Clock::time_point::max(), [&] {
-    return ++polls > most_polls ? absl::CancelledError("") : absl::OkStatus();
-  });
   const Reason door = {.kind = ReasonKind::kNarrow, .at = {564, 502}, .cells = {{564, 501}}};
-  EXPECT_THAT(ReasonsOn(snapshot, kWagon, {490, 500}, {501, 501}, {}, context), ElementsAre(door));
-  const int polls_nearby = std::exchange(polls, 0);
-  EXPECT_THAT(ReasonsOn(snapshot, kWagon, {0, 0}, {501, 501}, {}, context), ElementsAre(door));
+  PathQuery query = {.start = {490, 500}, .goals = {{501, 501}}, .why = true};
+  EXPECT_THAT(Ok(AskCounting(FindPath, snapshot, query, polls)).reasons, ElementsAre(door));
+  const int polls_nearby = polls;
+  query.start = {0, 0};
+  EXPECT_THAT(Ok(AskCounting(FindPath, snapshot, query, polls)).reasons, ElementsAre(door));
   EXPECT_LT(polls_nearby * 4, polls);
-
-  for (const int allowed : {0, polls / 4, polls / 2, polls - 1}) {
-    polls = 0;
-    most_polls = allowed;
-    context.Restart(QueryContext::Clock::time_point::max());
-    const PathQuery query = {.goals = {{501, 501}}, .why = true};
-    EXPECT_TRUE(absl::IsCancelled(FindPath(snapshot, query, context).status())) << allowed;
-  }
+  for (const int most : {0, polls / 4, polls / 2, polls - 2})
+    EXPECT_TRUE(absl::IsCancelled(AskCounting(FindPath, snapshot, query, polls, most).status()))
+        << most;
 }
 
 }  // namespace

@@ -107,23 +107,19 @@ TEST(SectorTreeTest, ARouteBeyondTheRangeOfAllTicksIsStillFound) {
 TEST(SectorTreeTest, AVeryLongPathStopsWhereverItIsInterrupted) {
   const Snapshot snapshot = BuildMap(Serpentine(6, 20001, '.'),
                                      RulesWith({{"a", 1, {{"ground", 1}}}}), {.cluster_size = 4});
-  const auto count_polls = [&](const PathQuery& query, int most) {
-    int polls = 0;
-    QueryContext context(TestPool(), QueryContext::Clock::time_point::max(), [&] {
-      return ++polls < most ? absl::OkStatus() : absl::CancelledError("enough");
-    });
-    EXPECT_EQ(FindPath(snapshot, query, context).ok(), most == INT_MAX);
-    return polls;
-  };
   PathQuery query = {.start = {0, 0}, .goals = {{5, 20000}}};
-  const int plain = count_polls(query, INT_MAX);
-  EXPECT_EQ(count_polls(query, 1), 1);
+  int plain = 0;
+  Ok(AskCounting(FindPath, snapshot, query, plain));
   for (const PathShape shape : {PathShape::kLine, PathShape::kAnyAngle, PathShape::kCells}) {
     query.shape = shape;
     if (shape == PathShape::kCells) query.mover.avoided = {{{0, 100, 6, 1}, 2}};
-    const int all = count_polls(query, INT_MAX);
-    EXPECT_GT(all, plain + 10);
-    EXPECT_EQ(count_polls(query, all), all);
+    int all = 0;
+    Ok(AskCounting(FindPath, snapshot, query, all));
+    EXPECT_GT(all, plain + 5);
+    for (int most = 0, polls = 0; most < all - 1; most += 1 + all / 8) {
+      EXPECT_TRUE(absl::IsCancelled(AskCounting(FindPath, snapshot, query, polls, most).status()));
+      EXPECT_EQ(polls, most + 1);
+    }
   }
 }
 

@@ -1,7 +1,8 @@
 #include <future>
+#include <list>
 #include <random>
 
-#include "server/calls/buffer_budget.h"
+#include "server/calls/budget.h"
 #include "server/calls/errors.h"
 #include "server/calls/worker_pool.h"
 #include "server/machine.h"
@@ -87,22 +88,28 @@ TEST(PaceTest, FollowsSlowJobsButNotOneStrayPause) {
   Pace pace;
   for (int i = 0; i < 100; ++i) pace.Record(Seconds(10e-6));
   pace.Record(Seconds(5));
-  EXPECT_FALSE(pace.IsTooLong(1000, pool));
+  const Seconds stood(0.2);
+  EXPECT_FALSE(pace.IsTooLong({1000, stood}, pool));
   for (int i = 0; i < 100; ++i) pace.Record(Seconds(0.02));
-  EXPECT_FALSE(pace.IsTooLong(45, pool));
-  EXPECT_TRUE(pace.IsTooLong(55, pool));
+  EXPECT_FALSE(pace.IsTooLong({45, stood}, pool));
+  EXPECT_TRUE(pace.IsTooLong({55, stood}, pool));
+  EXPECT_FALSE(pace.IsTooLong({200, Seconds(0.01)}, pool));
+  EXPECT_FALSE(pace.IsTooLong({55, stood, 20, Seconds(0.1)}, pool));
   for (int i = 0; i < 100; ++i) pace.Record(Seconds(10));
-  EXPECT_FALSE(pace.IsTooLong(7, pool));
+  EXPECT_FALSE(pace.IsTooLong({7, stood}, pool));
 }
 
-TEST(BufferBudgetTest, SmallLeasesGoOnWhenLargeOnesHaveUsedItUp) {
-  BufferBudget budget(1 << 20);
+TEST(BudgetTest, SmallLeasesGoOnForAWhileWhenLargeOnesHaveUsedItUp) {
+  Budget budget(1 << 20, "buffers", "--max-buffer-memory");
   {
-    BufferBudget::Lease large(budget);
-    ASSERT_THAT(large.GrowTo((1 << 20) + (64 << 10)), Succeeds());
-    EXPECT_THAT(BufferBudget::Lease(budget).GrowTo(64 << 10), Succeeds());
-    EXPECT_THAT(BufferBudget::Lease(budget).GrowTo(65 << 10),
+    Budget::Lease large(budget);
+    ASSERT_THAT(large.GrowTo(1 << 20), Succeeds());
+    EXPECT_THAT(Budget::Lease(budget).GrowTo(65 << 10),
                 FailsWith(StatusCode::kResourceExhausted, "--max-buffer-memory"));
+    std::list<Budget::Lease> small;
+    while (small.size() < 1000 && small.emplace_back(budget).TryGrowTo(64 << 10)) {
+    }
+    EXPECT_NEAR(small.size(), 546, 2);
   }
   EXPECT_EQ(budget.used(), 0);
 }

@@ -100,7 +100,7 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<MapDescription, v1::GetMapResponse>();
   ExpectRoundTrip<MapDescription, v1::DownloadMapResponse>({"cells"});
   ExpectRoundTrip<MapPage, v1::ListMapsResponse>();
-  ExpectRoundTrip<MapChange, v1::WatchMapResponse>({"more", "symbols"});
+  ExpectRoundTrip<MapChange, v1::WatchMapResponse>({"more"});
   ExpectRoundTrip<Metrics, v1::GetMetricsResponse>();
   EXPECT_EQ(CountMembers<FieldCell>(), v1::FieldCells::descriptor()->field_count());
   tested_.insert("FieldCells");

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <mutex>
 
 #include "core/base/map_memory.h"
@@ -364,6 +365,33 @@ TEST_F(PostgresTest, AnInterruptEndsTheWaitForASilentDatabase) {
   AwaitBlocked(1);
   stop = true;
   EXPECT_THAT(write.get().ToString(), HasSubstr("does not answer"));
+}
+
+TEST_F(PostgresTest, AWriteSentJustAsTheDatabaseIsPausedGivesUpWithTheHeartbeat) {
+  const Catalog catalog = OpenCatalog(uri_);
+  catalog->Must(OpenField("a"));
+  AwaitReachable(catalog);
+  postgres_->SignalAll(SIGSTOP);
+  auto write = std::async(std::launch::async, [&] { return catalog->Do(WallAt("a", {0, 0})); });
+  // A statement's own limit is a minute.
+  const std::future_status waited = write.wait_for(std::chrono::seconds(30));
+  postgres_->SignalAll(SIGCONT);
+  EXPECT_EQ(waited, std::future_status::ready);
+  EXPECT_EQ(write.get().status().code(), StatusCode::kUnavailable);
+}
+
+TEST_F(PostgresTest, AnotherReplicaEndsTheWriteOfOneThatHangs) {
+  const auto frozen = OpenStore(uri_).value();
+  const auto writing = frozen->Lock({"a"}).value();
+  const auto stranger = Hold("SELECT pg_advisory_xact_lock(1, 2)");
+  TestCatalog other(OpenStore(uri_, {.hang_limit = std::chrono::seconds(3)}).value(), {});
+  const auto holders = [&] {
+    return QueryNumber(uri_,
+                       "SELECT count(DISTINCT pid) FROM pg_locks WHERE locktype = 'advisory'");
+  };
+  EXPECT_TRUE(Eventually([&] { return holders() == 1; }, absl::Seconds(30)));
+  other.Must(OpenField("a"));
+  EXPECT_TRUE(stranger->RunScript("COMMIT").ok());
 }
 
 TEST_F(PostgresTest, CopyingFromNoStoreCreatesNothing) {

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 #include "absl/strings/numbers.h"
@@ -82,6 +83,13 @@ void ScratchPostgres::Crash() {
   process_->Signal(SIGQUIT);
   process_->Wait();
   process_.reset();
+}
+
+void ScratchPostgres::SignalAll(int signal) {
+  const pid_t parent = process_.value().pid();
+  kill(parent, signal);
+  std::ifstream children(absl::StrCat("/proc/", parent, "/task/", parent, "/children"));
+  for (pid_t child = 0; children >> child;) kill(child, signal);
 }
 
 std::string ScratchPostgres::Uri(const std::string& password) const {

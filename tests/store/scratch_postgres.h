@@ -30,6 +30,8 @@ class ScratchPostgres {
   void Start(const std::vector<std::string>& settings = {});
   // Stops it with no checkpoint, so that the next start recovers from the log.
   void Crash();
+  // Sends a signal to each of its processes.
+  void SignalAll(int signal);
 
   std::string Uri(const std::string& password = kPassword) const;
   // Runs pg_dump or psql on it, and returns what that prints.

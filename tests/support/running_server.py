@@ -53,23 +53,28 @@ class RunningServer:
 
     def start(self):
         command = [self._programs / "gridwend-server", *self._server_flags]
-        self._process = subprocess.Popen(command, cwd=self.folder)
+        with (self.folder / "log").open("a") as log:
+            self._process = subprocess.Popen(command, cwd=self.folder, stderr=log)
+        self.pid = self._process.pid
         deadline = time.monotonic() + 60
         while self.run("health").returncode != 0:
             if self._process.poll() is not None or time.monotonic() > deadline:
                 self.kill()
-                raise AssertionError("the server did not become healthy")
+                raise AssertionError(f"the server did not become healthy\n{self.log()}")
             time.sleep(0.05)
 
     def stop(self):
         """Stops the server cleanly."""
         self._process.terminate()
         status = self._process.wait(timeout=60)
-        assert status == 0, f"the server stopped with status {status}"
+        assert status == 0, f"the server stopped with status {status}\n{self.log()}"
 
     def kill(self):
         self._process.kill()
         self._process.wait()
+
+    def log(self):
+        return (self.folder / "log").read_text()
 
     def write(self, name, text):
         (self.folder / name).write_text(text)

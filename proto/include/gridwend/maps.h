@@ -110,6 +110,8 @@ struct MapChange {
   std::vector<CellEdit> edits;
   // For kRulesSet.
   Rules rules;
+  // For kEdited: the symbol that each edit wrote.
+  std::string symbols;
 };
 
 enum class Health { kServing, kNotServing };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <functional>
 #include <ostream>
 #include <random>
@@ -28,6 +29,21 @@ Snapshot BuildMap(const std::vector<std::string>& rows, const Rules& rules,
 
 QueryContext& TestContext();
 ScratchPool& TestPool();
+
+// Runs `question` on a context of its own, whose pause cancels it at the poll after `most_polls`.
+// Work is polled at a steady pace, so `polls` measures it.
+template <typename Answer, typename Query>
+absl::StatusOr<Answer> AskCounting(absl::StatusOr<Answer> (*question)(const Snapshot&, const Query&,
+                                                                      QueryContext&),
+                                   const Snapshot& snapshot,
+                                   const std::type_identity_t<Query>& query, int& polls,
+                                   int most_polls = INT_MAX) {
+  polls = 0;
+  QueryContext context(TestPool(), QueryContext::Clock::time_point::max(), [&] {
+    return ++polls > most_polls ? absl::CancelledError("enough") : absl::OkStatus();
+  });
+  return context.Run([&] { return question(snapshot, query, context); });
+}
 Inspection InspectAll(const Snapshot& snapshot, const std::string& agent, InspectLayer layer);
 
 inline Coord CoordOf(Point point) { return {point.x, point.y}; }

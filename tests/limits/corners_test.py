@@ -1,0 +1,223 @@
+"""Legal requests of every method, drawn from the corners of the limits.
+
+GRIDWEND_SEED and GRIDWEND_ROUNDS draw others, or more.
+"""
+
+import os
+import random
+import resource
+import threading
+import time
+import unittest
+
+import grpc
+from stock_client import (FIXED_BYTES, MB, METHODS, Client, MeasuredServer, encode, main, open_rows,
+                          outcome, path_to, point, rect, upload_messages, winding_rows)
+
+LIMITS = {"--max-memory": 700 * MB, "--max-query-memory": 300 * MB, "--max-buffer-memory": 200 * MB}
+HARD_CAP = 2048 * MB
+MOST_CPU_AFTER_DEADLINE = 0.1
+COSTS = {"ground": 1, "mud": 10000}
+SMALL = {"agent": "small"}
+RULES = {
+    "terrains": [{"name": "ground", "symbols": "."}, {"name": "mud", "symbols": "m"},
+                 {"name": "wall", "symbols": "@"}],
+    "agents": [{"name": "small", "costs": {"ground": 1}},
+               {"name": "large", "size": 32, "costs": COSTS}],
+}
+LEGAL_ENDS = {grpc.StatusCode.OK, grpc.StatusCode.DEADLINE_EXCEEDED,
+              grpc.StatusCode.RESOURCE_EXHAUSTED}
+
+
+def noisy_rows(side):
+    rng = random.Random(0)
+    return [bytes(rng.choices(b"........m@", k=side)) for _ in range(side)]
+
+
+MAPS = {
+    "empty": (open_rows(4096, 4096), {}),
+    "wide": (open_rows(32767, 512), {}),
+    "winding": (winding_rows(4095), {}),
+    "noisy": (noisy_rows(700), {}),
+    "compact": (winding_rows(2047), {"options": {"quality": "QUALITY_COMPACT"}}),
+}
+
+
+class Corners:
+    """Draws the messages of a call. Each method of the API has a method here."""
+
+    def __init__(self, rng):
+        self.rng = rng
+        self.map = rng.choice(list(MAPS))
+        self.rows = MAPS[self.map][0]
+        self.width, self.height = len(self.rows[0]), len(self.rows)
+
+    def one_of(self, *choices):
+        return self.rng.choice(choices)
+
+    def place(self):
+        def along(side):
+            return self.one_of(0, side - 1, self.rng.randrange(side))
+
+        return point(along(self.width), along(self.height))
+
+    def areas(self):
+        width, height = self.one_of((1, 1), (1, 1), (self.width, 2), (2, self.height),
+                                    (self.width - 1, self.height - 1))
+        return [rect(self.rng.randint(0, self.width - width),
+                     self.rng.randint(0, self.height - height), width, height)
+                for _ in range(self.one_of(1, 1024))]
+
+    def mover(self):
+        own = {"size": self.one_of(1, 32), "costs": COSTS}
+        mover = self.one_of(SMALL, SMALL, {"agent": "large"}, {"own_agent": own}).copy()
+        if self.rng.random() < 0.3:
+            mover["blocked"] = self.areas()
+        if self.rng.random() < 0.3:
+            mover["avoided"] = [{"area": area, "factor": self.rng.uniform(1, 10000)}
+                                for area in self.areas()]
+        return mover
+
+    def path_query(self):
+        query = {"mover": self.mover(), "start": self.place(),
+                 "goals": self.one_of([self.place()], self.areas()),
+                 "radius": self.one_of(0, 0, 0, 100, 1e9), "snap_start": self.one_of(0, 1e9),
+                 "shape": self.rng.randint(1, 5)}
+        query.update({flag: self.rng.random() < 0.3 for flag in ("exact", "partial", "why")})
+        return query | self.one_of({}, {}, {"max_cost": 5}, {"max_cost": 1e12})
+
+    def path_queries(self):
+        small = [{"mover": SMALL, "start": self.place(), "goals": [self.place()], "shape": 2}
+                 for _ in range(10)]
+        return self.one_of(small * 1000, [self.path_query() for _ in range(20)])
+
+    def edits(self):
+        cells = [{"area": point(self.rng.randrange(self.width), self.rng.randrange(self.height)),
+                  "terrain": "wall"} for _ in range(20000)]
+        stripe = rect(0, self.height // 2, self.width, min(10**6 // self.width, self.height // 2))
+        return self.one_of(cells, [{"area": stripe, "terrain": "mud"}])
+
+    def fields(self, method):
+        many_agents = [{"name": f"a{size}", "size": size, "costs": COSTS} for size in range(1, 33)]
+        starts, goals = self.one_of((1000, 1000), (1, 20000), (20000, 1), (2, 2))
+        far_end = [self.width - 1, 0]
+        draws = {
+            "FindPath": lambda: {"query": self.path_query()},
+            "BatchFindPaths": lambda: {"queries": self.path_queries()},
+            "FindRange": lambda: {"mover": self.mover(), "start": self.place(),
+                                  "budget": self.one_of(64, 1e12)},
+            "FindFlow": lambda: {"mover": self.mover(), "goals": self.areas(),
+                                 "window": self.one_of(None, rect(0, 0, 20, 20))},
+            "FindCostMatrix": lambda: {"mover": self.mover(), "exact": self.one_of(False, True),
+                                       "starts": [self.place() for _ in range(starts)],
+                                       "goals": [self.place() for _ in range(goals)]},
+            "FindNearest": lambda: {"mover": self.mover(), "point": self.place(),
+                                    "reachable_from": self.one_of(None, self.place())},
+            "CheckSight": lambda: {"mover": self.mover(), "start": self.place(),
+                                   "end": self.place()},
+            "VerifyPath": lambda: {"mover": self.mover(), "any_angle": self.one_of(False, True),
+                                   "coordinates": [0, 0, *far_end] * self.one_of(8000, 500000)},
+            "InspectMap": lambda: {"agent": self.one_of("small", "large"),
+                                   "layer": self.rng.randint(1, 3)},
+            "GetMap": dict, "DownloadMap": dict, "WatchMap": dict,
+            "CloneMap": lambda: {"new_name": "other", "replace": True},
+            "EditMap": lambda: {"map": "copy", "edits": self.edits()},
+            "SetRules": lambda: {"map": "copy", "rules": RULES | {"agents": many_agents}},
+            "DeleteMap": lambda: {"map": "copy"},
+        }
+        return {"map": self.map} | draws[method]()
+
+    def messages(self, method):
+        if method == "UploadMap":
+            return upload_messages("copy", self.rows, rules=RULES, replace=True)
+        if method == "StreamPaths":
+            queries = [{"id": index, "request": {"map": self.map, "query": query}}
+                       for index, query in enumerate(self.path_queries())]
+            return [encode(method, queries=queries)]
+        if method in ("ListMaps", "GetMetrics"):
+            return [encode(method)]
+        return [encode(method, **self.fields(method))]
+
+
+class Probe(threading.Thread):
+    """Asks a quick query again and again, and keeps the most server CPU that one waited for."""
+
+    def __init__(self, server):
+        super().__init__(daemon=True)
+        self.server, self.client = server, Client(server.address)
+        self.stopping = threading.Event()
+        self.errors, self.longest = [], 0
+
+    def run(self):
+        query = path_to(5, 3, mover=SMALL)
+        while not self.stopping.wait(0.05):
+            before = self.server.cpu_seconds()
+            code, message = outcome(self.client.start("FindPath", map="empty", query=query))
+            self.longest = max(self.longest, self.server.cpu_seconds() - before)
+            if code != grpc.StatusCode.OK:
+                self.errors.append(message)
+
+
+def named_cases():
+    """Those that once overran."""
+    def path(name, **query):
+        return "FindPath", [encode("FindPath", map=name, query=path_to(0, 0, mover=SMALL) | query)]
+
+    whole = rect(0, 0, 4096, 4096)
+    avoided = [{"area": whole, "factor": 2 + i} for i in range(1024)]
+    yield path("wide", start=point(0, 511),
+               goals=[rect(0, y % 500, 32767, 2) for y in range(1024)])
+    yield path("wide", start=point(0, 511),
+               goals=[rect(0, y % 160 * 3, 32767, 2) for y in range(1024)])
+    yield path("winding", goals=[point(4094, 4094)], shape="PATH_SHAPE_ANY_ANGLE")
+    yield path("empty", goals=[point(4095, 4095)],
+               mover=SMALL | {"avoided": avoided})
+    yield "FindFlow", [encode("FindFlow", map="empty", mover=SMALL, goals=[whole])]
+
+
+class CornersTest(unittest.TestCase):
+    def expect_in_time(self, server, method, messages, deadline):
+        due = time.monotonic() + deadline
+        call = server.client.send(method, messages, timeout=deadline)
+        code, message = outcome(call)
+        self.assertIn(code, LEGAL_ENDS, message)
+        before, is_late = server.cpu_seconds(), time.monotonic() >= due
+        server.wait_until_idle()
+        if is_late:
+            overrun = server.cpu_seconds() - before
+            self.overruns.append(overrun)
+            self.assertLess(overrun, MOST_CPU_AFTER_DEADLINE)
+
+    def test_every_call_ends_in_time_and_holds_up_no_other(self):
+        rng = random.Random(int(os.environ.get("GRIDWEND_SEED", 1)))
+        flags = [word for flag, size in LIMITS.items() for word in (flag, str(size))]
+        with MeasuredServer("--threads", "2", *flags) as server:
+            resource.prlimit(server.pid, resource.RLIMIT_DATA, (HARD_CAP, HARD_CAP))
+            for name, (rows, header) in MAPS.items():
+                server.client.upload(name, rows, rules=RULES, **header)
+            probe, self.overruns = Probe(server), []
+            probe.start()
+            for index, (method, messages) in enumerate(named_cases()):
+                with self.subTest(case=index):
+                    self.expect_in_time(server, method, messages, 0.2)
+            methods = METHODS + ["FindPath"] * 10
+            for index, method in enumerate(methods * int(os.environ.get("GRIDWEND_ROUNDS", 6))):
+                corners = Corners(rng)
+                server.client.ask("CloneMap", map=corners.map, new_name="copy", replace=True)
+                messages = corners.messages(method)
+                with self.subTest(draw=index, method=method, map=corners.map):
+                    self.expect_in_time(server, method, messages, corners.one_of(0.03, 0.1, 0.4))
+            probe.stopping.set()
+            probe.join()
+            print(f"{len(self.overruns)} calls met their deadline, and took at most "
+                  f"{max(self.overruns):.3f} s of CPU after it. A probe waited for at most "
+                  f"{probe.longest:.3f} s. Memory peaked at {server.memory('VmHWM') // MB} MiB.")
+            self.assertEqual(probe.errors, [])
+            self.assertLess(probe.longest, 1)
+            self.assertLess(server.memory(), sum(LIMITS.values()) + FIXED_BYTES)
+            self.assertEqual(server.client.figure("query_bytes"), 0)
+            self.assertEqual(server.client.figure("buffer_bytes"), 0)
+
+
+if __name__ == "__main__":
+    main()

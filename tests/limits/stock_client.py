@@ -1,0 +1,130 @@
+"""A stock gRPC client whose requests are dictionaries, and a server that can be measured."""
+
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import grpc
+from google.protobuf import descriptor_pb2, message_factory
+from running_server import ROOT, RunningServer
+
+MB = 1 << 20
+# What docs/operations.md allows beyond the limits of the flags.
+FIXED_BYTES = 100 * MB
+
+
+def compile_messages():
+    with tempfile.NamedTemporaryFile() as out:
+        subprocess.check_call(["protoc", "-I", ROOT / "proto", "--include_imports", "-o", out.name,
+                               "gridwend/v1/pathfinder.proto"])
+        files = descriptor_pb2.FileDescriptorSet.FromString(out.read()).file
+    methods = [method.name for method in files[-1].service[0].method]
+    return methods, message_factory.GetMessages(files)
+
+
+METHODS, MESSAGES = compile_messages()
+
+
+def encode(method, **fields):
+    return MESSAGES[f"gridwend.v1.{method}Request"](**fields).SerializeToString()
+
+
+def decode(method, response):
+    return MESSAGES[f"gridwend.v1.{method}Response"].FromString(response)
+
+
+def upload_messages(name, rows, **header):
+    header.update(name=name, width=len(rows[0]), height=len(rows))
+    return [encode("UploadMap", header=header, cells=b"".join(rows))]
+
+
+def open_rows(width, height):
+    return [b"." * width] * height
+
+
+def winding_rows(side):
+    """One corridor through every other row."""
+    walls = [b"@" * (side - 1) + b".", b"." + b"@" * (side - 1)]
+    return [walls[y // 2 % 2] if y % 2 else b"." * side for y in range(side)]
+
+
+def point(x, y):
+    return {"x": x, "y": y}
+
+
+def path_to(x, y, **fields):
+    """A query from 0,0."""
+    return {"start": point(0, 0), "goals": [point(x, y)], **fields}
+
+
+def rect(x, y, width, height):
+    return {"x": x, "y": y, "width": width, "height": height}
+
+
+class Client:
+    def __init__(self, target, options=()):
+        own = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+        self.channel = grpc.insecure_channel(target, [*own, *options])
+
+    def send(self, method, messages, timeout=120):
+        """Starts a call, which yields its responses as bytes."""
+        call = self.channel.stream_stream(f"/gridwend.v1.Pathfinder/{method}")
+        return call(iter(messages), timeout=timeout)
+
+    def start(self, method, timeout=120, **fields):
+        call = self.channel.unary_stream(f"/gridwend.v1.Pathfinder/{method}")
+        return call(encode(method, **fields), timeout=timeout)
+
+    def ask(self, method, timeout=120, **fields):
+        return decode(method, b"".join(self.start(method, timeout, **fields)))
+
+    def upload(self, name, rows, **header):
+        return list(self.send("UploadMap", upload_messages(name, rows, **header)))
+
+    def figure(self, name):
+        return self.ask("GetMetrics").values[name]
+
+
+def outcome(call):
+    """Reads a call to its end, and returns its code and its message."""
+    try:
+        for _ in call:
+            pass
+    except grpc.RpcError:
+        pass
+    return call.code(), call.details()
+
+
+class MeasuredServer(RunningServer):
+    def __init__(self, *flags):
+        super().__init__(PROGRAMS, flags=["--store", "memory", *flags])
+        self.client = Client(self.address)
+
+    def memory(self, kind="VmRSS"):
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(re.search(rf"{kind}:\s+(\d+) kB", status)[1]) * 1024
+
+    def cpu_seconds(self):
+        # This is how clock_getcpuclockid names another process's clock on Linux.
+        return time.clock_gettime(~self.pid << 3 | 2)
+
+    def wait_until_idle(self):
+        def is_running(thread):
+            try:
+                return (thread / "stat").read_text().rpartition(") ")[2][0] == "R"
+            except OSError:
+                return False
+
+        quiet = 0
+        while quiet < 3:
+            threads = Path(f"/proc/{self.pid}/task").iterdir()
+            quiet = 0 if any(map(is_running, threads)) else quiet + 1
+            time.sleep(0.002)
+
+
+PROGRAMS = sys.argv.pop(1)
+main = unittest.main
