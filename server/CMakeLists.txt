@@ -41,3 +41,8 @@ target_link_libraries(gridwend_server
 add_executable(gridwend-server main.cc)
 gridwend_target(gridwend-server)
 target_link_libraries(gridwend-server PRIVATE gridwend_server)
+# With glibc's allocator, what one thread frees serves no other, so edits double a map's memory.
+if(NOT GRIDWEND_SANITIZE)
+  pkg_check_modules(SERVER_JEMALLOC REQUIRED IMPORTED_TARGET jemalloc)
+  target_link_libraries(gridwend-server PRIVATE PkgConfig::SERVER_JEMALLOC)
+endif()

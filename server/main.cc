@@ -7,6 +7,10 @@
 #include "server/flags.h"
 #include "server/store/open_store.h"
 
+// jemalloc's options: all threads share what is freed, and it goes back to the system in a second.
+extern "C" const char* const malloc_conf =  // NOLINT(readability-identifier-naming)
+    "narenas:1,retain:false,background_thread:true,dirty_decay_ms:1000";
+
 namespace gridwend::server {
 namespace {
 

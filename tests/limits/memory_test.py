@@ -87,7 +87,6 @@ class MemoryTest(unittest.TestCase):
             for _ in range(1500):
                 cell = point(rng.randrange(1400), rng.randrange(1400))
                 client.ask("EditMap", map="m", edits=[{"area": cell, "terrain": "wall"}])
-            print("size", size / MB, "rss", (server.memory() - empty) / MB)
             wait_until(lambda: server.memory() - empty < 1.1 * size + 25 * MB, "edits leave none")
             client.ask("DeleteMap", map="m")
             wait_until(lambda: server.memory() - empty < 25 * MB, "the map's is given back")
