@@ -40,7 +40,8 @@ TEST_F(CliTest, ARepeatedWriteDescribesNoLaterMap) {
   server.folder().Write("tiny.txt", ".\n");
   for (const std::string write : {"upload n town.txt --request-id u", "clone m n --request-id c",
                                   "set-rules n rules.json --request-id s"}) {
-    const Json first = Ask(write);
+    Json first = Ask(write);
+    first.erase("replaced");
     EXPECT_EQ(Ask(write), first);
     Ask("upload n tiny.txt");
     Json repeat = Ask(write);
@@ -88,6 +89,12 @@ TEST_F(CliTest, WatchFollowsEditsAndRulesUntilTheMapGoes) {
   EXPECT_EQ(changes[1]["edits"], Json::parse(R"([{"area": [3,2,1,1], "terrain": "wall"}])"));
   EXPECT_TRUE(changes[2]["rules"]["agents"].contains("ghost"));
   EXPECT_EQ(changes[3]["change"], "deleted");
+}
+
+TEST_F(CliTest, AnEditMayChooseAmongItsTerrainsSymbols) {
+  Ask("edit m 0,0=wall --symbol #");
+  EXPECT_EQ(Ask("download m")["rows"][0].get<std::string>()[0], '#');
+  EXPECT_THAT(Gridwend("edit m 0,0=wall --symbol ."), ExitsSaying(2, "wall"));
 }
 
 TEST_F(CliTest, PathPrintsItsShapeAndExitsByItsStatus) {

@@ -67,8 +67,8 @@ TEST(HttpTest, ErrorsAreJsonWithTheirUsualStatus) {
   expect(http.Rpc("EditMap", R"({"map":"room","edits":[{"area":{"width":2}}]})"), 400,
          "--max-edit-cells");
   expect(http.Rpc("GetMap?timeout=nan", "{}"), 400, "timeout is");
-  expect(http.Rpc("GetMap?timeout=0.02", R"({"map":"room","minVersion":"9999999999"})"), 504,
-         "DEADLINE");
+  expect(http.Rpc("GetMap?timeout=0.02", R"({"map":"room","minVersion":"999999999999999999"})"),
+         504, "DEADLINE");
   expect(http.Rpc("Teleport", "{}"), 404, "there is nothing to");
   expect(http.Get("/v1/rpc/ListMaps"), 404, "there is nothing to");
   expect(http.Rpc("ListMaps", "{}", {{"Content-Encoding", "gzip"}}), 400, "compressed");

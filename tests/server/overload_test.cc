@@ -102,11 +102,11 @@ TEST(OverloadTest, ServesAgainAfterMoreConnectionsThanItCanHold) {
   EXPECT_TRUE(Eventually([&] { return RpcClient(server.address()).Health() == "SERVING"; }));
 }
 
-// Two bytes on the wire make a query of about a hundred in memory.
+// Two bytes on the wire make a goal of about forty in memory.
 TEST(OverloadTest, ARequestCannotUnpackBeyondTheBuffers) {
   const TestServer server({"--max-buffer-memory", "16MB"});
-  const auto call = server.rpc().Open("BatchFindPaths");
-  call->SendBytes(Repeated(RequestBytes("BatchFindPaths", "queries {}"), 4'000'000));
+  const auto call = server.rpc().Open("FindFlow");
+  call->SendBytes(Repeated(RequestBytes("FindFlow", "goals {}"), 4'000'000));
   EXPECT_THAT(call->Finish(), FailsWith(StatusCode::kResourceExhausted, "--max-buffer-memory"));
 }
 

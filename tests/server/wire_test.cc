@@ -74,6 +74,8 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<PathQuery, v1::PathQuery>();
   ExpectRoundTrip<BuildOptions, v1::BuildOptions>();
   ExpectRoundTrip<Lifetime, v1::Lifetime>();
+  ExpectRoundTrip<MapLoad, v1::MapLoad>();
+  ExpectRoundTrip<ReplacedMap, v1::ReplacedMap>();
   ExpectRoundTrip<MapInfo, v1::MapInfo>();
   ExpectRoundTrip<CellEdit, v1::CellEdit>();
   ExpectRoundTrip<MethodMetrics, v1::MethodMetrics>();
@@ -95,7 +97,7 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<Sight, v1::CheckSightResponse>();
   ExpectRoundTrip<PathVerdict, v1::VerifyPathResponse>();
   ExpectRoundTrip<Inspection, v1::InspectMapResponse>({}, -1 /* edge_costs */);
-  ExpectRoundTrip<wire::MapHeader, v1::MapHeader>({"name", "request_id", "if_version"},
+  ExpectRoundTrip<wire::MapHeader, v1::MapHeader>({"name", "request_id", "if_version", "replace"},
                                                   -1 /* grid */);
   ExpectRoundTrip<MapDescription, v1::GetMapResponse>();
   ExpectRoundTrip<MapDescription, v1::DownloadMapResponse>({"cells"});
@@ -115,7 +117,7 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   }
   EXPECT_EQ(envelopes,
             (std::map<std::string, int>{{"BatchFindPathsRequest", 4}, {"BatchFindPathsResponse", 1},
-                                        {"CloneMapRequest", 7},       {"CloneMapResponse", 1},
+                                        {"CloneMapRequest", 8},       {"CloneMapResponse", 1},
                                         {"DeleteMapRequest", 3},      {"DeleteMapResponse", 1},
                                         {"DownloadMapRequest", 3},    {"EditMapRequest", 4},
                                         {"EditMapResponse", 1},       {"Error", 2},
