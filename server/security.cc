@@ -70,9 +70,9 @@ absl::StatusOr<TlsIdentity> LoadTls(const Config& config) {
 
 absl::Status LoadTokens(const Config& config, Tokens& tokens) {
   if (config.token_file.empty()) return absl::OkStatus();
-  GRIDWEND_ASSIGN_OR_RETURN(const std::string text,
-                            ReadFlagFile("--token-file", config.token_file));
-  const absl::Status loaded = tokens.Load(text);
+  const absl::StatusOr<std::string> text = ReadFlagFile("--token-file", config.token_file);
+  const absl::Status loaded = tokens.Load(text.value_or(""));
+  GRIDWEND_RETURN_IF_ERROR(text.status());
   return loaded.ok() ? loaded : FileError("--token-file", config.token_file, loaded.message());
 }
 

@@ -127,7 +127,7 @@ class StoreWriter {
   virtual absl::StatusOr<MapHead> Clone(const NewMap& map) = 0;
   // The changes' versions are consecutive, and follow on from the map's or from LostVersion.
   virtual absl::Status Append(const std::string& name, std::span<const LoggedChange> changes) = 0;
-  // `version` is the one that the delete takes.
+  // `version` is the one that the delete takes. Without such a map, it only keeps the request's id.
   virtual absl::Status Delete(const std::string& name, Version version,
                               const RequestKey& request) = 0;
 };

@@ -111,6 +111,8 @@ absl::StatusOr<WriteResult> Transaction::Delete(const RequestKey& request) {
   const Version version = After(held_.version());
   GRIDWEND_ASSIGN_OR_RETURN(StoreWriter* const writer, WriterFor(ephemeral(), version));
   GRIDWEND_RETURN_IF_ERROR(Commit([&] { return writer->Delete(name_, version, request); }));
+  // After a restart, a repeat would delete a later map. But memory is freed even on a bad disk.
+  if (ephemeral() && !request.id.empty()) durable_->Delete(name_, version, request).IgnoreError();
   state_.Remove(name_, version);
   return WriteResult{version};
 }

@@ -43,7 +43,6 @@ std::optional<TokenDigest> BearerOf(std::string_view authorization) {
 absl::Status Tokens::Load(std::string_view text) {
   // Whether each may write.
   std::map<TokenDigest, bool> listed;
-  bool any_is_good = false;
   absl::Status status;
   int number = 0;
   const absl::string_view lines = absl::StripPrefix({text.data(), text.size()}, "\xEF\xBB\xBF");
@@ -52,16 +51,17 @@ absl::Status Tokens::Load(std::string_view text) {
     const std::vector<absl::string_view> words =
         absl::StrSplit(line, absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
     if (words.empty() || words[0][0] == '#') continue;
-    const char* fault = FaultOfTokenLine(words);
-    any_is_good |= fault == nullptr;
+    if (const char* fault = FaultOfTokenLine(words)) {
+      status.Update(Invalid("line ", number, " ", fault));
+      continue;
+    }
     bool& may_write = listed.try_emplace(DigestOf(words[0]), words.size() == 1).first->second;
-    if (fault == nullptr && may_write != (words.size() == 1))
-      fault = "repeats an earlier token with other rights";
+    if (may_write != (words.size() == 1))
+      status.Update(Invalid("line ", number, " repeats an earlier token with other rights"));
     may_write &= words.size() == 1;
-    if (fault != nullptr) status.Update(Invalid("line ", number, " ", fault));
   }
-  if (!status.ok() && !any_is_good) return status;
-  if (listed.empty()) status = Invalid(text.empty() ? "the file is empty" : "it holds no token");
+  if (listed.empty())
+    status.Update(Invalid(text.empty() ? "the file is empty" : "it holds no token"));
 
   auto entries = std::make_shared<std::vector<Entry>>();
   const std::scoped_lock lock(mutex_);

@@ -26,7 +26,7 @@ class Tokens {
  public:
   // Replaces the tokens with those in `text`: one a line, as "TOKEN" or "TOKEN read-only". Blank
   // lines and those that start with # are skipped. After an error no token is added, and those that
-  // `text` lacks are still removed, unless it has only bad lines.
+  // no good line lists are still removed.
   absl::Status Load(std::string_view text);
 
   // Checks a caller's token, in a time that says nothing about any token.

@@ -138,11 +138,15 @@ absl::StatusOr<std::string> DescribePostgresUri(const std::string& uri) {
 }
 
 std::string DefaultSslMode(const std::string& uri) {
-  Settings settings = TakeSettings(PQconninfoParse(uri.c_str(), nullptr));
-  if (settings.contains("sslmode") || settings.contains("service") ||
+  if (TakeSettings(PQconninfoParse(uri.c_str(), nullptr)).contains("sslmode") ||
       std::getenv("PGSSLMODE") != nullptr)
     return "";
-  settings.merge(TakeSettings(PQconndefaults()));
+  // libpq merges the URI with its service and the environment. The bad value then stops it.
+  const std::array<const char*, 3> keys = {"dbname", "target_session_attrs"};
+  const std::array<const char*, 3> values = {uri.c_str(), "do not connect"};
+  PGconn* const stopped = PQconnectStartParams(keys.data(), values.data(), /*expand_dbname=*/1);
+  Settings settings = TakeSettings(PQconninfo(stopped));
+  PQfinish(stopped);
   if (settings["sslmode"] != "prefer") return "";
   const std::vector<std::string> hosts =
       absl::StrSplit(settings[settings.contains("hostaddr") ? "hostaddr" : "host"], ',');

@@ -24,14 +24,23 @@ struct SearchPath {
   std::string first_schema;
   // The URI or PGOPTIONS set it, and not the role or the database.
   bool is_connections_own = false;
+  // The schema that it names first, if that is missing or closed to this role.
+  std::string skipped;
 };
 
 absl::StatusOr<SearchPath> ReadSearchPath(SqlConnection& sql) {
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows,
-                            sql.Query("SELECT setting, quote_ident(current_schema()), source FROM "
-                                      "pg_settings WHERE name = 'search_path'",
-                                      {}));
-  return SearchPath{BytesOf(rows.at(0)[0]), BytesOf(rows[0][1]), BytesOf(rows[0][2]) == "client"};
+  // Most roles have no schema of their own, so a "$user" that is missing does not count.
+  constexpr const char* kQuery = R"sql(
+      SELECT setting, quote_ident(current_schema()), source, (
+        SELECT CASE WHEN to_regnamespace(schema) = quote_ident(current_schema())::regnamespace
+               THEN '' ELSE schema END
+        FROM regexp_matches(setting, '(?:"[^"]*")+|[^, ]+', 'g') WITH ORDINALITY path (entry, place),
+             regexp_replace(entry[1], '^"?[$]user"?$', quote_ident(current_user)) schema
+        WHERE schema = entry[1] OR to_regnamespace(schema) IS NOT NULL ORDER BY place LIMIT 1)
+      FROM pg_settings WHERE name = 'search_path')sql";
+  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows rows, sql.Query(kQuery, {}));
+  const SqlRow& row = rows.at(0);
+  return SearchPath{BytesOf(row[0]), BytesOf(row[1]), BytesOf(row[2]) == "client", BytesOf(row[3])};
 }
 
 absl::StatusOr<FormatRow> ReadFormatRow(SqlConnection& sql, const std::string& schema) {
@@ -47,20 +56,26 @@ absl::StatusOr<FormatRow> ReadFormatRow(SqlConnection& sql, const std::string& s
 // own, other than the store's, means a store of its own.
 absl::StatusOr<std::optional<std::string>> FindSchema(SqlConnection& sql, const SearchPath& path) {
   // A plain query, since a look-up by name could come from a cache that no lock has refreshed.
-  GRIDWEND_ASSIGN_OR_RETURN(const SqlRows candidates,
-                            sql.Query("SELECT quote_ident(schemaname) FROM pg_tables "
-                                      "JOIN unnest(current_schemas(false)) WITH ORDINALITY path "
-                                      "(name, place) ON name = schemaname "
-                                      "WHERE tablename = 'gridwend_format' AND (place = 1 OR "
-                                      "tableowner = current_user) ORDER BY place",
-                                      {}));
-  for (const SqlRow& candidate : candidates) {
-    const std::string& schema = BytesOf(candidate[0]);
-    if (schema == path.first_schema || !path.is_connections_own) return schema;
+  GRIDWEND_ASSIGN_OR_RETURN(
+      const SqlRows stores,
+      sql.Query("SELECT quote_ident(schemaname), (tableowner = current_user)::text FROM pg_tables "
+                "JOIN unnest(current_schemas(false)) WITH ORDINALITY path "
+                "(name, place) ON name = schemaname "
+                "WHERE tablename = 'gridwend_format' ORDER BY place",
+                {}));
+  for (const SqlRow& store : stores) {
+    const std::string& schema = BytesOf(store[0]);
+    if (schema == path.first_schema && path.skipped.empty()) return schema;
+    if (BytesOf(store[1]) != "true") continue;
+    if (!path.is_connections_own) return schema;
     GRIDWEND_ASSIGN_OR_RETURN(const FormatRow row, ReadFormatRow(sql, schema));
     if (row.format == 1 || row.search_path == path.text) return schema;
   }
-  return std::nullopt;
+  if (stores.empty() || BytesOf(stores[0][0]) != path.first_schema) return std::nullopt;
+  return absl::FailedPreconditionError(absl::StrCat(
+      "the schema ", path.skipped,
+      ", which comes first in its search_path, is missing or not open to this role, and ",
+      path.first_schema, " has another deployment's store"));
 }
 
 // The part of the latest format that only PostgreSQL has.
@@ -121,6 +136,8 @@ absl::StatusOr<PreparedSchema> PrepareSchema(SqlConnection& sql, const std::stri
   GRIDWEND_RETURN_IF_ERROR(sql.Run("SET LOCAL search_path = " + schema.name));
   if (!found)
     schema.news.push_back(absl::StrCat("created ", description, ", in the schema ", schema.name));
+  if (schema.name != path.first_schema)
+    schema.news.push_back(absl::StrCat("using this role's store in the schema ", schema.name));
   GRIDWEND_RETURN_IF_ERROR(found ? BringUpToDate(sql, path, description, schema)
                                  : CreateSchemaTables(sql, path));
   return schema;

@@ -1,5 +1,6 @@
 #include "server/store/sqlite_database.h"
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
@@ -18,6 +19,10 @@ namespace {
 
 class SqliteDatabase : public SqlDatabase {
  public:
+  ~SqliteDatabase() override {
+    if (reader_) CheckInPlace().IgnoreError();
+  }
+
   absl::Status Open(const std::string& path, const std::string& description,
                     const OpenOptions& options) {
     GRIDWEND_RETURN_IF_ERROR(files_.Take(path, description));
@@ -40,6 +45,7 @@ class SqliteDatabase : public SqlDatabase {
     GRIDWEND_RETURN_IF_ERROR(writer_->Run("PRAGMA secure_delete = FAST"));
     GRIDWEND_ASSIGN_OR_RETURN(reader_, SqliteConnection::Open(files_.path()));
     GRIDWEND_RETURN_IF_ERROR(View([](SqlConnection& sql) { return ReadCounters(sql).status(); }));
+    files_.TakeChange();
     return files_.Guard(commits);
   }
 
@@ -61,9 +67,10 @@ class SqliteDatabase : public SqlDatabase {
     if (now < next_checkpoint_) return absl::OkStatus();
     next_checkpoint_ = now + std::chrono::seconds(1);
     const std::scoped_lock lock(writer_mutex_);
-    GRIDWEND_RETURN_IF_ERROR(CheckInPlace());
-    files_.FillReserve();
-    return writer_->Run("PRAGMA wal_checkpoint");
+    return WriteFiles([&] {
+      files_.FillReserve();
+      return writer_->Run("PRAGMA wal_checkpoint");
+    });
   }
 
   bool gone() const override { return gone_; }
@@ -113,7 +120,7 @@ class SqliteDatabase : public SqlDatabase {
   }
 
   void CommitTogether(std::span<QueuedWork* const> group) {
-    // What the file must be able to grow by afterwards, for the receipts of a delete.
+    // The room that the file must have afterwards, for the receipts of a delete.
     constexpr int64_t kSpareBytes = 64 << 10;
     const auto all = [&](SqlConnection& sql) {
       for (const QueuedWork* queued : group) GRIDWEND_RETURN_IF_ERROR(queued->work(sql));
@@ -121,9 +128,9 @@ class SqliteDatabase : public SqlDatabase {
     };
     absl::Status status = Transact(all, kSpareBytes);
     // An emptied log is written over from its start, which takes no more of the disk.
-    if (absl::IsResourceExhausted(status) && writer_->Run("PRAGMA wal_checkpoint(RESTART)").ok()) {
+    const auto empty_log = [&] { return writer_->Run("PRAGMA wal_checkpoint(RESTART)"); };
+    if (absl::IsResourceExhausted(status) && WriteFiles(empty_log).ok())
       status = Transact(all, kSpareBytes);
-    }
     const bool one_may_pass = !status.ok() && !absl::IsUnknown(status) && group.size() > 1;
     for (QueuedWork* const& queued : group) {
       queued->status = status;
@@ -132,7 +139,6 @@ class SqliteDatabase : public SqlDatabase {
   }
 
   absl::Status Transact(const SqlWork& work, int64_t spare_bytes) {
-    GRIDWEND_RETURN_IF_ERROR(CheckInPlace());
     const int64_t changed_before = writer_->rows_changed();
     std::optional<int64_t> commits;
     const auto counted = [&](SqlConnection& sql) -> absl::Status {
@@ -141,30 +147,51 @@ class SqliteDatabase : public SqlDatabase {
       GRIDWEND_ASSIGN_OR_RETURN(commits, CountCommit(sql));
       GRIDWEND_ASSIGN_OR_RETURN(const SqlValue pages, ReadPragma(sql, "page_count"));
       GRIDWEND_ASSIGN_OR_RETURN(const SqlValue page_bytes, ReadPragma(sql, "page_size"));
-      return files_.MakeRoom(IntOf(pages) * IntOf(page_bytes) + spare_bytes);
+      GRIDWEND_ASSIGN_OR_RETURN(const SqlValue free_pages, ReadPragma(sql, "freelist_count"));
+      const int64_t lacking =
+          std::max<int64_t>(spare_bytes - IntOf(free_pages) * IntOf(page_bytes), 0);
+      return files_.MakeRoom(IntOf(pages) * IntOf(page_bytes) + lacking);
     };
-    GRIDWEND_RETURN_IF_ERROR(writer_->Transact("BEGIN IMMEDIATE", counted));
+    GRIDWEND_RETURN_IF_ERROR(
+        WriteFiles([&] { return writer_->Transact("BEGIN IMMEDIATE", counted); }));
     if (commits) files_.NoteCommits(*commits);
     return absl::OkStatus();
   }
 
-  // A file that is removed lives on only while it is open, so what it holds is saved at once.
+  absl::Status WriteFiles(const std::function<absl::Status()>& write) {
+    GRIDWEND_RETURN_IF_ERROR(CheckInPlace());
+    absl::Status status = write();
+    files_.TakeChange();
+    return status;
+  }
+
   absl::Status CheckInPlace() {
     if (gone_) return why_gone_;
-    const std::optional<std::string> missing = files_.FindMissing();
-    if (!missing) return absl::OkStatus();
-    const std::string copy =
-        absl::StrCat(files_.path(), "-rescued-", absl::ToUnixSeconds(absl::Now()));
+    const std::string stopped = ", so this server takes no more writes; ";
+    std::string fault;
+    if (const std::optional<std::string> missing = files_.FindMissing()) {
+      fault = absl::StrCat(Quoted(*missing), " has been removed or replaced", stopped, Rescue());
+    } else if (files_.TakeChange() && !StillHasItsCommits(*writer_, files_.commits())) {
+      writer_->SetCheckpointOnClose(false);
+      fault = absl::StrCat(Quoted(files_.path()), " has been written over", stopped,
+                           "download its maps before you stop it");
+    } else {
+      return absl::OkStatus();
+    }
+    why_gone_ = absl::FailedPreconditionError("the store's file " + fault);
+    gone_ = true;
+    return why_gone_;
+  }
+
+  // A file that is removed lives on only while it is open. Says what became of its maps.
+  std::string Rescue() {
+    const std::string copy = files_.RescuePath(absl::ToUnixSeconds(absl::Now()));
     const absl::Status saved = SqliteFiles::CreatePrivately(copy)
                                    ? writer_->Run("VACUUM INTO $1", {copy})
                                    : absl::NotFoundError("no file can be made beside it");
-    why_gone_ = absl::FailedPreconditionError(
-        absl::StrCat("the store's file ", Quoted(*missing),
-                     " has been removed or replaced, so this server takes no more writes; ",
-                     saved.ok() ? "its maps are saved in " + Quoted(copy)
-                                : absl::StrCat("its maps could not be saved: ", saved.message())));
-    gone_ = true;
-    return why_gone_;
+    if (saved.ok()) return "its maps are saved in " + Quoted(copy);
+    return absl::StrCat("its maps could not be saved (", saved.message(),
+                        "); download them before you stop it");
   }
 
   SqliteFiles files_;

@@ -6,12 +6,15 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
 #include <tuple>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/text.h"
 #include "server/store/sqlite_connection.h"
 
 namespace gridwend::server {
@@ -21,6 +24,7 @@ namespace {
 constexpr off_t kGuardLineBytes = 28;
 // A delete logs its map's request ids, up to 1536 of 128 bytes, and a few pages more.
 constexpr off_t kReserveBytes = 2 << 20;
+constexpr const char* kRescuePrefix = "rescued-";
 
 ino_t InodeAt(const std::string& path) {
   struct stat file {};
@@ -51,6 +55,7 @@ bool SqliteFiles::CreatePrivately(const std::string& path) {
 
 // An flock ends with the process, and SQLite's own locks and a backup ignore it.
 absl::Status SqliteFiles::Take(const std::string& given_path, const std::string& description) {
+  const bool existed = InodeAt(given_path) != 0;
   store_ = open(given_path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (store_ < 0 || flock(store_, LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) return CannotOpen(description);
@@ -64,7 +69,16 @@ absl::Status SqliteFiles::Take(const std::string& given_path, const std::string&
   if (error || !std::filesystem::is_regular_file(path_, error)) {
     return absl::FailedPreconditionError(absl::StrCat(description, " is not a regular file"));
   }
-  if (ReadLastRun()) SpendReserve();
+  const std::optional<LastRun> last = ReadLastRun();
+  if (!last && Bytes("-guard") > 0) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(Quoted(path_ + "-guard"), " holds something else; move it"));
+  }
+  if (existed && Bytes() + Bytes("-wal") == 0 && last && last->commits > 0) {
+    return absl::DataLossError(absl::StrCat("the file is empty, but it had ", last->commits,
+                                            " commits. To start afresh, remove it"));
+  }
+  if (last) SpendReserve();
   return absl::OkStatus();
 }
 
@@ -78,7 +92,8 @@ std::optional<LastRun> SqliteFiles::ReadLastRun() const {
   std::ifstream guard(path_ + "-guard");
   std::string state;
   int64_t commits = 0;
-  if (!(guard >> state >> commits)) return std::nullopt;
+  if (!(guard >> state >> commits) || (state != "running" && state != "stopped"))
+    return std::nullopt;
   return LastRun{.cut_short = state == "running", .commits = commits};
 }
 
@@ -116,6 +131,30 @@ void SqliteFiles::WriteGuard(const char* state) const {
 std::optional<std::string> SqliteFiles::FindMissing() const {
   for (const auto& [name, inode] : inodes_) {
     if (InodeAt(name) != inode) return name;
+  }
+  return std::nullopt;
+}
+
+bool SqliteFiles::TakeChange() {
+  struct stat file {};
+  fstat(store_, &file);
+  const decltype(changed_at_) now = {file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+  return std::exchange(changed_at_, now) != now;
+}
+
+std::string SqliteFiles::RescuePath(int64_t time) const {
+  const std::filesystem::path store = path_;
+  return store.parent_path() / absl::StrCat(kRescuePrefix, time, "-", store.filename().string());
+}
+
+std::optional<std::string> SqliteFiles::FindRescue() const {
+  std::error_code error;
+  for (const auto& file :
+       std::filesystem::directory_iterator(std::filesystem::path(path_).parent_path(), error)) {
+    const std::string name = file.path().filename();
+    if (name.starts_with(kRescuePrefix) &&
+        file.path() == RescuePath(std::strtoll(&name[strlen(kRescuePrefix)], nullptr, 10)))
+      return file.path();
   }
   return std::nullopt;
 }

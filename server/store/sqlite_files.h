@@ -51,6 +51,14 @@ class SqliteFiles {
   void NoteCommits(int64_t commits);
   // The name of a file that has been removed or replaced since Guard, if any.
   std::optional<std::string> FindMissing() const;
+  // Whether the store's own file has been written to since the last call.
+  bool TakeChange();
+  int64_t commits() const { return commits_; }
+
+  // Where the maps are saved once the store's files have been removed. No `PATH*` matches it.
+  std::string RescuePath(int64_t time) const;
+  // Such a file that lies beside the store, if any.
+  std::optional<std::string> FindRescue() const;
 
   // Grows the store's file, so that moving the log into it cannot find the disk full.
   absl::Status MakeRoom(int64_t bytes) const;
@@ -65,6 +73,7 @@ class SqliteFiles {
   int store_ = -1;
   int guard_ = -1;
   int64_t commits_ = 0;
+  std::pair<time_t, int64_t> changed_at_;
   std::vector<std::pair<std::string, ino_t>> inodes_;
 };
 

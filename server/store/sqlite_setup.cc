@@ -39,6 +39,18 @@ absl::StatusOr<int64_t> ReadFileFormat(SqlConnection& sql, const std::string& de
   return IntOf(format);
 }
 
+absl::StatusOr<int64_t> ReadCommits(SqlConnection& sql) {
+  GRIDWEND_ASSIGN_OR_RETURN(const SqlValue count,
+                            OneValue(sql, "SELECT count FROM gridwend_commits"));
+  return IntOf(count);
+}
+
+absl::Status CheckIntegrity(SqlConnection& sql) {
+  GRIDWEND_ASSIGN_OR_RETURN(const SqlValue verdict, ReadPragma(sql, "integrity_check(1)"));
+  return BytesOf(verdict) == "ok" ? absl::OkStatus()
+                                  : absl::DataLossError(Quoted(BytesOf(verdict)));
+}
+
 // SQLite drops a log's commits without a word, from the first frame that is bad or missing.
 absl::Status CheckNoCommitIsLost(SqlConnection& sql, const SqliteFiles& files, int64_t commits) {
   const LastRun last = files.ReadLastRun().value_or(LastRun{});
@@ -65,8 +77,12 @@ class FileSetUp {
   FileSetUp(SqlConnection& sql, const SqliteFiles& files) : sql_(sql), files_(files) {}
 
   absl::Status Run(const std::string& description) {
+    std::optional<std::string> rescue;
     if (files_.Bytes() == 0) {
       news.push_back("created the store " + files_.path());
+      rescue = files_.FindRescue();
+      if (rescue)
+        news.push_back(absl::StrCat("the maps of an earlier one are in ", Quoted(*rescue)));
       GRIDWEND_RETURN_IF_ERROR(CreateTables(sql_));
     } else {
       GRIDWEND_RETURN_IF_ERROR(VerifyAndMigrate(description));
@@ -77,9 +93,8 @@ class FileSetUp {
     }
     const std::optional<LastRun> last = files_.ReadLastRun();
     const bool may_be_a_copy = last ? commits < last->commits : news.empty();
-    if (!may_be_a_copy) return absl::OkStatus();
-    news.push_back(RestoredNews(description));
-    return RaiseLostVersion(sql_);
+    if (may_be_a_copy) news.push_back(RestoredNews(description));
+    return may_be_a_copy || rescue ? RaiseLostVersion(sql_) : absl::OkStatus();
   }
 
   int64_t commits = 0;
@@ -90,13 +105,10 @@ class FileSetUp {
   absl::Status VerifyAndMigrate(const std::string& description) {
     GRIDWEND_ASSIGN_OR_RETURN(const int64_t format, ReadFileFormat(sql_, description));
     if (format > 1) {
-      GRIDWEND_ASSIGN_OR_RETURN(const SqlValue count,
-                                OneValue(sql_, "SELECT count FROM gridwend_commits"));
-      commits = IntOf(count);
+      GRIDWEND_ASSIGN_OR_RETURN(commits, ReadCommits(sql_));
     }
     GRIDWEND_RETURN_IF_ERROR(CheckNoCommitIsLost(sql_, files_, commits));
-    GRIDWEND_ASSIGN_OR_RETURN(const SqlValue verdict, ReadPragma(sql_, "integrity_check(1)"));
-    if (BytesOf(verdict) != "ok") return absl::DataLossError(Quoted(BytesOf(verdict)));
+    GRIDWEND_RETURN_IF_ERROR(CheckIntegrity(sql_));
     if (format < kStoreFormat) news.push_back(MigratedNews(description));
     GRIDWEND_RETURN_IF_ERROR(MigrateTables(sql_, format));
     return VerifyTables(sql_);
@@ -118,6 +130,12 @@ absl::StatusOr<int64_t> PrepareSqliteFile(SqliteConnection& sql, const SqliteFil
       sql.Transact("BEGIN", [&](SqlConnection&) { return set_up.Run(description); }));
   for (const std::string& line : set_up.news) options.log(line);
   return set_up.commits;
+}
+
+bool StillHasItsCommits(SqlConnection& sql, int64_t commits) {
+  // SQLite's cache would hide what the file holds.
+  const bool is_whole = sql.Run("PRAGMA shrink_memory").ok() && CheckIntegrity(sql).ok();
+  return is_whole && ReadCommits(sql).value_or(-1) >= commits && VerifyTables(sql).ok();
 }
 
 absl::StatusOr<SqlValue> ReadPragma(SqlConnection& sql, const char* pragma) {

@@ -14,6 +14,9 @@ absl::StatusOr<int64_t> PrepareSqliteFile(SqliteConnection& sql, const SqliteFil
                                           const std::string& description,
                                           const OpenOptions& options);
 
+// For an open store that another program has written to: false if that has damaged or replaced it.
+bool StillHasItsCommits(SqlConnection& sql, int64_t commits);
+
 absl::StatusOr<SqlValue> ReadPragma(SqlConnection& sql, const char* pragma);
 // Counts the transaction that is under way, and returns the new count.
 absl::StatusOr<int64_t> CountCommit(SqlConnection& sql);

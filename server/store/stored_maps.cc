@@ -191,9 +191,9 @@ absl::Status FoldStoredMap(SqlConnection& sql, const std::string& name, const Re
 absl::Status DeleteStoredMap(SqlConnection& sql, const std::string& name, Version version,
                              const RequestKey& request, const Retention& kept, Merge merge) {
   GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
-  GRIDWEND_ASSIGN_OR_RETURN(const MapRow row, ReadMapRow(sql, name));
+  GRIDWEND_ASSIGN_OR_RETURN(const std::optional<MapRow> row, FindMapRow(sql, name));
   GRIDWEND_RETURN_IF_ERROR(sql.Run("DELETE FROM gridwend_maps WHERE name = $1", {name}));
-  GRIDWEND_RETURN_IF_ERROR(DropRemains(sql, row, kept, merge));
+  if (row) GRIDWEND_RETURN_IF_ERROR(DropRemains(sql, *row, kept, merge));
   GRIDWEND_RETURN_IF_ERROR(AddReceipt(sql, name, version, request, kept));
   counters.retired_version = std::max(counters.retired_version, version);
   GRIDWEND_RETURN_IF_ERROR(WriteCounters(sql, counters));

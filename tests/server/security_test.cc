@@ -107,14 +107,14 @@ TEST_F(TokenTest, SighupWithABadFileAddsNoTokenButStillRemovesThem) {
     EXPECT_EQ(CodeFor("", "ListMaps"), StatusCode::kUnauthenticated);
     return names;
   };
-  Reload("this is no list\n", "no token was added");
-  EXPECT_EQ(usable(), "reader writer ");
-  Reload("reader-secret read-only\nnext-secret\nx readonly\n", "line 3");
+  Reload("reader-secret read-only\nnext-secret\nwriter-secret revoked\n", "line 3");
   EXPECT_EQ(usable(), "reader ");
   Reload("", "the file is empty");
   EXPECT_EQ(usable(), "");
   Reload("next-secret\n", "read the token file again");
   EXPECT_EQ(usable(), "next ");
+  Reload("this is no list\n", "line 1");
+  EXPECT_EQ(usable(), "");
 }
 
 TEST_F(TokenTest, ATokenThatLosesItsRightsLosesItsOpenCalls) {

@@ -63,6 +63,19 @@ TEST_F(SchemasTest, AnOwnerStillFindsItsStoreOnceAnotherSchemaComesFirst) {
               FailsWith(StatusCode::kFailedPrecondition, "search_path"));
 }
 
+TEST_F(SchemasTest, AFirstSchemaThatIsMissingOrClosedLeadsToNoOtherStore) {
+  OpenCatalog(uri_)->Must(OpenField("a"));
+  EXPECT_THAT(OpenStore(uri_ + "&options=-csearch_path%3Dmistyped,public"),
+              FailsWith(StatusCode::kFailedPrecondition, "schema mistyped"));
+  postgres_->Query(std::string("CREATE ROLE other LOGIN PASSWORD '") + ScratchPostgres::kPassword +
+                   "'");
+  postgres_->Query("GRANT ALL ON ALL TABLES IN SCHEMA public TO other");
+  const std::string other = absl::StrReplaceAll(uri_, {{"//gridwend:", "//other:"}});
+  EXPECT_THAT(NamesIn(other), testing::ElementsAre("a"));
+  postgres_->Query("CREATE SCHEMA other");
+  EXPECT_THAT(OpenStore(other), FailsWith(StatusCode::kFailedPrecondition, "schema other"));
+}
+
 TEST_F(SchemasTest, ARestoredDumpMakesNoLostVersionAgain) {
   OpenCatalog(uri_)->Must(OpenField("a", 3, 1));
   const std::string dump = postgres_->RunTool("pg_dump");
@@ -90,6 +103,14 @@ TEST(SslModeTest, IsRequiredBeyondThisMachineUnlessOneIsChosen) {
         "localhost,127.0.0.2,[::1]/maps", "/maps", "/maps?host=/run/postgresql"}) {
     EXPECT_EQ(DefaultSslMode(std::string("postgresql://") + uri), "") << uri;
   }
+  const harness::ScratchFolder folder;
+  const std::string services = folder.Write("services",
+                                            "[far]\nhost=db.invalid\n[plain]\nhost=db."
+                                            "invalid\nsslmode=disable\n[near]\nhost=localhost\n");
+  setenv("PGSERVICEFILE", services.c_str(), 1);
+  EXPECT_EQ(DefaultSslMode("postgresql:///?service=far"), "require");
+  EXPECT_EQ(DefaultSslMode("postgresql:///?service=plain"), "");
+  EXPECT_EQ(DefaultSslMode("postgresql:///?service=near"), "");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "tests/store/store_fixture.h"
@@ -154,10 +155,48 @@ TEST_F(SqliteFilesTest, OnceAFileIsRemovedNoWriteIsAcknowledgedAndTheMapsAreSave
     EXPECT_TRUE(catalog->StoreIsGone());
     std::string rescued;
     for (const auto& file : fs::directory_iterator(folder.path())) {
-      if (file.path().string().find("-rescued-") != std::string::npos) rescued = file.path();
+      if (file.path().string().find("/rescued-") != std::string::npos) rescued = file.path();
     }
     EXPECT_EQ(CellsOf(OpenCatalog(rescued), "a"), "@..");
   }
+}
+
+TEST_F(SqliteFilesTest, ANewStoreBesideARescueNamesItAndMakesNoVersionAgain) {
+  Catalog catalog = OpenCatalog(path_);
+  const Version lost = catalog->Must(OpenField("a"));
+  for (const char* suffix : {"", "-wal", "-shm", "-guard"}) fs::remove(path_ + suffix);
+  catalog.reset();
+  std::string log;
+  ASSERT_TRUE(OpenStore(path_, {.log = [&](const std::string& line) { log += line; }}).ok());
+  EXPECT_THAT(log, testing::HasSubstr("/rescued-"));
+  EXPECT_GT(OpenCatalog(path_)->Must(OpenField("a")), lost);
+}
+
+TEST_F(SqliteFilesTest, OnceTheFileIsWrittenOverNoWriteIsAcknowledged) {
+  const Catalog catalog = OpenCatalog(path_);
+  catalog->Must(OpenField("old"));
+  const std::string backup = folder_.PathOf("backup.db");
+  QueryStore(path_, "VACUUM INTO '" + backup + "'");
+  catalog->Must(OpenField("a"));
+  QueryStore(path_, "PRAGMA wal_checkpoint(TRUNCATE)");
+  catalog->Must(WallAt("a", {0, 0}));
+  QueryStore(path_, "PRAGMA wal_checkpoint(TRUNCATE)");
+  // Files' times move in steps of up to 10 ms.
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  harness::RunProgram({"cp", backup, path_});
+  EXPECT_THAT(catalog->Do(WallAt("a", {1, 0})),
+              FailsWith(StatusCode::kFailedPrecondition, "written over"));
+  EXPECT_TRUE(catalog->StoreIsGone());
+}
+
+TEST_F(SqliteFilesTest, AnEmptiedFileOrAStrangeGuardIsRefusedUntouched) {
+  OpenCatalog(path_)->Must(OpenField("a"));
+  folder_.Write("maps.db", "");
+  EXPECT_THAT(OpenStore(path_), FailsWith(StatusCode::kDataLoss, "the file is empty"));
+  folder_.Write("castle-guard", "level 3");
+  EXPECT_THAT(OpenStore(folder_.PathOf("castle")),
+              FailsWith(StatusCode::kFailedPrecondition, "castle-guard"));
+  EXPECT_EQ(folder_.Read("castle-guard"), "level 3");
 }
 
 TEST_F(SqliteFilesTest, ADeleteMakesRoomAtALimitOnTheSizeOfFiles) {

@@ -221,6 +221,19 @@ TEST_F(SqliteTest, EphemeralMapsLeaveNoTraceButTheirVersions) {
   EXPECT_GT(catalog->Must(OpenField("secret-match")), last);
 }
 
+TEST_F(SqliteTest, TheDeleteOfAnEphemeralMapIsNotRepeatedAfterARestart) {
+  Catalog catalog = OpenCatalog(path_);
+  catalog->Must(OpenField("level"));
+  catalog->Must(CloneRequest{"level", "match", {.ephemeral = true}});
+  const DeleteRequest removal{"match", {.request_id = "r"}};
+  const Version deleted = catalog->Must(removal);
+  catalog.reset();
+  catalog = OpenCatalog(path_);
+  catalog->Must(OpenField("match"));
+  EXPECT_EQ(catalog->Must(removal), deleted);
+  EXPECT_THAT(catalog->Names(), testing::ElementsAre("level", "match"));
+}
+
 TEST_F(SqliteTest, ABackupOfARunningStoreOpensAndMakesNoLostVersionAgain) {
   const Catalog catalog = OpenCatalog(path_);
   catalog->Must(OpenField("a", 3, 1));
