@@ -122,7 +122,8 @@ std::string NearestName(const std::string& word, const std::vector<std::string>&
   const auto distance = [&](const std::string& name) {
     const size_t typos = CountTypos(typed, name);
     const bool part = absl::StartsWith(name, typed) || absl::EndsWith(name, "-" + typed);
-    return std::pair(part ? std::min<size_t>(typos, 1) : typos, !part);
+    const bool is_shuffled = std::ranges::is_permutation(typed, name);
+    return std::tuple(part ? std::min<size_t>(typos, 1) : typos, !is_shuffled, !part);
   };
   return *std::min_element(names.begin(), names.end(),
                            [&](const auto& a, const auto& b) { return distance(a) < distance(b); });

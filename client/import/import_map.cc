@@ -77,7 +77,8 @@ class MapReader {
     if (bytes.empty()) return Invalid("the file is empty");
     GRIDWEND_ASSIGN_OR_RETURN(std::string text, DecodeText(std::move(bytes)));
     GRIDWEND_RETURN_IF_ERROR(RefuseForeignFile(Trim(text)));
-    if (format_ == MapFormat::kCsv || IsTable(text, path_)) EraseTitle(text, session_);
+    if (format_ == MapFormat::kCsv || IsTable(text, path_))
+      GRIDWEND_RETURN_IF_ERROR(EraseTitle(text, session_));
     if (format_ == MapFormat::kDetect) format_ = DetectTextFormat(text, path_, options_);
     if (format_ != MapFormat::kText) {
       GRIDWEND_ASSIGN_OR_RETURN(const Scene scene, ReadScene(text));

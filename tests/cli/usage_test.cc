@@ -33,6 +33,7 @@ TEST(CliUsageTest, MistakeIsNamedWithWhatWouldBeRight) {
       {"path m 0,0 1,99999999999", "whole numbers"},
       {"path m 0,0 5,5 --agnet scout", "unknown flag \"--agnet\"; the nearest is --agent"},
       {"path m -agent=scout 0,0 5,5", "unknown flag \"-agent\"; the nearest is --agent"},
+      {"matrix m --form 1,1 --to 2,2", "the nearest is --from"},
       {"upload m --dry", "the nearest is --dry-run"},
       {"--sever a:1 list", "the nearest is --server"},
       {"--agent scout path m 0,0 1,1", "--agent must come after the command"},

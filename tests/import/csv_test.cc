@@ -23,7 +23,7 @@ TEST(CsvTest, ATitleIsLeftOut) {
         "Level 1, east wing\n0;1;0\n7;0;0\n", "# Walls\nSaved 2024-05-01\n0\t1\t0\n7\t0\t0\n",
         "Level 1 of the cave\n0 1 0\n7 0 0\n", "The cave;;\n;x;\nx;;\n",
         "Cave\nground,wall,ground\nwall,ground,ground\n", "Level S\n.,@,.\n@,.,.\n",
-        "\"Cave, east\",,\n0,1,0\n7,0,0\n"}) {
+        "\"Cave, east\",,\n0,1,0\n7,0,0\n", "Level 1,2024-05-01,\n0,1,0\n7,0,0\n"}) {
     const absl::StatusOr<ImportedMap> map = Read("a.csv", text);
     EXPECT_EQ(Rows(map), (Picture{".@.", "@.."})) << text;
     EXPECT_THAT(map, HasNote("line 1 is left out as a title")) << text;
@@ -31,6 +31,8 @@ TEST(CsvTest, ATitleIsLeftOut) {
   EXPECT_EQ(Rows(Read("a.csv", "sep=;\nCave\n0;1\n")), Picture{".@"});
   EXPECT_EQ(Rows(Read("-", "Cave\n0,1\n")), Picture{".@"});
   EXPECT_EQ(Rows(Read("a.csv", "door,,\nx,x,\n")), (Picture{"@..", "@@."}));
+  EXPECT_EQ(Rows(Read("a.csv", ",big rock,\ntree,,tree\n")), (Picture{".@.", "@.@"}));
+  EXPECT_THAT(Read("a.csv", "big rock,,\ntree,,tree\n"), IsRefused("a title or the first row"));
 }
 
 TEST(CsvTest, BlanksRoundATableWithOpenTerrainsArePadding) {

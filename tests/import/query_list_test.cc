@@ -70,8 +70,8 @@ TEST(QueryListTest, ATitleFailsAloneAndLeavesTheHeadingInForce) {
 TEST(QueryListTest, RemarksAreIgnored) {
   for (const char* text :
        {"1,2 3,4 to the gate", "Patrol 1,1,2,3,4", "\"Gate, east\"\t1,2\t3,4",
-        "1,2,3,4,\"5 guards, asleep\"", "1;2;3;4;2nd try", "1\t2\t3\t4\tversion",
-        "x1,y1,x2,y2,note\n1,2,3,4,17", "x1,y1,x2,y2,note\n1,2,3,4,",
+        "1,2,3,4,\"5 guards, asleep\"", "1;2;3;4;2nd try", "1,2\t3,4\t3 doors",
+        "1\t2\t3\t4\tversion", "x1,y1,x2,y2,note\n1,2,3,4,17", "x1,y1,x2,y2,note\n1,2,3,4,",
         "start,goal,remark\n\"1,2\",\"3,4\",ok", "start,goal,remark\n1,2,3,4,ok",
         "id;goal;test;start\n7;3,4;a, b;1,2", ",x1,y1,x2,y2\n0,1,2,3,4",
         "name\tsy\tsx\tgy\tgx\n\t2\t1\t4\t3", "name,x1,y1,x2,y2\n\"Gate #2, east\",1,2,3,4"}) {

@@ -36,12 +36,13 @@ TEST(WallsTest, ALayerIsJudgedByTheWordsOfItsName) {
   };
   for (const char* name :
        {"house-collisions", "Obstacles", "obstacle_2", "ObjectsOnCollide", "COLLISION_WATER",
-        "treecolliders", "OuterWalls", "Wall Layer 2", "solid"}) {
+        "treecolliders", "OuterWalls", "Wall Layer 2", "solid", "Walls Top", "outerwalls",
+        "Wall Tiles", "Solid Objects", "NonWalkable", "Barriers"}) {
     EXPECT_EQ(beside_walls(name), Picture{"@@"}) << name;
   }
   for (const char* name :
        {"rug_nonblocking", "non-blocking", "NoCollision", "noncolliding", "collision_off",
-        "Wallpaper", "Wall torches", "BackgroundWalls", "Solid colour"}) {
+        "Wallpaper", "Wall torches", "BackgroundWalls", "Solid colour", "Walls shadows"}) {
     EXPECT_EQ(beside_walls(name), Picture{"@."}) << name;
   }
   for (const char* name : {"Collision", "collisions 2", "CollisionLayer"}) {
@@ -62,7 +63,8 @@ TEST(WallsTest, PlainPropertiesBlockAndAGamesOwnAreNoted) {
                                  CsvLayer("Walls", "1,0") + CsvLayer("Floor", "1,2")));
   };
   EXPECT_EQ(Rows(read("solid", "true")), Picture{"@@"});
-  EXPECT_EQ(Rows(read("Walkable", "false")), Picture{"@@"});
+  EXPECT_EQ(Rows(read("hasCollision", "true")), Picture{"@@"});
+  EXPECT_EQ(Rows(read("isWalkable", "false")), Picture{"@@"});
   EXPECT_EQ(Rows(read("ge_collide_left", "true")), Picture{"@."});
   EXPECT_THAT(read("ge_collide_left", "true"), HasNote("not used: \"ge_collide_left\""));
   EXPECT_THAT(read("ge_collide_left", "false").value().notes, testing::IsEmpty());
@@ -74,6 +76,32 @@ TEST(WallsTest, AnObjectMayBeNamedOrClassedAsOne) {
       <object name="wall" width="10" height="10"/><object name="spawn" x="10" width="10" height="10"/>
       <object type="collision" x="20" width="10" height="10"/></objectgroup>)"))),
             Picture{"@.@"});
+}
+
+TEST(WallsTest, ACollisionLayerOverrulesNoObjectAndNothingIfItHasOnlyMarkers) {
+  const std::string things =
+      "<objectgroup name='Things'><object type='wall' x='10' width='10' "
+      "height='10'/></objectgroup>";
+  EXPECT_EQ(Rows(Read("a.tmx", Tmx(3, 1, CsvLayer("Collision", "1,0,0") + things))),
+            Picture{"@@."});
+  const std::string markers =
+      "<objectgroup name='Collision'><object x='25' y='5'><point/></object></objectgroup>";
+  EXPECT_EQ(Rows(Read("a.tmx", Tmx(3, 1, CsvLayer("Walls", "1,0,0") + markers))), Picture{"@.."});
+}
+
+TEST(WallsTest, OverlappingShapesLeaveNoHoleAndLinesLeaveTheDoorBetweenThem) {
+  const auto walls = [](const std::string& objects) {
+    return Rows(
+        Read("a.tmx", Tmx(4, 5, "<objectgroup name='Collision'>" + objects + "</objectgroup>")));
+  };
+  std::string circles;
+  for (const int y : {-3, 14, 31})
+    absl::StrAppend(&circles, "<object x='10.5' y='", y,
+                    "' width='19' height='19'><ellipse/></object>");
+  EXPECT_THAT(walls(circles), testing::Each(testing::HasSubstr("@")));
+  EXPECT_EQ(walls("<object x='20'><polyline points='0,0 0,10'/></object>"
+                  "<object x='20' y='20'><polyline points='0,0 0,30'/></object>"),
+            (Picture{"..@.", "....", "..@.", "..@.", "..@."}));
 }
 
 TEST(WallsTest, ANamedLayerMayHaveWildcards) {

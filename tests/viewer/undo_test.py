@@ -85,6 +85,16 @@ class UndoTest(ViewerCase):
             self.dab((20, 5))
         self.undo_the_last()
 
+    def test_knows_its_own_stroke_and_undo_though_every_reply_was_lost(self):
+        self.dab((10, 5))
+        with self.page.tapped("EditMap", f"await pass(); {UNREACHABLE}"):
+            self.dab((20, 5), beside=square((10, 5)))
+            self.page.wait_for_text("#message", "Could not paint")
+            self.page.click("#undo")
+            self.page.wait_for_text("#message", "Could not undo")
+        self.wait_for_cells(square((10, 5)))
+        self.undo_the_last()
+
     def test_outlasts_edits_and_new_rules_while_the_tab_is_hidden(self):
         self.dab((20, 5))
         self.page.set_hidden(True)

@@ -41,9 +41,12 @@ class LdtkReader {
       fields_.Update(*node, session_.budget().TakeBytes(std::ssize(path)));
       AddLayer(*node, path);
     }
-    // Tiles are generated from values, so their layers' names count only if the values say nothing.
+    // Tiles are generated from values, so a name like "Walls" counts only if the values say
+    // nothing.
     for (Layer& layer : scene_.layers) {
-      if (values_claim_walls_ && layer.kind == Layer::Kind::kGeneratedTiles) layer.claim = {};
+      const bool is_art = layer.claim.strength == Claim::kWallArt;
+      if (values_claim_walls_ && layer.kind == Layer::Kind::kGeneratedTiles && is_art)
+        layer.claim = {};
     }
     GRIDWEND_RETURN_IF_ERROR(fields_.status());
     return std::move(scene_);

@@ -107,7 +107,8 @@ bool HasRosGreys(const Image& image) {
   };
   const int64_t unknown = count(kUnknownGrey);
   return unknown > 0 &&
-         10 * (unknown + count({}) + count({254, 254, 254})) >= 9 * std::ssize(image.pixels);
+         10 * (unknown + count({}) + count({254, 254, 254}) + count({255, 255, 255})) >=
+             9 * std::ssize(image.pixels);
 }
 
 Scene OccupancyScene(const Image& image, const Thresholds& thresholds, Session& session) {

@@ -1,8 +1,11 @@
 #include "client/import/scene/canvas.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <tuple>
 
+#include "absl/container/flat_hash_set.h"
 #include "client/import/scene/walls.h"
 #include "core/base/status_macros.h"
 
@@ -128,10 +131,31 @@ absl::Status Canvas::PaintCells(const Layer& layer, const std::vector<char>& sym
   return absl::OkStatus();
 }
 
+void Canvas::FillJoints(const std::vector<std::pair<Tip, char>>& tips) {
+  const auto crop = [&](int x, int y) { return Crop(x, y, x + 1, y + 1); };
+  absl::flat_hash_set<std::tuple<int, int, char>> tip_cells;
+  for (const auto& [tip, symbol] : tips) tip_cells.insert({tip.cell.x, tip.cell.y, symbol});
+  std::vector<std::pair<Rect, char>> joints;
+  for (const auto& [tip, symbol] : tips) {
+    std::array<bool, 2> has_side{};
+    for (int i = 0; i < 6; ++i) {
+      const int x = tip.cell.x + tip.step.x * (i / 3 * 2 - 1) + tip.step.y * (i % 3 - 1);
+      const int y = tip.cell.y + tip.step.y * (i / 3 * 2 - 1) + tip.step.x * (i % 3 - 1);
+      const Rect cell = crop(x, y);
+      has_side[i / 3] |= tip_cells.contains({x, y, symbol}) ||
+                         (cell.width * cell.height == 1 &&
+                          grid_.cells[int64_t{cell.y} * area_.width + cell.x] == symbol);
+    }
+    if (has_side[0] && has_side[1]) joints.emplace_back(crop(tip.cell.x, tip.cell.y), symbol);
+  }
+  for (const auto& [cell, symbol] : joints) Fill(cell, symbol);
+}
+
 absl::Status Canvas::PaintObjects(const Layer& layer, const std::vector<char>& symbols) {
   const bool touching = session_.options().touching;
   int64_t points = 0;
   int64_t outside = 0;
+  std::vector<std::pair<Tip, char>> tips;
   // With a margin, so that a thick shape that barely reaches onto the map does not pass for thin.
   const Rect around{area_.x - 1, area_.y - 1, area_.width + 2, area_.height + 2};
   for (const Object& object : layer.objects) {
@@ -145,12 +169,14 @@ absl::Status Canvas::PaintObjects(const Layer& layer, const std::vector<char>& s
     }
     GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(RasterSteps(shape, around)));
     int64_t painted = 0;
-    Rasterize(shape, around, touching, [&](const Rect& row) {
+    const auto fill = [&](const Rect& row) {
       painted += Fill(Crop(row.x, row.y, row.x + row.width, row.y + 1), symbol);
-    });
+    };
+    for (const Tip& tip : Rasterize(shape, around, touching, fill)) tips.emplace_back(tip, symbol);
     GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(painted));
     if (painted == 0) ++outside;
   }
+  FillJoints(tips);
   if (outside > 0) {
     session_.Note("layer ", Quoted(layer.path), " has ", Count(outside, "shape"), " off the map");
   }

@@ -36,6 +36,8 @@ class Canvas {
                    Visit visit) const;
   absl::Status PaintCells(const Layer& layer, const std::vector<char>& symbols);
   absl::Status PaintObjects(const Layer& layer, const std::vector<char>& symbols);
+  // Fills the tips that have their symbol on both sides, and so would be holes in a wall.
+  void FillJoints(const std::vector<std::pair<Tip, char>>& tips);
   // The part that lies in the area, counted from the area's corner.
   Rect Crop(int64_t left, int64_t top, int64_t right, int64_t bottom) const;
   // Returns how many cells that was.

@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 
 namespace gridwend::importer {
 namespace {
@@ -36,21 +37,29 @@ std::vector<std::string> WordsOf(absl::string_view name) {
     }
     last = c;
   }
-  std::erase(words, "layer");
+  std::erase_if(words, [](const std::string& word) {
+    return IsAnyOf(word, {"layer", "tile", "tiles", "objects", "terrain", "copy"});
+  });
   return words;
 }
 
-Claim::Strength StrengthOfName(absl::string_view name) {
+Claim::Strength StrengthOfName(absl::string_view name, bool is_value) {
+  const Words scenery = {"background", "bg",          "back",    "behind", "above",
+                         "on",         "shadow",      "shadows", "decor",  "deco",
+                         "decoration", "decorations", "details"};
   const std::vector<std::string> words = WordsOf(name);
   for (size_t i = words.size(); i-- > 0;) {
     const std::string& word = words[i];
     const absl::string_view before = i > 0 ? words[i - 1] : absl::string_view();
     const absl::string_view after = i + 1 < words.size() ? words[i + 1] : absl::string_view();
-    // The vaguer words count only at the end: "Outer walls" are walls, and "Wall torches" are not.
-    const bool wall = after.empty() && IsAnyOf(word, {"wall", "walls"});
+    if (IsAnyOf(word, {"walkable", "passable"}) && IsAnyOf(before, {"non", "not"}))
+      return Claim::kBlocks;
+    // The vaguer words count only at the end: "Outer wall" is one, and "Wall torches" are not.
+    const bool wall = word.ends_with("walls") || (word == "wall" && (after.empty() || is_value));
     const bool blocks = HasAnyOf(word, {"collid", "collision", "colision", "obstacle"}) ||
                         (after.empty() && IsAnyOf(word, {"blocking", "blocked", "blockers", "solid",
-                                                         "solids", "impassable", "unwalkable"}));
+                                                         "solids", "impassable", "unwalkable",
+                                                         "nonwalkable", "barrier", "barriers"}));
     if (!wall && !blocks) continue;
     if (IsAnyOf(before, {"no", "non", "not", "without", "fake", "trigger"}) ||
         HasAnyOf(word, {"nocol", "noncol", "uncol"}) ||
@@ -58,8 +67,11 @@ Claim::Strength StrengthOfName(absl::string_view name) {
       return Claim::kOpen;
     }
     if (wall) {
-      const bool scenery = IsAnyOf(before, {"background", "bg", "back", "behind", "above", "on"});
-      return scenery ? Claim::kSilent : Claim::kWallArt;
+      // "Walls level 2" stand on those below.
+      if (IsAnyOf(before, scenery) || IsAnyOf(after, scenery) || after == "level")
+        return Claim::kSilent;
+      // A value is data, and never just art.
+      return is_value ? Claim::kBlocks : Claim::kWallArt;
     }
     const bool alone =
         words.size() == 1 && IsAnyOf(word, {"collision", "collisions", "collider", "colliders"});
@@ -73,20 +85,26 @@ Claim::Strength StrengthOfName(absl::string_view name) {
 Claim ClaimOf(const Tile& tile) {
   Claim claim;
   for (const absl::string_view name : {tile.ClassName(), tile.Name()}) {
-    claim = std::max(claim, {StrengthOfName(name), name});
+    claim = std::max(claim, {StrengthOfName(name, tile.is_value), name});
   }
+  const auto has_properties = [](const Traits* traits) {
+    return traits != nullptr && !traits->properties.empty();
+  };
+  if (std::ranges::none_of(tile.traits, has_properties)) return claim;
   const auto ask = [&](Words properties, Claim::Strength if_true, Claim::Strength if_false) {
     for (const absl::string_view property : properties) {
-      const std::string* value = tile.Property(property);
-      if (value == nullptr || !(IsTrue(*value) || IsFalse(*value))) continue;
-      claim = std::max(claim, IsTrue(*value) ? Claim{if_true, property, "with a true"}
-                                             : Claim{if_false, property, "with a false"});
+      for (const char* verb : {"", "is", "is_", "has", "has_"}) {
+        const std::string* value = tile.Property(absl::StrCat(verb, property));
+        if (value == nullptr || !(IsTrue(*value) || IsFalse(*value))) continue;
+        claim = std::max(claim, IsTrue(*value) ? Claim{if_true, property, "with a true"}
+                                               : Claim{if_false, property, "with a false"});
+      }
     }
   };
-  ask({"collides", "collidable", "ge_collide", "block", "collide", "collision", "collider",
-       "blocked", "blocking", "solid", "issolid", "is_solid", "impassable"},
+  ask({"collides", "collidable", "ge_collide", "block", "collide", "collision", "collisions",
+       "collider", "blocked", "blocking", "solid", "solids", "impassable"},
       Claim::kBlocks, Claim::kOpen);
-  ask({"wall", "walls", "iswall", "is_wall", "obstacle"}, Claim::kBlocks, Claim::kSilent);
+  ask({"wall", "walls", "obstacle", "obstacles"}, Claim::kBlocks, Claim::kSilent);
   ask({"walkable", "passable"}, Claim::kOpen, Claim::kBlocks);
   return claim;
 }

@@ -90,7 +90,7 @@ class Rasterizer {
 
   // Fills the cell in which the shape cuts a row between two centres, and returns whether there was
   // one. In the shape's first and last rows that may be just a corner, and goes to `tips`.
-  bool FillCuts(std::vector<Point>& tips) const {
+  bool FillCuts(std::vector<Tip>& tips) const {
     bool any = false;
     std::vector<Span> above = SpansAlong(within_.y - 1);
     std::vector<Span> here = SpansAlong(within_.y);
@@ -101,7 +101,7 @@ class Rasterizer {
         const auto [x, width] = Clip(middle, middle, within_.x, within_.width);
         if (width == 0 || FirstCentre(span) <= LastCentre(span)) continue;
         if (above.empty() || below.empty()) {
-          tips.push_back({x, row});
+          tips.push_back({{x, row}, {0, 1}});
         } else {
           fill_({x, row, 1, 1});
           any = true;
@@ -120,10 +120,17 @@ class Rasterizer {
     }
     if (shape_.points.empty()) return;
     const double inset = solid_ ? kSlack : -kSlack;
-    Vec from = shape_.closed ? shape_.points.back() : shape_.points.front();
-    for (const Vec to : shape_.points) {
+    const std::vector<Vec>& points = shape_.points;
+    const size_t last = points.size() - 1;
+    for (size_t i = shape_.closed || last == 0 ? 0 : 1; i <= last; ++i) {
+      Vec from = points[i == 0 ? last : i - 1];
+      Vec to = points[i];
+      // A line that ends on a border does not reach into the cell beyond.
+      const Vec shortening =
+          (to - from) * (1e-3 / std::max(1.0, std::hypot(to.x - from.x, to.y - from.y)));
+      if (!shape_.closed && i == 1) from = from + shortening;
+      if (!shape_.closed && i == last) to = to - shortening;
       Overlapped(row, SegmentBetween(from, to, row + inset, row + 1 - kSlack), 100 * inset);
-      from = to;
     }
   }
 
@@ -250,26 +257,27 @@ int64_t RasterSteps(const Shape& shape, const Rect& within) {
   return (2 * bounds.height + bounds.width + 1) * edges * kStepsPerEdge;
 }
 
-void Rasterize(const Shape& shape, const Rect& within, bool touching,
-               const std::function<void(const Rect&)>& fill) {
+std::vector<Tip> Rasterize(const Shape& shape, const Rect& within, bool touching,
+                           const std::function<void(const Rect&)>& fill) {
   const Rect bounds = CellBounds(shape, within);
   const Rasterizer rows(shape, bounds, fill);
   const int64_t centres = rows.FillCentres();
   if (touching || centres == 0) {
     for (int row = bounds.y; row < bounds.y + bounds.height; ++row) rows.FillTouched(row);
-    return;
+    return {};
   }
   // Columns are the rows of the shape's mirror image.
   Shape mirrored = shape;
   mirrored.Transform({{0, 1}, {1, 0}}, {});
   const Rect mirrored_bounds{bounds.y, bounds.x, bounds.height, bounds.width};
   const std::function fill_mirrored = [&](const Rect& cell) { fill({cell.y, cell.x, 1, 1}); };
-  std::vector<Point> tips;
+  std::vector<Tip> tips;
   bool thin = Rasterizer(mirrored, mirrored_bounds, fill_mirrored).FillCuts(tips);
-  for (Point& tip : tips) std::swap(tip.x, tip.y);
+  for (Tip& tip : tips) tip = {{tip.cell.y, tip.cell.x}, {1, 0}};
   thin = rows.FillCuts(tips) || thin;
-  if (!thin && std::ssize(tips) < centres) return;
-  for (const Point tip : tips) fill(Rect::Of(tip));
+  if (!thin && std::ssize(tips) < centres) return tips;
+  for (const Tip& tip : tips) fill(Rect::Of(tip.cell));
+  return {};
 }
 
 }  // namespace gridwend::importer

@@ -80,10 +80,17 @@ Rect CellBounds(const Shape& shape, const Rect& within);
 // Roughly how many steps Rasterize takes.
 int64_t RasterSteps(const Shape& shape, const Rect& within);
 
+// A cell that was left open, though a corner of a shape runs between its centre and the next.
+struct Tip {
+  Point cell;
+  // The body of the shape lies this far from it, one way or the other.
+  Point step;
+};
+
 // Calls `fill` with one-row rectangles of `within` that cover the cells whose centre is in or on
 // the shape, and close the gaps where a thin part of it runs between centres. If there is no such
 // centre, or if `touching`, they cover every cell that it overlaps or that its line crosses.
-void Rasterize(const Shape& shape, const Rect& within, bool touching,
-               const std::function<void(const Rect&)>& fill);
+std::vector<Tip> Rasterize(const Shape& shape, const Rect& within, bool touching,
+                           const std::function<void(const Rect&)>& fill);
 
 }  // namespace gridwend::importer

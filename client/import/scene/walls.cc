@@ -56,14 +56,12 @@ Walls FindWallsByConvention(const Scene& scene) {
     return {"every cell that is not free", {scene.layers.data()}};
   }
   Walls walls;
-  for (const Tile& tile : scene.tiles) {
-    Claim& claim = walls.tiles.emplace_back(ClaimOf(tile));
-    // A value is data, and never just art.
-    if (tile.is_value && claim.strength == Claim::kWallArt) claim.strength = Claim::kBlocks;
-  }
+  for (const Tile& tile : scene.tiles) walls.tiles.push_back(ClaimOf(tile));
   walls.has_collision_layer =
       std::any_of(scene.layers.begin(), scene.layers.end(), [](const Layer& layer) {
-        return layer.claim.strength == Claim::kAllCollisions && layer.CountFilled() > 0;
+        const auto is_marker = [](const Object& object) { return IsPoint(object.shape); };
+        return layer.claim.strength == Claim::kAllCollisions &&
+               layer.CountFilled() > std::ranges::count_if(layer.objects, is_marker);
       });
   // By whether the claim is a tile's, and how it is made.
   std::map<std::pair<bool, absl::string_view>, WallSource> sources;

@@ -19,15 +19,18 @@ struct Walls {
   std::vector<Claim> tiles;
   bool has_collision_layer = false;
 
+  // For the claim of a layer.
   bool Heeds(const Claim& claim) const {
     return claim.strength >= Claim::kBlocks ||
            (claim.strength == Claim::kWallArt && !has_collision_layer);
   }
   // Whether the tile is a wall in its own right.
-  bool Marks(uint32_t tile) const { return !tiles.empty() && Heeds(tiles[tile]); }
+  bool Marks(uint32_t tile) const {
+    return !tiles.empty() && (tiles[tile].strength == Claim::kWallArt || Heeds(tiles[tile]));
+  }
   // For one of `layers`.
   bool Has(const Layer& layer, uint32_t tile) const {
-    return tiles.empty() || Heeds(std::max(layer.claim, tiles[tile]));
+    return tiles.empty() || (tiles[tile] < layer.claim ? Heeds(layer.claim) : Marks(tile));
   }
 };
 

@@ -74,7 +74,7 @@ absl::StatusOr<ListedQuery> ReadScenarioLine(absl::string_view line) {
 // Whether the text starts with a word, and not with a number.
 bool StartsWithWord(absl::string_view text) {
   text = Trim(text.substr(0, text.find_first_of(",;")));
-  const absl::string_view word = text.substr(0, text.find(' '));
+  const absl::string_view word = text.substr(0, text.find_first_of(" \t"));
   return !ParseNumber(word) && std::any_of(text.begin(), text.end(), [](char c) {
     return absl::ascii_isalpha(c) || !absl::ascii_isascii(c) || c == '?' || c == '!';
   });
@@ -87,22 +87,21 @@ absl::StatusOr<ListedQuery> ReadPairLine(absl::string_view line, const ColumnOrd
                                                                                  {"[", " "},
                                                                                  {"]", " "},
                                                                                  {"\"", " "},
-                                                                                 {"\t", " "},
                                                                                  {"\xC2\xA0", " "},
                                                                                  {"|", ";"}});
   std::vector<absl::string_view> numbers;
   std::vector<absl::string_view> gaps;
   for (absl::string_view rest = plain; !rest.empty();) {
-    const absl::string_view gap = rest.substr(0, rest.find_first_not_of(" ,;"));
+    const absl::string_view gap = rest.substr(0, rest.find_first_not_of(" \t,;"));
     rest.remove_prefix(gap.size());
     if (rest.empty()) break;
     // A remark follows the fourth number. In a column of its own it may start with one.
     const absl::string_view field = rest.substr(0, rest.find_first_of(",;"));
-    const bool own_field = !Trim(gap).empty();
+    const bool own_field = !Trim(gap).empty() || absl::StrContains(gap, '\t');
     if (numbers.size() == 4 && (StartsWithWord(rest) || (own_field && !LettersOf(field).empty())))
       break;
     gaps.push_back(Trim(gap));
-    numbers.push_back(rest.substr(0, rest.find_first_of(" ,;")));
+    numbers.push_back(rest.substr(0, rest.find_first_of(" \t,;")));
     rest.remove_prefix(numbers.back().size());
   }
   // Both points must be written alike, and not bound less tightly than they are to each other.

@@ -43,6 +43,11 @@ async function editMap(request, isWanted) {
   }
 }
 
+/** @param {Rect} area @param {string | undefined} terrain */
+function describeEdit({ x, y, width, height }, terrain) {
+  return JSON.stringify([x, y, width, height, terrain]);
+}
+
 /** Waits for the page's copy of the map to reach a version. @param {bigint} version */
 async function caughtUpWith(version) {
   const deadline = performance.now() + CATCH_UP_MS;
@@ -131,7 +136,7 @@ export class Painter {
       try {
         while (unsent.length > 0 && strokes === this.#strokes) {
           const edits = unsent.splice(0, MOST_DABS_IN_A_REQUEST).map((area) => ({ area, terrain }));
-          await this.#write(strokes, stroke, { edits });
+          await this.#write(strokes, { stroke }, { edits });
         }
       } catch (error) {
         unsent.length = 0;
@@ -153,7 +158,8 @@ export class Painter {
       const [{ edits, isWhole }, { yielded }] = [stroke.undoing(level), stroke];
       const ifVersion = level.version;
       try {
-        if (edits.length > 0) await this.#write(strokes, null, { edits, ifVersion });
+        const request = { edits, ifVersion };
+        if (edits.length > 0) await this.#write(strokes, { undone: stroke }, request);
       } catch (error) {
         if (!hasStatus(error, "ABORTED")) throw error;
         least = BigInt(ifVersion) + 1n;
@@ -167,10 +173,19 @@ export class Painter {
     throw new ApiError({ status: "ABORTED", message: "others keep editing the map. Try again" });
   }
 
-  /** @param {Strokes} strokes @param {Stroke | null} stroke @param {object} request */
-  #write(strokes, stroke, request) {
+  /**
+   * @param {Strokes} strokes
+   * @param {{stroke?: Stroke, undone?: Stroke}} purpose
+   * @param {{edits: {area: Rect, terrain: string}[], ifVersion?: string}} request
+   */
+  #write(strokes, purpose, request) {
     const isWanted = () => strokes === this.#strokes;
-    return strokes.write(stroke, () => editMap({ map: state.map, ...request }, isWanted));
+    const terrainOf = (/** @type {number} */ symbol) => state.level?.terrainOf(symbol)?.name;
+    const isSeenAs = (/** @type {Overwrite[]} */ overwrites) =>
+      String(request.edits.map(({ area, terrain }) => describeEdit(area, terrain))) ===
+      String(overwrites.map(({ area, symbol }) => describeEdit(area, terrainOf(symbol))));
+    const send = () => editMap({ map: state.map, ...request }, isWanted);
+    return strokes.write({ ...purpose, isSeenAs }, send);
   }
 
   /** @param {string} deed @param {(strokes: Strokes) => Promise<void>} job */

@@ -1,9 +1,18 @@
 // What Undo may take back. It is learnt from the watch, which gives every edit in the server's
 // order, and never from what the page showed while the brush moved.
 
+import { mayPass } from "./failure.js";
 import { enclose, forEachCell, intersect } from "./geometry.js";
 
 /** @import { Level, Overwrite } from "./level.js" */
+
+/**
+ * A request that paints `stroke`, or takes back `undone`.
+ * @typedef {object} Write
+ * @property {Stroke} [stroke]
+ * @property {Stroke} [undone]
+ * @property {(overwrites: Overwrite[]) => boolean} isSeenAs Whether an edit sets just what it does.
+ */
 
 const MOST_STROKES = 100;
 /** One request stays within the server's usual limits. */
@@ -91,10 +100,12 @@ export class Strokes {
   done = [];
   /** The version that the page's last write made. */
   lastWritten = 0n;
-  /** The stroke that made each version, or null for an undo. @type {Map<string, Stroke | null>} */
+  /** The stroke that made each version, if any. @type {Map<string, Stroke | undefined>} */
   #own = new Map();
   /** @type {{version: string, overwrites: Overwrite[]}[]} */
   #unsorted = [];
+  /** Writes that may have been applied, though they failed. @type {Write[]} */
+  #doubtful = [];
   #writing = false;
 
   /** Takes each edit from the watch. @param {string} version @param {Overwrite[]} overwrites */
@@ -104,31 +115,44 @@ export class Strokes {
   }
 
   /**
-   * Runs one write at a time. If it fails but was applied, it counts as someone else's.
-   * @param {Stroke | null} stroke
+   * Runs one write at a time.
+   * @param {Write} write
    * @param {() => Promise<string>} send Gives the version that it made.
    */
-  async write(stroke, send) {
+  async write(write, send) {
     this.#writing = true;
     try {
       const version = await send();
-      this.#own.set(version, stroke);
+      this.#own.set(version, write.stroke);
       this.lastWritten = BigInt(version);
+    } catch (error) {
+      if (mayPass(error)) this.#doubtful = [...this.#doubtful.slice(-MOST_STROKES), write];
+      throw error;
     } finally {
       this.#writing = false;
       this.#sort();
     }
   }
 
+  /** A write whose replies were all lost is known by what it set. @param {Overwrite[]} overwrites */
+  #takeDoubtful(overwrites) {
+    const at = this.#doubtful.findIndex((write) => write.isSeenAs(overwrites));
+    return at < 0 ? undefined : this.#doubtful.splice(at, 1)[0];
+  }
+
   /** The watch may report a write before its reply says whose it is, so edits wait for that. */
   #sort() {
     if (this.#writing) return;
     for (const { version, overwrites } of this.#unsorted.splice(0)) {
-      const stroke = this.#own.get(version);
-      if (!this.#own.delete(version)) {
+      const lost = this.#own.has(version) ? undefined : this.#takeDoubtful(overwrites);
+      const stroke = this.#own.get(version) ?? lost?.stroke;
+      if (!this.#own.delete(version) && !lost) {
         for (const mine of this.done) {
           for (const { area } of overwrites) mine.yielded += mine.release(area);
         }
+      } else if (lost?.undone) {
+        for (const { area } of overwrites) lost.undone.release(area);
+        this.done = this.done.filter((mine) => mine !== lost.undone || mine.covered.size > 0);
       } else if (stroke) {
         for (const overwrite of overwrites) stroke.add(overwrite);
         if (stroke.covered.size > 0 && !this.done.includes(stroke)) this.done.push(stroke);
