@@ -116,6 +116,7 @@ class Application {
     auto maps = std::make_unique<MapCatalog>(
         std::move(store),
         CatalogOptions{.max_bytes = config_.max_map_bytes,
+                       .working_memory = &backend_.query_memory(),
                        .build_threads = config_.backend.quick_threads,
                        .heard_everyone = [this] { return backend_.HeardEveryone(); },
                        .log = Log});
@@ -143,8 +144,10 @@ class Application {
     if (config_.token_file.empty()) return;
     const absl::Status loaded = LoadTokens(config_, backend_.tokens());
     backend_.CheckTokensAgain();
-    loaded.ok() ? spdlog::info("read the token file again")
-                : spdlog::error(absl::StrCat("no token was added: ", loaded.message()));
+    loaded.ok()
+        ? spdlog::info("read the token file again")
+        : spdlog::error(absl::StrCat("no token was added, and those on no good line are removed: ",
+                                     loaded.message()));
   }
 
   absl::Status ServeUntilTold() {

@@ -218,6 +218,9 @@ Config DefaultConfig() {
   config.backend.max_buffer_bytes =
       std::min(config.backend.max_buffer_bytes, machine.memory_bytes / 8);
   config.backend.max_query_bytes = machine.memory_bytes / 4;
+  constexpr int64_t kBytesOfACall = 24 << 10;
+  config.backend.max_calls = static_cast<int>(
+      std::min<int64_t>(config.backend.max_calls, machine.memory_bytes / 8 / kBytesOfACall));
   return config;
 }
 

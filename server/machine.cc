@@ -1,8 +1,9 @@
 #include "server/machine.h"
 
+#include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include <sys/resource.h>
 #include <algorithm>
 #include <fstream>
 #include <string>
@@ -36,10 +37,19 @@ void ApplyLimitsIn(const std::filesystem::path& group, MachineShare& share) {
 MachineShare MeasureMachine() {
   int64_t memory = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    // These also count stacks and other memory that is set aside and never touched.
     if (rlimit limit{}; getrlimit(resource, &limit) == 0)
-      memory = static_cast<int64_t>(std::min<rlim_t>(memory, limit.rlim_cur));
+      memory = static_cast<int64_t>(std::min<rlim_t>(memory, limit.rlim_cur / 4 * 3));
   }
   return WithinCgroup({core::CountCores(), memory}, "/");
+}
+
+void UseSmallThreadStacks() {
+  pthread_attr_t defaults;
+  pthread_attr_init(&defaults);
+  pthread_attr_setstacksize(&defaults, 2 << 20);
+  pthread_setattr_default_np(&defaults);
+  pthread_attr_destroy(&defaults);
 }
 
 MachineShare WithinCgroup(MachineShare share, const std::filesystem::path& root) {

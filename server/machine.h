@@ -18,4 +18,7 @@ MachineShare MeasureMachine();
 // /proc and /sys are looked for under `root`.
 MachineShare WithinCgroup(MachineShare share, const std::filesystem::path& root);
 
+// For the threads that start later. The usual 8 MiB each would fill a limit on the process's data.
+void UseSmallThreadStacks();
+
 }  // namespace gridwend::server

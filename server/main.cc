@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "server/application.h"
 #include "server/flags.h"
+#include "server/machine.h"
 #include "server/store/open_store.h"
 
 // jemalloc's options: all threads share what is freed, and it goes back to the system in a second.
@@ -33,6 +34,7 @@ int Execute(const CopyStoreCommand& command) {
 
 int Execute(const Config& config) {
   SetUpLogging(config.log_format, config.log_level);
+  UseSmallThreadStacks();
   const absl::Status outcome = RunServer(config);
   if (!outcome.ok()) {
     spdlog::error(std::string{outcome.message()});

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace gridwend::core {
@@ -28,8 +30,10 @@ class Arena {
   };
 
   Arena() = default;
-  // It takes this much when it is first used.
-  explicit Arena(size_t first_bytes) : first_lines_(first_bytes / sizeof(Line)) {}
+  // It takes `first_bytes` when it is first used. `before_growing` is told how many more it is
+  // about to take, and may throw.
+  Arena(size_t first_bytes, std::function<void(size_t)> before_growing)
+      : first_lines_(first_bytes / sizeof(Line)), before_growing_(std::move(before_growing)) {}
 
   // Unwritten items. Vector loops may run a little beyond either end.
   template <typename T>
@@ -59,6 +63,7 @@ class Arena {
   void MoveOn(size_t lines);
 
   size_t first_lines_ = 256;
+  std::function<void(size_t)> before_growing_;
   std::vector<Chunk> chunks_;
   size_t chunk_ = 0;
   size_t used_ = kSpareLines;

@@ -24,7 +24,8 @@ constinit thread_local const Interrupt* thread_interrupt = nullptr;
 }  // namespace
 
 [[gnu::noinline]] void Spend(int64_t steps) {
-  if ((steps_to_poll -= steps) > 0) return;
+  steps_to_poll -= steps;
+  if (steps_to_poll > 0) return;
   steps_to_poll = kStepsBetweenPolls;
   PollThisThread();
 }

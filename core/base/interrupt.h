@@ -74,6 +74,10 @@ class Pacer {
 // Stops the work with `status`, as Spend would, unless it is OK.
 void UnwindIfError(absl::Status status);
 
+inline absl::Status OutOfMemoryError() {
+  return absl::ResourceExhaustedError("the machine ran out of memory");
+}
+
 // Runs `work`, which returns a Status or a StatusOr. It gives the interrupt's error instead if that
 // stops it, and ResourceExhausted if an allocation fails. Abseil's hash tables do not survive that,
 // so work that can fill a large table uses the standard ones.
@@ -85,7 +89,7 @@ auto Interruptibly(const Interrupt& interrupt, const Work& work) -> decltype(wor
   } catch (Pacer::Stop& stop) {
     return std::move(stop.status);
   } catch (const std::bad_alloc&) {
-    return absl::ResourceExhaustedError("the machine ran out of memory");
+    return OutOfMemoryError();
   }
 }
 

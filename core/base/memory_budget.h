@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <functional>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -11,8 +14,9 @@ namespace gridwend::core {
 // The new memory that one build may take. Threads may share it.
 class MemoryBudget {
  public:
-  // Negative means no limit.
-  explicit MemoryBudget(int64_t most_bytes) : most_bytes_(most_bytes) {}
+  // The arguments are as in BuildControl.
+  MemoryBudget(int64_t most_bytes, std::function<absl::Status(int64_t)> borrow)
+      : most_bytes_(most_bytes), borrow_(std::move(borrow)) {}
 
   // Says whether all that has been spent so far fits.
   bool Spend(int64_t bytes) { return (spent_ += bytes) <= most_bytes_ || most_bytes_ < 0; }
@@ -25,8 +29,16 @@ class MemoryBudget {
                                                      most_bytes_));
   }
 
+  // Whether the build may hold `bytes` for a while, beside what it has spent. For one thread at a
+  // time.
+  absl::Status Hold(int64_t bytes) const {
+    const int64_t beyond = std::min(bytes, spent_ + bytes - most_bytes_);
+    return most_bytes_ >= 0 && beyond > 0 && borrow_ ? borrow_(beyond) : absl::OkStatus();
+  }
+
  private:
   const int64_t most_bytes_;
+  const std::function<absl::Status(int64_t)> borrow_;
   std::atomic<int64_t> spent_ = 0;
 };
 

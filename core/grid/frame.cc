@@ -16,8 +16,9 @@ absl::StatusOr<Coord> Frame::Place(const char* what, Point point) const {
 
 absl::StatusOr<std::vector<Coord>> Frame::Place(const char* what,
                                                 std::span<const Point> points) const {
-  std::vector<Coord> placed(points.size());
+  std::vector<Coord> placed = SpendingVector<Coord>(points.size());
   for (size_t i = 0; i < points.size(); ++i) {
+    SpendOnTurn(i, 5);
     GRIDWEND_ASSIGN_OR_RETURN(placed[i], Place(what, points[i]));
   }
   return placed;

@@ -119,6 +119,7 @@ class SectorMaker {
       const std::shared_ptr<Sector<Cost>> sector = MakeMapPart<Sector<Cost>>();
       fill(shop, *sector);
       const bool fits = !shop.out_of_range && budget_.Spend(NewBytes(*sector));
+      if (fits) HoldMore(0);
       const std::scoped_lock lock(mutex_);
       idle_arenas_.push_back(std::move(arena));
       return fits ? sector : nullptr;
@@ -130,10 +131,15 @@ class SectorMaker {
   Arena BorrowArena() {
     const std::scoped_lock lock(mutex_);
     // Enough for a leaf.
-    if (idle_arenas_.empty()) return Arena(256 << 10);
+    if (idle_arenas_.empty()) return {256 << 10, [this](size_t bytes) { HoldMore(bytes); }};
     Arena arena = std::move(idle_arenas_.back());
     idle_arenas_.pop_back();
     return arena;
+  }
+
+  void HoldMore(size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    UnwindIfError(budget_.Hold(arena_bytes_ += static_cast<int64_t>(bytes)));
   }
 
   const Ticks& ticks_;
@@ -144,6 +150,7 @@ class SectorMaker {
   std::atomic<bool> has_failed_ = false;
   std::mutex mutex_;
   std::vector<Arena> idle_arenas_;
+  int64_t arena_bytes_ = 0;
 };
 
 }  // namespace

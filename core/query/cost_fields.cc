@@ -1,7 +1,7 @@
 #include "core/query/questions.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <vector>
 
 #include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
@@ -50,15 +50,15 @@ int64_t CountInRuns(const PositionView& view, const Box& window, const Wanted& w
 // How many positions of the window can reach one of the goals, which are open.
 int64_t CountReaching(QueryMap& map, const Box& window, const std::vector<Coord>& goals) {
   const RegionTree& regions = map.Regions();
-  std::unordered_set<uint32_t> wanted;
+  std::vector<bool> wanted(regions.count());
   for (size_t i = 0; i < goals.size(); ++i) {
     SpendOnTurn(i, 5);
     const bool joins_last = i > 0 && goals[i] - goals[i - 1] == kSteps[0] &&
                             map.view().IsLegalStep(goals[i - 1], kSteps[0]);
-    if (!joins_last) wanted.insert(regions.RegionAt(goals[i]));
+    if (!joins_last) wanted[regions.RegionAt(goals[i])] = true;
   }
   return CountInRuns(map.view(), window,
-                     [&](Coord first) { return wanted.contains(regions.RegionAt(first)); });
+                     [&](Coord first) -> bool { return wanted[regions.RegionAt(first)]; });
 }
 
 }  // namespace

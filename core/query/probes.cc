@@ -12,6 +12,7 @@ namespace {
 
 absl::Status CheckCorners(const Frame& frame, const std::vector<Coord>& points) {
   for (size_t i = 1; i < points.size(); ++i) {
+    SpendOnTurn(i, 5);
     const Coord delta = points[i] - points[i - 1];
     if (delta != Sign(delta) * CountSteps(delta)) {
       return Invalid("points ", ToString(frame.Show(points[i - 1])), " and ",

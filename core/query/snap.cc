@@ -1,7 +1,7 @@
 #include "core/query/snap.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <vector>
 
 #include "core/base/interrupt.h"
 #include "core/regions/nearest_positions.h"
@@ -51,10 +51,10 @@ std::optional<Coord> SnapStart(QueryMap& map, Coord start, double radius, const 
   // A region that has a target either has one on a rim, or lies wholly inside the goal areas.
   std::vector<Coord> rims;
   goals.ListRims(rims);
-  std::unordered_set<uint32_t> with_rims;
-  for (const Coord rim : rims) with_rims.insert(regions.RegionAt(rim));
+  std::vector<bool> has_rim(regions.count());
+  for (const Coord rim : rims) has_rim[regions.RegionAt(rim)] = true;
   const auto reaches_a_target = [&](Coord position) {
-    return with_rims.contains(regions.RegionAt(position)) || goals.Contains(position);
+    return has_rim[regions.RegionAt(position)] || goals.Contains(position);
   };
   if (reaches_a_target(any[0])) return any[0];
   const std::optional<Coord> reaching =

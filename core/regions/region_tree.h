@@ -47,6 +47,8 @@ class RegionTree {
 
   // Of an open position. Equal for exactly the positions that it can reach.
   uint32_t RegionAt(Coord position) const;
+  // Every region's number is below this.
+  uint32_t count() const { return root_->outer + root_->total; }
 
   const BlockLayout& layout() const { return layout_; }
   // A node's inner regions are numbered first, then those below its first half, then its second's.

@@ -22,7 +22,7 @@ SnapshotBuilder::SnapshotBuilder(Snapshot snapshot, std::vector<Box> changed, bo
     : snapshot_(std::move(snapshot)),
       changed_(std::move(changed)),
       control_(control),
-      budget_(control.max_new_bytes) {
+      budget_(control.max_new_bytes, control.borrow) {
   StartLayers(is_edit);
   if (PositionGrid::TilesAround(snapshot_.cells().bounds(), changed_).size() >=
       kLeastTilesForThreads)

@@ -6,7 +6,11 @@ void Carry(Writer& /*way*/, const std::map<std::string, double>& items, CostsByN
   for (const auto& [name, value] : items) list[ToWireText(name)] = value;
 }
 
-void Carry(Reader& /*way*/, std::map<std::string, double>& items, const CostsByName& list) {
+void Carry(Reader& way, std::map<std::string, double>& items, const CostsByName& list) {
+  // Far more than any rules have terrains. The engine names the faults of a shorter list.
+  constexpr size_t kMostCosts = 4096;
+  if (list.size() > kMostCosts)
+    return way.Fail("an agent has ", list.size(), " costs, and so more than there are terrains");
   items.insert(list.begin(), list.end());
 }
 
@@ -24,7 +28,10 @@ void Carry(Reader& way, std::vector<Point>& points, const Numbers<int32_t>& list
                     " numbers; it needs an x and a y for each point");
   }
   if (points.empty()) points.reserve(list.size() / 2);
-  for (int i = 0; i < list.size(); i += 2) points.push_back({list[i], list[i + 1]});
+  for (int i = 0; i < list.size(); i += 2) {
+    core::SpendOnTurn(i / 2, 10);
+    points.push_back({list[i], list[i + 1]});
+  }
 }
 
 void Carry(Writer& /*way*/, const std::vector<FieldCell>& cells, v1::FieldCells& message) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/interrupt.h"
 #include "gridwend/queries.h"
 #include "gridwend/v1/pathfinder.pb.h"
 #include "proto/wire/ways.h"
@@ -23,7 +24,10 @@ void Carry(Writer& way, const std::vector<T>& items,
 template <typename T, typename Message>
 void Carry(Reader& way, std::vector<T>& items,
            const google::protobuf::RepeatedPtrField<Message>& list) {
-  for (const Message& message : list) Carry(way, items.emplace_back(), message);
+  for (const Message& message : list) {
+    core::SpendOnTurn(items.size(), 50);
+    Carry(way, items.emplace_back(), message);
+  }
 }
 
 template <typename T>

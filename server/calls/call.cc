@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "server/calls/request_parser.h"
 #include "server/calls/task.h"
@@ -38,6 +40,9 @@ Call::Call(Backend& backend, const Method& method, Transport& transport, Clock::
 
 // The backend may go as soon as it has no calls.
 Call::~Call() {
+  if (unanswered_ > 0) {
+    counters().by_outcome[static_cast<size_t>(outcome_)] += unanswered_;
+  }
   unsent_.Settle(0);
   backend_.Forget(*this);
 }
@@ -119,7 +124,9 @@ void Call::OnWritten(bool ok) {
 void Call::OnCancelled() {
   if (ended_) return;
   // The caller's clock started first, so it may give up just before the deadline here.
-  const bool expired = Clock::now() + std::chrono::milliseconds(2) >= deadline_;
+  const Clock::duration lead = std::clamp<Clock::duration>(
+      (deadline_ - started_) / 4, std::chrono::milliseconds(2), std::chrono::milliseconds(50));
+  const bool expired = Clock::now() + lead >= deadline_;
   Finish(expired ? absl::DeadlineExceededError("the deadline passed")
                  : absl::CancelledError("the caller cancelled the request"));
 }
@@ -158,7 +165,8 @@ void Call::End(absl::Status status, std::optional<std::string> last) {
   for (const Callback& callback : on_end) callback();
 }
 
-void Call::Record(const absl::Status& status) const {
+void Call::Record(const absl::Status& status) {
+  outcome_ = status.code();
   const Clock::duration took = Clock::now() - started_;
   counters().latency.Record(took);
   ++counters().by_code[static_cast<size_t>(status.code())];
@@ -181,8 +189,10 @@ WorkerPool::Job Call::AsJob(Callback work) {
   };
 }
 
-Call::Callback Call::AsTask(Lane lane, std::function<void(Task&)> work) {
-  return [this, lane, work = std::move(work)] { Task::Start(shared_from_this(), lane, work); };
+Call::Callback Call::AsTask(Lane lane, bool may_be_slow, std::function<void(Task&)> work) {
+  return [=, this, work = std::move(work)] {
+    Task::Start(shared_from_this(), lane, may_be_slow, work);
+  };
 }
 
 void Call::Submit(Lane lane, Callback work) {

@@ -97,10 +97,10 @@ class Call : public std::enable_shared_from_this<Call> {
 
   // The same two for work that may prove long.
   void SubmitTask(Lane lane, std::function<void(Task&)> work) {
-    Submit(lane, AsTask(lane, std::move(work)));
+    Submit(lane, AsTask(lane, /*may_be_slow=*/lane == Lane::kSlow, std::move(work)));
   }
   void ResumeTask(Lane lane, std::function<void(Task&)> work) {
-    Resume(lane, AsTask(lane, std::move(work)));
+    Resume(lane, AsTask(lane, /*may_be_slow=*/true, std::move(work)));
   }
 
   // Cancelled or DeadlineExceeded once work for this call is of no more use.
@@ -113,6 +113,9 @@ class Call : public std::enable_shared_from_this<Call> {
   // Marks a call whose caller may rightly send nothing for a long time.
   void AllowIdling() { may_idle_ = true; }
 
+  // Changes the count of its path queries that have no answer. Any that are left are counted with
+  // the call's own outcome.
+  void NoteUnanswered(int64_t change) { unanswered_ += change; }
   // Notes the version that the call keeps alive.
   void NotePinned(const PinnedMap& map);
 
@@ -136,9 +139,9 @@ class Call : public std::enable_shared_from_this<Call> {
   // Under the lock.
   void FinishTransport(const absl::Status& status, std::optional<std::string> last);
   void End(absl::Status status, std::optional<std::string> last);
-  void Record(const absl::Status& status) const;
+  void Record(const absl::Status& status);
   WorkerPool::Job AsJob(Callback work);
-  Callback AsTask(Lane lane, std::function<void(Task&)> work);
+  Callback AsTask(Lane lane, bool may_be_slow, std::function<void(Task&)> work);
   void NoteWorkTime();
   // Ends the call unless its token is good, and says whether it is.
   bool CheckToken();
@@ -154,6 +157,7 @@ class Call : public std::enable_shared_from_this<Call> {
   std::optional<TokenDigest> bearer_;
   std::atomic<bool> ended_{false};
   std::atomic<bool> may_idle_{false};
+  std::atomic<int64_t> unanswered_{0};
 
   mutable std::mutex mutex_;
   Transport& transport_;
@@ -174,6 +178,7 @@ class Call : public std::enable_shared_from_this<Call> {
   std::optional<Clock::time_point> stalled_since_;
   std::optional<Clock::time_point> working_since_;
   Clock::duration work_time_{0};
+  absl::StatusCode outcome_ = absl::StatusCode::kCancelled;
 };
 
 using CallPtr = std::shared_ptr<Call>;

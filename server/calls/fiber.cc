@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/interrupt.h"
+
 // Null unless the program has AddressSanitizer, which must be told of each change of stacks.
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
@@ -53,7 +55,7 @@ absl::Status Fiber::Start(std::function<void(Fiber&)> body) {
   if (fiber == nullptr) {
     void* stack = mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    if (stack == MAP_FAILED) return absl::ResourceExhaustedError("the machine ran out of memory");
+    if (stack == MAP_FAILED) return core::OutOfMemoryError();
     mprotect(stack, kStackGuardBytes, PROT_NONE);
     starting_fiber = fiber = new Fiber;
     fiber->stack_ = stack;

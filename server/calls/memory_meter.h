@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
-#include "server/calls/budget.h"
+#include "server/catalog/budget.h"
 
 namespace gridwend::server {
 

@@ -26,13 +26,6 @@ void MakePiece(const std::shared_ptr<RunningQuery>& query, Task& task) {
   });
 }
 
-// Work that was taken for quick has yet to be admitted to the slow lane.
-absl::Status AdmitToSlowLane(Backend& backend) {
-  absl::Status room = backend.pool(Lane::kSlow).CheckRoom();
-  if (!room.ok()) backend.counters().Count(Refusal::kQueue);
-  return room;
-}
-
 }  // namespace
 
 Answerer InPieces(std::function<absl::StatusOr<LongAnswer>(const Work&)> compute) {
@@ -83,11 +76,7 @@ void RunQuery(const CallPtr& call, PinnedMap map, Lane lane, Answerer answer) {
   auto query =
       std::make_shared<RunningQuery>(RunningQuery{call, std::move(map), std::move(answer)});
   call->NotePinned(query->map);
-  call->SubmitTask(lane, [query = std::move(query), lane](Task& task) {
-    if (lane == Lane::kQuick)
-      task.before_first_pause = [&task] { return AdmitToSlowLane(task.call().backend()); };
-    MakePiece(query, task);
-  });
+  call->SubmitTask(lane, [query = std::move(query)](Task& task) { MakePiece(query, task); });
 }
 
 }  // namespace gridwend::server

@@ -125,7 +125,10 @@ absl::Status CheckFieldsKnown(const google::protobuf::Message& message) {
   }
   for (int index = 0; index < type.field_count(); ++index) {
     const google::protobuf::FieldDescriptor* field = type.field(index);
-    if (field->message_type() == nullptr || field->is_map() || field->name() == "queries") continue;
+    const google::protobuf::Descriptor* part = field->message_type();
+    if (part == nullptr || field->is_map() || part == v1::PathQuery::descriptor() ||
+        part == v1::StreamedQuery::descriptor())
+      continue;
     const int count = field->is_repeated() ? fields.FieldSize(message, field)
                                            : int{fields.HasField(message, field)};
     for (int i = 0; i < count; ++i) {

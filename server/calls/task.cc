@@ -26,20 +26,26 @@ Clock::duration ThreadCpuTime() {
 
 }  // namespace
 
-void Task::Start(const CallPtr& call, Lane lane, std::function<void(Task&)> body) {
-  call->Failed(Fiber::Start([call, lane, body = std::move(body)](Fiber& fiber) {
-    Task task(call, lane, fiber);
+void Task::Start(const CallPtr& call, Lane lane, bool may_be_slow,
+                 std::function<void(Task&)> body) {
+  call->Failed(Fiber::Start([call, lane, may_be_slow, body = std::move(body)](Fiber& fiber) {
+    Task task(call, lane, may_be_slow, fiber);
     task.BeginTurn();
-    body(task);
+    try {
+      body(task);
+    } catch (const std::bad_alloc&) {
+      call->Finish(core::OutOfMemoryError());
+    }
     MemoryMeter::Attach(nullptr);
   }));
 }
 
-Task::Task(CallPtr call, Lane lane, Fiber& fiber)
+Task::Task(CallPtr call, Lane lane, bool may_be_slow, Fiber& fiber)
     : call_(std::move(call)),
       fiber_(fiber),
       meter_(call_->backend().query_memory()),
       context_(call_->backend().scratch(), kNever, poll_),
+      may_be_slow_(may_be_slow),
       turn_length_(lane == Lane::kQuick ? kQuickTurn : kFirstSlowTurn) {}
 
 Clock::duration Task::CpuTime() const { return cpu_offset_ + ThreadCpuTime(); }
@@ -60,9 +66,26 @@ absl::Status Task::Poll() {
   return status.ok() && meter_.overdrawn() ? absl::ResourceExhaustedError("") : status;
 }
 
+// While the slow lane has a queue, work that is only a little long stays in an idle quick one.
+absl::StatusOr<Lane> Task::NextLane() {
+  if (may_be_slow_) return Lane::kSlow;
+  Backend& backend = call_->backend();
+  const WorkerPool& quick = backend.pool(Lane::kQuick);
+  const WorkerPool& slow = backend.pool(Lane::kSlow);
+  if (slow.queued() > 0 && quick.queued() < quick.options().threads && TimeWorked() < kLongestTurn)
+    return Lane::kQuick;
+  const absl::Status room = slow.CheckRoom();
+  may_be_slow_ = room.ok();
+  if (may_be_slow_) return Lane::kSlow;
+  backend.counters().Count(Refusal::kQueue);
+  return room;
+}
+
 absl::Status Task::PauseIfDue() {
   if (Clock::now() - turn_began_ < turn_length_ || meter_.overdrawn()) return absl::OkStatus();
   GRIDWEND_RETURN_IF_ERROR(call_->CheckWanted());
+  const absl::StatusOr<Lane> lane = NextLane();
+  GRIDWEND_RETURN_IF_ERROR(refusal_ = lane.status());
   if (!has_paused_) {
     meter_.SetStrict(strict_);
     meter_.Take(kBytesOfAPausedTask);
@@ -74,8 +97,9 @@ absl::Status Task::PauseIfDue() {
   MemoryMeter::Attach(nullptr);
   worked_ = TimeWorked();
   cpu_offset_ = CpuTime();
-  turn_length_ = std::clamp<Clock::duration>(2 * turn_length_, kFirstSlowTurn, kLongestTurn);
-  WorkerPool& pool = call_->backend().pool(Lane::kSlow);
+  if (*lane == Lane::kSlow)
+    turn_length_ = std::clamp<Clock::duration>(2 * turn_length_, kFirstSlowTurn, kLongestTurn);
+  WorkerPool& pool = call_->backend().pool(*lane);
   fiber_.Pause([&pool, turn = turn_length_](Fiber::Job job) { pool.Resume(std::move(job), turn); });
   BeginTurn();
   return absl::OkStatus();

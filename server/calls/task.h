@@ -13,8 +13,10 @@ namespace gridwend::server {
 // on from there in the slow lane, in turns. Its memory counts against the budget for queries.
 class Task {
  public:
-  // For a job of `lane`: runs `body` until it ends or first pauses.
-  static void Start(const CallPtr& call, Lane lane, std::function<void(Task&)> body);
+  // For a job of `lane`: runs `body` until it ends or first pauses. Unless it `may_be_slow`, it has
+  // yet to be admitted to the slow lane.
+  static void Start(const CallPtr& call, Lane lane, bool may_be_slow,
+                    std::function<void(Task&)> body);
 
   // Runs `work(context)`, which returns a Status or a StatusOr, as one query. It stops with the
   // call, and with ResourceExhausted if it needs more memory than is left.
@@ -46,11 +48,12 @@ class Task {
   core::Interrupt before_first_pause;
 
  private:
-  Task(CallPtr call, Lane lane, Fiber& fiber);
+  Task(CallPtr call, Lane lane, bool may_be_slow, Fiber& fiber);
 
   void BeginTurn();
   absl::Status Poll();
   absl::Status PauseIfDue();
+  absl::StatusOr<Lane> NextLane();
 
   const CallPtr call_;
   Fiber& fiber_;
@@ -58,6 +61,7 @@ class Task {
   bool strict_ = false;
   const core::Interrupt poll_ = [this] { return Poll(); };
   core::QueryContext context_;
+  bool may_be_slow_;
   bool has_paused_ = false;
   absl::Status refusal_;
   Clock::duration turn_length_;

@@ -5,6 +5,8 @@
 #include <functional>
 #include <string>
 
+#include "server/catalog/budget.h"
+
 namespace gridwend::server {
 
 enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError };
@@ -12,6 +14,8 @@ enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError };
 struct CatalogOptions {
   // For all maps together. Negative means no limit. Stored maps are loaded even beyond it.
   int64_t max_bytes = -1;
+  // A build works in the room that the maps leave, and then in this, if it is set.
+  Budget* working_memory = nullptr;
   // The threads of one build; 0 means one a core.
   int build_threads = 0;
   // How many maps can be edited at once. These threads mostly wait for the store.

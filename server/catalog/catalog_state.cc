@@ -101,6 +101,10 @@ core::BuildControl CatalogState::UnlimitedControl(core::Interrupt interrupt) con
 
 core::BuildControl CatalogState::LimitedControl(core::Interrupt interrupt) const {
   core::BuildControl control = UnlimitedControl(std::move(interrupt));
+  if (options.working_memory != nullptr) {
+    control.borrow = [lease = std::make_shared<Budget::Lease>(*options.working_memory)](
+                         int64_t bytes) { return lease->GrowTo(bytes); };
+  }
   if (options.max_bytes >= 0) {
     control.max_new_bytes = std::max<int64_t>(options.max_bytes - BytesHeld(), 0);
   }

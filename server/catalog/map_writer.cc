@@ -211,7 +211,7 @@ void MapWriter::Clone(CloneRequest request, Done<WriteResult> done) {
          });
 }
 
-void MapWriter::SetRules(SetRulesRequest request, Done<WriteResult> done) {
+void MapWriter::SetRules(const SetRulesRequest& request, Done<WriteResult> done) {
   if (!Admit(request.name, request.write, core::ValidateRules(request.rules), builds_, done))
     return;
   const PinnedMap map = state_.table.Find(request.name, MapUse::kPeek);

@@ -20,7 +20,7 @@ class MapWriter {
   void Upload(UploadRequest request, Done<WriteResult> done);
   void Clone(CloneRequest request, Done<WriteResult> done);
   void Edit(EditRequest request, Done<WriteResult> done);
-  void SetRules(SetRulesRequest request, Done<WriteResult> done);
+  void SetRules(const SetRulesRequest& request, Done<WriteResult> done);
   void Delete(const DeleteRequest& request, Done<WriteResult> done);
   // An expiry first asks the store's lease, which is quick. Only for a map that seems unused on all
   // servers does it wait for the locks of a delete, and then it asks again.

@@ -58,7 +58,7 @@ void GetMap(const CallPtr& call, const Shared<v1::GetMapRequest>& request) {
 
 void ListMaps(const CallPtr& call, const Shared<v1::ListMapsRequest>& request) {
   const auto list = [call, request] {
-    call->SubmitTask(Lane::kSlow, [call, request](Task& task) {
+    call->SubmitTask(Lane::kQuick, [call, request](Task& task) {
       absl::StatusOr<std::string> page = task.Paced([&] { return ListPage(*call, *request); });
       if (!call->Failed(page.status())) call->Reply(*std::move(page));
     });

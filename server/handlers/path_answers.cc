@@ -9,6 +9,7 @@
 #include "proto/wire/wire.h"
 #include "server/calls/errors.h"
 #include "server/calls/query_runner.h"
+#include "server/calls/request_parser.h"
 
 namespace gridwend::server {
 namespace {
@@ -24,6 +25,7 @@ static_assert(v1::BatchFindPathsResponse::kAnswersFieldNumber == 1 &&
 
 absl::StatusOr<Path> FindPathOn(const MapVersion& map, const v1::PathQuery& query, Ledger& ledger) {
   const auto find = [&](core::QueryContext& context) -> absl::StatusOr<Path> {
+    GRIDWEND_RETURN_IF_ERROR(CheckFieldsKnown(query));
     GRIDWEND_ASSIGN_OR_RETURN(const PathQuery plain, wire::Read<PathQuery>(query));
     absl::StatusOr<Path> path = core::FindPath(map.snapshot, plain, context);
     if (path.ok()) path->version = map.version;

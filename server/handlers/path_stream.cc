@@ -175,6 +175,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
 
   void TakeQueries(const std::shared_ptr<TicketBundle>& bundle) {
     const Clock::time_point now = Clock::now();
+    call_->NoteUnanswered(bundle->message->queries_size());
     const absl::Status quick_room = call_->backend().pool(Lane::kQuick).CheckRoom();
     for (int i = 0; i < bundle->message->queries_size(); ++i) {
       const v1::StreamedQuery& query = bundle->message->queries(i);

@@ -6,7 +6,6 @@
 #include "proto/wire/wire.h"
 #include "server/calls/errors.h"
 #include "server/calls/query_runner.h"
-#include "server/calls/request_parser.h"
 #include "server/handlers/handlers.h"
 #include "server/handlers/path_answers.h"
 #include "server/handlers/slices.h"
@@ -64,10 +63,8 @@ class BatchAnswerer {
     for (Seconds worked{0}; stopped.ok() && answered_ < request_->queries_size() &&
                             unsent_.bytes() < 3 * kPieceBytes && worked < kWorkInAPiece;
          ++answered_) {
-      const v1::PathQuery& query = request_->queries(answered_);
-      const absl::Status known = CheckFieldsKnown(query);
-      absl::StatusOr<Path> path = known.ok() ? FindPathOn(work.map, query, work.ledger) : known;
-      const Seconds took = known.ok() ? work.ledger.last_took() : Seconds(0);
+      absl::StatusOr<Path> path = FindPathOn(work.map, request_->queries(answered_), work.ledger);
+      const Seconds took = work.ledger.last_took();
       unsent_.Add(answered_, work.map.version, path, work.task);
       tally.Add(path, took);
       worked += took;
@@ -111,12 +108,14 @@ void ServeQuestion(const CallPtr& call, const Shared<Request>& request, Lane lan
 }  // namespace
 
 void FindPath(const CallPtr& call, const Shared<v1::FindPathRequest>& request) {
+  call->NoteUnanswered(1);
   PinAndRun(call, *request, LaneOf(request->query()),
             [request](const Work& work) { return AnswerPath(*request, work); });
 }
 
 void BatchFindPaths(const CallPtr& call, const Shared<v1::BatchFindPathsRequest>& request) {
   const auto& queries = request->queries();
+  call->NoteUnanswered(queries.size());
   const bool is_quick = queries.size() <= kMostQuickBatchQueries &&
                         std::all_of(queries.begin(), queries.end(), [](const v1::PathQuery& query) {
                           return LaneOf(query) == Lane::kQuick;

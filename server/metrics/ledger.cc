@@ -46,6 +46,7 @@ void PathTally::Flush() {
     if (by_outcome_[i] > 0) call_.counters().by_outcome[i] += std::exchange(by_outcome_[i], 0);
   }
   call_.counters().query_latency.RecordAll(seconds_);
+  call_.NoteUnanswered(-std::ssize(seconds_));
   seconds_.clear();
 }
 
@@ -53,7 +54,7 @@ void Ledger::Flush() {
   if (queries_ == 0) return;
   const Clock::duration cpu = task_.CpuTime();
   load_->queries += std::exchange(queries_, 0);
-  load_->cpu_nanoseconds += std::chrono::nanoseconds(cpu - booked_cpu_).count();
+  load_->cpu_nanoseconds += (cpu - booked_cpu_) / std::chrono::nanoseconds(1);
   booked_cpu_ = cpu;
 }
 

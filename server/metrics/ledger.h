@@ -13,7 +13,7 @@ namespace gridwend::server {
 // once, which is far cheaper than one by one.
 class PathTally {
  public:
-  explicit PathTally(const Call& call) : call_(call) {}
+  explicit PathTally(Call& call) : call_(call) {}
   PathTally(const PathTally&) = delete;
   PathTally& operator=(const PathTally&) = delete;
   ~PathTally() { Flush(); }
@@ -22,7 +22,7 @@ class PathTally {
   void Flush();
 
  private:
-  const Call& call_;
+  Call& call_;
   std::array<uint64_t, MethodCounters::kOutcomes> by_outcome_{};
   std::vector<double> seconds_;
 };

@@ -193,10 +193,10 @@ void DescribeMethod(const std::string& name, const LatencyHistogram& latency,
                     std::span<const std::atomic<uint64_t>> by_outcome,
                     std::vector<MethodMetrics>& out) {
   const LatencyHistogram::Counts times = latency.Collect();
-  if (times.sample_count == 0) return;
   MethodMetrics method = {
       .method = name,
-      .mean = absl::Seconds(times.sample_sum / static_cast<double>(times.sample_count)),
+      .mean =
+          absl::Seconds(times.sample_sum / std::max(1.0, static_cast<double>(times.sample_count))),
       .p50 = absl::Seconds(Percentile(times, 0.5)),
       .p90 = absl::Seconds(Percentile(times, 0.9)),
       .p99 = absl::Seconds(Percentile(times, 0.99))};
@@ -208,7 +208,7 @@ void DescribeMethod(const std::string& name, const LatencyHistogram& latency,
         code != static_cast<int>(absl::StatusCode::kCancelled))
       method.errors += calls;
   }
-  out.push_back(std::move(method));
+  if (method.requests > 0) out.push_back(std::move(method));
 }
 
 std::vector<MapLoad> BusiestMaps(const MapCatalog& maps) {

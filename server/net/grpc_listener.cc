@@ -10,6 +10,7 @@
 #include <grpcpp/alarm.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/support/server_interceptor.h>
+#include <algorithm>
 #include <climits>
 #include <future>
 #include <thread>
@@ -94,9 +95,13 @@ class GrpcTransport final : public grpc::ServerGenericBidiReactor, private Trans
 
   void OnReadDone(bool ok) override {
     if (!ok) return context_.IsCancelled() ? call_->OnCancelled() : call_->OnRead(std::nullopt);
-    std::optional<std::string> bytes = TakeBytes(incoming_);
-    if (!bytes) return call_->Finish(absl::InvalidArgumentError("the request cannot be unpacked"));
-    call_->OnRead(std::move(bytes));
+    try {
+      std::optional<std::string> bytes = TakeBytes(incoming_);
+      bytes ? call_->OnRead(std::move(bytes))
+            : call_->Finish(absl::InvalidArgumentError("the request cannot be unpacked"));
+    } catch (const std::bad_alloc&) {
+      call_->Finish(core::OutOfMemoryError());
+    }
   }
 
   void OnWriteDone(bool ok) override {
@@ -193,10 +198,13 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const TlsIdentity& tls) 
   return grpc::SslServerCredentials(options);
 }
 
-void SetTransportLimits(grpc::ServerBuilder& builder, bool health_only, Seconds connection_age) {
+void SetTransportLimits(grpc::ServerBuilder& builder, bool health_only,
+                        const BackendOptions& options) {
+  const Seconds connection_age = options.max_connection_age;
   builder.SetMaxReceiveMessageSize(health_only ? 4 << 10 : kMaxRequestBytes);
   // Bounds what gRPC holds of messages that no call has read yet.
-  builder.SetResourceQuota(grpc::ResourceQuota().Resize(4 * size_t{kMaxRequestBytes}));
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(std::clamp<int64_t>(
+      options.max_buffer_bytes, int64_t{2} * kMaxRequestBytes, int64_t{4} * kMaxRequestBytes)));
   // A compressed request is unpacked without any limit, so none is taken.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
@@ -227,7 +235,7 @@ class GrpcServer final : public GrpcListener, private grpc::CallbackGenericServi
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
         CredentialsFor(options.tls));
     builder.RegisterCallbackGenericService(this);
-    SetTransportLimits(builder, health_only_, backend_.options().max_connection_age);
+    SetTransportLimits(builder, health_only_, backend_.options());
     server_ = builder.BuildAndStart();
     if (!server_) return options.address.CannotListenError("gRPC does not start");
     SetServing(false);

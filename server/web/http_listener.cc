@@ -3,8 +3,8 @@
 #include <httplib.h>
 
 #include <atomic>
-#include <condition_variable>
-#include <mutex>
+#include <memory>
+#include <system_error>
 #include <thread>
 
 #include "absl/strings/match.h"
@@ -34,7 +34,8 @@ constexpr char kViewerPolicy[] =
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
-// Each open connection holds a thread. Calls may take only some, so that health always answers.
+// Each open connection holds a thread. Calls may take only some, so that they keep no health check
+// out.
 constexpr int kHttpThreads = 64;
 constexpr int kMostHttpCalls = 48;
 constexpr size_t kMostBodyBytes = 4 << 20;
@@ -46,31 +47,37 @@ constexpr Seconds kUsualHttpTimeout{60};
 constexpr Seconds kLongestHttpTimeout{3600};
 constexpr absl::string_view kRpcPrefix = "/v1/rpc/";
 
-// cpp-httplib's own pool queues connections without limit. This one stops accepting instead.
+// cpp-httplib's own pool starts all its threads at once, and queues connections without limit. This
+// one gives each connection a thread, and stops accepting at the limit.
 class ConnectionPool : public httplib::TaskQueue {
  public:
   // It is void or bool, by the library's version.
   using Queued = decltype(std::declval<httplib::TaskQueue>().enqueue({}));
 
   Queued enqueue(std::function<void()> serve) override {
-    std::unique_lock lock(mutex_);
-    closed_one_.wait(lock, [this] { return connections_ < 2 * kHttpThreads; });
-    ++connections_;
-    return threads_.enqueue([this, serve = std::move(serve)] {
+    AwaitFewerThan(kHttpThreads);
+    ++*connections_;
+    const auto serve_and_leave = [connections = connections_, serve = std::move(serve)] {
       serve();
-      const std::scoped_lock relock(mutex_);
-      --connections_;
-      closed_one_.notify_one();
-    });
+      --*connections;
+      connections->notify_all();
+    };
+    try {
+      std::thread(serve_and_leave).detach();
+    } catch (const std::system_error&) {
+      serve_and_leave();
+    }
+    return static_cast<Queued>(true);
   }
 
-  void shutdown() override { threads_.shutdown(); }
+  void shutdown() override { AwaitFewerThan(1); }
 
  private:
-  std::mutex mutex_;
-  std::condition_variable closed_one_;
-  int connections_ = 0;
-  httplib::ThreadPool threads_{kHttpThreads};
+  void AwaitFewerThan(int limit) const {
+    for (int open = 0; (open = *connections_) >= limit;) connections_->wait(open);
+  }
+
+  const std::shared_ptr<std::atomic<int>> connections_ = std::make_shared<std::atomic<int>>(0);
 };
 
 // Serves each connection through an HttpConnection, within the limits on a request.

@@ -172,6 +172,7 @@ def named_cases():
     yield path("winding", goals=[point(4094, 4094)], shape="PATH_SHAPE_ANY_ANGLE")
     yield path("empty", goals=[point(4095, 4095)],
                mover=SMALL | {"avoided": avoided})
+    yield "VerifyPath", [encode("VerifyPath", map="empty", mover=SMALL, coordinates=[0] * 10**7)]
     yield "FindFlow", [encode("FindFlow", map="empty", mover=SMALL, goals=[whole])]
 
 

@@ -8,8 +8,9 @@ import unittest
 import grpc
 from running_server import wait_until
 from stock_client import (FIXED_BYTES, MB, Client, MeasuredServer, encode, main, open_rows, outcome,
-                          path_to, point, rect, winding_rows)
+                          path_to, point, rect, upload_messages, winding_rows)
 
+SHORT = path_to(5, 3)
 EXHAUSTED = grpc.StatusCode.RESOURCE_EXHAUSTED
 # Without these, gRPC would take a whole download that nobody reads.
 SMALL_WINDOW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
@@ -42,6 +43,17 @@ class MemoryTest(unittest.TestCase):
             self.assertEqual(client.figure("query_bytes"), 0)
             wait_until(lambda: server.memory() < before + 30 * MB, "the memory is given back")
 
+    def test_a_build_works_within_the_limits(self):
+        with MeasuredServer("--max-memory", "90MB", "--max-query-memory", "8MB") as server:
+            client = server.client
+            client.upload("m", open_rows(512, 512))
+            large = upload_messages("m", open_rows(4096, 4096))
+            code, message = outcome(client.send("UploadMap", large))
+            self.assertEqual(code, EXHAUSTED)
+            self.assertIn("--max-query-memory", message)
+            self.assertEqual(client.ask("GetMap", map="m").map.width, 512)
+            self.assertEqual(client.figure("query_bytes"), 0)
+
     def test_unread_downloads_count_as_buffers(self):
         with MeasuredServer("--max-buffer-memory", "32MB") as server:
             server.client.upload("m", open_rows(2048, 2048))
@@ -51,7 +63,7 @@ class MemoryTest(unittest.TestCase):
             wait_until(lambda: server.client.figure("refusals_total") > 1500, "most are refused")
             server.wait_until_idle()
             self.assertLess(server.memory(), 32 * MB + FIXED_BYTES)
-            server.client.ask("FindPath", map="m", query=path_to(5, 3))
+            server.client.ask("FindPath", map="m", query=SHORT)
             for call in calls:
                 call.cancel()
             wait_until(lambda: server.client.figure("buffer_bytes") == 0, "they are given back")
@@ -75,6 +87,17 @@ class MemoryTest(unittest.TestCase):
             self.assertEqual(code, grpc.StatusCode.INVALID_ARGUMENT)
             self.assertIn("--max-batch", message)
             self.assertLess(server.memory("VmHWM"), 2 * 60 * MB + FIXED_BYTES)
+
+    def test_the_defaults_hold_under_a_cap_of_one_gibibyte(self):
+        with MeasuredServer(launcher=["prlimit", f"--data={1024 * MB}"]) as server:
+            server.client.upload("m", open_rows(4096, 4096))
+            one = encode("BatchFindPaths", queries=[SHORT])
+            batch = [one * (60 * MB // len(one))]
+            calls = [Client(server.address).send("BatchFindPaths", batch) for _ in range(12)]
+            calls += [server.client.start("FindFlow", map="m", goals=[point(0, 0)])
+                      for _ in range(3)]
+            self.assertNotIn(grpc.StatusCode.DEADLINE_EXCEEDED, [outcome(c)[0] for c in calls])
+            server.client.ask("FindPath", map="m", query=SHORT | {"exact": True})
 
     def test_edits_and_deletes_leave_no_memory_behind(self):
         rng = random.Random(1)

@@ -100,8 +100,8 @@ def outcome(call):
 
 
 class MeasuredServer(RunningServer):
-    def __init__(self, *flags):
-        super().__init__(PROGRAMS, flags=["--store", "memory", *flags])
+    def __init__(self, *flags, launcher=()):
+        super().__init__(PROGRAMS, flags=["--store", "memory", *flags], launcher=launcher)
         self.client = Client(self.address)
 
     def memory(self, kind="VmRSS"):

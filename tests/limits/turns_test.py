@@ -36,10 +36,23 @@ class TurnsTest(unittest.TestCase):
         wait_until(lambda: client.figure("query_bytes") > 0, "they run")
         before = server.cpu_seconds()
         self.assertEqual(len(client.ask("ListMaps").maps), 1)
-        self.assertEqual(len(client.ask("BatchFindPaths", map="m", queries=[SHORT] * 65).answers), 65)
+        batch = client.ask("BatchFindPaths", map="m", queries=[SHORT] * 65)
+        self.assertEqual(len(batch.answers), 65)
         client.upload("other", open_rows(100, 100))
         self.assertLess(server.cpu_seconds() - before, 1)
         self.assertTrue(all(matrix.cancel() for matrix in matrices))
+
+    def test_a_full_slow_lane_turns_away_no_work_that_is_only_a_little_long(self):
+        _, client = self.serve("--max-queue", "2")
+        ends = [point(x, 2000) for x in range(1000)]
+        matrices = [client.start("FindCostMatrix", map="m", exact=True, starts=ends,
+                                 goals=[point(0, 0)] * 1000) for _ in range(20)]
+        wait_until(lambda: client.figure("refusals_total") > 0, "the lane is full")
+        self.assertEqual(len(client.ask("ListMaps").maps), 1)
+        batch = client.ask("BatchFindPaths", map="m", queries=[path_to(0, 8)] * 16)
+        self.assertEqual({answer.path.cost for answer in batch.answers}, {8008})
+        for matrix in matrices:
+            matrix.cancel()
 
     def test_quick_queries_overtake_long_ones_on_a_stream(self):
         _, client = self.serve()
@@ -75,6 +88,18 @@ class TurnsTest(unittest.TestCase):
         self.assertEqual((streamed["requests"], streamed["errors"]), (4, 4))
         self.assertGreater(streamed["p50_ms"], 0.8)
         requests.put(None)
+
+    def test_the_queries_of_a_call_that_fails_are_counted(self):
+        server, client = self.serve()
+        outcome(client.start("FindPath", map="missing", query=SHORT))
+        outcome(client.start("BatchFindPaths", map="m", queries=[LONG] * 330, timeout=0.3))
+        outcome(client.send("StreamPaths", [on_stream([LONG] * 330)], timeout=0.3))
+
+        def counted():
+            return {name: row["requests"] for name, row in server.ask("metrics")["queries"].items()}
+
+        wait_until(lambda: counted() == {"FindPath": 1, "BatchFindPaths": 330, "StreamPaths": 330},
+                   "each is counted once")
 
     def test_each_map_shows_its_load(self):
         server, client = self.serve()

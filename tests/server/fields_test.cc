@@ -123,7 +123,9 @@ TEST(UnknownFieldTest, IsRefusedAtEveryDepthOfEveryRequest) {
     const std::unique_ptr<Message> request(google::protobuf::MessageFactory::generated_factory()
                                                ->GetPrototype(service.method(i)->input_type())
                                                ->New());
-    Fill(*request, {"queries"});
+    Fill(*request, {"queries", "min_version", "seen_version"});
+    // A path query is checked only once its map is found.
+    if (auto* path = dynamic_cast<v1::FindPathRequest*>(request.get())) path->set_map("room");
     ForEachPart(*request, [&](Message& part) {
       AddUnknownField(part);
       const auto call = server.rpc().Open(service.method(i)->name());

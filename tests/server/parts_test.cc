@@ -2,9 +2,9 @@
 #include <list>
 #include <random>
 
-#include "server/calls/budget.h"
 #include "server/calls/errors.h"
 #include "server/calls/worker_pool.h"
+#include "server/catalog/budget.h"
 #include "server/machine.h"
 #include "server/metrics/latency_histogram.h"
 #include "server/net/address.h"

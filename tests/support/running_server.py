@@ -28,10 +28,12 @@ def wait_until(condition, what):
 class RunningServer:
     """Runs the programs in the folder `programs`. With `tokens`, commands use the first.
 
-    `flags` go to the server. `cli_programs` is another folder to take the command line from.
+    `flags` go to the server, and `launcher` before it. `cli_programs` is another folder to take the
+    command line from.
     """
 
-    def __init__(self, programs, tokens=(), flags=(), cli_programs=None):
+    def __init__(self, programs, tokens=(), flags=(), cli_programs=None, launcher=()):
+        self._launcher = launcher
         self._programs = Path(programs)
         self.cli_programs = Path(cli_programs or programs)
         self._scratch = tempfile.TemporaryDirectory()
@@ -52,7 +54,7 @@ class RunningServer:
         self._scratch.cleanup()
 
     def start(self):
-        command = [self._programs / "gridwend-server", *self._server_flags]
+        command = [*self._launcher, self._programs / "gridwend-server", *self._server_flags]
         with (self.folder / "log").open("a") as log:
             self._process = subprocess.Popen(command, cwd=self.folder, stderr=log)
         self.pid = self._process.pid

@@ -1,4 +1,4 @@
-#include "server/calls/budget.h"
+#include "server/catalog/budget.h"
 
 #include <algorithm>
 #include <utility>
