@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "core/base/interrupt.h"
 #include "core/base/text.h"
 
 namespace gridwend::core {
@@ -85,6 +86,7 @@ TerrainGrid TerrainGrid::WithEdits(std::span<const SymbolEdit> edits) const {
     for (int row = area.y / kPageSide; row * kPageSide < area.bottom(); ++row) {
       for (int column = area.x / kPageSide; column * kPageSide < area.right(); ++column) {
         const int index = row * pages_across_ + column;
+        Spend(200);
         std::shared_ptr<Page>& page = painted[index];
         if (!page) page = MakeMapPart<Page>(*pages_[index]);
         const Box part = PageArea(index).Intersect(area);
@@ -110,6 +112,7 @@ std::vector<SymbolEdit> TerrainGrid::EditsTo(const TerrainGrid& other) const {
   std::vector<SymbolEdit> edits;
   for (size_t index = 0; index < pages_.size(); ++index) {
     if (pages_[index] == other.pages_[index]) continue;
+    Spend(sizeof(Page));
     const Box area = PageArea(static_cast<int>(index));
     for (int row = 0; row < area.height; ++row) {
       const char* before = &(*pages_[index])[row * kPageSide];

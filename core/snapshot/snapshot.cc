@@ -49,6 +49,7 @@ absl::StatusOr<std::vector<SymbolEdit>> Snapshot::ResolveEdits(
     std::span<const CellEdit> edits) const {
   std::vector<SymbolEdit> resolved(edits.size());
   for (size_t i = 0; i < edits.size(); ++i) {
+    SpendOnTurn(i, 50);
     GRIDWEND_ASSIGN_OR_RETURN(resolved[i].symbol,
                               SymbolOf(*rules_, edits[i].terrain, edits[i].symbol));
     GRIDWEND_ASSIGN_OR_RETURN(resolved[i].area, frame().Place("the edit at", edits[i].area));
@@ -66,12 +67,15 @@ absl::StatusOr<Snapshot> Snapshot::WithEdits(std::span<const SymbolEdit> edits,
     return Invalid("an edit has the unknown symbol ", Quoted({&symbol, 1}),
                    "; the rules' terrains have ", Quoted(symbols));
   }
-  Snapshot edited = *this;
-  edited.cells_ = cells_.WithEdits(edits);
-  std::vector<Box> changed;
-  for (const SymbolEdit& change : cells_.EditsTo(edited.cells_)) changed.push_back(change.area);
-  if (changed.empty()) return edited;
-  return SnapshotBuilder(std::move(edited), std::move(changed), /*is_edit=*/true, control).Build();
+  return Interruptibly(control.interrupt, [&]() -> absl::StatusOr<Snapshot> {
+    Snapshot edited = *this;
+    edited.cells_ = cells_.WithEdits(edits);
+    std::vector<Box> changed;
+    for (const SymbolEdit& change : cells_.EditsTo(edited.cells_)) changed.push_back(change.area);
+    if (changed.empty()) return edited;
+    return SnapshotBuilder(std::move(edited), std::move(changed), /*is_edit=*/true, control)
+        .Build();
+  });
 }
 
 absl::StatusOr<Snapshot> Snapshot::WithRules(Rules rules, const BuildControl& control) const {

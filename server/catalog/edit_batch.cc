@@ -15,7 +15,9 @@ absl::StatusOr<Revision> ResolveEdit(const EditRequest& request, const Transacti
   GRIDWEND_RETURN_IF_ERROR(core::Poll(request.write.interrupt));
   GRIDWEND_RETURN_IF_ERROR(CheckCondition(request.name, version, request.write));
   Revision change{.version = transaction.After(version), .kind = Cause::kEdited};
-  GRIDWEND_ASSIGN_OR_RETURN(change.edits, map->snapshot.ResolveEdits(request.edits));
+  GRIDWEND_ASSIGN_OR_RETURN(change.edits, core::Interruptibly(request.write.interrupt, [&] {
+                              return map->snapshot.ResolveEdits(request.edits);
+                            }));
   for (size_t i = 0; i < change.edits.size(); ++i)
     change.terrains.try_emplace(change.edits[i].symbol, request.edits[i].terrain);
   return change;

@@ -202,7 +202,8 @@ void CloneMap(const CallPtr& call, const Shared<v1::CloneMapRequest>& request) {
 }
 
 void EditMap(const CallPtr& call, const Shared<v1::EditMapRequest>& request) {
-  absl::StatusOr<std::vector<CellEdit>> edits = EditsOf(*request, call->backend().options().limits);
+  absl::StatusOr<std::vector<CellEdit>> edits = core::Interruptibly(
+      call->interrupt(), [&] { return EditsOf(*request, call->backend().options().limits); });
   if (call->Failed(edits.status())) return;
   // Keeping the request keeps its share of the buffers, which stands for the queued edits.
   call->backend().maps().Edit({request->map(), *std::move(edits), WriteTermsOf(call, *request)},
