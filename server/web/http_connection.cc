@@ -7,6 +7,9 @@
 #include <array>
 #include <cstdlib>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/string_view.h"
+
 namespace gridwend::server {
 
 HttpConnection::HttpConnection(int socket, SSL_CTX* tls)
@@ -59,7 +62,19 @@ ssize_t HttpConnection::read(char* bytes, size_t size) {
   const size_t count = input_.copy(bytes, std::min<size_t>(size, bytes_allowed_), input_taken_);
   input_taken_ += count;
   bytes_allowed_ -= static_cast<int64_t>(count);
+  if (size == 1) HideRangeHeader(*bytes);
   return static_cast<ssize_t>(count);
+}
+
+// The library would cut a reply into any number of ranges, and its pattern for a long list of them
+// overflows the stack.
+void HttpConnection::HideRangeHeader(char& next) {
+  constexpr absl::string_view kHidden = "\nrange";
+  const bool goes_on = absl::ascii_tolower(next) == kHidden[matched_];
+  matched_ = goes_on ? matched_ + 1 : static_cast<size_t>(next == '\n');
+  if (matched_ < kHidden.size()) return;
+  next = '_';
+  matched_ = 0;
 }
 
 ssize_t HttpConnection::write(const char* bytes, size_t size) {

@@ -38,6 +38,7 @@ class HttpConnection final : public httplib::Stream {
   template <typename Attempt>
   int Retry(Clock::time_point deadline, const Attempt& attempt);
   bool Await(int events, Clock::time_point deadline) const;
+  void HideRangeHeader(char& next);
 
   const int socket_;
   BIO* bio_;
@@ -46,6 +47,7 @@ class HttpConnection final : public httplib::Stream {
   // The library reads headers a byte at a time.
   std::string input_;
   size_t input_taken_ = 0;
+  size_t matched_ = 0;
 };
 
 }  // namespace gridwend::server

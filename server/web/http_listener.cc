@@ -112,16 +112,15 @@ void Refuse(const absl::Status& error, Response& response) {
   if (absl::IsUnauthenticated(error)) response.set_header("WWW-Authenticate", "Bearer");
 }
 
-// The library would cut a reply into any number of ranges, and compress it at brotli's slowest.
-void IgnoreRangesAndEncodings(const Request& request) {
-  const_cast<Request&>(request).ranges.clear();
+// The library would compress a reply at brotli's slowest.
+void IgnoreEncodings(const Request& request) {
   const_cast<Request&>(request).headers.erase("Accept-Encoding");
 }
 
 // A refused request's body is unread, and on a kept connection it would pass for the next request,
 // with headers of the sender's choosing. Only a failing content provider makes the library close.
 Handled CloseAfterError(const Request& request, Response& response) {
-  IgnoreRangesAndEncodings(request);
+  IgnoreEncodings(request);
   std::string body = std::exchange(response.body, {});
   if (body.empty()) body = ErrorJson(Invalid("the HTTP request is malformed"));
   response.headers.erase("Content-Type");
@@ -258,7 +257,7 @@ class HttpServer final : public HttpListener {
 
   // Sees every request before its body is read, and answers all but the RPCs that it lets through.
   Handled Screen(const Request& request, Response& response) {
-    IgnoreRangesAndEncodings(request);
+    IgnoreEncodings(request);
     const Method* method = RpcOf(request);
     const absl::Status status =
         method != nullptr ? CheckRpc(request, *method) : ServePage(request, response);

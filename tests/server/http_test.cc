@@ -53,6 +53,12 @@ TEST(HttpTest, AWatchStaysOpenUntilItsReaderLeaves) {
   EXPECT_TRUE(Eventually([&] { return server.rpc().Figure("calls") == 1; }));
 }
 
+TEST(HttpTest, ARangeIsIgnoredHoweverLongItIs) {
+  const TestServer server;
+  for (const std::string& ranges : {std::string("0-1"), Repeated("-,", 4000) + "-"})
+    EXPECT_EQ(server.http().Rpc("ListMaps", "{}", {{"Range", "bytes=" + ranges}}).status, 200);
+}
+
 TEST(HttpTest, ErrorsAreJsonWithTheirUsualStatus) {
   const TestServer server({"--max-edit-cells", "1"});
   const auto expect = [](const HttpResult& result, int status, const std::string& words) {
