@@ -115,6 +115,8 @@ absl::StatusOr<std::shared_ptr<const google::protobuf::Message>> ParseRequest(
 }
 
 absl::Status CheckFieldsKnown(const google::protobuf::Message& message) {
+  static const auto* const kPathQuery = v1::PathQuery::descriptor();
+  static const auto* const kStreamedQuery = v1::StreamedQuery::descriptor();
   core::Spend(100);
   const google::protobuf::Reflection& fields = *message.GetReflection();
   const google::protobuf::Descriptor& type = *message.GetDescriptor();
@@ -126,8 +128,7 @@ absl::Status CheckFieldsKnown(const google::protobuf::Message& message) {
   for (int index = 0; index < type.field_count(); ++index) {
     const google::protobuf::FieldDescriptor* field = type.field(index);
     const google::protobuf::Descriptor* part = field->message_type();
-    if (part == nullptr || field->is_map() || part == v1::PathQuery::descriptor() ||
-        part == v1::StreamedQuery::descriptor())
+    if (part == nullptr || field->is_map() || part == kPathQuery || part == kStreamedQuery)
       continue;
     const int count = field->is_repeated() ? fields.FieldSize(message, field)
                                            : int{fields.HasField(message, field)};

@@ -8,7 +8,10 @@ gridwend_test(server_test LABEL e2e SOURCES ${sources}
 # Every file includes the same heavy headers.
 set_target_properties(server_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-add_executable(search_alone bench/search_alone.cc)
-gridwend_target(search_alone)
+foreach(bench search_alone counting_alone)
+  add_executable(${bench} bench/${bench}.cc)
+  gridwend_target(${bench})
+  set_target_properties(${bench} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+endforeach()
 target_link_libraries(search_alone PRIVATE gridwend_engine gridwend_import)
-set_target_properties(search_alone PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+target_link_libraries(counting_alone PRIVATE gridwend_server)

@@ -121,7 +121,11 @@ def measure_cpu(server: Server, options: argparse.Namespace) -> bool:
         print(f"{name:14} {cpu[name]:7.2f} us of CPU, {cpu[name] / search:5.2f} times the search, "
               f"{rate[name]:8.0f} queries a second")
     print(f"a stream carries {rate['stream'] / rate['unary']:.1f} times the queries of unary calls")
-    return cpu["batch of 1000"] <= 1.5 * search and rate["stream"] >= 3 * rate["unary"]
+    counting = float(subprocess.check_output(options.build / "test-bin/counting_alone"))
+    batch = cpu["batch of 1000"]
+    print(f"counting takes {counting:.2f} us of a query in a batch, or {counting / batch:.1%}")
+    is_cheap = counting <= 0.05 * (batch - counting)
+    return batch <= 1.5 * search and is_cheap and rate["stream"] >= 3 * rate["unary"]
 
 
 def watch_server(server: Server, until: float) -> tuple[list[float], int]:
