@@ -31,8 +31,7 @@ class Backoff {
   }
 
   // Whether the run of failures will have outlasted `patience` at `time`. The first few never have,
-  // so
-  // that even a caller with no patience gets past one server that is stopping.
+  // so that even a caller with no patience gets past one server that is stopping.
   bool Outlasts(absl::Duration patience, absl::Time time) const {
     constexpr int kFewestAttempts = 3;
     return failing_since_ && failures_ >= kFewestAttempts && time - *failing_since_ > patience;

@@ -45,6 +45,19 @@ std::vector<T> SpendingVector(size_t count, const T& value = {}) {
   return items;
 }
 
+// The same for making room for `more` items in a vector, which copies it.
+template <typename T>
+void SpendingGrowth(std::vector<T>& items, size_t more) {
+  if (items.size() + more <= items.capacity()) return;
+  std::vector<T> grown;
+  grown.reserve(2 * items.size() + more);
+  for (const T& item : items) {
+    SpendOnTurn(grown.size(), sizeof(T));
+    grown.push_back(item);
+  }
+  items.swap(grown);
+}
+
 // The same for a comparison, as in a sort.
 template <typename Less>
 auto Spending(Less less) {

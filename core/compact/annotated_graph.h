@@ -31,8 +31,7 @@ struct AnnotatedCluster {
   };
 
   // Strong dominance: edges between the same nodes at the same cost become one. It leaves the
-  // unpruned
-  // counts at 0.
+  // unpruned counts at 0.
   static std::shared_ptr<AnnotatedCluster> Merge(std::span<const Cluster* const> by_agent);
 
   // The edges from a node that the cluster has.

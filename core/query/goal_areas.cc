@@ -95,6 +95,7 @@ void GoalAreas::AppendOpen(int y, int begin, int end, std::vector<Coord>& positi
   const Box line = Box{begin, y, end - begin, 1}.Intersect(view_.bounds());
   if (line.empty()) return;
   Spend(int64_t{10} * line.width);
+  SpendingGrowth(positions, line.width);
   for (int x = line.x; x < line.right(); ++x) {
     if (view_.IsOpen({x, y})) positions.push_back({x, y});
   }

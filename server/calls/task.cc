@@ -1,6 +1,5 @@
 #include "server/calls/task.h"
 
-#include <algorithm>
 #include <ctime>
 #include <utility>
 
@@ -11,10 +10,9 @@ namespace {
 
 using std::chrono::milliseconds;
 
-// Each later turn is twice as long, so that work which is only a little long is soon done.
 constexpr milliseconds kQuickTurn{2};
-constexpr milliseconds kFirstSlowTurn{5};
-constexpr milliseconds kLongestTurn{40};
+// Most batches end within it, and so wait in the queue only once.
+constexpr milliseconds kSlowTurn{40};
 // Its stack, and the working memory that earlier queries left it.
 constexpr int64_t kBytesOfAPausedTask = 1 << 20;
 
@@ -46,7 +44,7 @@ Task::Task(CallPtr call, Lane lane, bool may_be_slow, Fiber& fiber)
       meter_(call_->backend().query_memory()),
       context_(call_->backend().scratch(), kNever, poll_),
       may_be_slow_(may_be_slow),
-      turn_length_(lane == Lane::kQuick ? kQuickTurn : kFirstSlowTurn) {}
+      turn_length_(lane == Lane::kQuick ? kQuickTurn : kSlowTurn) {}
 
 Clock::duration Task::CpuTime() const { return cpu_offset_ + ThreadCpuTime(); }
 
@@ -72,7 +70,7 @@ absl::StatusOr<Lane> Task::NextLane() {
   Backend& backend = call_->backend();
   const WorkerPool& quick = backend.pool(Lane::kQuick);
   const WorkerPool& slow = backend.pool(Lane::kSlow);
-  if (slow.queued() > 0 && quick.queued() < quick.options().threads && TimeWorked() < kLongestTurn)
+  if (slow.queued() > 0 && quick.queued() < quick.options().threads && TimeWorked() < kSlowTurn)
     return Lane::kQuick;
   const absl::Status room = slow.CheckRoom();
   may_be_slow_ = room.ok();
@@ -97,8 +95,7 @@ absl::Status Task::PauseIfDue() {
   MemoryMeter::Attach(nullptr);
   worked_ = TimeWorked();
   cpu_offset_ = CpuTime();
-  if (*lane == Lane::kSlow)
-    turn_length_ = std::clamp<Clock::duration>(2 * turn_length_, kFirstSlowTurn, kLongestTurn);
+  if (*lane == Lane::kSlow) turn_length_ = kSlowTurn;
   WorkerPool& pool = call_->backend().pool(*lane);
   fiber_.Pause([&pool, turn = turn_length_](Fiber::Job job) { pool.Resume(std::move(job), turn); });
   BeginTurn();

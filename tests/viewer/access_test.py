@@ -17,18 +17,20 @@ class AccessTest(ViewerCase):
         self.serve(tokens=TOKENS, flags=["--http-host", REMOTE_NAME])
         self.server.upload()
 
+    def try_to_paint_as_a_reader(self, page):
+        page.type("#token", "token-that-reads")
+        page.wait_for_text("#fast-cost", "30.00")
+        page.click("#tool-paint")
+        page.drag((20, 12))
+        page.wait_for_text("#sign-in", "token is read-only")
+
     def test_asks_for_a_token_and_for_a_better_one_to_paint(self):
         page = self.open()
         page.wait_for_text("#sign-in", "asks for a token")
         self.assertFalse(page.find("#plain-http").is_displayed())
         page.type("#token", "token-that-is-wrong")
         page.wait_for_text("#sign-in", "refused")
-        page.type("#token", "token-that-reads")
-        page.wait_for_text("#fast-cost", "30.00")
-
-        page.click("#tool-paint")
-        page.drag((20, 12))
-        page.wait_for_text("#sign-in", "token is read-only")
+        self.try_to_paint_as_a_reader(page)
         self.assertNotIn("@", "".join(self.rows()))
         page.type("#token", "token-that-writes")
         page.wait_until(lambda: not page.find("#sign-in").is_displayed(), "the prompt to close")
@@ -39,11 +41,7 @@ class AccessTest(ViewerCase):
     def test_a_mistyped_token_leaves_the_good_one(self):
         page = self.open()
         page.wait_for_text("#sign-in", "asks for a token")
-        page.type("#token", "token-that-reads")
-        page.wait_for_text("#fast-cost", "30.00")
-        page.click("#tool-paint")
-        page.drag((20, 12))
-        page.wait_for_text("#sign-in", "token is read-only")
+        self.try_to_paint_as_a_reader(page)
         page.type("#token", "token-that-wirtes")
         page.wait_for_text("#sign-in", "refused")
         page.find("#token").send_keys(Keys.ESCAPE)
