@@ -116,8 +116,8 @@ void MapCatalog::Edit(EditRequest request, Done<WriteResult> done) {
   parts_->writer.Edit(std::move(request), std::move(done));
 }
 
-void MapCatalog::SetRules(SetRulesRequest request, Done<WriteResult> done) {
-  parts_->writer.SetRules(std::move(request), std::move(done));
+void MapCatalog::SetRules(const SetRulesRequest& request, Done<WriteResult> done) {
+  parts_->writer.SetRules(request, std::move(done));
 }
 
 void MapCatalog::Delete(const DeleteRequest& request, Done<WriteResult> done) {

@@ -107,7 +107,7 @@ class MapCatalog {
   void Clone(CloneRequest request, Done<WriteResult> done);
   // Edits that queue up on a map share one rebuild and one commit, but each has its own version.
   void Edit(EditRequest request, Done<WriteResult> done);
-  void SetRules(SetRulesRequest request, Done<WriteResult> done);
+  void SetRules(const SetRulesRequest& request, Done<WriteResult> done);
   void Delete(const DeleteRequest& request, Done<WriteResult> done);
 
   // For a clean stop: completes all present and future waits and watches with Unavailable. Reads

@@ -134,7 +134,7 @@ export class Strokes {
     }
   }
 
-  /** A write whose replies were all lost is known by what it set. @param {Overwrite[]} overwrites */
+  /** A write whose replies were lost is known by what it set. @param {Overwrite[]} overwrites */
   #takeDoubtful(overwrites) {
     const at = this.#doubtful.findIndex((write) => write.isSeenAs(overwrites));
     return at < 0 ? undefined : this.#doubtful.splice(at, 1)[0];
