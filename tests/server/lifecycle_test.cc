@@ -147,6 +147,7 @@ TEST(LoggingTest, EveryJsonLineParsesWhateverCallersSend) {
   const std::string log = server.process().log();
   EXPECT_THAT(log, HasSubstr("forged"));
   for (const absl::string_view line : absl::StrSplit(log, '\n', absl::SkipEmpty())) {
+    if (absl::StrContains(line, "ASan doesn't fully support makecontext")) continue;
     google::protobuf::Struct record;
     ASSERT_TRUE(google::protobuf::util::JsonStringToMessage(std::string(line), &record).ok())
         << line;

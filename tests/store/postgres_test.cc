@@ -116,9 +116,10 @@ class PostgresTest : public testing::Test {
     return result;
   }
 
+  // Only a write to a map, and not a replica's report of its uses.
   const std::string kHanging =
       " FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND pid IN (SELECT pid FROM pg_locks "
-      "WHERE locktype = 'advisory')";
+      "WHERE locktype = 'advisory' AND mode = 'ExclusiveLock')";
   std::optional<ScratchPostgres> postgres_;
   std::string uri_;
 };
