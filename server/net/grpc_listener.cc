@@ -50,6 +50,9 @@ std::optional<std::string> TakeBytes(grpc::ByteBuffer& buffer) {
   buffer.Clear();
   for (grpc::Slice& slice : slices) {
     bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
+    // Freeing a slice can wake gRPC's reclaimer, which needs the context that only a buffer's
+    // destructor sets up.
+    const grpc::ByteBuffer last_owner(&slice, 1);
     slice = {};
   }
   return bytes;
