@@ -219,8 +219,8 @@ class CornersTest(unittest.TestCase):
             self.assertEqual(probe.errors, [])
             self.assertLess(probe.longest, 1)
             self.assertLess(server.memory(), sum(LIMITS.values()) + FIXED_BYTES)
-            self.assertEqual(server.client.figure("query_bytes"), 0)
-            self.assertEqual(server.client.figure("buffer_bytes"), 0)
+            server.client.wait_until_released("query_bytes")
+            server.client.wait_until_released("buffer_bytes")
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ class MemoryTest(unittest.TestCase):
                 self.assertIn("--max-query-memory", message)
             query["goals"] = [point(0, 400)]
             self.assertEqual(client.ask("FindPath", map="m", query=query).path.cost, 200 * 4096)
-            self.assertEqual(client.figure("query_bytes"), 0)
+            client.wait_until_released("query_bytes")
             wait_until(lambda: server.memory() < before + 30 * MB, "the memory is given back")
 
     def test_a_build_works_within_the_limits(self):
@@ -52,7 +52,7 @@ class MemoryTest(unittest.TestCase):
             self.assertEqual(code, EXHAUSTED)
             self.assertIn("--max-query-memory", message)
             self.assertEqual(client.ask("GetMap", map="m").map.width, 512)
-            self.assertEqual(client.figure("query_bytes"), 0)
+            client.wait_until_released("query_bytes")
 
     def test_unread_downloads_count_as_buffers(self):
         with MeasuredServer("--max-buffer-memory", "32MB") as server:
@@ -66,7 +66,7 @@ class MemoryTest(unittest.TestCase):
             server.client.ask("FindPath", map="m", query=SHORT)
             for call in calls:
                 call.cancel()
-            wait_until(lambda: server.client.figure("buffer_bytes") == 0, "they are given back")
+            server.client.wait_until_released("buffer_bytes")
 
     def test_a_stalled_reader_does_not_keep_a_replaced_version(self):
         with MeasuredServer("--stall-timeout", "0.3") as server:
@@ -77,7 +77,7 @@ class MemoryTest(unittest.TestCase):
             time.sleep(1)
             self.assertEqual(server.client.figure("refusals_total"), 0)
             server.client.ask("DeleteMap", map="m")
-            wait_until(lambda: server.client.figure("map_bytes") == 0, "the version is freed")
+            server.client.wait_until_released("map_bytes")
             self.assertEqual(outcome(stalled)[0], grpc.StatusCode.CANCELLED)
 
     def test_too_long_a_batch_is_refused_before_it_is_unpacked(self):

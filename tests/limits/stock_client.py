@@ -10,7 +10,7 @@ from pathlib import Path
 
 import grpc
 from google.protobuf import descriptor_pb2, message_factory
-from running_server import ROOT, RunningServer
+from running_server import ROOT, RunningServer, wait_until
 
 MB = 1 << 20
 # What docs/operations.md allows beyond the limits of the flags.
@@ -87,6 +87,10 @@ class Client:
 
     def figure(self, name):
         return self.ask("GetMetrics").values[name]
+
+    def wait_until_released(self, gauge):
+        """A reply can arrive just before the work that made it lets go of its memory."""
+        wait_until(lambda: self.figure(gauge) == 0, f"{gauge} is 0")
 
 
 def outcome(call):
