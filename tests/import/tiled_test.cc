@@ -150,27 +150,35 @@ TEST(TiledTest, AGroupsNameCountsForItsLayers) {
   EXPECT_EQ(Rows(Read("a.tmx", Tmx(3, 1, layers))), Picture{".@."});
 }
 
-TEST(TiledTest, TilesWithACollisionShapeAreWallsOnlyIfTheRulesSaySo) {
-  const std::string body = R"(<tileset firstgid="1">
+TEST(TiledTest, ATileWithACollisionShapeIsAWallUnlessOverruled) {
+  const std::string tileset = R"(<tileset firstgid="1">
       <tile id="1"><objectgroup><object width="10" height="4"/></objectgroup></tile>
       <tile id="2"><objectgroup><object x="5" y="5"><point/></object></objectgroup></tile>
-      <tile id="3"><objectgroup/></tile></tileset>)" +
-                           CsvLayer("Floor", "1,2,3,4");
-  const auto as_walls = Mapping(R"({"cells": [{"collision_shape": true, "terrain": "wall"}]})");
-  EXPECT_THAT(Read("a.tmx", Tmx(4, 1, body)), IsRefused("\"collision_shape\""));
-  EXPECT_EQ(Rows(Read("a.tmx", Tmx(4, 1, body), as_walls)), Picture{".@.."});
+      <tile id="3"><objectgroup/></tile>
+      <tile id="4"><properties><property name="collides" value="false"/></properties>
+        <objectgroup><object width="10" height="4"/></objectgroup></tile></tileset>)";
+  const auto with = [&](const std::string& layers) {
+    return Tmx(5, 1, tileset + CsvLayer("Floor", "1,2,3,4,5") + layers);
+  };
+  const auto shapes_as = [](const std::string& terrain) {
+    return Mapping(R"({"cells": [{"collision_shape": true, "terrain": ")" + terrain + R"("}]})");
+  };
+  EXPECT_EQ(Rows(Read("a.tmx", with(""))), Picture{".@..."});
   EXPECT_EQ(Rows(Read("a.tmj", Tmj(R"("tilesets": [{"firstgid": 1, "tiles": [{"id": 1,
       "objectgroup": {"objects": [{"width": 10, "height": 10}]}}]}],
-      "layers": [{"type": "tilelayer", "name": "a", "data": [1, 2, 1, 2, 0, 0]}])"),
-                      as_walls)),
+      "layers": [{"type": "tilelayer", "name": "a", "data": [1, 2, 1, 2, 0, 0]}])"))),
             (Picture{".@.", "@.."}));
+  EXPECT_EQ(Rows(Read("a.tmx", with(CsvLayer("NoCollision", "2,0,0,0,0")))), Picture{".@..."});
 
-  const std::string walled = Tmx(4, 1, body + CsvLayer("Walls", "1,0,0,0"));
-  EXPECT_EQ(Rows(Read("a.tmx", walled)), Picture{"@..."});
-  EXPECT_THAT(Read("a.tmx", walled), HasNote("\"collision_shape\""));
-  EXPECT_EQ(Rows(Read("a.tmx", walled,
-                      Mapping(R"({"cells": [{"collision_shape": true, "terrain": "water"}]})"))),
-            Picture{"@W.."});
+  const std::string walled = with(CsvLayer("Walls", "1,0,0,0,0"));
+  EXPECT_EQ(Rows(Read("a.tmx", walled)), Picture{"@@..."});
+  EXPECT_EQ(Rows(Read("a.tmx", walled, shapes_as("ground"))), Picture{"@...."});
+  EXPECT_EQ(Rows(Read("a.tmx", walled, shapes_as("water"))), Picture{"@W..W"});
+
+  const std::string overruled = with(CsvLayer("Collision", "1,0,0,0,0"));
+  EXPECT_EQ(Rows(Read("a.tmx", overruled)), Picture{"@...."});
+  EXPECT_THAT(Read("a.tmx", overruled), HasNote("\"collision_shape\""));
+  EXPECT_EQ(Rows(Read("a.tmx", overruled, shapes_as("wall"))), Picture{"@@..@"});
 }
 
 TEST(TiledTest, NotesGidsThatAreInNoTileset) {

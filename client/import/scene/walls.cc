@@ -56,13 +56,18 @@ Walls FindWallsByConvention(const Scene& scene) {
     return {"every cell that is not free", {scene.layers.data()}};
   }
   Walls walls;
-  for (const Tile& tile : scene.tiles) walls.tiles.push_back(ClaimOf(tile));
   walls.has_collision_layer =
       std::any_of(scene.layers.begin(), scene.layers.end(), [](const Layer& layer) {
         const auto is_marker = [](const Object& object) { return IsPoint(object.shape); };
         return layer.claim.strength == Claim::kAllCollisions &&
                layer.CountFilled() > std::ranges::count_if(layer.objects, is_marker);
       });
+  // A tileset may come with shapes that the game ignores, so a collision layer overrules them.
+  const Claim of_shape{Claim::kWallArt, "collision_shape", "with a"};
+  for (const Tile& tile : scene.tiles) {
+    const bool shape_counts = tile.has_collision_shape && !walls.has_collision_layer;
+    walls.tiles.push_back(std::max(ClaimOf(tile), shape_counts ? of_shape : Claim{}));
+  }
   // By whether the claim is a tile's, and how it is made.
   std::map<std::pair<bool, absl::string_view>, WallSource> sources;
   for (const Layer& layer : scene.layers) {
