@@ -16,6 +16,18 @@ int StepToward(int from, int to) {
   return static_cast<int>(from < to) - static_cast<int>(to < from);
 }
 
+// Writes the positions from `at` up to, but not with, `corner`. Returns their end.
+Point* WriteSteps(Point at, Point corner, Point* out) {
+  while (at.x != corner.x || at.y != corner.y) {
+    const Point step = {StepToward(at.x, corner.x), StepToward(at.y, corner.y)};
+    const int across = std::abs(corner.x - at.x);
+    const int down = std::abs(corner.y - at.y);
+    const Point* end = out + (across != 0 && down != 0 ? std::min(across, down) : across + down);
+    for (; out != end; at = {at.x + step.x, at.y + step.y, at.floor}) *out++ = at;
+  }
+  return out;
+}
+
 }  // namespace
 
 Rules DefaultRules() {
@@ -24,12 +36,30 @@ Rules DefaultRules() {
           .agents = {{.name = "default", .costs = {{"ground", 1}, {"swamp", 1}}}}};
 }
 
-std::string ToString(Point point) { return absl::StrCat(point.x, ",", point.y); }
+std::string ToString(Point point) { return ToString(Rect::Of(point)); }
 
 std::string ToString(const Rect& rect) {
-  std::string corner = ToString(Point{rect.x, rect.y});
-  if (rect.width == 1 && rect.height == 1) return corner;
-  return absl::StrCat(corner, ",", rect.width, ",", rect.height);
+  std::string text = absl::StrCat(rect.x, ",", rect.y);
+  if (rect.width != 1 || rect.height != 1)
+    absl::StrAppend(&text, ",", rect.width, ",", rect.height);
+  if (rect.floor != 0) absl::StrAppend(&text, "@", rect.floor);
+  return text;
+}
+
+std::string ToString(GridKind kind) {
+  switch (kind) {
+    case GridKind::kSquare:
+      return "square";
+    case GridKind::kHexOddR:
+      return "hex-odd-r";
+    case GridKind::kHexEvenR:
+      return "hex-even-r";
+    case GridKind::kHexOddQ:
+      return "hex-odd-q";
+    case GridKind::kHexEvenQ:
+      return "hex-even-q";
+  }
+  return "unknown";
 }
 
 std::string ToString(PathStatus status) {
@@ -50,31 +80,38 @@ std::string ToString(PathStatus status) {
   return "unknown";
 }
 
-std::vector<Point> ExpandCorners(std::span<const Point> corners) {
+void ExpandCorners(Path& path) {
+  const std::vector<Point> corners = std::move(path.points);
+  const auto ends_a_link = [&](auto link, size_t corner) {
+    return link != path.links.end() && static_cast<size_t>(link->index) + 1 == corner;
+  };
   size_t count = corners.empty() ? 0 : 1;
+  auto link = path.links.begin();
   for (size_t i = 1; i < corners.size(); ++i) {
-    count += std::max(std::abs(corners[i].x - corners[i - 1].x),
-                      std::abs(corners[i].y - corners[i - 1].y));
+    const bool jumps = ends_a_link(link, i);
+    count += jumps ? 1
+                   : std::max(std::abs(corners[i].x - corners[i - 1].x),
+                              std::abs(corners[i].y - corners[i - 1].y));
+    link += jumps ? 1 : 0;
   }
-  std::vector<Point> cells =
-      core::SpendingVector(count, corners.empty() ? Point{} : corners.back());
-  Point* out = cells.data();
+  path.points = core::SpendingVector(count, corners.empty() ? Point{} : corners.back());
+  Point* out = path.points.data();
+  link = path.links.begin();
   for (size_t i = 1; i < corners.size(); ++i) {
     core::SpendOnTurn(i, 10 + count / corners.size());
-    for (Point at = corners[i - 1]; at != corners[i];) {
-      const Point step = {StepToward(at.x, corners[i].x), StepToward(at.y, corners[i].y)};
-      const int across = std::abs(corners[i].x - at.x);
-      const int down = std::abs(corners[i].y - at.y);
-      const Point* end = out + (across != 0 && down != 0 ? std::min(across, down) : across + down);
-      for (; out != end; at = {at.x + step.x, at.y + step.y}) *out++ = at;
+    if (ends_a_link(link, i)) {
+      link++->index = static_cast<int>(out - path.points.data());
+      *out++ = corners[i - 1];
+    } else {
+      out = WriteSteps(corners[i - 1], corners[i], out);
     }
   }
-  return cells;
 }
 
 const FieldCell* CostField::Find(Point position) const {
   const auto found = std::partition_point(cells.begin(), cells.end(), [&](const FieldCell& cell) {
-    return std::tie(cell.position.y, cell.position.x) < std::tie(position.y, position.x);
+    return std::tie(cell.position.floor, cell.position.y, cell.position.x) <
+           std::tie(position.floor, position.y, position.x);
   });
   return found != cells.end() && found->position == position ? &*found : nullptr;
 }

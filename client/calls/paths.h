@@ -25,7 +25,7 @@ inline void ReadAnswer(const v1::PathAnswer& answer, bool goes_on, absl::StatusO
 
 // Gives a whole path the shape that its query asked for.
 inline void FinishPath(PathShape shape, Path& path) {
-  if (shape == PathShape::kCells) path.points = ExpandCorners(path.points);
+  if (shape == PathShape::kCells) ExpandCorners(path);
 }
 
 }  // namespace gridwend::internal

@@ -125,21 +125,22 @@ class PathFinder {
   Path Answer(PathStatus status, const Route& route) const {
     if (route.cost > bound_) return Path{.status = PathStatus::kLimit};
     const Frame frame = map_.snapshot().frame();
-    std::vector<Point> points = ShapePoints(frame, route.corners);
-    return Path{.status = status,
-                .cost = route.cost,
-                .points = std::move(points),
-                .start = frame.Show(start_),
-                .end = frame.Show(route.end),
-                .goal_index = status == PathStatus::kPartial
-                                  ? FootprintGoals().NearestGoal(route.end)
-                                  : goals_.NearestGoal(route.end)};
+    Path path = {.status = status,
+                 .cost = route.cost,
+                 .points = ShapePoints(frame, route.corners),
+                 .start = frame.Show(start_),
+                 .end = frame.Show(route.end),
+                 .goal_index = status == PathStatus::kPartial
+                                   ? FootprintGoals().NearestGoal(route.end)
+                                   : goals_.NearestGoal(route.end)};
+    if (query_.shape == PathShape::kCells) ExpandCorners(path);
+    return path;
   }
 
   std::vector<Point> ShapePoints(const Frame& frame, const std::vector<Coord>& corners) const {
     if (query_.shape == PathShape::kNone) return std::vector<Point>();
-    if (query_.shape == PathShape::kCorners) return frame.Show(corners);
-    if (query_.shape == PathShape::kCells) return ExpandCorners(frame.Show(corners));
+    if (query_.shape == PathShape::kCorners || query_.shape == PathShape::kCells)
+      return frame.Show(corners);
     const auto shape = query_.shape == PathShape::kLine ? CornersToTautCells : CornersToWaypoints;
     const std::vector<Coord> points = shape(map_.view(), corners);
     return frame.Show(points);

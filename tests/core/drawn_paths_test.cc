@@ -220,10 +220,10 @@ TEST(LoopsTest, RandomWalksComeBackWithNoCellTwice) {
     }
     std::vector<Coord> cut = walk;
     CutLoops(cut);
-    ASSERT_NE(model.Walk(ExpandCorners(Frame({}).Show(cut))), kInfinity) << round;
+    ASSERT_NE(model.Walk(CellsOf(Frame({}).Show(cut))), kInfinity) << round;
     ASSERT_EQ(cut.front(), walk.front());
     ASSERT_EQ(cut.back(), walk.back());
-    ASSERT_TRUE(cut == walk || model.Walk(ExpandCorners(Frame({}).Show(walk))) == kInfinity);
+    ASSERT_TRUE(cut == walk || model.Walk(CellsOf(Frame({}).Show(walk))) == kInfinity);
   }
 }
 

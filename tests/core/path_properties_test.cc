@@ -261,7 +261,7 @@ TEST(PathPropertiesTest, ShapesDescribeOnePath) {
                        .shape = PathShape::kCorners};
     const Path corners = trial.Find(query);
     query.shape = PathShape::kCells;
-    EXPECT_EQ(ExpandCorners(corners.points), trial.Find(query).points);
+    EXPECT_EQ(CellsOf(corners.points), trial.Find(query).points);
     for (size_t i = 2; i < corners.points.size(); ++i) {
       EXPECT_NE(Signs(corners.points[i] - corners.points[i - 1]),
                 Signs(corners.points[i - 1] - corners.points[i - 2]));

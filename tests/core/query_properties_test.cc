@@ -147,7 +147,7 @@ TEST(QueryPropertiesTest, VerifyFindsWhereAnOldPathBreaks) {
                                                   .partial = true,
                                                   .shape = PathShape::kCorners})
                                            .points;
-    const std::vector<Point> cells = ExpandCorners(corners);
+    const std::vector<Point> cells = CellsOf(corners);
     const Mover mover = trial.AsNamed(trial.world.AnyOverlay(cells));
     const Model now(trial.world.rows, trial.world.rules, trial.agent, mover);
     size_t sound = now.IsOpen(cells[0]) ? 1 : 0;

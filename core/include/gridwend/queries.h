@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -32,7 +31,8 @@ struct Mover {
 enum class PathShape {
   // Every position.
   kCells,
-  // The start, each turn and the end. Consecutive points share a row, a column or a diagonal.
+  // The start, each turn and the end. Consecutive points share a row, a column or a diagonal,
+  // unless a link joins them. On hexagons every position is a corner.
   kCorners,
   // Waypoints with sight between them, or one legal step apart.
   kAnyAngle,
@@ -44,7 +44,7 @@ enum class PathShape {
 
 // The part of the agent that a radius is measured from.
 enum class RadiusFrom {
-  kPosition,   // Its top-left cell.
+  kPosition,   // Its top-left cell, or on hexagons the middle one.
   kFootprint,  // The nearest cell of its footprint.
 };
 
@@ -84,6 +84,8 @@ enum class ReasonKind {
   kStart,    // Start at `at`: the footprint hangs over the map's edge, or snap_start chose it.
   kGoal,     // Make `at` the goal: on every target, the footprint hangs over the map's edge.
   kExact,    // Set `exact`: a near-optimal path through the opened ground may pass max_cost.
+  kFence,    // Remove the fence between `at` and `cells[0]`.
+  kLink,     // Add a link for the agent, of cost 1, from `at` to `cells[0]`.
 };
 
 // One thing that keeps a query from its targets. Only the members that its kind names are set.
@@ -100,6 +102,18 @@ struct Reason {
   friend bool operator==(const Reason&, const Reason&) = default;
 };
 
+// A link that an answer takes.
+struct LinkUse {
+  // In a path, it leads from the point of this index to the next. In a field, it is the step of the
+  // cell of this index.
+  int index = 0;
+  std::string name;
+  // Where that step ends.
+  Point to;
+
+  friend bool operator==(const LinkUse&, const LinkUse&) = default;
+};
+
 struct Path {
   uint64_t version = 0;
   PathStatus status = PathStatus::kNoPath;
@@ -114,6 +128,8 @@ struct Path {
   // With PathQuery::why: make the changes of all of these, and the status is kFound. There are none
   // if it is so already, or if the agent is larger than the map.
   std::vector<Reason> reasons;
+  // In order. PathShape::kNone has none.
+  std::vector<LinkUse> links;
 
   bool has_route() const { return status == PathStatus::kFound || status == PathStatus::kPartial; }
 };
@@ -121,8 +137,8 @@ struct Path {
 // One answer for each query of a batch, in order. A bad query fails alone.
 using PathBatch = std::vector<absl::StatusOr<Path>>;
 
-// Every position of a path, from its corners.
-std::vector<Point> ExpandCorners(std::span<const Point> corners);
+// Gives a path in corners every position, and its links their new indices.
+void ExpandCorners(Path& path);
 
 struct RangeQuery {
   Mover mover;
@@ -135,7 +151,7 @@ struct FlowQuery {
   Mover mover;
   // Each open position in one is a goal. One cell is `.goals = {{x, y}}`.
   std::vector<Rect> goals;
-  // Narrows the list, not the routes.
+  // Narrows the list, not the routes. Unset means every floor.
   std::optional<Rect> window;
 };
 
@@ -143,7 +159,7 @@ struct FieldCell {
   Point position;
   double cost = 0;
   // Add it to the position to go back toward a range's start, or on toward a flow field's goal. It
-  // is 0,0 on the start or a goal.
+  // is 0,0 on the start or a goal, and where the step is a link.
   Point step;
 };
 
@@ -152,8 +168,10 @@ struct CostField {
   uint64_t version = 0;
   // The range's start is blocked, or all of the flow field's goals are. There are no cells then.
   bool blocked = false;
-  // In reading order.
+  // Floor by floor, in reading order.
   std::vector<FieldCell> cells;
+  // The steps that are links, in order.
+  std::vector<LinkUse> links;
 
   // Null for a position that is not in the field.
   const FieldCell* Find(Point position) const;
@@ -181,7 +199,7 @@ struct NearestQuery {
 
 struct Nearest {
   uint64_t version = 0;
-  // The open position closest in a straight line: on a tie, the lower y, then the lower x.
+  // The closest open position on the same floor: on a tie, the lower y, then the lower x.
   std::optional<Point> position;
 };
 
@@ -195,13 +213,15 @@ struct Sight {
   uint64_t version = 0;
   // The footprint, slid along the straight line, covers no part of a wall.
   bool clear = false;
-  // Otherwise, the first closed position along the line.
+  // Otherwise, the first position along the line that is closed, or lies behind a fence. For two
+  // floors, it is the end.
   Point blocked_at;
 };
 
 struct VerifyQuery {
   Mover mover;
-  // One or more: cells or corners, unless `any_angle` is set.
+  // One or more: cells or corners, unless `any_angle` is set. Between each two, it takes the
+  // cheapest legal way, be that a walk or a link.
   std::vector<Point> points;
   // The points are those of PathShape::kAnyAngle, and the cost is that of their straight lines.
   bool any_angle = false;
@@ -219,11 +239,10 @@ struct PathVerdict {
 };
 
 enum class InspectLayer {
-  // For each cell, the side of the largest square, up to 32, that the agent could cross and that
-  // has the cell as its top-left.
+  // For each cell, the largest size, up to 32, at which the agent could stand there.
   kClearance,
   // For each position, 0 if it is closed, or else a number that it shares with exactly the
-  // positions that it can reach.
+  // positions that it can walk to, without links.
   kRegions,
   // The graph, in the clusters whose top-left cell lies in the window.
   kGraph,
@@ -233,7 +252,7 @@ struct InspectQuery {
   // Empty picks the map's only agent, or the one named "default".
   std::string agent;
   InspectLayer layer = InspectLayer::kClearance;
-  // It must lie on the map. Unset means the whole map.
+  // It must lie on the map. Unset means the whole of floor 0.
   std::optional<Rect> window;
 };
 

@@ -46,6 +46,12 @@ absl::StatusOr<Answer> AskCounting(absl::StatusOr<Answer> (*question)(const Snap
 }
 Inspection InspectAll(const Snapshot& snapshot, const std::string& agent, InspectLayer layer);
 
+inline std::vector<Point> CellsOf(std::vector<Point> corners) {
+  Path path = {.points = std::move(corners)};
+  ExpandCorners(path);
+  return path.points;
+}
+
 inline Coord CoordOf(Point point) { return {point.x, point.y}; }
 
 // A seeded map under random rules and options, with one of its agents in view.
