@@ -1,47 +1,72 @@
 #include <algorithm>
+#include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "client/calls/typed_call.h"
+#include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "gridwend/client.h"
+#include "proto/wire/cutter.h"
 
 // The client's calls that store, change and describe maps.
 namespace gridwend {
 namespace internal {
 namespace {
 
-constexpr size_t kCellsInUploadMessage = size_t{1} << 20;
+constexpr size_t kUploadMessageBytes = size_t{1} << 20;
 constexpr absl::Duration kDefaultUploadTimeout = absl::Minutes(10);
 
 // InvalidArgument for text that is not UTF-8, which ToWireText would rename.
+absl::Status CheckText(const char* what, const std::string& text) {
+  if (IsUtf8(text)) return absl::OkStatus();
+  return Invalid(what, " ", Quoted(text), " must be UTF-8 text");
+}
+
 absl::Status CheckText(const Rules& rules) {
-  absl::Status status;
-  const auto check = [&](const char* what, const std::string& text) {
-    if (!IsUtf8(text)) status.Update(Invalid(what + Quoted(text) + " must be UTF-8 text"));
-  };
   for (const Terrain& terrain : rules.terrains) {
-    check("terrain name ", terrain.name);
-    check("terrain symbols ", terrain.symbols);
+    GRIDWEND_RETURN_IF_ERROR(CheckText("terrain name", terrain.name));
+    GRIDWEND_RETURN_IF_ERROR(CheckText("terrain symbols", terrain.symbols));
   }
-  for (const Agent& agent : rules.agents) check("agent name ", agent.name);
-  return status;
+  for (const Agent& agent : rules.agents)
+    GRIDWEND_RETURN_IF_ERROR(CheckText("agent name", agent.name));
+  return absl::OkStatus();
+}
+
+absl::Status CheckText(const std::vector<Link>& links) {
+  for (const Link& link : links) GRIDWEND_RETURN_IF_ERROR(CheckText("link name", link.name));
+  return absl::OkStatus();
+}
+
+int64_t CellsOnFloor(const Grid& grid, int floor) {
+  return int64_t{grid.bounds(floor).width} * grid.bounds(floor).height;
 }
 
 absl::Status CheckUpload(const Grid& grid, const Rules& rules) {
-  if (int64_t{grid.width} * grid.height != static_cast<int64_t>(grid.cells.size())) {
-    return Invalid("the ", grid.width, "x", grid.height, " grid has ", grid.cells.size(), " cells");
+  for (int floor = 0; floor < grid.floors(); ++floor) {
+    if (CellsOnFloor(grid, floor) == std::ssize(grid.cells_of(floor))) continue;
+    return Invalid("the ", grid.bounds(floor).width, "x", grid.bounds(floor).height, " grid",
+                   grid.floors() > 1 ? absl::StrCat(" of floor ", floor) : "", " has ",
+                   grid.cells_of(floor).size(), " cells");
   }
+  GRIDWEND_RETURN_IF_ERROR(CheckText(grid.links));
   return CheckText(rules);
 }
 
-std::vector<std::string> UploadMessages(v1::MapHeader header, const std::string& cells) {
+std::vector<std::string> UploadMessages(v1::MapHeader header, const Grid& grid) {
   v1::UploadMapRequest request;
   *request.mutable_header() = std::move(header);
   std::vector<std::string> messages;
-  for (size_t at = 0; at == 0 || at < cells.size(); at += kCellsInUploadMessage) {
-    request.set_cells(cells.substr(at, kCellsInUploadMessage));
+  wire::Cutter cutter(kUploadMessageBytes);
+  do {
+    for (int floor = 0; floor < grid.floors(); ++floor) {
+      const auto [first, count] = cutter.Take(grid.cells_of(floor).size(), 1);
+      request.mutable_cells()->append(grid.cells_of(floor), first, count);
+    }
+    wire::Write(Grid{.links = cutter.Take(grid.links), .fences = cutter.Take(grid.fences)},
+                request);
     messages.push_back(request.SerializeAsString());
-    request.clear_header();
-  }
+    request.Clear();
+  } while (cutter.EndPiece());
   return messages;
 }
 
@@ -83,10 +108,24 @@ bool AddDownload(const v1::DownloadMapResponse& response, MapContents& map) {
     if (!wire::ReadInto(response.map(), map.info).ok() ||
         !wire::ReadInto(response.rules(), map.rules).ok())
       return false;
-    map.grid = {.width = map.info.width, .height = map.info.height, .origin = map.info.origin};
+    map.grid = {map.info.width, map.info.height, {}, map.info.origin, map.info.grid};
+    for (const auto& [width, height, origin] : map.info.upper_floors)
+      map.grid.upper_floors.push_back({width, height, {}, origin});
   }
-  map.grid.cells += response.cells();
-  return true;
+  Grid& grid = map.grid;
+  std::string_view rest = response.cells();
+  for (int floor = 0; floor < grid.floors(); ++floor) {
+    std::string& cells = floor == 0 ? grid.cells : grid.upper_floors[floor - 1].cells;
+    const std::string_view own = rest.substr(0, CellsOnFloor(grid, floor) - cells.size());
+    cells += own;
+    rest.remove_prefix(own.size());
+  }
+  return rest.empty() && wire::ReadInto(response, grid).ok();
+}
+
+bool IsWhole(MapContents& map) {
+  return std::ssize(map.grid.links) == map.info.links &&
+         std::ssize(map.grid.fences) == map.info.fences && CheckUpload(map.grid, map.rules).ok();
 }
 
 }  // namespace
@@ -103,8 +142,11 @@ Pending<MapInfo> Client::UploadMapAsync(const std::string& map, const Grid& grid
   v1::MapHeader header;
   header.set_name(wire::ToWireText(map));
   const BuildOptions build = {options.cluster_size.value_or(0), options.quality};
-  wire::Write(wire::MapHeader{grid.width, grid.height, rules, build, options.lifetime, grid.origin},
-              header);
+  wire::MapHeader plain = {grid.width,       grid.height, rules,    build,
+                           options.lifetime, grid.origin, grid.kind};
+  for (const Floor& floor : grid.upper_floors)
+    plain.upper_floors.push_back({floor.width, floor.height, floor.origin});
+  wire::Write(plain, header);
   if (!options.cluster_size) header.mutable_options()->clear_cluster_size();
   internal::SetIdAndCondition(*core_, options, header);
 
@@ -117,7 +159,7 @@ Pending<MapInfo> Client::UploadMapAsync(const std::string& map, const Grid& grid
   return StartCall(*core_,
                    {.method = "UploadMap",
                     .kind = CallKind::kStreaming,
-                    .requests = internal::UploadMessages(std::move(header), grid.cells),
+                    .requests = internal::UploadMessages(std::move(header), grid),
                     .deadline = core_->DeadlineAfter(options.timeout.value_or(usual)),
                     .map = map},
                    Assembler<v1::UploadMapResponse, MapInfo>{
@@ -145,12 +187,9 @@ Pending<MapPage> Client::ListMapsAsync(const ListOptions& options) {
 
 Pending<MapContents> Client::DownloadMapAsync(const std::string& map, const ReadOptions& options) {
   v1::DownloadMapRequest request;
-  const auto is_whole = [](MapContents& contents) {
-    return internal::CheckUpload(contents.grid, contents.rules).ok();
-  };
   return StartCall(
       *core_, PlanRead(*core_, "DownloadMap", CallKind::kStreaming, map, options, request),
-      Assembler<v1::DownloadMapResponse, MapContents>{internal::AddDownload, is_whole});
+      Assembler<v1::DownloadMapResponse, MapContents>{internal::AddDownload, internal::IsWhole});
 }
 
 Pending<uint64_t> Client::DeleteMapAsync(const std::string& map, const WriteOptions& options) {
@@ -174,10 +213,19 @@ Pending<MapInfo> Client::CloneMapAsync(const std::string& map, const std::string
 
 Pending<uint64_t> Client::EditMapAsync(const std::string& map, const std::vector<CellEdit>& edits,
                                        const WriteOptions& options) {
+  return EditWorldAsync(map, {.cells = edits}, options);
+}
+
+Pending<uint64_t> Client::EditWorldAsync(const std::string& map, const WorldEdit& edit,
+                                         const WriteOptions& options) {
   v1::EditMapRequest request;
-  wire::Write(edits, *request.mutable_edits());
-  return StartCall(*core_, internal::PlanWrite(*core_, "EditMap", map, options, request),
-                   internal::VersionAssembler<v1::EditMapResponse>());
+  wire::Write(edit, request);
+  internal::CallPlan plan = internal::PlanWrite(*core_, "EditMap", map, options, request);
+  absl::Status fault = internal::CheckText(edit.links);
+  if (const size_t bytes = plan.requests[0].size(); bytes > size_t{wire::kMostRequestBytes})
+    fault = Invalid("the edit takes ", bytes, " bytes, and the limit is 64 MiB; split it");
+  if (!fault.ok()) return internal::AnswerAtOnce<uint64_t>(*core_, std::move(fault));
+  return StartCall(*core_, std::move(plan), internal::VersionAssembler<v1::EditMapResponse>());
 }
 
 Pending<MapInfo> Client::SetRulesAsync(const std::string& map, const Rules& rules,

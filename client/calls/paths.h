@@ -16,11 +16,15 @@ inline void WritePathQuery(const PathQuery& query, v1::PathQuery& message) {
 inline void ReadAnswer(const v1::PathAnswer& answer, bool goes_on, absl::StatusOr<Path>& path) {
   if (answer.has_error()) {
     path = ErrorFromCode(answer.error().code(), answer.error().message());
-  } else if (!(goes_on && path.ok() ? wire::ReadInto(answer.path().coordinates(), path->points)
-                                    : wire::ReadInto(answer, path.emplace()))
-                  .ok()) {
-    path = MalformedResponse();
+    return;
   }
+  wire::Reader way;
+  if (goes_on && path.ok()) {
+    CarryLists(way, *path, answer.path());
+  } else {
+    Carry(way, path.emplace(), answer);
+  }
+  if (!way.status().ok()) path = MalformedResponse();
 }
 
 // Gives a whole path the shape that its query asked for.

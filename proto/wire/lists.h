@@ -16,6 +16,11 @@ template <typename T>
 using Numbers = google::protobuf::RepeatedField<T>;
 using CostsByName = google::protobuf::Map<std::string, double>;
 
+inline void Carry(Writer& /*way*/, const std::string& text, std::string& item) {
+  item = ToWireText(text);
+}
+inline void Carry(Reader& /*way*/, std::string& text, const std::string& item) { text = item; }
+
 template <typename T, typename Message>
 void Carry(Writer& way, const std::vector<T>& items,
            google::protobuf::RepeatedPtrField<Message>& list) {
@@ -42,14 +47,28 @@ void Carry(Reader& /*way*/, std::vector<T>& items, const Numbers<T>& list) {
 void Carry(Writer& way, const std::map<std::string, double>& items, CostsByName& list);
 void Carry(Reader& way, std::map<std::string, double>& items, const CostsByName& list);
 
-void Carry(Writer& way, const std::vector<Point>& points, Numbers<int32_t>& list);
-void Carry(Reader& way, std::vector<Point>& points, const Numbers<int32_t>& list);
+void WritePoints(const std::vector<Point>& points, Numbers<int32_t>& coordinates,
+                 Numbers<int32_t>& floors);
+void ReadPoints(Reader& way, std::vector<Point>& points, const Numbers<int32_t>& coordinates,
+                const Numbers<int32_t>& floors);
+
+// Pairs the points with a message's `coordinates` and `floors`.
+void CarryPoints(Writer& /*way*/, const std::vector<Point>& points, auto& message) {
+  WritePoints(points, *message.mutable_coordinates(), *message.mutable_floors());
+}
+void CarryPoints(Reader& way, std::vector<Point>& points, const auto& message) {
+  ReadPoints(way, points, message.coordinates(), message.floors());
+}
+
+void Carry(Writer& way, const std::vector<Fence>& fences, v1::Fences& message);
+void Carry(Reader& way, std::vector<Fence>& fences, const v1::Fences& message);
 
 void Carry(Writer& way, const std::vector<FieldCell>& cells, v1::FieldCells& message);
 void Carry(Reader& way, std::vector<FieldCell>& cells, const v1::FieldCells& message);
 
-void Carry(Writer& way, const std::vector<GraphEdge>& edges, v1::InspectMapResponse& message);
-void Carry(Reader& way, std::vector<GraphEdge>& edges, const v1::InspectMapResponse& message);
+// The transitions and edges, which take their floor from the layer's window.
+void CarryGraph(Writer& way, const Inspection& layer, v1::InspectMapResponse& message);
+void CarryGraph(Reader& way, Inspection& layer, const v1::InspectMapResponse& message);
 
 // A matrix travels without its shape, so it is read as one row, which the caller cuts.
 void Carry(Writer& way, const std::vector<std::vector<double>>& rows, Numbers<double>& list);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "gridwend/maps.h"
 #include "proto/wire/queries.h"
@@ -9,7 +11,7 @@
 // The fields of what describes and changes maps, and of metrics.
 namespace gridwend::wire {
 
-// Everything about a new map but its name and its cells.
+// Everything about a new map but its name and its contents.
 struct MapHeader {
   int width = 0;
   int height = 0;
@@ -17,13 +19,16 @@ struct MapHeader {
   BuildOptions options;
   Lifetime lifetime;
   std::optional<Point> origin;
+  GridKind grid = GridKind::kSquare;
+  std::vector<FloorInfo> upper_floors;
 };
 
-// With only one kind, no plain type has it. Reading it still refuses any other.
-enum class GridKind { kSquare };
-
 constexpr auto Spellings(const auto& /*way*/, GridKind /*type*/) {
-  return std::array{std::pair(GridKind::kSquare, v1::GRID_KIND_SQUARE)};
+  return std::array{std::pair(GridKind::kSquare, v1::GRID_KIND_SQUARE),
+                    std::pair(GridKind::kHexOddR, v1::GRID_KIND_HEX_ODD_R),
+                    std::pair(GridKind::kHexEvenR, v1::GRID_KIND_HEX_EVEN_R),
+                    std::pair(GridKind::kHexOddQ, v1::GRID_KIND_HEX_ODD_Q),
+                    std::pair(GridKind::kHexEvenQ, v1::GRID_KIND_HEX_EVEN_Q)};
 }
 
 constexpr auto Spellings(const auto& /*way*/, Quality /*type*/) {
@@ -50,15 +55,36 @@ void Carry(auto& way, Is<Lifetime> auto& lifetime, auto& message) {
   GRIDWEND_FIELD(ephemeral, lifetime.ephemeral);
 }
 
+void Carry(auto& way, Is<FloorInfo> auto& floor, auto& message) {
+  GRIDWEND_FIELD(width, floor.width);
+  GRIDWEND_FIELD(height, floor.height);
+  GRIDWEND_FIELD(origin, floor.origin);
+}
+
+void Carry(auto& way, Is<Link> auto& link, auto& message) {
+  GRIDWEND_FIELD(name, link.name);
+  GRIDWEND_REQUIRED(start, link.from);
+  GRIDWEND_REQUIRED(end, link.to);
+  GRIDWEND_FIELD(cost, link.cost);
+  GRIDWEND_FIELD(two_way, link.two_way);
+  GRIDWEND_FIELD(agents, link.agents);
+}
+
+// One message of an upload or a download. Its cells are bytes, which the caller cuts and joins.
+void Carry(auto& way, Is<Grid> auto& grid, auto& message) {
+  GRIDWEND_FIELD(links, grid.links);
+  GRIDWEND_FIELD(fences, grid.fences);
+}
+
 void Carry(auto& way, Is<MapHeader> auto& header, auto& message) {
-  GridKind grid = GridKind::kSquare;
-  GRIDWEND_FIELD(grid, grid);
+  GRIDWEND_FIELD(grid, header.grid);
   GRIDWEND_FIELD(width, header.width);
   GRIDWEND_FIELD(height, header.height);
   GRIDWEND_FIELD(rules, header.rules);
   GRIDWEND_FIELD(options, header.options);
   GRIDWEND_FIELD(lifetime, header.lifetime);
   GRIDWEND_FIELD(origin, header.origin);
+  GRIDWEND_FIELD(upper_floors, header.upper_floors);
 }
 
 void Carry(auto& way, Is<ReplacedMap> auto& map, auto& message) {
@@ -85,8 +111,7 @@ void Carry(auto& way, Is<MapInfo> auto& info, Is<v1::MapInfo> auto& message) {
   GRIDWEND_FIELD(version, info.version);
   GRIDWEND_FIELD(superseded, info.superseded);
   if (info.superseded) return;
-  GridKind grid = GridKind::kSquare;
-  GRIDWEND_FIELD(grid, grid);
+  GRIDWEND_FIELD(grid, info.grid);
   GRIDWEND_FIELD(width, info.width);
   GRIDWEND_FIELD(height, info.height);
   GRIDWEND_FIELD(origin, info.origin);
@@ -100,6 +125,9 @@ void Carry(auto& way, Is<MapInfo> auto& info, Is<v1::MapInfo> auto& message) {
   GRIDWEND_FIELD(edited, info.edited);
   GRIDWEND_FIELD(replaced, info.replaced);
   GRIDWEND_FIELD(load, info.load);
+  GRIDWEND_FIELD(upper_floors, info.upper_floors);
+  GRIDWEND_FIELD(links, info.links);
+  GRIDWEND_FIELD(fences, info.fences);
 }
 
 void Carry(auto& way, Is<MapDescription> auto& map, auto& message) {
@@ -118,12 +146,25 @@ void Carry(auto& way, Is<CellEdit> auto& edit, auto& message) {
   GRIDWEND_FIELD(symbol, edit.symbol);
 }
 
+void CarryLinksAndFences(auto& way, auto& edit, auto& message) {
+  GRIDWEND_FIELD(links, edit.links);
+  GRIDWEND_FIELD(fences, edit.fences);
+  GRIDWEND_FIELD(unlink, edit.unlink);
+  GRIDWEND_FIELD(unfence, edit.unfence);
+}
+
+void Carry(auto& way, Is<WorldEdit> auto& edit, auto& message) {
+  GRIDWEND_FIELD(edits, edit.cells);
+  CarryLinksAndFences(way, edit, message);
+}
+
 void Carry(auto& way, Is<MapChange> auto& change, auto& message) {
   GRIDWEND_FIELD(kind, change.kind);
   GRIDWEND_FIELD(version, change.version);
   GRIDWEND_FIELD(edits, change.edits);
   if (change.kind == ChangeKind::kRulesSet) GRIDWEND_FIELD(rules, change.rules);
   GRIDWEND_FIELD(symbols, change.symbols);
+  CarryLinksAndFences(way, change, message);
 }
 
 void Carry(auto& way, Is<MethodMetrics> auto& method, auto& message) {

@@ -51,7 +51,9 @@ constexpr auto Spellings(const auto& /*way*/, ReasonKind /*type*/) {
                     std::pair(ReasonKind::kMaxCost, v1::REASON_KIND_MAX_COST),
                     std::pair(ReasonKind::kStart, v1::REASON_KIND_START),
                     std::pair(ReasonKind::kGoal, v1::REASON_KIND_GOAL),
-                    std::pair(ReasonKind::kExact, v1::REASON_KIND_EXACT)};
+                    std::pair(ReasonKind::kExact, v1::REASON_KIND_EXACT),
+                    std::pair(ReasonKind::kFence, v1::REASON_KIND_FENCE),
+                    std::pair(ReasonKind::kLink, v1::REASON_KIND_LINK)};
 }
 
 constexpr auto Spellings(const auto& /*way*/, InspectLayer /*type*/) {
@@ -63,6 +65,7 @@ constexpr auto Spellings(const auto& /*way*/, InspectLayer /*type*/) {
 void Carry(auto& way, Is<Point> auto& point, auto& message) {
   GRIDWEND_FIELD(x, point.x);
   GRIDWEND_FIELD(y, point.y);
+  GRIDWEND_FIELD(floor, point.floor);
 }
 
 void Carry(auto& way, Is<Rect> auto& rect, auto& message) {
@@ -70,6 +73,7 @@ void Carry(auto& way, Is<Rect> auto& rect, auto& message) {
   GRIDWEND_FIELD(y, rect.y);
   GRIDWEND_FIELD(width, rect.width);
   GRIDWEND_FIELD(height, rect.height);
+  GRIDWEND_FIELD(floor, rect.floor);
 }
 
 void Carry(auto& way, Is<Terrain> auto& terrain, auto& message) {
@@ -122,17 +126,29 @@ void Carry(auto& way, Is<Reason> auto& reason, auto& message) {
   GRIDWEND_FIELD(kind, reason.kind);
   if (reason.has_place()) GRIDWEND_FIELD(at, reason.at);
   GRIDWEND_FIELD(terrain, reason.terrain);
-  GRIDWEND_FIELD(coordinates, reason.cells);
+  CarryPoints(way, reason.cells, message);
   GRIDWEND_FIELD(blocked_index, reason.blocked_index);
   GRIDWEND_FIELD(cost, reason.cost);
 }
 
+void Carry(auto& way, Is<LinkUse> auto& use, auto& message) {
+  GRIDWEND_FIELD(index, use.index);
+  GRIDWEND_FIELD(name, use.name);
+  GRIDWEND_FIELD(end, use.to);
+}
+
+// All that the later pieces of a long path have.
+void CarryLists(auto& way, Is<Path> auto& path, auto& message) {
+  CarryPoints(way, path.points, message);
+  GRIDWEND_FIELD(links, path.links);
+  GRIDWEND_FIELD(reasons, path.reasons);
+}
+
 void Carry(auto& way, Is<Path> auto& path, Is<v1::Path> auto& message) {
   GRIDWEND_FIELD(status, path.status);
-  GRIDWEND_FIELD(reasons, path.reasons);
+  CarryLists(way, path, message);
   if (!path.has_route()) return;
   GRIDWEND_FIELD(cost, path.cost);
-  GRIDWEND_FIELD(coordinates, path.points);
   GRIDWEND_FIELD(start, path.start);
   GRIDWEND_FIELD(end, path.end);
   GRIDWEND_FIELD(goal_index, path.goal_index);
@@ -160,6 +176,7 @@ void Carry(auto& way, Is<CostField> auto& field, auto& message) {
   GRIDWEND_FIELD(version, field.version);
   GRIDWEND_FIELD(blocked, field.blocked);
   GRIDWEND_FIELD(cells, field.cells);
+  GRIDWEND_FIELD(links, field.links);
 }
 
 void Carry(auto& way, Is<MatrixQuery> auto& query, auto& message) {
@@ -199,7 +216,7 @@ void Carry(auto& way, Is<Sight> auto& sight, auto& message) {
 
 void Carry(auto& way, Is<VerifyQuery> auto& query, auto& message) {
   GRIDWEND_FIELD(mover, query.mover);
-  GRIDWEND_FIELD(coordinates, query.points);
+  CarryPoints(way, query.points, message);
   GRIDWEND_FIELD(any_angle, query.any_angle);
 }
 
@@ -222,8 +239,7 @@ void Carry(auto& way, Is<Inspection> auto& layer, auto& message) {
   GRIDWEND_FIELD(version, layer.version);
   GRIDWEND_FIELD(window, layer.window);
   GRIDWEND_FIELD(values, layer.values);
-  GRIDWEND_FIELD(transitions, layer.transitions);
-  Carry(way, layer.edges, message);
+  CarryGraph(way, layer, message);
 }
 
 }  // namespace gridwend::wire

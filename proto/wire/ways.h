@@ -4,10 +4,12 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "core/base/text.h"
+#include "gridwend/types.h"
 
 // The two ways in which a list of fields is run: a Writer fills a message from a plain type, and a
 // Reader does the reverse. They leave all but single values to an overload of Carry.
@@ -56,6 +58,11 @@ class Writer {
   template <typename T>
   void Pair(const std::optional<T>& value, auto& message, const auto& field) {
     if (value) Pair(*value, message, field);
+  }
+
+  // Fences are a list that travels as a message, and an empty list takes no bytes.
+  void Pair(const std::vector<Fence>& fences, auto& message, const auto& field) {
+    if (!fences.empty()) Carry(*this, fences, field.open(message));
   }
 
   template <typename T>

@@ -6,8 +6,6 @@
 
 namespace gridwend::server {
 
-inline constexpr int kMaxRequestBytes = 64 << 20;
-
 // What one request may ask for.
 struct Limits {
   int64_t map_cells = int64_t{4096} * 4096;

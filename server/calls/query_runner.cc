@@ -1,6 +1,6 @@
 #include "server/calls/query_runner.h"
 
-#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/base/status_macros.h"
@@ -32,23 +32,18 @@ Answerer InPieces(std::function<absl::StatusOr<LongAnswer>(const Work&)> compute
   struct Progress {
     std::optional<LongAnswer> answer;
     std::optional<Budget::Lease> lease;
-    size_t sent = 0;
+    wire::Cutter cutter{kPieceBytes};
   };
   return [compute = std::move(compute),
           progress = std::make_shared<Progress>()](const Work& work) -> absl::StatusOr<Piece> {
     if (!progress->answer) {
       GRIDWEND_ASSIGN_OR_RETURN(progress->answer, compute(work));
-      const LongAnswer& answer = *progress->answer;
-      const size_t held = answer.holds_items ? answer.items * answer.item_bytes : 0;
       GRIDWEND_RETURN_IF_ERROR(progress->lease.emplace(work.task.call().backend().buffers())
-                                   .GrowTo(static_cast<int64_t>(held)));
+                                   .GrowTo(static_cast<int64_t>(progress->answer->held_bytes)));
     }
-    const LongAnswer& answer = *progress->answer;
-    const size_t first = progress->sent;
-    const size_t count = std::min(answer.items - first, kPieceBytes / answer.item_bytes);
-    progress->sent += count;
     return work.task.Paced([&]() -> absl::StatusOr<Piece> {
-      return Piece{answer.serialise(first, count), progress->sent == answer.items};
+      return Piece{progress->answer->serialise_next(progress->cutter),
+                   !progress->cutter.EndPiece()};
     });
   };
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "proto/wire/cutter.h"
 #include "server/calls/call.h"
 #include "server/catalog/map_catalog.h"
 #include "server/metrics/ledger.h"
@@ -32,14 +33,11 @@ struct Piece {
 // Called for each piece in turn.
 using Answerer = std::function<absl::StatusOr<Piece>(const Work&)>;
 
-// A result that is in memory, and is cut into pieces by item.
+// A result that is cut into pieces.
 struct LongAnswer {
-  size_t items = 0;
-  // The most that an item takes, in memory or on the wire.
-  size_t item_bytes = 1;
-  // False where the items are read from the map.
-  bool holds_items = true;
-  std::function<std::string(size_t first, size_t count)> serialise;
+  // The memory that it keeps until the last.
+  size_t held_bytes = 0;
+  std::function<std::string(wire::Cutter&)> serialise_next;
 };
 
 // Calls `compute` once, and charges its result to the server's buffers until the last piece.

@@ -34,17 +34,16 @@ absl::StatusOr<std::string> ListPage(const Call& call, const v1::ListMapsRequest
 // The pieces are whole rows. The query that sends them keeps the map pinned.
 absl::StatusOr<LongAnswer> AnswerDownload(const Work& work) {
   const core::Box bounds = work.map.snapshot.cells().bounds();
-  const auto serialise = [&map = work.map, bounds](size_t first, size_t count) {
+  const auto serialise = [&map = work.map, bounds](wire::Cutter& cutter) {
     v1::DownloadMapResponse response;
-    if (first == 0) wire::Write(MapDescription{Describe(map), map.snapshot.rules()}, response);
+    if (cutter.is_first_piece())
+      wire::Write(MapDescription{Describe(map), map.snapshot.rules()}, response);
+    const auto [first, count] = cutter.Take(bounds.height, bounds.width);
     response.set_cells(map.snapshot.cells().Read(
         {0, static_cast<int>(first), bounds.width, static_cast<int>(count)}));
     return response.SerializeAsString();
   };
-  return LongAnswer{.items = static_cast<size_t>(bounds.height),
-                    .item_bytes = static_cast<size_t>(bounds.width),
-                    .holds_items = false,
-                    .serialise = serialise};
+  return LongAnswer{0, serialise};
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "server/handlers/path_answers.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "core/base/status_macros.h"
@@ -10,11 +9,10 @@
 #include "server/calls/errors.h"
 #include "server/calls/query_runner.h"
 #include "server/calls/request_parser.h"
+#include "server/handlers/slices.h"
 
 namespace gridwend::server {
 namespace {
-
-constexpr size_t kMostPointsInAnAnswer = kPieceBytes / kMostBytesOfAPoint;
 
 // Field 1, with a length.
 constexpr uint8_t kAnswersTag = 1 << 3 | 2;
@@ -53,16 +51,17 @@ void AnswerQueue::AddError(uint64_t id, Version version, const absl::Status& err
   Push();
 }
 
-absl::Status AnswerQueue::AddPath(uint64_t id, Version version, Path& path, Task& task) {
-  const auto most_bytes = static_cast<int64_t>(kMostBytesOfAPoint * path.points.size());
-  if (path.points.size() <= kMostPointsInAnAnswer) {
-    GRIDWEND_RETURN_IF_ERROR(lease_.GrowTo(static_cast<int64_t>(bytes_) + most_bytes));
-    PushPieces(id, version, path);
+absl::Status AnswerQueue::AddPath(uint64_t id, Version version, const Path& path, Task& task) {
+  const size_t most_bytes = HeldBytes(path);
+  if (most_bytes <= kPieceBytes) {
+    GRIDWEND_RETURN_IF_ERROR(lease_.GrowTo(static_cast<int64_t>(bytes_ + most_bytes)));
+    wire::Write(path, StartPath(id, version));
+    Push();
     return absl::OkStatus();
   }
   // A long one joins the queue only once it is whole.
   AnswerQueue pieces(buffers_);
-  GRIDWEND_RETURN_IF_ERROR(pieces.lease_.GrowTo(most_bytes));
+  GRIDWEND_RETURN_IF_ERROR(pieces.lease_.GrowTo(static_cast<int64_t>(most_bytes)));
   GRIDWEND_RETURN_IF_ERROR(task.Paced([&] {
     pieces.PushPieces(id, version, path);
     return absl::OkStatus();
@@ -71,23 +70,25 @@ absl::Status AnswerQueue::AddPath(uint64_t id, Version version, Path& path, Task
   return absl::OkStatus();
 }
 
-void AnswerQueue::PushPieces(uint64_t id, Version version, Path& path) {
-  answer_.set_id(id);
-  answer_.set_version(version);
-  std::vector<Point> all;
-  if (path.points.size() > kMostPointsInAnAnswer) all.swap(path.points);
-  size_t sent = 0;
+void AnswerQueue::PushPieces(uint64_t id, Version version, const Path& path) {
+  wire::Cutter cutter(kPieceBytes);
   do {
-    const size_t end = std::min(sent + kMostPointsInAnAnswer, all.size());
-    v1::Path& piece = *answer_.mutable_path();
-    piece.Clear();
-    if (sent == 0) wire::Write(path, piece);
-    wire::Write(std::vector(all.begin() + sent, all.begin() + end), *piece.mutable_coordinates());
-    core::Spend(static_cast<int64_t>(end - sent) * 20);
-    sent = end;
-    answer_.set_more(sent < all.size());
+    core::Spend(3 * kPieceBytes);
+    const Path slice = NextSlice(path, cutter);
+    v1::Path& piece = StartPath(id, version);
+    wire::Writer way;
+    cutter.is_first_piece() ? Carry(way, slice, piece) : CarryLists(way, slice, piece);
+    answer_.set_more(cutter.EndPiece());
     Push();
   } while (answer_.more());
+}
+
+v1::Path& AnswerQueue::StartPath(uint64_t id, Version version) {
+  answer_.set_id(id);
+  answer_.set_version(version);
+  answer_.set_more(false);
+  answer_.mutable_path()->Clear();
+  return *answer_.mutable_path();
 }
 
 void AnswerQueue::Push() {

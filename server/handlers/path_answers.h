@@ -10,9 +10,6 @@
 
 namespace gridwend::server {
 
-// A coordinate takes at most 3 bytes on the wire.
-inline constexpr size_t kMostBytesOfAPoint = 6;
-
 // The lane that a query starts in.
 inline Lane LaneOf(const v1::PathQuery& query) {
   return query.exact() || query.mover().has_own_agent() ? Lane::kSlow : Lane::kQuick;
@@ -42,8 +39,9 @@ class AnswerQueue {
   size_t bytes() const { return bytes_; }
 
  private:
-  absl::Status AddPath(uint64_t id, Version version, Path& path, Task& task);
-  void PushPieces(uint64_t id, Version version, Path& path);
+  absl::Status AddPath(uint64_t id, Version version, const Path& path, Task& task);
+  void PushPieces(uint64_t id, Version version, const Path& path);
+  v1::Path& StartPath(uint64_t id, Version version);
   void Push();
   void NoteBytes(size_t bytes) { lease_.Settle(static_cast<int64_t>(bytes_ = bytes)); }
   bool LastHasRoomFor(size_t bytes) const;

@@ -19,8 +19,6 @@ constexpr int kMostQuickPairs = 256;
 constexpr int kMostQuickCoordinates = 1 << 16;
 constexpr double kMostQuickBudget = 64;
 
-constexpr size_t kMostResponseBytes = 4 << 20;
-
 Lane QuickIf(bool is_small, const v1::Mover& mover) {
   return is_small && !mover.has_own_agent() ? Lane::kQuick : Lane::kSlow;
 }
@@ -32,12 +30,13 @@ absl::StatusOr<Piece> AnswerPath(const v1::FindPathRequest& request, const Work&
   GRIDWEND_RETURN_IF_ERROR(path.status());
   ++work.task.call().backend().counters().path_queries;
   // A point takes at least two bytes.
-  if (2 * path->points.size() <= kMostResponseBytes) {
+  if (2 * path->points.size() <= wire::kMostResponseBytes) {
     Piece piece{wire::Serialise<v1::FindPathResponse>(*path)};
-    if (piece.bytes.size() <= kMostResponseBytes) return piece;
+    if (piece.bytes.size() <= wire::kMostResponseBytes) return piece;
   }
-  return absl::OutOfRangeError(absl::StrCat("the path has ", path->points.size(),
-                                            " points, too many for FindPath; use BatchFindPaths"));
+  return absl::OutOfRangeError(
+      absl::StrCat("the path has ", path->points.size(),
+                   " points, and is too long for FindPath; use BatchFindPaths"));
 }
 
 // Answers a batch a piece at a time, so that its caller gets the first answers early.
@@ -96,11 +95,9 @@ void ServeQuestion(const CallPtr& call, const Shared<Request>& request, Lane lan
     GRIDWEND_ASSIGN_OR_RETURN(Answer found, work.ledger.Query(work.map, ask, again));
     found.version = work.map.version;
     const auto kept = std::make_shared<const Answer>(std::move(found));
-    const auto [items, item_bytes] = SizeOf(*kept);
-    return LongAnswer{
-        .items = items, .item_bytes = item_bytes, .serialise = [kept](size_t first, size_t count) {
-          return wire::Serialise<Response>(Slice(*kept, first, count));
-        }};
+    return LongAnswer{HeldBytes(*kept), [kept](wire::Cutter& cutter) {
+                        return wire::Serialise<Response>(NextSlice(*kept, cutter));
+                      }};
   };
   PinAndRun(call, *request, lane, InPieces(answer));
 }

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "core/base/status_macros.h"
+#include "proto/wire/cutter.h"
 #include "server/calls/call.h"
 #include "server/calls/errors.h"
 #include "server/net/acceptor.h"
@@ -204,10 +205,11 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const TlsIdentity& tls) 
 void SetTransportLimits(grpc::ServerBuilder& builder, bool health_only,
                         const BackendOptions& options) {
   const Seconds connection_age = options.max_connection_age;
-  builder.SetMaxReceiveMessageSize(health_only ? 4 << 10 : kMaxRequestBytes);
+  builder.SetMaxReceiveMessageSize(health_only ? 4 << 10 : wire::kMostRequestBytes);
   // Bounds what gRPC holds of messages that no call has read yet.
-  builder.SetResourceQuota(grpc::ResourceQuota().Resize(std::clamp<int64_t>(
-      options.max_buffer_bytes, int64_t{2} * kMaxRequestBytes, int64_t{4} * kMaxRequestBytes)));
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(
+      std::clamp<int64_t>(options.max_buffer_bytes, int64_t{2} * wire::kMostRequestBytes,
+                          int64_t{4} * wire::kMostRequestBytes)));
   // A compressed request is unpacked without any limit, so none is taken.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);

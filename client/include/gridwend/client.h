@@ -83,6 +83,11 @@ class Client {
                                    const WriteOptions& options = {}) {
     return EditMapAsync(map, edits, options).Get();
   }
+  // The same for cells, links and fences together. An edit travels whole, in at most 64 MiB.
+  absl::StatusOr<uint64_t> EditWorld(const std::string& map, const WorldEdit& edit,
+                                     const WriteOptions& options = {}) {
+    return EditWorldAsync(map, edit, options).Get();
+  }
   absl::StatusOr<MapInfo> SetRules(const std::string& map, const Rules& rules,
                                    const WriteOptions& options = {}) {
     return SetRulesAsync(map, rules, options).Get();
@@ -147,6 +152,8 @@ class Client {
                                  const CloneOptions& options = {});
   Pending<uint64_t> EditMapAsync(const std::string& map, const std::vector<CellEdit>& edits,
                                  const WriteOptions& options = {});
+  Pending<uint64_t> EditWorldAsync(const std::string& map, const WorldEdit& edit,
+                                   const WriteOptions& options = {});
   Pending<MapInfo> SetRulesAsync(const std::string& map, const Rules& rules,
                                  const WriteOptions& options = {});
   // These queries share streams, many to a message, which is much cheaper than a call for each.

@@ -41,7 +41,16 @@ struct MapLoad {
   absl::Duration cpu;
 };
 
-// One version of a map.
+// A floor above the first. The members are as in MapInfo.
+struct FloorInfo {
+  int width = 0;
+  int height = 0;
+  Point origin;
+
+  friend bool operator==(const FloorInfo&, const FloorInfo&) = default;
+};
+
+// One version of a map. Its size and origin are those of floor 0.
 struct MapInfo {
   std::string name;
   uint64_t version = 0;
@@ -62,12 +71,20 @@ struct MapInfo {
   // A repeated write found that the map has changed since the version that it made. Then nothing
   // else is set but the name and that version.
   bool superseded = false;
-  // Its cells may have been edited since it was uploaded or cloned.
+  // Its cells, links or fences may have been edited since it was uploaded or cloned.
   bool edited = false;
   // Only in the first reply to an upload or a clone that took the name from another map.
   std::optional<ReplacedMap> replaced;
   // On the server that answered.
   MapLoad load;
+  GridKind grid = GridKind::kSquare;
+  // Floors 1, 2 and so on.
+  std::vector<FloorInfo> upper_floors;
+  // How many it has.
+  int links = 0;
+  int fences = 0;
+
+  int floors() const { return 1 + static_cast<int>(upper_floors.size()); }
 };
 
 struct MapDescription {
@@ -112,6 +129,11 @@ struct MapChange {
   Rules rules;
   // For kEdited: the symbol that each edit wrote.
   std::string symbols;
+  // For kEdited, as in WorldEdit.
+  std::vector<Link> links;
+  std::vector<Fence> fences;
+  std::vector<std::string> unlink;
+  std::vector<Fence> unfence;
 };
 
 enum class Health { kServing, kNotServing };

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "gridwend/queries.h"
+#include "gridwend/types.h"
+
+// How a value that is too long for one message is cut into pieces, which a Reader joins.
+namespace gridwend::wire {
+
+inline constexpr int kMostRequestBytes = 64 << 20;
+inline constexpr size_t kMostResponseBytes = 4 << 20;
+
+// The most that an item on a map takes on the wire, and about what it takes in memory.
+constexpr size_t BytesOf(Point /*point*/) { return 8; }
+constexpr size_t BytesOf(uint32_t /*value*/) { return 5; }
+constexpr size_t BytesOf(const Fence& fence) { return sizeof(fence); }
+constexpr size_t BytesOf(const FieldCell& cell) { return sizeof(cell); }
+constexpr size_t BytesOf(const GraphEdge& edge) { return sizeof(edge); }
+inline size_t BytesOf(const std::string& name) { return sizeof(std::string) + name.size(); }
+inline size_t BytesOf(const LinkUse& use) { return sizeof(use) + use.name.size(); }
+inline size_t BytesOf(const Link& link);
+inline size_t BytesOf(const Reason& reason);
+
+template <typename T>
+size_t BytesOf(const std::vector<T>& items) {
+  size_t bytes = 0;
+  for (const T& item : items) bytes += BytesOf(item);
+  return bytes;
+}
+inline size_t BytesOf(const Link& link) {
+  return sizeof(link) + link.name.size() + BytesOf(link.agents);
+}
+inline size_t BytesOf(const Reason& reason) {
+  return sizeof(reason) + reason.terrain.size() + BytesOf(reason.cells);
+}
+
+// Deals out the items of some lists to pieces, which pass `piece_bytes` by less than an item. Each
+// piece takes from the same lists in the same order, and a list starts once the one before is over.
+class Cutter {
+ public:
+  struct Run {
+    size_t first;
+    size_t count;
+  };
+
+  explicit Cutter(size_t piece_bytes) : piece_bytes_(piece_bytes) {}
+
+  template <typename T>
+  std::vector<T> Take(const std::vector<T>& items) {
+    size_t& taken = NextList();
+    const size_t first = taken;
+    while (taken < items.size() && used_ < piece_bytes_) used_ += BytesOf(items[taken++]);
+    has_more_ |= taken < items.size();
+    return {items.begin() + first, items.begin() + taken};
+  }
+
+  // The same for a list that the caller reads itself.
+  Run Take(size_t items, size_t item_bytes) {
+    size_t& taken = NextList();
+    const size_t room = piece_bytes_ - std::min(used_, piece_bytes_);
+    const Run run = {taken, std::min(items - taken, (room + item_bytes - 1) / item_bytes)};
+    taken += run.count;
+    used_ += run.count * item_bytes;
+    has_more_ |= taken < items;
+    return run;
+  }
+
+  bool is_first_piece() const { return is_first_piece_; }
+  // Returns whether another must follow.
+  bool EndPiece() {
+    used_ = 0;
+    list_ = 0;
+    is_first_piece_ = false;
+    return std::exchange(has_more_, false);
+  }
+
+ private:
+  size_t& NextList() { return list_++ < taken_.size() ? taken_[list_ - 1] : taken_.emplace_back(); }
+
+  size_t piece_bytes_;
+  // From each list, by all pieces so far.
+  std::vector<size_t> taken_;
+  size_t list_ = 0;
+  size_t used_ = 0;
+  bool is_first_piece_ = true;
+  bool has_more_ = false;
+};
+
+}  // namespace gridwend::wire
