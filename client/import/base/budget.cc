@@ -49,10 +49,11 @@ absl::Status Budget::CheckMapSize(int64_t width, int64_t height) const {
   if (width > kMaxSide || height > kMaxSide) {
     return Invalid("the map is ", width, "x", height, "; the limit is ", kMaxSide, " cells a side");
   }
-  if (width * height <= limits_.max_cells) return absl::OkStatus();
-  return Invalid("the map is ", width, "x", height, ", which is ", width * height,
-                 " cells; the limit is ", limits_.max_cells, ", and --max-cells ", width * height,
-                 " raises it");
+  const int64_t cells = cells_ + width * height;
+  if (cells <= limits_.max_cells) return absl::OkStatus();
+  return Invalid("the map is ", width, "x", height, ", which is ", cells, " cells",
+                 cells_ > 0 ? " with the floors below" : "", "; the limit is ", limits_.max_cells,
+                 ", and --max-cells ", cells, " raises it");
 }
 
 }  // namespace gridwend::importer

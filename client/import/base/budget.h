@@ -19,6 +19,11 @@ class Budget {
   // One step is about one cell painted.
   absl::Status TakeSteps(int64_t count);
 
+  // Of a floor that has been read. CheckMapSize counts them from then on.
+  void TakeCells(int64_t count) { cells_ += count; }
+  // Only cells add up from one of the user's files to the next.
+  void StartFile() { bytes_ = elements_ = layer_cells_ = steps_ = 0; }
+
   absl::Status CheckDepth(int64_t depth) const;
   absl::Status CheckMapSize(int64_t width, int64_t height) const;
 
@@ -26,6 +31,7 @@ class Budget {
 
  private:
   ImportLimits limits_;
+  int64_t cells_ = 0;
   int64_t bytes_ = 0;
   int64_t elements_ = 0;
   int64_t layer_cells_ = 0;

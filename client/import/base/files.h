@@ -20,27 +20,28 @@ absl::StatusOr<std::string> ReadInput(const std::filesystem::path& path, Budget&
 // How to name that file in a message.
 std::string InputName(const std::filesystem::path& path);
 
-// Calls `read`, and puts the file's name before any error. Running out of memory is one.
+// Calls `read`, and makes running out of memory an error.
 template <typename Read>
-auto WithFileName(const std::filesystem::path& path, Read read) -> decltype(read()) {
+auto CatchOutOfMemory(Read read) -> decltype(read()) {
   try {
-    auto result = read();
-    if (!result.ok()) return At(InputName(path), result.status());
-    return result;
+    return read();
   } catch (const std::bad_alloc&) {
-    return At(InputName(path), OutOfMemory());
+    return OutOfMemory();
   }
 }
 
-// Gives the bytes of a file that the user named to `parse`.
+// Gives the bytes of a file that the user named to `parse`, and puts its name before any error.
 template <typename Parse>
-auto ReadAndParse(const std::filesystem::path& path, const ImportLimits& limits, Parse parse) {
-  return WithFileName(path, [&]() -> decltype(parse(std::string())) {
+auto ReadAndParse(const std::filesystem::path& path, const ImportLimits& limits, Parse parse)
+    -> decltype(parse(std::string())) {
+  auto result = CatchOutOfMemory([&]() -> decltype(parse(std::string())) {
     Budget budget(limits);
     absl::StatusOr<std::string> bytes = ReadInput(path, budget);
     if (!bytes.ok()) return bytes.status();
     return parse(*std::move(bytes));
   });
+  if (!result.ok()) return At(InputName(path), result.status());
+  return result;
 }
 
 // The file that `link`, found in the file `from`, refers to.
@@ -64,11 +65,17 @@ class Session {
   // Tells the user of a choice made, or of something left out.
   template <typename... Parts>
   void Note(const Parts&... parts) {
-    constexpr size_t kMostNotes = 50;
-    std::string note = absl::StrCat(parts...);
-    if (notes_.size() < kMostNotes && std::count(notes_.begin(), notes_.end(), note) == 0) {
+    constexpr int kMostNotes = 50;
+    std::string note = absl::StrCat(subject_, subject_.empty() ? "" : ": ", parts...);
+    const auto first = notes_.begin() + first_of_subject_;
+    if (notes_.end() - first < kMostNotes && std::count(first, notes_.end(), note) == 0) {
       notes_.push_back(std::move(note));
     }
+  }
+  // The floor that later notes are about. Empty for the whole map.
+  void SetSubject(std::string subject) {
+    subject_ = std::move(subject);
+    first_of_subject_ = std::ssize(notes_);
   }
   const std::vector<std::string>& notes() const { return notes_; }
 
@@ -77,6 +84,8 @@ class Session {
   const bool uses_disk_;
   Budget budget_;
   std::vector<std::string> notes_;
+  std::string subject_;
+  int64_t first_of_subject_ = 0;
 };
 
 }  // namespace gridwend::importer

@@ -50,8 +50,8 @@ class LineCountingIterator {
 
 class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
  public:
-  NodeBuilder(const JsonPosition& position, Budget& budget)
-      : position_(position), budget_(budget) {}
+  NodeBuilder(const JsonPosition& position, Budget& budget, const ItemTaker* take)
+      : position_(position), budget_(budget), take_(take) {}
 
   bool null() override { return Add(Node::Kind::kNull, ""); }
   bool boolean(bool value) override { return Add(Node::Kind::kBool, value ? "true" : "false"); }
@@ -130,7 +130,19 @@ class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
     if (skipped_depth_ > 0) return true;
     if (!open_.empty()) open_.back()->children.emplace_back();
     Last() = {kind, position_.line, std::exchange(key_, {}), std::move(text)};
-    return Check(budget_.TakeElements(1));
+    ++held_;
+    if (!Check(budget_.TakeElements(1))) return false;
+    return kind == Node::Kind::kArray || kind == Node::Kind::kObject || HandOver();
+  }
+
+  // Follows each whole value. An item that is taken counts as one element, whatever it held.
+  bool HandOver() {
+    if (take_ == nullptr || open_.size() > 2) return true;
+    const int64_t held = std::exchange(held_, 0);
+    if (open_.size() < 2 || open_[1]->kind != Node::Kind::kArray) return true;
+    (*take_)(*open_[1], Last());
+    open_[1]->children.pop_back();
+    return Check(budget_.TakeElements(1 - held));
   }
 
   bool Open(Node::Kind kind) {
@@ -159,11 +171,14 @@ class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
     open_.back()->children.shrink_to_fit();
     open_.pop_back();
     in_cells_ = false;
-    return true;
+    return HandOver();
   }
 
   const JsonPosition& position_;
   Budget& budget_;
+  const ItemTaker* take_;
+  // The nodes made since the last call of `take_`.
+  int64_t held_ = 0;
   Node root_;
   std::vector<Node*> open_;
   std::string key_;
@@ -172,15 +187,24 @@ class NodeBuilder : public nlohmann::json_sax<nlohmann::json> {
   absl::Status status_;
 };
 
-}  // namespace
-
-absl::StatusOr<Node> ParseJson(absl::string_view text, Budget& budget, int first_line) {
+absl::StatusOr<Node> BuildNodes(absl::string_view text, Budget& budget, int first_line,
+                                const ItemTaker* take) {
   JsonPosition position{first_line, first_line};
-  NodeBuilder builder(position, budget);
+  NodeBuilder builder(position, budget, take);
   nlohmann::json::sax_parse(
       LineCountingIterator(text.begin(), position), LineCountingIterator(text.end(), position),
       &builder, nlohmann::json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   return std::move(builder).Finish();
+}
+
+}  // namespace
+
+absl::StatusOr<Node> ParseJson(absl::string_view text, Budget& budget, int first_line) {
+  return BuildNodes(text, budget, first_line, nullptr);
+}
+
+absl::StatusOr<Node> ParseJsonLists(absl::string_view text, Budget& budget, const ItemTaker& take) {
+  return BuildNodes(text, budget, 1, &take);
 }
 
 std::string JsonString(const std::string& text) {

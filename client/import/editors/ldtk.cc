@@ -7,7 +7,6 @@
 
 #include "absl/strings/ascii.h"
 #include "client/import/base/json.h"
-#include "client/import/editors/ldtk_levels.h"
 #include "client/import/editors/tiled_cells.h"
 #include "client/import/scene/claim.h"
 #include "core/base/status_macros.h"
@@ -272,9 +271,8 @@ bool IsLdtk(const Node& root) {
          !root["levels"].null();
 }
 
-absl::StatusOr<Scene> ReadLdtk(const Node& root, const std::filesystem::path& path,
-                               Session& session) {
-  GRIDWEND_ASSIGN_OR_RETURN(const LdtkLevel level, ChooseLevel(root, session));
+absl::StatusOr<Scene> ReadLdtk(const Node& root, const LdtkLevel& level,
+                               const std::filesystem::path& path, Session& session) {
   LdtkReader reader(session);
   GRIDWEND_RETURN_IF_ERROR(reader.ReadDefinitions(root["defs"]));
   const Node& node = *level.node;

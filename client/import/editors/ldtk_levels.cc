@@ -1,5 +1,6 @@
 #include "client/import/editors/ldtk_levels.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -43,28 +44,39 @@ std::vector<LdtkLevel> LevelsNamed(const std::vector<LdtkLevel>& levels, absl::s
 
 }  // namespace
 
-absl::StatusOr<LdtkLevel> ChooseLevel(const Node& root, Session& session) {
+absl::StatusOr<std::vector<LdtkLevel>> ChooseLevels(const Node& root, Session& session) {
   const std::vector<LdtkLevel> levels = ListLevels(root);
   if (levels.empty()) return Invalid("the project has no levels");
-  std::string wanted = session.options().level;
-  for (const std::string& layer : session.options().layers) {
+  const ImportOptions& options = session.options();
+  std::vector<std::string> wanted = options.levels;
+  if (!options.level.empty()) wanted.insert(wanted.begin(), options.level);
+  for (const std::string& layer : options.layers) {
     const size_t slash = layer.rfind('/');
     const bool names_level = slash != std::string::npos && layer.find_first_of("*?[") > slash;
-    if (wanted.empty() && names_level) wanted = layer.substr(0, slash);
+    if (wanted.empty() && names_level) wanted = {layer.substr(0, slash)};
   }
   if (wanted.empty()) {
     if (levels.size() > 1) {
       session.Note("this is the first of ", levels.size(),
                    " levels; choose another with --level: ", LevelNames(levels));
     }
-    return levels[0];
+    return std::vector{levels[0]};
   }
-  const std::vector<LdtkLevel> named = LevelsNamed(levels, wanted);
-  if (named.size() == 1) return named[0];
-  if (named.empty()) {
-    return Invalid("there is no level ", Quoted(wanted), "; the levels are ", LevelNames(levels));
+  std::vector<LdtkLevel> chosen;
+  for (const std::string& name : wanted) {
+    const std::vector<LdtkLevel> named = LevelsNamed(levels, name);
+    if (named.empty()) {
+      return Invalid("there is no level ", Quoted(name), "; the levels are ", LevelNames(levels));
+    }
+    if (named.size() > 1) {
+      return Invalid("level ", Quoted(name), " could be any of ", LevelNames(named));
+    }
+    if (std::ranges::count(chosen, named[0].node, &LdtkLevel::node) > 0) {
+      return Invalid("level ", Quoted(named[0].path), " is named twice");
+    }
+    chosen.push_back(named[0]);
   }
-  return Invalid("level ", Quoted(wanted), " could be any of ", LevelNames(named));
+  return chosen;
 }
 
 }  // namespace gridwend::importer

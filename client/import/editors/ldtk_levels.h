@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "client/import/base/files.h"
@@ -14,7 +15,8 @@ struct LdtkLevel {
   std::string path;
 };
 
-// The level that the options name, by itself or as the start of a layer's path; or else the first.
-absl::StatusOr<LdtkLevel> ChooseLevel(const Node& root, Session& session);
+// The levels that the options name, by themselves or as the start of a layer's path; or else the
+// first.
+absl::StatusOr<std::vector<LdtkLevel>> ChooseLevels(const Node& root, Session& session);
 
 }  // namespace gridwend::importer

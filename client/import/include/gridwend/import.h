@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "gridwend/types.h"
 
-// Reads map files, rules files and query lists. Link gridwend::import.
+// Reads map files, rules files, links files and query lists. Link gridwend::import.
 //
 // Text may be UTF-8, Windows-1252 (and so Latin-1), or UTF-16 or UTF-32 with a byte-order mark,
 // with any line ends. The path "-" is standard input. A file that is missing, faulty or beyond a
@@ -33,6 +33,20 @@ absl::StatusOr<RulesFile> ParseRulesFile(std::string bytes);
 
 // One line of JSON that ParseRulesFile reads back as the same rules.
 std::string RulesToJson(const Rules& rules);
+
+struct LinksFile {
+  std::vector<Link> links;
+  std::vector<Fence> fences;
+};
+
+// Reads {"links": [...], "fences": [...]}, or those two keys of what `download --json` prints. Only
+// the form is checked here: places, costs and names are checked by the map that takes them.
+absl::StatusOr<LinksFile> ReadLinksFile(const std::filesystem::path& path);
+absl::StatusOr<LinksFile> ParseLinksFile(std::string bytes);
+
+// One line of JSON that ParseLinksFile reads back. `with_floors` writes floor 0 too.
+std::string LinksToJson(const std::vector<Link>& links, const std::vector<Fence>& fences,
+                        bool with_floors);
 
 enum class MapFormat {
   kDetect,  // By content, and by extension where that leaves a doubt.
@@ -59,8 +73,8 @@ enum class TileSize {
   kCell,    // The one that it was placed in.
 };
 
-// These bound the time and memory that any file can take. Each but the first counts over a map and
-// all the files that it refers to.
+// These bound the time and memory that any file can take. The first counts over all floors, and
+// the others over a file and all that it refers to.
 struct ImportLimits {
   int64_t max_cells = int64_t{4096} * 4096;
   int64_t max_file_bytes = int64_t{256} << 20;
@@ -80,7 +94,7 @@ struct ImportOptions {
   // The layers whose non-empty cells are walls, as "Layer", "Group/Layer" or a pattern such as
   // "*-walls". With none, the walls are found by the usual conventions.
   std::vector<std::string> layers;
-  // The level of an LDtk project. Empty means its first.
+  // The level of an LDtk project. With neither this nor `levels`, it is the first.
   std::string level;
   // Every shape covers all the cells that it touches, as otherwise only thin ones do.
   bool touching = false;
@@ -94,12 +108,21 @@ struct ImportOptions {
   // The Tiled project that has the classes' defaults. Without this or `read_file`, ImportMap takes
   // the one in the map's folder or the nearest above.
   std::filesystem::path tiled_project;
+  // Levels of an LDtk project that become floors, in order, after any `level`.
+  std::vector<std::string> levels;
+  // The kind of a text grid, a table or an image, which is otherwise square. A Tiled or LDtk file
+  // has its own, and is refused if that is another.
+  std::optional<GridKind> grid;
+  // A collision line along the cells' borders takes the cells beside it, and is no fence. That
+  // suits Quality::kCompact. `touching` implies it.
+  bool lines_as_walls = false;
 };
 
 struct ImportedMap {
   // Ready for Client::UploadMap or Map::Build.
   Grid grid;
   Rules rules;
+  // That of floor 0.
   MapFormat format = MapFormat::kText;
   // For people: how the walls were found. Empty if the symbols or the mapping gave every terrain.
   std::string wall_rule;
@@ -113,9 +136,14 @@ struct ImportedMap {
 absl::StatusOr<ImportedMap> ImportMap(const std::filesystem::path& path,
                                       const ImportOptions& options = {});
 
-// The same for a file in memory, such as a player's. It never touches the file system: what the map
-// refers to comes from `read_file`, or is an error. `path` names the map in messages, and its links
-// are relative to it.
+// Makes each file a floor, from 0 up. They may differ in size and format, but not in their kind of
+// grid. With several, each note about one starts with its name.
+absl::StatusOr<ImportedMap> ImportFloors(const std::vector<std::filesystem::path>& paths,
+                                         const ImportOptions& options = {});
+
+// ImportMap for a file in memory, such as a player's. It never touches the file system: what the
+// map refers to comes from `read_file`, or is an error. `path` names the map in messages, and its
+// links are relative to it.
 absl::StatusOr<ImportedMap> ParseMap(std::string bytes, const std::filesystem::path& path,
                                      const ImportOptions& options = {});
 
@@ -136,7 +164,8 @@ struct QueryLine {
   absl::StatusOr<ListedQuery> query;
 };
 
-// Reads lines of "x,y x,y", or a Moving AI scenario. Blank lines and # comments are left out.
+// Reads lines of "x,y x,y", where "@floor" may follow a point, or a Moving AI scenario.
+// Blank lines and # comments are left out.
 // A heading gives the order of the columns; one that leaves it in doubt fails the whole file.
 // Columns of remarks are ignored.
 absl::StatusOr<std::vector<QueryLine>> ReadQueries(const std::filesystem::path& path);
