@@ -16,10 +16,8 @@ class Map::Versions {
     core::Snapshot snapshot;
   };
 
-  Versions(Version first, Point cell_origin, std::shared_ptr<core::ScratchPool> pool)
-      : origin(cell_origin),
-        scratch(std::move(pool)),
-        latest_(std::make_shared<Version>(std::move(first))) {}
+  Versions(Version first, std::shared_ptr<core::ScratchPool> pool)
+      : scratch(std::move(pool)), latest_(std::make_shared<Version>(std::move(first))) {}
 
   std::shared_ptr<const Version> Pin() const {
     const std::scoped_lock lock(latest_mutex_);
@@ -54,7 +52,6 @@ class Map::Versions {
     return answer;
   }
 
-  const Point origin;
   // Clones share it, so that it grows with the queries that run at once, and not with the maps.
   const std::shared_ptr<core::ScratchPool> scratch;
 
@@ -65,10 +62,9 @@ class Map::Versions {
 };
 
 absl::StatusOr<Map> Map::Build(const Grid& grid, const Rules& rules, const BuildOptions& options) {
-  GRIDWEND_ASSIGN_OR_RETURN(auto cells,
-                            core::TerrainGrid::Create(grid.width, grid.height, grid.cells));
-  GRIDWEND_ASSIGN_OR_RETURN(auto snapshot, core::Snapshot::Build(std::move(cells), rules, options));
-  return Map(std::make_unique<Versions>(Versions::Version{1, std::move(snapshot)}, grid.origin,
+  GRIDWEND_ASSIGN_OR_RETURN(auto world, core::World::Create(grid));
+  GRIDWEND_ASSIGN_OR_RETURN(auto snapshot, core::Snapshot::Build(std::move(world), rules, options));
+  return Map(std::make_unique<Versions>(Versions::Version{1, std::move(snapshot)},
                                         std::make_shared<core::ScratchPool>()));
 }
 
@@ -78,13 +74,17 @@ Map& Map::operator=(Map&&) noexcept = default;
 Map::~Map() = default;
 
 Map Map::Clone() const {
-  return Map(std::make_unique<Versions>(*versions_->Pin(), versions_->origin, versions_->scratch));
+  return Map(std::make_unique<Versions>(*versions_->Pin(), versions_->scratch));
 }
 
 absl::StatusOr<uint64_t> Map::Edit(const std::vector<CellEdit>& edits) {
+  return EditWorld({.cells = edits});
+}
+
+absl::StatusOr<uint64_t> Map::EditWorld(const WorldEdit& edit) {
   return versions_->Change([&](const core::Snapshot& old) -> absl::StatusOr<core::Snapshot> {
-    GRIDWEND_ASSIGN_OR_RETURN(const auto resolved, old.ResolveEdits(edits));
-    return old.WithEdits(resolved);
+    GRIDWEND_ASSIGN_OR_RETURN(const auto change, core::ResolveEdit(old.rules(), edit));
+    return old.WithChange(change);
   });
 }
 
@@ -97,10 +97,7 @@ Rules Map::rules() const { return versions_->Pin()->snapshot.rules(); }
 GraphCounts Map::counts() const { return versions_->Pin()->snapshot.counts(); }
 int64_t Map::CountBytes() const { return versions_->Pin()->snapshot.CountBytes(); }
 
-Grid Map::grid() const {
-  const core::TerrainGrid cells = versions_->Pin()->snapshot.cells();
-  return {cells.width(), cells.height(), cells.Read(cells.bounds()), versions_->origin};
-}
+Grid Map::grid() const { return versions_->Pin()->snapshot.world().ToGrid(); }
 
 absl::StatusOr<Path> Map::FindPath(const PathQuery& query, const QueryOptions& options) const {
   return versions_->Ask(core::FindPath, query, options);

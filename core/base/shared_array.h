@@ -17,8 +17,11 @@ class SharedArray {
   using Part = std::shared_ptr<const T>;
 
   SharedArray() = default;
-  explicit SharedArray(size_t size)
-      : size_(size), pages_((size + kPageSize - 1) / kPageSize, MakeMapPart<Page>()) {}
+  explicit SharedArray(size_t size, const Part& each = nullptr) : size_(size) {
+    const std::shared_ptr<Page> page = MakeMapPart<Page>();
+    page->fill(each);
+    pages_.assign((size + kPageSize - 1) / kPageSize, page);
+  }
 
   size_t size() const { return size_; }
   const Part& operator[](size_t index) const {

@@ -70,22 +70,23 @@ Route CompactRouter::FindThroughGates(const Targets& targets, double bound, bool
   route.cost = search.Find(targets, DistanceBound(view_.mobility(), targets.Cover()), bound);
   route.end = search.end();
   if (!route.found() || !wants_corners) return route;
-  search.Expand(route.corners);
-  if (!view_.uniform()) scratch_.straightener.Straighten(view_, route.corners);
-  scratch_.tightener.Tighten(view_, /*taut_between_joints=*/view_.uniform(), route.corners);
-  ReduceTurns(view_, route.corners);
-  CutLoops(route.corners);
-  route.cost = CostOfCorners(view_, route.corners);
+  Leg& corners = route.legs.emplace_back();
+  search.Expand(corners);
+  if (!view_.uniform()) scratch_.straightener.Straighten(view_, corners);
+  scratch_.tightener.Tighten(view_, /*taut_between_joints=*/view_.uniform(), corners);
+  ReduceTurns(view_, corners);
+  CutLoops(corners);
+  route.cost = CostOfCorners(view_, corners);
   return route;
 }
 
 void CompactRouter::Improve(const Targets& targets, Route& route) {
   const auto bound = [&] {
-    return route.cost * (1 + (route.corners.empty() ? kGraphError : kSumError));
+    return route.cost * (1 + (route.legs.empty() ? kGraphError : kSumError));
   };
   if (const auto shortcut = FindShortcut(view_, start_, targets.nearest(), bound())) {
-    route = {0, targets.nearest(), {start_, shortcut->bend, targets.nearest()}};
-    route.cost = ReduceTurns(view_, route.corners);
+    route = {0, targets.nearest(), {{start_, shortcut->bend, targets.nearest()}}};
+    route.cost = ReduceTurns(view_, route.legs);
   }
   const int steps = CountSteps(targets.nearest() - start_);
   if (route.cost <=
@@ -98,7 +99,7 @@ void CompactRouter::Improve(const Targets& targets, Route& route) {
         FindOnGrid(grid_, view_, start_, targets, {window, bound(), most_settled});
     if (!better || !better->found()) return better.has_value();
     route = *std::move(better);
-    route.cost = ReduceTurns(view_, route.corners);
+    route.cost = ReduceTurns(view_, route.legs);
     return true;
   };
   const BlockLayout& layout = graph_.layout();

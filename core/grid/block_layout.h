@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/base/interrupt.h"
+#include "core/grid/frame.h"
 #include "core/lattice/coord.h"
 
 namespace gridwend::core {
@@ -26,6 +29,37 @@ inline Box SideOf(const Box& area, int side) {
   if (side < kNorth) return {side == kWest ? area.x : area.right() - 1, area.y, 1, area.height};
   return {area.x, side == kNorth ? area.y : area.bottom() - 1, area.width, 1};
 }
+
+// Where a range of blocks is halved. These use arithmetic where a branch would be mispredicted at
+// every other level.
+struct Cut {
+  static Cut AcrossLongerSide(const Box& range) {
+    const auto axis = static_cast<int>(range.width < range.height);
+    return {axis,
+            range.x + (range.y - range.x) * axis + (std::max(range.width, range.height) >> 1)};
+  }
+  // The side of a half that lies on a cut of that axis.
+  static int SeamSide(int axis, int half) { return 2 * axis + 1 - half; }
+
+  int HalfOf(Coord block) const {
+    return static_cast<int>(block.x + (block.y - block.x) * axis >= at);
+  }
+  Box Half(const Box& range, int half) const {
+    const int down = -axis;
+    const int first = at - ((range.x & ~down) | (range.y & down));
+    const int second = ((range.width & ~down) | (range.height & down)) - first;
+    const int skipped = first & -half;
+    const int dropped = skipped | (second & (half - 1));
+    return {range.x + (skipped & ~down), range.y + (skipped & down),
+            range.width - (dropped & ~down), range.height - (dropped & down)};
+  }
+  int SeamSide(int half) const { return SeamSide(axis, half); }
+
+  // 0 if the halves lie side by side, 1 if one lies above the other.
+  int axis = 0;
+  // The first column or row of blocks in the second half.
+  int at = 0;
+};
 
 // Collects the indices of blocks, each once.
 class BlockSet {
@@ -64,7 +98,23 @@ class BlockLayout {
         blocks_{0, 0, std::max(1, (bounds.width + size - 2) / size),
                 std::max(1, (bounds.height + size - 2) / size)} {}
 
+  // Its first cuts part the floors, so that each is a subtree. `size` is at most Frame::kFloorGap.
+  BlockLayout(const Frame& frame, int size) : BlockLayout(frame.bounds(), size) {
+    if (frame.floors() == 1) return;
+    const auto cuts = std::make_shared<FloorCuts>();
+    PartFloors(frame, 0, frame.floors(), blocks_, *cuts);
+    floor_cuts_ = cuts;
+  }
+
   int size() const { return size_; }
+  // Of a range that halving the whole has led to.
+  Cut CutOf(const Box& range) const {
+    if (floor_cuts_) [[unlikely]] {
+      if (const auto cut = floor_cuts_->find(KeyOf(range)); cut != floor_cuts_->end())
+        return cut->second;
+    }
+    return Cut::AcrossLongerSide(range);
+  }
   const Box& blocks() const { return blocks_; }
   int count() const { return blocks_.width * blocks_.height; }
   int IndexOf(Coord block) const { return block.y * blocks_.width + block.x; }
@@ -82,6 +132,13 @@ class BlockLayout {
         {range.x * size_, range.y * size_, range.width * size_ + 1, range.height * size_ + 1});
   }
   Box AreaOf(Coord block) const { return AreaOf(Box::Of(block)); }
+
+  // Those whose home it is.
+  Box HomeAreaOf(Coord block) const {
+    const Box area = AreaOf(block);
+    return {area.x, area.y, area.width - (HasNeighbour(block, kEast) ? 1 : 0),
+            area.height - (HasNeighbour(block, kSouth) ? 1 : 0)};
+  }
 
   bool HasNeighbour(Coord block, int side) const { return blocks_.Contains(block + kAcross[side]); }
 
@@ -109,9 +166,25 @@ class BlockLayout {
   }
 
  private:
+  using FloorCuts = absl::flat_hash_map<uint64_t, Cut>;
+
+  static uint64_t KeyOf(const Box& range) {
+    return uint64_t{static_cast<uint32_t>(range.x << 16 | range.y)} << 32 |
+           static_cast<uint32_t>(range.width << 16 | range.height);
+  }
+  void PartFloors(const Frame& frame, int first, int end, const Box& range, FloorCuts& cuts) const {
+    if (end - first == 1) return;
+    const int middle = Partition::MiddleOf(first, end);
+    const Partition partition = frame.partitions()[middle - 1];
+    const Cut cut = cuts[KeyOf(range)] = {partition.axis, (partition.at + size_ - 1) / size_};
+    PartFloors(frame, first, middle, cut.Half(range, 0), cuts);
+    PartFloors(frame, middle, end, cut.Half(range, 1), cuts);
+  }
+
   Box bounds_;
   int size_;
   Box blocks_;
+  std::shared_ptr<const FloorCuts> floor_cuts_;
 };
 
 }  // namespace gridwend::core

@@ -15,40 +15,11 @@
 // store no coordinates, and equal parts of a map can be one node.
 namespace gridwend::core {
 
-// The most levels of a tree: 2 for each doubling of a side of 8192 blocks, and the leaves.
-inline constexpr int kMaxTreeLevels = 27;
+// The most levels of a tree: 8 that part floors, 2 for each doubling of a side of 8192 blocks, and
+// the leaves.
+inline constexpr int kMaxTreeLevels = 35;
 
 inline bool IsLeaf(const Box& range) { return range.width == 1 && range.height == 1; }
-
-// Where a range of blocks is halved: across its longer side.
-struct Cut {
-  Cut() = default;
-  // These use arithmetic where a branch would be mispredicted at every other level.
-  explicit Cut(const Box& range)
-      : axis(static_cast<int>(range.width < range.height)),
-        at(range.x + (range.y - range.x) * axis + (std::max(range.width, range.height) >> 1)) {}
-
-  int HalfOf(Coord block) const {
-    return static_cast<int>(block.x + (block.y - block.x) * axis >= at);
-  }
-
-  Box Half(const Box& range, int half) const {
-    const int length = std::max(range.width, range.height);
-    const int skipped = (length >> 1) & -half;
-    const int dropped = (length + 1 - half) >> 1;
-    const int down = -axis;
-    return {range.x + (skipped & ~down), range.y + (skipped & down),
-            range.width - (dropped & ~down), range.height - (dropped & down)};
-  }
-
-  // The side of a half that lies on the cut.
-  int SeamSide(int half) const { return 2 * axis + 1 - half; }
-
-  // 0 if the halves lie side by side, 1 if one lies above the other.
-  int axis = 0;
-  // The first column or row of blocks in the second half.
-  int at = 0;
-};
 
 // Makes a tree that shares with `root` all but the `changed` leaves and their ancestors. With
 // no root, `changed` must list every block. A Node has a member `halves`.
@@ -75,7 +46,7 @@ absl::StatusOr<std::shared_ptr<const Node>> RebuildTree(
   for (; !levels[depth].empty(); ++depth) {
     for (Job& job : levels[depth]) {
       if (IsLeaf(job.range)) continue;
-      const Cut cut(job.range);
+      const Cut cut = layout.CutOf(job.range);
       const auto middle = std::partition(job.changed.begin(), job.changed.end(),
                                          [&](Coord block) { return cut.HalfOf(block) == 0; });
       const std::array<std::span<Coord>, 2> parts = {

@@ -10,36 +10,37 @@ namespace {
 
 // Calls `visit` with the index in `area` of each cell that is also in `part`.
 template <typename Visit>
-void ForEachCellIn(const Box& area, const Box& part, const Visit& visit) {
-  const Box both = area.Intersect(part);
-  Spend(5 + (both.empty() ? 0 : both.area()));
+void ForEachCellIn(const Box& area, const Area& part, const Visit& visit) {
+  const Box both = area.Intersect(part.Bounds());
+  Spend(5 + both.area());
   if (both.empty()) return;
   for (int y = both.y; y < both.bottom(); ++y) {
-    const size_t row = static_cast<size_t>(y - area.y) * area.width + (both.x - area.x);
-    for (int x = 0; x < both.width; ++x) visit(row + x);
+    const Box row = part.Row(y).Intersect(area);
+    const size_t first = static_cast<size_t>(y - area.y) * area.width + (row.x - area.x);
+    for (int x = 0; x < row.width; ++x) visit(first + x);
   }
 }
 
-std::vector<double> ReadCosts(const TerrainGrid& cells, const Mobility& mobility,
-                              const Overlay& overlay, const Box& area) {
-  std::vector<double> costs(area.area(), kInfinity);
+std::vector<double> ReadCosts(const World& world, const Mobility& mobility, const Overlay& overlay,
+                              const Box& area) {
+  std::vector<double> costs(area.area());
   Spend(4 * area.area());
-  const Box on_map = area.Intersect(cells.bounds());
-  if (on_map.empty()) return costs;
-  const std::string symbols = cells.Read(on_map);
-  const char* symbol = symbols.data();
-  ForEachCellIn(area, on_map, [&](size_t cell) {
-    costs[cell] = mobility.cost_of_symbol[static_cast<unsigned char>(*symbol++)];
-  });
+  std::ranges::transform(world.ReadSymbols(area), costs.begin(),
+                         [&](unsigned char symbol) { return mobility.cost_of_symbol[symbol]; });
   if (!overlay.avoided.empty()) {
     const std::vector<double> plain = costs;
-    for (const DearBox& avoided : overlay.avoided) {
+    for (const DearArea& avoided : overlay.avoided) {
       ForEachCellIn(area, avoided.area, [&](size_t cell) {
         costs[cell] = std::max(costs[cell], plain[cell] * avoided.factor);
       });
     }
   }
-  for (const Box& blocked : overlay.blocked) {
+  if (overlay.fence_factor) {
+    const std::string fences = world.ReadFences(area);
+    for (size_t cell = 0; cell < costs.size(); ++cell)
+      costs[cell] *= fences[cell] != 0 ? *overlay.fence_factor : 1;
+  }
+  for (const Area& blocked : overlay.blocked) {
     ForEachCellIn(area, blocked, [&](size_t cell) { costs[cell] = kInfinity; });
   }
   return costs;
@@ -47,17 +48,37 @@ std::vector<double> ReadCosts(const TerrainGrid& cells, const Mobility& mobility
 
 }  // namespace
 
-std::vector<uint32_t> ComputeClearance(const TerrainGrid& cells, const Mobility& mobility,
+std::vector<uint32_t> ComputeClearance(const World& world, const Mobility& mobility,
                                        const Box& area, int cap) {
-  const Box covered = mobility.lattice.CellsUnder(area, cap);
-  return mobility.lattice.LargestFootprints(ReadCosts(cells, mobility, {}, covered), area, cap);
+  const Lattice& lattice = mobility.lattice;
+  const Box covered = lattice.CellsUnder(area, cap);
+  Spend(10 * covered.area());
+  // Every larger footprint is made of those of size 2.
+  std::string most =
+      lattice.FencesInside(world.ReadFences(lattice.CellsUnder(covered, 2)), covered, 2);
+  std::ranges::transform(world.ReadSymbols(covered), most, most.begin(),
+                         [&](unsigned char symbol, char fences) {
+                           if (mobility.cost_of_symbol[symbol] == kInfinity) return 0;
+                           return fences != 0 ? 1 : cap;
+                         });
+  return lattice.LargestFootprints(std::move(most), area, cap);
 }
 
-std::vector<double> ComputeWeights(const TerrainGrid& cells, const Mobility& mobility,
-                                   const Overlay& overlay, const Box& area) {
-  const Box covered = mobility.lattice.CellsUnder(area, mobility.size);
-  return mobility.lattice.DearestUnder(ReadCosts(cells, mobility, overlay, covered), area,
-                                       mobility.size);
+Footing ComputeFooting(const World& world, const Mobility& mobility, const Overlay& overlay,
+                       const Box& area) {
+  const Lattice& lattice = mobility.lattice;
+  const Box covered = lattice.CellsUnder(area, mobility.size);
+  Footing footing = {
+      lattice.DearestUnder(ReadCosts(world, mobility, overlay, covered), area, mobility.size)};
+  if (world.fence_count() == 0 || overlay.fence_factor) return footing;
+  Spend(10 * covered.area());
+  std::string fences = world.ReadFences(covered);
+  const std::string inside = lattice.FencesInside(fences, area, mobility.size);
+  for (size_t i = 0; i < inside.size(); ++i) {
+    if (inside[i] != 0) footing.weights[i] = kInfinity;
+  }
+  footing.fenced = lattice.FencesAround(std::move(fences), area, mobility.size);
+  return footing;
 }
 
 }  // namespace gridwend::core

@@ -13,12 +13,21 @@ double CostOfCorners(const PositionView& view, std::span<const Coord> corners) {
   return cost;
 }
 
-bool AreLegalCorners(const PositionView& view, std::span<const Coord> corners) {
-  for (size_t i = 1; i < corners.size(); ++i) {
-    SpendOnTurn(i, 20);
-    if (!view.IsLegalLine(corners[i - 1], corners[i])) return false;
+double CostIfLegal(const PositionView& view, const Legs& legs) {
+  double cost = 0;
+  for (const Leg& leg : legs) {
+    if (&leg != legs.data()) {
+      const PlacedLink* link = view.FindLink((&leg - 1)->back(), leg[0]);
+      if (link == nullptr) return kInfinity;
+      cost += link->cost;
+    }
+    for (size_t i = 1; i < leg.size(); ++i) {
+      SpendOnTurn(i, 20);
+      if (!view.IsLegalLine(leg[i - 1], leg[i])) return kInfinity;
+    }
+    cost += CostOfCorners(view, leg);
   }
-  return true;
+  return cost;
 }
 
 std::vector<Coord> CornersToCells(std::span<const Coord> corners) {

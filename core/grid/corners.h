@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "core/grid/position_view.h"
 
 // A path as its corners: consecutive points lie on a row, a column or a diagonal.
@@ -22,9 +24,20 @@ inline void AppendCorner(std::vector<Coord>& corners, Coord point) {
 
 double CostOfCorners(const PositionView& view, std::span<const Coord> corners);
 
-bool AreLegalCorners(const PositionView& view, std::span<const Coord> corners);
-
 std::vector<Coord> CornersToCells(std::span<const Coord> corners);
+
+// A route's stretches on foot, each as its corners. From the end of each to the start of the next,
+// it takes the cheapest link.
+using Leg = std::vector<Coord>;
+using Legs = absl::InlinedVector<Leg, 1>;
+
+inline void Reverse(Legs& legs) {
+  std::ranges::reverse(legs);
+  for (Leg& leg : legs) std::ranges::reverse(leg);
+}
+
+// Infinite unless every step and link is legal.
+double CostIfLegal(const PositionView& view, const Legs& legs);
 
 // One of the two walks of Lattice::Bends.
 struct Shortcut {
@@ -37,7 +50,7 @@ inline std::optional<Shortcut> FindShortcut(const PositionView& view, Coord from
                                             double budget) {
   const std::array<Coord, 2> bends = view.lattice().Bends(from, to);
   const int ways = bends[0] == from || bends[0] == to ? 1 : 2;
-  const double least = view.mobility().LowerBound(to - from);
+  const double least = view.lattice().OpenLength(to - from) * view.mobility().cheapest;
   std::optional<Shortcut> best;
   for (int way = 0; way < ways && least <= budget; ++way) {
     const Coord bend = bends[way];

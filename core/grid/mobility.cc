@@ -10,8 +10,8 @@ double LeftShare(Charge charge) {
 
 }  // namespace
 
-Mobility::Mobility(const Rules& rules, const Agent& agent)
-    : size(agent.size), lattice(rules), left_share(LeftShare(rules.charge)) {
+Mobility::Mobility(const World& world, const Rules& rules, const Agent& agent)
+    : size(agent.size), lattice(world.kind(), rules), left_share(LeftShare(rules.charge)) {
   cost_of_symbol.fill(kInfinity);
   for (const Terrain& terrain : rules.terrains) {
     const auto found = agent.costs.find(terrain.name);
@@ -20,6 +20,8 @@ Mobility::Mobility(const Rules& rules, const Agent& agent)
     dearest = std::max(dearest, found->second);
     for (const unsigned char symbol : terrain.symbols) cost_of_symbol[symbol] = found->second;
   }
+  least_rate = std::min(cheapest, world.links().least_rate());
+  if (std::ranges::binary_search(world.links().listed_agents(), agent.name)) pass = agent.name;
 }
 
 }  // namespace gridwend::core

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <limits>
+#include <string>
 
+#include "core/grid/world.h"
 #include "core/lattice/lattice.h"
 
 namespace gridwend::core {
@@ -36,21 +38,23 @@ struct ByHeading {
 
 // All that decides how one agent moves under a map's rules.
 struct Mobility {
-  // Both must be valid.
-  Mobility(const Rules& rules, const Agent& agent);
+  // They must be valid.
+  Mobility(const World& world, const Rules& rules, const Agent& agent);
 
   // The weight that a step pays.
   double Charged(double left, double entered) const {
     return left * left_share + entered * (1 - left_share);
   }
 
-  // No walk costs less.
-  double LowerBound(Coord delta) const { return lattice.OpenLength(delta) * cheapest; }
+  // No route costs less.
+  double LowerBound(Coord delta) const { return lattice.OpenLength(delta) * least_rate; }
   double LowerBound(Coord from, const Box& area) const {
-    return lattice.OpenLength(from, area) * cheapest;
+    return lattice.OpenLength(from, area) * least_rate;
   }
 
   Box PositionsOver(const Box& cells) const { return lattice.PositionsOver(cells, size); }
+
+  Box PositionsOver(const Area& cells) const { return PositionsOver(cells.Bounds()); }
 
   bool uniform() const { return cheapest == dearest; }
 
@@ -62,7 +66,11 @@ struct Mobility {
   double left_share;
   double cheapest = kInfinity;
   double dearest = 0;
+  // The least cost of a unit of distance, on foot or by a link.
+  double least_rate = 0;
   std::array<double, 128> cost_of_symbol{};
+  // The agent's name if some link lists it, and else empty.
+  std::string pass;
 };
 
 }  // namespace gridwend::core

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "core/lattice/coord.h"
+#include "core/lattice/area.h"
 
 namespace gridwend::core {
 
@@ -10,18 +11,21 @@ inline constexpr int kMaxOverlayRects = 1024;
 inline constexpr double kMaxAvoidFactor = 10000;
 
 // Cells that cost `factor` times as much. Where areas overlap, the highest factor counts.
-struct DearBox {
-  Box area;
+struct DearArea {
+  Area area;
   double factor = 1;
 };
 
 // Walls and dearer cells laid over a map for one query. They act on cells, and so on any footprint
 // that covers them.
 struct Overlay {
-  std::vector<Box> blocked;
-  std::vector<DearBox> avoided;
+  std::vector<Area> blocked;
+  std::vector<DearArea> avoided;
+  // If set, fences stop nothing, and the cells beside them cost this many times as much.
+  std::optional<double> fence_factor;
 
-  bool empty() const { return blocked.empty() && avoided.empty(); }
+  bool empty() const { return blocked.empty() && !changes_costs(); }
+  bool changes_costs() const { return !avoided.empty() || fence_factor; }
 };
 
 }  // namespace gridwend::core

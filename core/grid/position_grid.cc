@@ -20,17 +20,18 @@ std::vector<int> PositionGrid::TilesAround(const Box& bounds, std::span<const Bo
 PositionGrid::PositionGrid(const Box& bounds)
     : owners_(CountTiles(bounds)), tiles_(CountTiles(bounds)) {}
 
-absl::Status PositionGrid::Rebuild(const TerrainGrid& cells, const Mobility& mobility,
+absl::Status PositionGrid::Rebuild(const World& world, const Mobility& mobility,
                                    const std::vector<int>& tiles, const Workers& workers) {
   std::vector<std::shared_ptr<const PositionTile>> built(tiles.size());
   Interner<PositionTile> distinct;
   GRIDWEND_RETURN_IF_ERROR(workers.ForEach(tiles.size(), [&](size_t i) {
-    const Coord origin = TileOrigin(cells.bounds(), tiles[i]);
+    const Coord origin = TileOrigin(world.bounds(), tiles[i]);
     const Box source =
-        mobility.lattice.CellsUnder(PositionTile::Surroundings(origin), mobility.size)
-            .Intersect(cells.bounds());
-    built[i] = distinct.Get(MakeKey(source.origin() - origin, source.width) + cells.Read(source),
-                            [&] { return PositionTile::Build(cells, mobility, {}, origin); });
+        mobility.lattice.CellsUnder(PositionTile::Surroundings(origin), mobility.size);
+    std::string key = world.ReadSymbols(source);
+    if (world.fence_count() > 0) key += world.ReadFences(source);
+    built[i] = distinct.Get(std::move(key),
+                            [&] { return PositionTile::Build(world, mobility, {}, origin); });
   }));
   owners_.Assign(tiles, built);
   for (const int tile : tiles) tiles_[tile] = owners_[tile].get();

@@ -29,8 +29,8 @@ class PositionGrid {
   // It has no tiles until Rebuild has covered the map.
   explicit PositionGrid(const Box& bounds);
 
-  absl::Status Rebuild(const TerrainGrid& cells, const Mobility& mobility,
-                       const std::vector<int>& tiles, const Workers& workers);
+  absl::Status Rebuild(const World& world, const Mobility& mobility, const std::vector<int>& tiles,
+                       const Workers& workers);
 
   const MapVector<const PositionTile*>& tiles() const { return tiles_; }
   void CountBytes(ByteCounter& counter) const;

@@ -15,11 +15,13 @@ constexpr int kSurroundedSide = kTileSide + 2;
 
 using ShiftedRow = Lattice::ShiftedRow;
 
-ShiftedRow ReadOpenRow(const double* weights) {
-  uint64_t open = 0;
-  for (int x = 0; x < kTileSide; ++x) open |= uint64_t{weights[x + 1] < kInfinity} << x;
-  return {open << 1 | uint64_t{weights[0] < kInfinity}, open,
-          open >> 1 | uint64_t{weights[kTileSide + 1] < kInfinity} << (kTileSide - 1)};
+// Where `is_set` holds for the indices of one row of the surroundings.
+ShiftedRow ReadRow(int y, const auto& is_set) {
+  const int first = y * kSurroundedSide;
+  uint64_t bits = 0;
+  for (int x = 0; x < kTileSide; ++x) bits |= uint64_t{is_set(first + x + 1)} << x;
+  return {bits << 1 | uint64_t{is_set(first)}, bits,
+          bits >> 1 | uint64_t{is_set(first + kTileSide + 1)} << (kTileSide - 1)};
 }
 
 void Transpose(PositionTile::Bits& bits) {
@@ -44,9 +46,16 @@ constexpr auto kBitsAsBytes = [] {
   return table;
 }();
 
-void FillSteps(const std::vector<double>& weights, const Lattice& lattice, PositionTile& tile) {
-  std::array<ShiftedRow, kSurroundedSide> rows{};
-  for (int y = 0; y < kSurroundedSide; ++y) rows[y] = ReadOpenRow(&weights[y * kSurroundedSide]);
+void FillSteps(const Footing& footing, const Lattice& lattice, PositionTile& tile) {
+  std::array<Lattice::Row, kSurroundedSide> rows{};
+  for (int y = 0; y < kSurroundedSide; ++y) {
+    rows[y].open = ReadRow(y, [&](int index) { return footing.weights[index] < kInfinity; });
+    for (int side = 0; side < kDirections && !footing.fenced.empty(); ++side) {
+      if (!lattice.IsSide(kSteps[side])) continue;
+      rows[y].fenced[side] =
+          ReadRow(y, [&](int index) { return (footing.fenced[index] >> side & 1) != 0; });
+    }
+  }
   for (int y = 0; y < kTileSide; ++y) {
     std::array<uint64_t, kDirections> legal{};
     std::array<uint64_t, kTileSide / 8> moves{};
@@ -57,7 +66,7 @@ void FillSteps(const std::vector<double>& weights, const Lattice& lattice, Posit
       }
     }
     std::memcpy(&tile.moves[y * kTileSide], moves.data(), kTileSide);
-    tile.open[y] = rows[y + 1][1];
+    tile.open[y] = rows[y + 1].open[1];
     tile.lines[0][y] = legal[0];
     tile.lines[1][y] = std::rotr(legal[1], y);
     tile.lines[2][y] = legal[2];
@@ -91,15 +100,14 @@ void FillWeights(const std::vector<double>& weights, PositionTile& tile) {
 
 }  // namespace
 
-std::shared_ptr<const PositionTile> PositionTile::Build(const TerrainGrid& cells,
+std::shared_ptr<const PositionTile> PositionTile::Build(const World& world,
                                                         const Mobility& mobility,
                                                         const Overlay& overlay, Coord origin) {
-  const std::vector<double> weights =
-      ComputeWeights(cells, mobility, overlay, Surroundings(origin));
+  const Footing footing = ComputeFooting(world, mobility, overlay, Surroundings(origin));
   std::shared_ptr<PositionTile> tile = MakeMapPart<PositionTile>();
-  FillSteps(weights, mobility.lattice, *tile);
+  FillSteps(footing, mobility.lattice, *tile);
   tile->only_weight = mobility.cheapest;
-  if (!mobility.uniform() || !overlay.avoided.empty()) FillWeights(weights, *tile);
+  if (!mobility.uniform() || overlay.changes_costs()) FillWeights(footing.weights, *tile);
   return tile;
 }
 

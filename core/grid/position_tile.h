@@ -21,9 +21,8 @@ struct PositionTile {
     return Box{origin.x, origin.y, kSide, kSide}.Grown(1, 1);
   }
 
-  static std::shared_ptr<const PositionTile> Build(const TerrainGrid& cells,
-                                                   const Mobility& mobility, const Overlay& overlay,
-                                                   Coord origin);
+  static std::shared_ptr<const PositionTile> Build(const World& world, const Mobility& mobility,
+                                                   const Overlay& overlay, Coord origin);
 
   static int IndexOf(Coord p) { return (p.y & (kSide - 1)) * kSide + (p.x & (kSide - 1)); }
 

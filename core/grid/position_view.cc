@@ -12,23 +12,22 @@ constinit const Overlay kNoOverlay{};
 
 }  // namespace
 
-PositionView::PositionView(const TerrainGrid& cells, const Mobility& mobility,
-                           const PositionGrid& grid)
-    : PositionView(cells, mobility, &grid, kNoOverlay) {}
+PositionView::PositionView(const World& world, const Mobility& mobility, const PositionGrid& grid)
+    : PositionView(world, mobility, &grid, kNoOverlay) {}
 
-PositionView::PositionView(const TerrainGrid& cells, const Mobility& mobility,
-                           const PositionGrid* grid, const Overlay& overlay)
-    : cells_(cells),
+PositionView::PositionView(const World& world, const Mobility& mobility, const PositionGrid* grid,
+                           const Overlay& overlay)
+    : world_(world),
       mobility_(mobility),
       overlay_(overlay),
-      bounds_(cells.bounds()),
+      bounds_(world.bounds()),
       tiles_across_(PositionGrid::TilesAcross(bounds_)),
-      uniform_(mobility.uniform() && overlay.avoided.empty()) {
+      uniform_(mobility.uniform() && !overlay.changes_costs()) {
   if (grid != nullptr && overlay.empty()) {
     tiles_ = grid->tiles().data();
     return;
   }
-  for (const Box& area : overlay.blocked) overlaid_.push_back(mobility.PositionsOver(area));
+  for (const Area& area : overlay.blocked) overlaid_.push_back(mobility.PositionsOver(area));
   for (const auto& [area, factor] : overlay.avoided) {
     overlaid_.push_back(mobility.PositionsOver(area));
   }
@@ -44,9 +43,18 @@ PositionView::PositionView(const TerrainGrid& cells, const Mobility& mobility,
 
 const PositionTile& PositionView::MakeTile(int index) const {
   own_tiles_.push_back(
-      PositionTile::Build(cells_, mobility_, overlay_, PositionGrid::TileOrigin(bounds_, index)));
+      PositionTile::Build(world_, mobility_, overlay_, PositionGrid::TileOrigin(bounds_, index)));
   own_table_[index] = own_tiles_.back().get();
   return *own_tiles_.back();
+}
+
+const PlacedLink* PositionView::FindLink(Coord from, Coord to) const {
+  const PlacedLink* found = nullptr;
+  const auto before = [](Coord a, Coord b) { return ReadsBefore(a, b); };
+  const auto ends =
+      std::ranges::equal_range(world_.links().EndsAt(from), to, before, &Links::End::there);
+  ForEachHopOf(ends, [&](const Hop& hop) { found = hop.links[Heading::kAway]; });
+  return found;
 }
 
 std::vector<float> PositionView::ReadWeights(const Box& area) const {

@@ -2,11 +2,20 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "core/grid/position_grid.h"
 
 namespace gridwend::core {
+
+// The links that an agent can take between two positions, both of which are open for it.
+struct Hop {
+  Coord here;
+  Coord there;
+  // The cheapest from here, and to here. One may be null.
+  ByHeading<const PlacedLink*> links;
+};
 
 // One agent's positions as one query sees them. It borrows its arguments. Points must lie on the
 // map. Tiles that the stored grid cannot supply are made when first read, so threads may share a
@@ -14,12 +23,14 @@ namespace gridwend::core {
 class PositionView {
  public:
   // `grid` may be null.
-  PositionView(const TerrainGrid& cells, const Mobility& mobility, const PositionGrid* grid,
+  PositionView(const World& world, const Mobility& mobility, const PositionGrid* grid,
                const Overlay& overlay);
-  PositionView(const TerrainGrid& cells, const Mobility& mobility, const PositionGrid& grid);
+  PositionView(const World& world, const Mobility& mobility, const PositionGrid& grid);
   PositionView(const PositionView&) = delete;
   PositionView& operator=(const PositionView&) = delete;
 
+  const World& world() const { return world_; }
+  const Frame& frame() const { return world_.frame(); }
   const Mobility& mobility() const { return mobility_; }
   const Lattice& lattice() const { return mobility_.lattice; }
   const Box& bounds() const { return bounds_; }
@@ -98,6 +109,23 @@ class PositionView {
     return uniform_ ? length * mobility_.cheapest : WeightedLineCost(from, to);
   }
 
+  bool has_links() const { return !world_.links().empty(); }
+  // Each calls `visit(hop)` for those that are `here` at a position, or anywhere in a box.
+  template <typename Visit>
+  void ForEachHopAt(Coord position, const Visit& visit) const {
+    ForEachHopOf(world_.links().EndsAt(position), visit);
+  }
+  template <typename Visit>
+  void ForEachHopIn(const Box& area, const Visit& visit) const {
+    world_.links().ForEachRowOfEnds(area, [&](auto ends) { ForEachHopOf(ends, visit); });
+  }
+  // The cheapest that the agent can take, or null.
+  const PlacedLink* FindLink(Coord from, Coord to) const;
+  // Whether a fence parts two cells, which may lie anywhere.
+  bool IsFenced(Coord a, Coord b) const {
+    return lattice().IsSide(b - a) && (world_.FencesAt(a) >> DirectionOf(b - a) & 1) != 0;
+  }
+
  private:
   static constexpr int kTileShift = 6;
   static constexpr int kTileMask = PositionTile::kSide - 1;
@@ -112,10 +140,29 @@ class PositionView {
     return std::min(room(from.x, step.x), room(from.y, step.y));
   }
 
+  template <typename Visit>
+  void ForEachHopOf(std::span<const Links::End> ends, const Visit& visit) const {
+    if (!ends.empty()) Spend(30 * std::ssize(ends));
+    for (auto end = ends.begin(); end != ends.end();) {
+      Hop hop = {end->here, end->there};
+      bool any = false;
+      for (; end != ends.end() && end->here == hop.here && end->there == hop.there; ++end) {
+        const PlacedLink& link = *end->link;
+        if (!link.Admits(mobility_.pass)) continue;
+        any = true;
+        const Heading own = link.from == hop.here ? Heading::kAway : Heading::kToward;
+        for (const Heading heading : {own, link.two_way ? Opposite(own) : own}) {
+          if (hop.links[heading] == nullptr) hop.links[heading] = &link;
+        }
+      }
+      if (any && IsOpen(hop.here) && IsOpen(hop.there)) visit(hop);
+    }
+  }
+
   const PositionTile& MakeTile(int index) const;
   double WeightedLineCost(Coord from, Coord to) const;
 
-  const TerrainGrid& cells_;
+  const World& world_;
   const Mobility& mobility_;
   const Overlay& overlay_;
   Box bounds_;

@@ -25,11 +25,7 @@ absl::Status ValidateNames(const std::vector<Named>& items, const char* kind, si
   }
   std::set<std::string> seen;
   for (const Named& item : items) {
-    if (item.name.empty() || item.name.size() > kMaxRuleNameLength || !IsUtf8(item.name) ||
-        std::any_of(item.name.begin(), item.name.end(), absl::ascii_iscntrl)) {
-      return Invalid(kind, " name ", Quoted(item.name), " must be 1 to ", kMaxRuleNameLength,
-                     " bytes of UTF-8 without control characters");
-    }
+    GRIDWEND_RETURN_IF_ERROR(ValidateName(kind, item.name));
     if (!seen.insert(item.name).second) {
       return Invalid(kind, " ", Quoted(item.name), " is defined twice");
     }
@@ -60,6 +56,15 @@ absl::Status ValidateSymbols(const std::vector<Terrain>& terrains) {
 }
 
 }  // namespace
+
+absl::Status ValidateName(const char* kind, const std::string& name) {
+  if (!name.empty() && name.size() <= kMaxRuleNameLength && IsUtf8(name) &&
+      std::none_of(name.begin(), name.end(), absl::ascii_iscntrl)) {
+    return absl::OkStatus();
+  }
+  return Invalid(kind, " name ", Quoted(name), " must be 1 to ", kMaxRuleNameLength,
+                 " bytes of UTF-8 without control characters");
+}
 
 absl::Status ValidateRules(const Rules& rules) {
   GRIDWEND_RETURN_IF_ERROR(ValidateNames(rules.terrains, "terrain", kMaxTerrains));

@@ -15,6 +15,9 @@ inline constexpr int kMaxRuleNameLength = 128;
 inline constexpr double kMinTerrainCost = 0.01;
 inline constexpr double kMaxTerrainCost = 10000;
 
+// Of a terrain, an agent or a link, which `kind` says.
+absl::Status ValidateName(const char* kind, const std::string& name);
+
 // InvalidArgument names the first fault.
 absl::Status ValidateRules(const Rules& rules);
 

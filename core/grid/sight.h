@@ -6,7 +6,8 @@
 
 namespace gridwend::core {
 
-// The first closed position that a footprint would partly cover as it slides along a line.
+// The first position that a footprint would partly cover as it slides along a line, and that is
+// closed or lies behind a fence. It is `to` if that lies on another floor.
 std::optional<Coord> FirstObstruction(const PositionView& view, Coord from, Coord to);
 
 // The cost of that slide, paying for the dearest position that the footprint partly covers at each

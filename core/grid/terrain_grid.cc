@@ -15,7 +15,8 @@ TerrainGrid::TerrainGrid(int width, int height)
     : width_(width),
       height_(height),
       pages_across_((width + kPageSide - 1) / kPageSide),
-      pages_(static_cast<size_t>(pages_across_) * ((height + kPageSide - 1) / kPageSide)) {}
+      pages_(static_cast<size_t>(pages_across_) * ((height + kPageSide - 1) / kPageSide),
+             MakeMapPart<Page>()) {}
 
 Box TerrainGrid::PageArea(int page) const {
   return bounds().Intersect(
@@ -50,19 +51,19 @@ absl::StatusOr<TerrainGrid> TerrainGrid::Create(int width, int height, std::stri
 
 std::string TerrainGrid::Read(const Box& area) const {
   std::string symbols(area.area(), '\0');
-  char* out = symbols.data();
-  for (int y = area.y; y < area.bottom(); ++y) {
-    for (int x = area.x; x < area.right();) {
-      const Page& page = *pages_[y / kPageSide * pages_across_ + x / kPageSide];
-      const int count = std::min(area.right() - x, kPageSide - x % kPageSide);
-      out = std::copy_n(&page[y % kPageSide * kPageSide + x % kPageSide], count, out);
-      x += count;
-    }
-  }
+  for (int row = 0; row < area.height; ++row)
+    CopyRow({area.x, area.y + row}, area.width, &symbols[static_cast<size_t>(row) * area.width]);
   return symbols;
 }
 
-absl::Status TerrainGrid::CheckSymbols(const Rules& rules) const {
+void TerrainGrid::CopyRow(Coord first, int count, char* out) const {
+  for (const int end = first.x + count; first.x < end; first.x += count) {
+    count = std::min(end - first.x, kPageSide - first.x % kPageSide);
+    out = std::copy_n(&(*pages_[PageOf(first)])[IndexOnPage(first)], count, out);
+  }
+}
+
+absl::Status TerrainGrid::CheckSymbols(const Rules& rules, int floor) const {
   std::array<bool, 256> known{};
   std::string listed;
   for (const Terrain& terrain : rules.terrains) listed += terrain.symbols;
@@ -73,39 +74,50 @@ absl::Status TerrainGrid::CheckSymbols(const Rules& rules) const {
         std::find_if(row.begin(), row.end(), [&](unsigned char symbol) { return !known[symbol]; });
     if (unknown == row.end()) continue;
     const auto code = static_cast<unsigned char>(*unknown);
-    return Invalid("cell ", unknown - row.begin(), ",", y, " holds the unknown symbol ",
+    const Point cell = {static_cast<int>(unknown - row.begin()), y, floor};
+    return Invalid("cell ", ToString(cell), " holds the unknown symbol ",
                    code < 0x80 ? Quoted({&*unknown, 1}) : absl::StrCat("0x", absl::Hex(code)),
                    "; the rules' terrains have ", Quoted(listed));
   }
   return absl::OkStatus();
 }
 
-TerrainGrid TerrainGrid::WithEdits(std::span<const SymbolEdit> edits) const {
-  std::map<int, std::shared_ptr<Page>> painted;
-  for (const auto& [area, symbol] : edits) {
-    for (int row = area.y / kPageSide; row * kPageSide < area.bottom(); ++row) {
-      for (int column = area.x / kPageSide; column * kPageSide < area.right(); ++column) {
-        const int index = row * pages_across_ + column;
-        Spend(200);
-        std::shared_ptr<Page>& page = painted[index];
-        if (!page) page = MakeMapPart<Page>(*pages_[index]);
-        const Box part = PageArea(index).Intersect(area);
-        for (int y = part.y; y < part.bottom(); ++y) {
-          std::fill_n(&(*page)[y % kPageSide * kPageSide + part.x % kPageSide], part.width, symbol);
-        }
-      }
-    }
-  }
+void TerrainGrid::Draft::TurnTo(int index) {
+  Spend(100);
+  std::shared_ptr<Page>& page = painted_[index];
+  if (!page) page = MakeMapPart<Page>(*base_.pages_[index]);
+  index_ = index;
+  page_ = page.get();
+}
+
+TerrainGrid TerrainGrid::Draft::Finish() const {
   std::vector<int> indices;
   std::vector<std::shared_ptr<const Page>> pages;
-  for (const auto& [index, page] : painted) {
-    if (*page == *pages_[index]) continue;
+  for (const auto& [index, page] : painted_) {
+    if (*page == *base_.pages_[index]) continue;
     indices.push_back(index);
     pages.push_back(page);
   }
-  TerrainGrid edited = *this;
+  TerrainGrid edited = base_;
   edited.pages_.Assign(indices, pages);
   return edited;
+}
+
+TerrainGrid TerrainGrid::WithEdits(std::span<const SymbolEdit> edits) const {
+  Draft draft(*this);
+  for (const SymbolEdit& edit : edits) {
+    const Box& area = edit.area;
+    for (int row = area.y / kPageSide; row * kPageSide < area.bottom(); ++row) {
+      for (int column = area.x / kPageSide; column * kPageSide < area.right(); ++column) {
+        const Box part = PageArea(row * pages_across_ + column).Intersect(area);
+        Spend(100);
+        char* first = &draft[part.origin()];
+        for (ptrdiff_t y = 0; y < part.height; ++y)
+          std::fill_n(first + y * kPageSide, part.width, edit.symbol);
+      }
+    }
+  }
+  return draft.Finish();
 }
 
 std::vector<SymbolEdit> TerrainGrid::EditsTo(const TerrainGrid& other) const {

@@ -7,8 +7,6 @@
 namespace gridwend::core {
 namespace {
 
-int SeamSideOf(const SectorPlace& place, int half) { return 2 * place.axis + 1 - half; }
-
 // Fills in a piece's kids, which have their halves and pieces, and returns its gates.
 template <typename Cost>
 std::vector<Gate> ListGates(const SectorPlace& place, Piece<Cost>& piece) {
@@ -41,7 +39,7 @@ std::vector<Gate> ListGates(const SectorPlace& place, Piece<Cost>& piece) {
 template <typename Cost>
 void LayOutSeam(Workshop<Cost>& shop, const SectorPlace& place, Piece<Cost>& piece) {
   const Arena::Scope scope(shop.arena);
-  const int rising_half = Descends(SeamSideOf(place, 0)) ? 1 : 0;
+  const int rising_half = Descends(Cut::SeamSide(place.axis, 0)) ? 1 : 0;
   std::vector<uint16_t> along;
   along.reserve(place.seam_length);
   for (const Kid<Cost>& kid : piece.kids) {
@@ -98,7 +96,8 @@ void PatchPiece(Workshop<Cost>& shop, const SectorPlace& place, const Sector<Cos
   for (size_t i = 0; i < piece.kids.size(); ++i) {
     const Kid<Cost>& kid = piece.kids[i];
     if (LookTheSame(*before.kids[i].piece, *kid.piece)) continue;
-    covers[i] = CoverChanges(shop, *before.kids[i].piece, *kid.piece, SeamSideOf(place, kid.half));
+    covers[i] =
+        CoverChanges(shop, *before.kids[i].piece, *kid.piece, Cut::SeamSide(place.axis, kid.half));
     any_changed = true;
     seam_changed |= std::memchr(covers[i].data(), 1, kid.seam_gates) != nullptr;
   }
@@ -189,7 +188,7 @@ void JoinHalves(Workshop<Cost>& shop, const SectorPlace& place, const Sector<Cos
     for (int index = 0; index < std::ssize(pieces); ++index) {
       const std::span<const Gate> gates = pieces[index]->crossings.gates;
       if (!gates.empty())
-        members.push_back({half, gates.back().OrderFrom(SeamSideOf(place, half)), index});
+        members.push_back({half, gates.back().OrderFrom(Cut::SeamSide(place.axis, half)), index});
     }
   }
   std::ranges::sort(members);

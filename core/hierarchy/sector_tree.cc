@@ -157,7 +157,7 @@ class SectorMaker {
 
 SectorPlace::SectorPlace(const BlockLayout& layout, const Box& range) : pitch(layout.size()) {
   for (Box above = layout.blocks(); above != range;) {
-    const Cut cut(above);
+    const Cut cut = layout.CutOf(above);
     const int half = cut.HalfOf(range.origin());
     seam_side = cut.SeamSide(half);
     above = cut.Half(above, half);
@@ -165,7 +165,7 @@ SectorPlace::SectorPlace(const BlockLayout& layout, const Box& range) : pitch(la
   for (int side = 0; side < kSides; ++side) {
     if (layout.HasNeighbour(SideOf(range, side).origin(), side)) gated_sides |= 1U << side;
   }
-  const Cut cut(range);
+  const Cut cut = layout.CutOf(range);
   axis = cut.axis;
   line = (cut.at - (axis == 0 ? range.x : range.y)) * pitch;
   seam_length = (axis == 0 ? range.height : range.width) * pitch + 1;

@@ -19,7 +19,7 @@ template <typename Cost>
 const Sector<Cost>& LeafAt(const BlockLayout& layout, const Sector<Cost>& root, Coord block) {
   const Sector<Cost>* sector = &root;
   for (Box range = layout.blocks(); !IsLeaf(range);) {
-    const Cut cut(range);
+    const Cut cut = layout.CutOf(range);
     sector = sector->halves[cut.HalfOf(block)].get();
     range = cut.Half(range, cut.HalfOf(block));
   }
@@ -34,11 +34,12 @@ using DistinctSectors = std::tuple<Interner<Sector<int32_t>>, Interner<Sector<in
 class SectorTree {
  public:
   static constexpr int kLargestPitch = kLeafSide - 1;
+  static_assert(kLargestPitch <= Frame::kFloorGap);
   static_assert(ClusterSpacing({.cluster_size = kLeafSide}) == kLargestPitch);
 
   // It has no sectors until Rebuild has covered the map.
-  SectorTree(const Mobility& mobility, const Box& bounds, int pitch)
-      : ticks_(mobility), layout_(bounds, pitch) {}
+  SectorTree(const Mobility& mobility, const Frame& frame, int pitch)
+      : ticks_(mobility), layout_(frame, pitch) {}
 
   // Takes in the positions of `view` within `changed`.
   absl::Status Rebuild(const PositionView& view, std::span<const Box> changed,

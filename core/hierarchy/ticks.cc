@@ -6,7 +6,7 @@
 namespace gridwend::core {
 
 Ticks::Ticks(const Mobility& mobility)
-    : diagonal_length_(mobility.lattice.OpenLength({1, 1})), is_uniform_(mobility.uniform()) {
+    : diagonal_length_(mobility.lattice.OpenLength({1, -1})), is_uniform_(mobility.uniform()) {
   // Closing a seam orders costs only to within a few thousand ticks.
   constexpr int kFewestTicks = 256;
   constexpr double kNoise = 1e-13;

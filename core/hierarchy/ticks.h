@@ -13,7 +13,7 @@ namespace gridwend::core {
 // For a straight step, and for a diagonal one.
 using StepTicks = std::array<int64_t, 2>;
 
-// The least that a walk over open ground costs, at `steps` each.
+// The least that a walk over open squares costs, at `steps` each. One over hexagons costs no less.
 inline int64_t OpenTicks(Coord delta, const StepTicks& steps) {
   const int dx = std::abs(delta.x);
   const int dy = std::abs(delta.y);

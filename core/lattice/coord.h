@@ -59,7 +59,12 @@ struct Box {
     return {std::max({x - p.x, p.x - (right() - 1), 0}),
             std::max({y - p.y, p.y - (bottom() - 1), 0})};
   }
-  // The same between the nearest cells of two rectangles.
+  // From its nearest cell to that of `other`.
+  Coord OffsetTo(const Box& other) const {
+    return {std::max(other.x - (right() - 1), 0) - std::max(x - (other.right() - 1), 0),
+            std::max(other.y - (bottom() - 1), 0) - std::max(y - (other.bottom() - 1), 0)};
+  }
+  // The same without signs.
   Coord GapTo(const Box& other) const {
     return {std::max({x - (other.right() - 1), other.x - (right() - 1), 0}),
             std::max({y - (other.bottom() - 1), other.y - (bottom() - 1), 0})};

@@ -5,33 +5,46 @@
 namespace gridwend::core {
 namespace {
 
-// Raises each value to the largest of the `count` that start at it, `stride` apart.
-void SpreadMaximum(std::vector<double>& values, size_t stride, int count) {
-  for (int covered = 1; covered < count;) {
-    const int more = std::min(covered, count - covered);
-    const size_t reach = more * stride;
-    for (size_t i = 0; i + reach < values.size(); ++i) {
-      values[i] = std::max(values[i], values[i + reach]);
+constexpr int kNoDirection = -1;
+
+char EitherBits(char a, char b) { return static_cast<char>(a | b); }
+
+// Lowers each hexagon, in rows of `width`, to at most one more than any beside it.
+void LevelHexagons(std::string& steps, size_t width, int most) {
+  const size_t count = steps.size();
+  // Each pass hands on from the three sides that it has been to, and turns the rows round.
+  for (int pass = 0; pass < 2; ++pass) {
+    for (size_t i = 0; i < count; ++i) {
+      int least = i % width > 0 ? steps[i - 1] : most;
+      if (i >= width) least = std::min<int>(least, steps[i - width]);
+      if (i >= width && (i + 1) % width > 0) least = std::min<int>(least, steps[i - width + 1]);
+      steps[i] = static_cast<char>(std::min<int>(steps[i], least + 1));
     }
-    covered += more;
+    std::ranges::reverse(steps);
   }
 }
 
 }  // namespace
 
-uint64_t Lattice::LegalSteps(const ShiftedRow* row, int direction) const {
+uint64_t Lattice::LegalSteps(const Row* row, int direction) const {
   const Coord step = kSteps[direction];
-  const uint64_t ends = (*row)[1] & row[step.y][1 + step.x];
-  if (direction % 2 == 0) return ends;
-  const uint64_t beside = (*row)[1 + step.x];
-  const uint64_t other_side = row[step.y][1];
+  const uint64_t ends = row->open[1] & row[step.y].open[1 + step.x];
+  if (IsSide(step)) return ends & ~row->fenced[direction][1];
+  if (is_hexagonal_) return 0;
+  // The two ways round, each of two straight moves.
+  const int across = DirectionOf({step.x, 0});
+  const int down = DirectionOf({0, step.y});
+  const uint64_t first = ~(row->fenced[across][1] | row->fenced[down][1 + step.x]);
+  const uint64_t second = ~(row->fenced[down][1] | row[step.y].fenced[across][1]);
+  const uint64_t beside = first & row->open[1 + step.x];
+  const uint64_t other_side = second & row[step.y].open[1];
   switch (diagonals_) {
     case Diagonals::kStrict:
       return ends & beside & other_side;
     case Diagonals::kOneSide:
       return ends & (beside | other_side);
     case Diagonals::kAlways:
-      return ends;
+      return ends & (first | second);
     case Diagonals::kNone:
       break;
   }
@@ -42,49 +55,130 @@ std::vector<Coord> Lattice::WalkAlong(Coord from, Coord to) const {
   const Coord sign = Sign(to - from);
   const int64_t dx = std::abs(to.x - from.x);
   const int64_t dy = std::abs(to.y - from.y);
-  const int64_t steps = has_diagonals() ? std::max(dx, dy) : dx + dy;
+  const bool goes_diagonally = has_diagonals() && AsSquares(to - from) == to - from;
+  const int64_t steps = goes_diagonally ? std::max(dx, dy) : dx + dy;
   std::vector<Coord> walk(steps + 1, from);
   for (int step = 1; step <= steps; ++step) {
     const auto share_of = [&](int64_t whole) {
       return static_cast<int>((2 * step * whole + steps) / (2 * steps));
     };
     const int x = share_of(dx);
-    walk[step] = from + Coord{sign.x * x, sign.y * (has_diagonals() ? share_of(dy) : step - x)};
+    walk[step] = from + Coord{sign.x * x, sign.y * (goes_diagonally ? share_of(dy) : step - x)};
   }
   return walk;
 }
 
-Box Lattice::RowWithin(const Box& area, int64_t squared_distance, int y) const {
-  const int64_t spare = squared_distance - SquaredDistance(area, Coord{area.x, y});
-  if (spare < 0) return {area.x, y, 0, 1};
-  const int reach = static_cast<int>(std::sqrt(static_cast<double>(spare)));
-  return {area.x - reach, y, area.width + 2 * reach, 1};
+// The ends of an area's rows zigzag, so the nearest row is not always the one that counts.
+int Lattice::CountHexSteps(const Area& area, const Box& other) const {
+  const auto steps_from = [&](const Box& part) {
+    return std::max(CountSteps(AsSquares(part.OffsetTo(other))) - area.margin, 0);
+  };
+  if (other.height > 1) return steps_from(area.Bounds());
+  const auto row = [&](int y) {
+    return area.Row(std::clamp(y, area.box.y, area.box.bottom() - 1));
+  };
+  const int y = row(other.y).y;
+  return std::min({steps_from(row(y - 1)), steps_from(row(y)), steps_from(row(y + 1))});
+}
+
+Box Lattice::RowWithin(const Area& area, int64_t squared_distance, int y) const {
+  const auto root_of = [](int64_t square) {
+    return static_cast<int>(std::sqrt(static_cast<double>(square)));
+  };
+  const Box& box = area.box;
+  const int nearest = std::clamp(y, box.y, box.bottom() - 1);
+  Box within = {box.x, y, 0, 1};
+  if (!is_hexagonal_) {
+    const int64_t spare = squared_distance - SquaredLength({0, y - nearest});
+    return spare < 0 ? within : Box{box.x - root_of(spare), y, box.width + 2 * root_of(spare), 1};
+  }
+  const int reach = root_of(squared_distance) + area.margin;
+  for (int row = std::max(nearest - 1, box.y); row < std::min(nearest + 2, box.bottom()); ++row) {
+    const int down = y - row;
+    if (std::abs(down) > reach) continue;
+    const Box part = {area.Row(row).x - reach - std::min(down, 0), y,
+                      box.width + 2 * reach - std::abs(down), 1};
+    within = within.empty() ? part : within.Enclose(part);
+  }
+  return within;
+}
+
+std::vector<Coord> Lattice::FootprintAt(Coord position, int size) const {
+  const Box around = CellsUnder(Box::Of(position), size);
+  std::vector<Coord> cells;
+  for (int y = around.y; y < around.bottom(); ++y) {
+    for (int x = around.x; x < around.right(); ++x) {
+      if (!is_hexagonal_ || std::abs(x - position.x + y - position.y) < size)
+        cells.push_back({x, y});
+    }
+  }
+  return cells;
+}
+
+template <typename Values, typename Merge>
+Values Lattice::MergeUnder(Values values, const Box& positions, int size, int shortened,
+                           const Merge& merge) const {
+  if (size == 1) return values;
+  const Box cells = CellsUnder(positions, size);
+  for (const int axis : axes()) {
+    const size_t stride = kSteps[axis].y * cells.width + kSteps[axis].x;
+    const int count = axis == shortened ? size - 1 : size;
+    for (int covered = 1; covered < count;) {
+      const int more = std::min(covered, count - covered);
+      const size_t reach = more * stride;
+      for (size_t i = 0; i + reach < values.size(); ++i)
+        values[i] = merge(values[i], values[i + reach]);
+      covered += more;
+    }
+  }
+  // Each result is at its footprint's first cell, which lies straight above a hexagon's position.
+  const auto first = values.begin() + (positions.x - cells.x);
+  for (ptrdiff_t y = is_hexagonal_ ? 0 : 1; y < positions.height; ++y)
+    std::copy_n(first + y * cells.width, positions.width, values.begin() + y * positions.width);
+  values.resize(positions.area());
+  return values;
 }
 
 std::vector<double> Lattice::DearestUnder(std::vector<double> costs, const Box& positions,
                                           int size) const {
-  if (size == 1) return costs;
-  const ptrdiff_t width = CellsUnder(positions, size).width;
-  SpreadMaximum(costs, 1, size);
-  SpreadMaximum(costs, width, size);
-  for (ptrdiff_t y = 1; y < positions.height; ++y) {
-    std::copy_n(costs.begin() + y * width, positions.width, costs.begin() + y * positions.width);
-  }
-  costs.resize(positions.area());
-  return costs;
+  return MergeUnder(std::move(costs), positions, size, kNoDirection,
+                    [](double a, double b) { return std::max(a, b); });
 }
 
-std::vector<uint32_t> Lattice::LargestFootprints(const std::vector<double>& costs,
-                                                 const Box& positions, int size) const {
+std::string Lattice::FencesAround(std::string fences, const Box& positions, int size) const {
+  return MergeUnder(std::move(fences), positions, size, kNoDirection, EitherBits);
+}
+
+std::string Lattice::FencesInside(const std::string& fences, const Box& positions, int size) const {
+  std::string inside(positions.area(), 0);
+  if (size == 1) return inside;
+  for (const int axis : axes()) {
+    const std::string under = MergeUnder(fences, positions, size, axis, EitherBits);
+    for (size_t i = 0; i < inside.size(); ++i)
+      inside[i] = EitherBits(inside[i], static_cast<char>(under[i] & 1 << axis));
+  }
+  return inside;
+}
+
+std::vector<uint32_t> Lattice::LargestFootprints(std::string most, const Box& positions,
+                                                 int size) const {
   const Box covered = CellsUnder(positions, size);
   std::vector<uint32_t> sides(positions.area());
+  if (is_hexagonal_) {
+    LevelHexagons(most, covered.width, size);
+    for (ptrdiff_t y = 0; y < positions.height; ++y) {
+      std::copy_n(most.begin() + (y + size - 1) * covered.width + size - 1, positions.width,
+                  sides.begin() + y * positions.width);
+    }
+    return sides;
+  }
   std::vector<uint8_t> below(covered.width + 1);
   std::vector<uint8_t> row(covered.width + 1);
   for (int y = covered.height - 1; y >= 0; --y) {
-    const double* cost = &costs[static_cast<size_t>(y) * covered.width];
+    const char* allowed = &most[static_cast<size_t>(y) * covered.width];
     for (int x = covered.width - 1; x >= 0; --x) {
       const int fits = 1 + std::min({row[x + 1], below[x], below[x + 1]});
-      row[x] = std::isinf(cost[x]) ? 0 : std::min(fits, size);
+      row[x] = std::min<int>(fits, allowed[x]);
     }
     if (y < positions.height) {
       std::copy_n(row.begin(), positions.width, &sides[static_cast<size_t>(y) * positions.width]);

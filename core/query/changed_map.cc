@@ -1,4 +1,5 @@
 #include "core/query/changed_map.h"
+#include "absl/strings/str_cat.h"
 
 #include <algorithm>
 #include <vector>
@@ -6,26 +7,39 @@
 namespace gridwend::core {
 namespace {
 
-TerrainGrid WithGapsWidened(const QueryMap& map, std::span<const Reason> changes) {
+World WithChangesMade(const QueryMap& map, std::span<const Reason> changes) {
   const Mobility& mobility = map.view().mobility();
+  const World& world = map.snapshot().world();
   const auto dearest =
       static_cast<char>(std::ranges::find(mobility.cost_of_symbol, mobility.dearest) -
                         mobility.cost_of_symbol.begin());
-  std::vector<SymbolEdit> edits;
+  WorldChange made;
   for (const Reason& change : changes) {
-    for (const Point cell : change.cells) edits.push_back({{cell.x, cell.y}, dearest});
+    for (const Point cell : change.cells) {
+      if (change.kind == ReasonKind::kNarrow)
+        made.cells.push_back({{cell.x, cell.y}, dearest, cell.floor});
+      if (change.kind == ReasonKind::kFence) made.unfence.push_back({change.at, cell});
+      if (change.kind != ReasonKind::kLink) continue;
+      int number = 0;
+      while (world.links().Find(absl::StrCat(number))) ++number;
+      made.links.push_back({absl::StrCat(number), change.at, cell});
+    }
   }
-  return map.snapshot().cells().WithEdits(edits);
+  // A map that has all the links that it can does not take another.
+  absl::StatusOr<World> changed = world.With(made);
+  made.links.clear();
+  return changed.ok() ? *std::move(changed) : *world.With(made);
 }
 
-Mobility WithTerrainsOpened(const QueryMap& map, std::span<const Reason> changes, Pricing pricing) {
+Mobility WithTerrainsOpened(const QueryMap& map, const World& world,
+                            std::span<const Reason> changes, Pricing pricing) {
   const Rules& rules = map.snapshot().rules();
   const Mobility& before = map.view().mobility();
   const double dearest = before.dearest > 0 ? before.dearest : 1;
   const double opened = pricing == Pricing::kTrue   ? dearest
                         : pricing == Pricing::kFlat ? 1
                                                     : kSparedWeight;
-  Agent agent = {.size = before.size};
+  Agent agent = {.name = before.pass, .size = before.size};
   for (const Terrain& terrain : rules.terrains) {
     const double cost = before.cost_of_symbol[terrain.symbols[0]];
     if (cost != kInfinity) agent.costs[terrain.name] = pricing == Pricing::kTrue ? cost : 1;
@@ -33,10 +47,10 @@ Mobility WithTerrainsOpened(const QueryMap& map, std::span<const Reason> changes
   for (const Reason& change : changes) {
     if (change.kind == ReasonKind::kTerrain) agent.costs[change.terrain] = opened;
   }
-  Mobility after(rules, agent);
+  Mobility after(world, rules, agent);
   // A diagonal step that needs a position beside it joins nothing that two straight ones do not.
   if (pricing != Pricing::kTrue && rules.diagonals != Diagonals::kAlways)
-    after.lattice = Lattice({.diagonals = Diagonals::kNone});
+    after.lattice = Lattice(world.kind(), {.diagonals = Diagonals::kNone});
   return after;
 }
 
@@ -44,10 +58,11 @@ Mobility WithTerrainsOpened(const QueryMap& map, std::span<const Reason> changes
 
 Overlay WithAreasDropped(const Overlay& before, std::span<const Reason> changes, Pricing pricing) {
   std::vector<bool> dropped(before.blocked.size());
+  Overlay after;
   for (const Reason& change : changes) {
     if (change.kind == ReasonKind::kBlocked) dropped[change.blocked_index] = true;
+    if (change == kAllFences) after.fence_factor = pricing == Pricing::kSparing ? kSparedWeight : 1;
   }
-  Overlay after;
   if (pricing == Pricing::kTrue) after.avoided = before.avoided;
   for (size_t i = 0; i < dropped.size(); ++i) {
     if (!dropped[i]) {
@@ -61,9 +76,9 @@ Overlay WithAreasDropped(const Overlay& before, std::span<const Reason> changes,
 
 ChangedMap::ChangedMap(const QueryMap& map, const Overlay& overlay, std::span<const Reason> changes,
                        Pricing pricing)
-    : cells_(WithGapsWidened(map, changes)),
-      mobility_(WithTerrainsOpened(map, changes, pricing)),
+    : world_(WithChangesMade(map, changes)),
+      mobility_(WithTerrainsOpened(map, world_, changes, pricing)),
       overlay_(WithAreasDropped(overlay, changes, pricing)),
-      view_(cells_, mobility_, nullptr, overlay_) {}
+      view_(world_, mobility_, nullptr, overlay_) {}
 
 }  // namespace gridwend::core

@@ -13,12 +13,16 @@ enum class Pricing {
   kTrue,
   // All alike. It joins the same positions by steps that depend on their own two ends alone.
   kFlat,
-  // The same, but a route does all that it can to keep off opened terrains and dropped areas.
+  // The same, but a route does all that it can to keep off opened terrains, dropped areas and
+  // kAllFences.
   kSparing,
 };
 
 // The weight of what a route should spare: more than the length of any likely way round.
 inline constexpr double kSparedWeight = 1e5;
+
+// As a change, it removes every fence.
+inline const Reason kAllFences = {.kind = ReasonKind::kFence};
 
 Overlay WithAreasDropped(const Overlay& before, std::span<const Reason> changes, Pricing pricing);
 
@@ -28,11 +32,10 @@ class ChangedMap {
   ChangedMap(const QueryMap& map, const Overlay& overlay, std::span<const Reason> changes,
              Pricing pricing);
 
-  const TerrainGrid& cells() const { return cells_; }
   const PositionView& view() const { return view_; }
 
  private:
-  const TerrainGrid cells_;
+  const World world_;
   const Mobility mobility_;
   const Overlay overlay_;
   const PositionView view_;

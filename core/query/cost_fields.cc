@@ -1,6 +1,7 @@
 #include "core/query/questions.h"
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "core/base/interrupt.h"
@@ -14,33 +15,78 @@ namespace {
 
 double NoEstimate(Coord /*position*/) { return 0; }
 
-CostField ReadField(const QueryMap& map, const GridSearch& grid, const Box& area, int64_t count) {
-  const Frame frame = map.snapshot().frame();
-  CostField field;
-  field.cells.reserve(count);
-  for (int y = area.y; y < area.bottom(); ++y) {
+// Adds a position if the search, whose costs have that heading, has settled it.
+void AppendCell(const PositionView& view, const GridSearch& grid, Heading heading, Point position,
+                CostField& field) {
+  const Frame& frame = view.frame();
+  const Coord at = frame.Place(position);
+  const GridSearch::Cell* cell = grid.Settled(at);
+  if (cell == nullptr) return;
+  Point next = position;
+  if (cell->came_by < kDirections) next = frame.Show(at - kSteps[cell->came_by], position.floor);
+  if (cell->came_by == GridSearch::kByLink) {
+    const Coord other = grid.BeforeLink(at);
+    const PlacedLink* link =
+        heading == Heading::kAway ? view.FindLink(other, at) : view.FindLink(at, other);
+    field.links.push_back(
+        {static_cast<int>(field.cells.size()), std::string(link->name()), frame.Show(other)});
+  }
+  field.cells.push_back({position, cell->cost, {next.x - position.x, next.y - position.y}});
+}
+
+void AppendCells(const PositionView& view, const GridSearch& grid, Heading heading,
+                 const Rect& area, CostField& field) {
+  for (int y = area.y; y < area.y + area.height; ++y) {
     Spend(int64_t{10} * area.width);
-    for (int x = area.x; x < area.right(); ++x) {
-      const GridSearch::Cell* cell = grid.Settled({x, y});
-      if (cell == nullptr) continue;
-      const Coord back =
-          cell->came_by == GridSearch::kFromSource ? Coord{} : kSteps[cell->came_by ^ 4];
-      const Point position = frame.Show(Coord{x, y});
-      const Point next = frame.Show(Coord{x, y} + back);
-      field.cells.push_back({position, cell->cost, {next.x - position.x, next.y - position.y}});
+    for (int x = area.x; x < area.x + area.width; ++x)
+      AppendCell(view, grid, heading, {x, y, area.floor}, field);
+  }
+}
+
+// The columns that a range has come to in each row. Links can scatter them far apart.
+class RowSpans {
+ public:
+  explicit RowSpans(const Frame& frame) : frame_(frame), spans_(frame.floors()) {}
+
+  void Add(Coord position) {
+    const auto [x, y, floor] = frame_.Show(position);
+    if (spans_[floor].empty()) spans_[floor].resize(frame_.RectOf(floor).height);
+    Span& span = spans_[floor][y];
+    if (span.end == 0) rows_.emplace_back(floor, y);
+    span = {static_cast<uint16_t>(span.end == 0 ? x : std::min<int>(span.begin, x)),
+            static_cast<uint16_t>(std::max<int>(span.end, x + 1))};
+  }
+
+  // In reading order.
+  template <typename Visit>
+  void ForEach(const Visit& visit) {
+    std::ranges::sort(rows_, Spending(std::less()));
+    for (const auto& [floor, y] : rows_) {
+      const auto [begin, end] = spans_[floor][y];
+      visit(Rect{begin, y, end - begin, 1, floor});
     }
   }
-  return field;
-}
+
+ private:
+  struct Span {
+    uint16_t begin;
+    uint16_t end;
+  };
+
+  const Frame& frame_;
+  std::vector<std::vector<Span>> spans_;
+  std::vector<std::pair<int, int>> rows_;
+};
 
 // How many positions of the window lie in runs whose first is `wanted`.
 template <typename Wanted>
-int64_t CountInRuns(const PositionView& view, const Box& window, const Wanted& wanted) {
+int64_t CountInRuns(const PositionView& view, const Area& window, const Wanted& wanted) {
   int64_t count = 0;
-  for (int y = window.y; y < window.bottom(); ++y) {
-    Spend(10 + window.width);
-    for (Box run = {window.x, y, 0, 1};
-         !(run = view.FindRun({run.right(), y}, window.right())).empty();) {
+  for (int y = window.box.y; y < window.box.bottom(); ++y) {
+    const Box row = window.Row(y);
+    Spend(10 + row.width);
+    for (Box run = {row.x, y, 0, 1};
+         !(run = view.FindRun({run.right(), y}, row.right())).empty();) {
       if (wanted(run.origin())) count += run.width;
     }
   }
@@ -48,17 +94,11 @@ int64_t CountInRuns(const PositionView& view, const Box& window, const Wanted& w
 }
 
 // How many positions of the window can reach one of the goals, which are open.
-int64_t CountReaching(QueryMap& map, const Box& window, const std::vector<Coord>& goals) {
+int64_t CountReaching(QueryMap& map, const Area& window, const std::vector<Coord>& goals) {
   const RegionTree& regions = map.Regions();
-  std::vector<bool> wanted(regions.count());
-  for (size_t i = 0; i < goals.size(); ++i) {
-    SpendOnTurn(i, 5);
-    const bool joins_last = i > 0 && goals[i] - goals[i - 1] == kSteps[0] &&
-                            map.view().IsLegalStep(goals[i - 1], kSteps[0]);
-    if (!joins_last) wanted[regions.RegionAt(goals[i])] = true;
-  }
+  const Reach reach = map.ReachTo(goals);
   return CountInRuns(map.view(), window,
-                     [&](Coord first) -> bool { return wanted[regions.RegionAt(first)]; });
+                     [&](Coord first) { return Holds(reach, regions.RegionAt(first)); });
 }
 
 }  // namespace
@@ -75,23 +115,28 @@ absl::StatusOr<CostField> FindRange(const Snapshot& snapshot, const RangeQuery& 
   GridSearch& grid = context.scratch().grid;
   grid.Begin(map.view(), WindowInReach(map.view(), start, bound), Heading::kAway);
   grid.AddSource(start, 0);
-  Box reached = Box::Of(start);
+  RowSpans reached(snapshot.frame());
   int64_t count = 0;
   grid.Run(NoEstimate, bound, [&](Coord position, const auto& /*cell*/) {
-    reached = reached.Enclose(Box::Of(position));
+    reached.Add(position);
     ++count;
     return true;
   });
-  return ReadField(map, grid, reached, count);
+  CostField field;
+  field.cells.reserve(count);
+  reached.ForEach(
+      [&](const Rect& row) { AppendCells(map.view(), grid, Heading::kAway, row, field); });
+  return field;
 }
 
 absl::StatusOr<CostField> FindFlow(const Snapshot& snapshot, const FlowQuery& query,
                                    QueryContext& context) {
   GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
-  const Frame frame = snapshot.frame();
+  const Frame& frame = snapshot.frame();
   GRIDWEND_ASSIGN_OR_RETURN(const Goals areas, PlaceGoals(frame, query.goals));
-  GRIDWEND_ASSIGN_OR_RETURN(const Box window, query.window ? frame.Clip("window", *query.window)
-                                                           : snapshot.cells().bounds());
+  GRIDWEND_ASSIGN_OR_RETURN(
+      const Area window, query.window ? frame.Clip("window", *query.window) : Area{frame.bounds()});
+  const Box around = window.Bounds();
   QueryMap map(snapshot, mover);
   const PositionView& view = map.view();
   const GoalAreas goal_areas(areas, 0, RadiusFrom::kPosition, view);
@@ -99,7 +144,7 @@ absl::StatusOr<CostField> FindFlow(const Snapshot& snapshot, const FlowQuery& qu
   // No way from outside leads past the rims.
   std::vector<Coord> goals;
   goal_areas.ListRims(goals);
-  goal_areas.AppendWithin(window, goals);
+  goal_areas.AppendWithin(around, goals);
   // An agent of the query's own has no regions. Working them out takes the whole map, so that waits
   // until the search has taken as long.
   constexpr int kLabelledForEachSettled = 16;
@@ -111,7 +156,7 @@ absl::StatusOr<CostField> FindFlow(const Snapshot& snapshot, const FlowQuery& qu
 
   // The search heads for the window, and stops when it has all of it.
   const auto estimate = [&](Coord position) {
-    return view.mobility().LowerBound(position, window);
+    return view.mobility().LowerBound(position, around);
   };
   GridSearch& grid = context.scratch().grid;
   grid.Begin(view, view.bounds(), Heading::kToward);
@@ -122,7 +167,12 @@ absl::StatusOr<CostField> FindFlow(const Snapshot& snapshot, const FlowQuery& qu
     found += window.Contains(position) ? 1 : 0;
     return found < count;
   });
-  return ReadField(map, grid, window, found);
+  CostField field;
+  field.cells.reserve(found);
+  if (query.window) AppendCells(view, grid, Heading::kToward, frame.Show(window), field);
+  for (int floor = 0; !query.window && floor < frame.floors(); ++floor)
+    AppendCells(view, grid, Heading::kToward, frame.RectOf(floor), field);
+  return field;
 }
 
 }  // namespace gridwend::core

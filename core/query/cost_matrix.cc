@@ -15,6 +15,9 @@ namespace {
 // The goals whose climbs are kept at once. It bounds the memory, and keeps them in the cache.
 constexpr size_t kGoalsInBlock = 128;
 
+// The cost of a pair that has a route, until that is found.
+constexpr double kUnknown = -1;
+
 struct Ends {
   std::vector<Coord> starts;
   std::vector<Coord> goals;
@@ -29,7 +32,18 @@ class MatrixFiller {
         scratch_(scratch),
         start_regions_(RegionsOf(regions, ends.starts)),
         goal_regions_(RegionsOf(regions, ends.goals)),
-        costs_(ends.starts.size(), std::vector(ends.goals.size(), kInfinity)) {}
+        costs_(ends.starts.size(), std::vector(ends.goals.size(), kInfinity)) {
+    Reach reach;
+    for (size_t row = 0; row < ends.starts.size(); ++row) {
+      if (!start_regions_[row]) continue;
+      if (row == 0 || start_regions_[row] != start_regions_[row - 1])
+        reach = map.ReachFrom(ends.starts[row]);
+      for (size_t goal = 0; goal < ends.goals.size(); ++goal) {
+        SpendOnTurn(row + goal, 5);
+        if (goal_regions_[goal] && Holds(reach, *goal_regions_[goal])) costs_[row][goal] = kUnknown;
+      }
+    }
+  }
 
   // Each start and each goal climbs once, and a pair costs only its meeting.
   template <typename Cost>
@@ -66,7 +80,7 @@ class MatrixFiller {
 
   // One search of the graph for each start.
   void FillFromGraph(const CompactGraph& graph) {
-    const PositionView view(map_.snapshot().cells(), map_.layer()->mobility,
+    const PositionView view(map_.snapshot().world(), map_.layer()->mobility,
                             map_.layer()->positions);
     for (size_t row = 0; row < ends_.starts.size(); ++row) {
       const auto [goals, points] = GoalsLackingCosts(row);
@@ -88,8 +102,7 @@ class MatrixFiller {
           std::ssize(goals) * (leaves.width + leaves.height) < leaves.area()) {
         Router router(map_, ends_.starts[row], /*wants_corners=*/false, scratch_);
         for (size_t i = 0; i < goals.size(); ++i) {
-          const Route route = router.Find({&points[i], 1}, kInfinity);
-          costs_[row][goals[i]] = route.cost;
+          Offer(row, goals[i], router.Find({&points[i], 1}, kInfinity).cost);
         }
       } else if (!goals.empty()) {
         SearchLeaves(row, goals, points);
@@ -134,8 +147,7 @@ class MatrixFiller {
   // Whether the pair has a route, and no cost yet.
   bool LacksCost(size_t row, size_t goal) const {
     SpendOnTurn(row + goal, 5);
-    return start_regions_[row] && start_regions_[row] == goal_regions_[goal] &&
-           costs_[row][goal] == kInfinity;
+    return costs_[row][goal] == kUnknown;
   }
 
   // Their indices, and their positions.
@@ -149,6 +161,11 @@ class MatrixFiller {
     return goals;
   }
 
+  // A search that finds none has passed the range of its ticks.
+  void Offer(size_t row, size_t goal, double cost) {
+    if (cost != kInfinity) costs_[row][goal] = cost;
+  }
+
   // It stands if no route that costs so little can touch the overlay, or step past its corners.
   void OfferPlainCost(size_t row, size_t goal, double cost) {
     const Mobility& mobility = map_.view().mobility();
@@ -159,7 +176,7 @@ class MatrixFiller {
                  mobility.LowerBound(ends_.goals[goal], near) >
              cost;
     };
-    if (std::ranges::all_of(map_.view().overlaid(), is_out_of_reach)) costs_[row][goal] = cost;
+    if (std::ranges::all_of(map_.view().overlaid(), is_out_of_reach)) Offer(row, goal, cost);
   }
 
   void SearchLeaves(size_t row, const std::vector<size_t>& goals, std::vector<Coord>& points) {
@@ -171,7 +188,7 @@ class MatrixFiller {
     search.Begin(map_.view(), tree, Heading::kAway, sources, ends, {});
     search.Run(kInfinity, INT64_MAX);
     for (const size_t goal : goals)
-      costs_[row][goal] = search.CostOf(ends.IndexOf(ends_.goals[goal]));
+      Offer(row, goal, search.CostOf(ends.IndexOf(ends_.goals[goal])));
   }
 
   void Settle(Coord source, Heading heading, const std::vector<Coord>& others,
@@ -212,7 +229,8 @@ absl::StatusOr<CostMatrix> FindCostMatrix(const Snapshot& snapshot, const Matrix
   QueryMap map(snapshot, mover);
   const RegionTree& regions = map.Regions();
   MatrixFiller filler(map, regions, ends, context.scratch());
-  if (!query.exact && map.layer() != nullptr) {
+  if (!query.exact && map.layer() != nullptr && !map.view().has_links() &&
+      snapshot.world().fence_count() == 0) {
     const SectorTree& tree = map.layer()->tree;
     tree.VisitRoot([&](const auto* root) {
       if (root != nullptr) filler.FillFromTree(tree, *root);

@@ -4,6 +4,7 @@
 
 #include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
+#include "core/grid/corners.h"
 #include "core/query/goal_areas.h"
 #include "core/query/reasons.h"
 #include "core/query/router.h"
@@ -16,19 +17,28 @@
 namespace gridwend::core {
 namespace {
 
-void KeepReachable(const PositionView& view, const RegionTree& regions, Coord start,
-                   std::vector<Coord>& targets) {
-  const uint32_t region = regions.RegionAt(start);
-  Coord previous = start;
-  bool reachable = true;
-  std::erase_if(targets, [&](Coord target) {
-    Spend(20);
-    const Coord step = target - previous;
-    if (CountSteps(step) != 1 || !view.IsLegalStep(previous, step))
-      reachable = regions.RegionAt(target) == region;
-    previous = target;
-    return !reachable;
-  });
+void WritePoints(const PositionView& view, const Legs& legs, PathShape shape, Path& path) {
+  const Frame& frame = view.frame();
+  // In users' coordinates, a line of hexagons zigzags.
+  const auto reshape = shape == PathShape::kLine       ? CornersToTautCells
+                       : shape == PathShape::kAnyAngle ? CornersToWaypoints
+                       : view.lattice().is_hexagonal()
+                           ? +[](const PositionView&,
+                                 std::span<const Coord> corners) { return CornersToCells(corners); }
+                           : nullptr;
+  for (const Leg& leg : legs) {
+    std::vector<Point> points =
+        reshape != nullptr ? frame.Show(reshape(view, leg)) : frame.Show(leg);
+    if (&leg == legs.data()) {
+      path.points = std::move(points);
+      continue;
+    }
+    const PlacedLink& link = *view.FindLink((&leg - 1)->back(), leg[0]);
+    path.links.push_back(
+        {static_cast<int>(path.points.size()) - 1, std::string(link.name()), points[0]});
+    path.points.insert(path.points.end(), points.begin(), points.end());
+  }
+  if (shape == PathShape::kCells && reshape == nullptr) ExpandCorners(path);
 }
 
 // Decides the outcome of one query.
@@ -51,11 +61,10 @@ class PathFinder {
       if (!snapped) return Path{.status = PathStatus::kStartBlocked};
       start_ = *snapped;
     }
-    if (goals_.Contains(start_)) return Answer(PathStatus::kFound, {0, start_, {start_}});
+    if (goals_.Contains(start_)) return Answer(PathStatus::kFound, {0, start_, {{start_}}});
     goals_.ListRims(targets_);
     const bool any_rim = !targets_.empty();
-    if (any_rim && map_.layer() != nullptr)
-      KeepReachable(map_.view(), map_.layer()->regions, start_, targets_);
+    if (any_rim && map_.layer() != nullptr) map_.KeepReachable(start_, targets_, /*quick=*/true);
     // Exact search would flood the map to learn that the query's walls cut the targets off.
     if (exact_ && map_.layer() != nullptr) DropCutOffTargets();
     if (!targets_.empty()) {
@@ -63,7 +72,12 @@ class PathFinder {
       if (route.found()) return Answer(PathStatus::kFound, route);
       if (query_.max_cost && ReachesATarget()) return Path{.status = PathStatus::kLimit};
     }
-    if (query_.partial) return FindPartial();
+    if (query_.partial) {
+      const Reach reach = map_.ReachFrom(start_);
+      std::vector<Coord> ties =
+          FindNearestPositions(map_.view(), map_.Regions(), FootprintGoals().cores(), &reach);
+      if (!ties.empty()) return FindPartial(ties);
+    }
     const bool any_open = any_rim || goals_.AnyOpen();
     return Path{.status = any_open ? PathStatus::kNoPath : PathStatus::kGoalBlocked};
   }
@@ -71,9 +85,8 @@ class PathFinder {
  private:
   // Those that the layer's regions could not rule out.
   void DropCutOffTargets() {
-    if (map_.keeps_regions() || targets_.empty()) return;
-    const RegionTree& regions = map_.Regions();
-    KeepReachable(map_.view(), regions, start_, targets_);
+    if (!map_.keeps_regions() && !targets_.empty())
+      map_.KeepReachable(start_, targets_, /*quick=*/false);
   }
 
   // An agent of the query's own has no regions, and working them out would take the whole map.
@@ -95,10 +108,7 @@ class PathFinder {
   // A partial path goes by these, so that a large agent stops on the near side of a wall.
   GoalAreas FootprintGoals() const { return {goal_cells_, 0, RadiusFrom::kFootprint, map_.view()}; }
 
-  Path FindPartial() {
-    const RegionTree& regions = map_.Regions();
-    std::vector<Coord> ties = FindNearestPositions(
-        map_.view().lattice(), regions, FootprintGoals().cores(), regions.RegionAt(start_));
+  Path FindPartial(std::vector<Coord>& ties) {
     targets_ = ties;
     // Which end is chosen must not depend on the limit, so only exact search is bounded by it.
     Route route = RouteTo(targets_, exact_ ? bound_ : kInfinity);
@@ -124,26 +134,17 @@ class PathFinder {
 
   Path Answer(PathStatus status, const Route& route) const {
     if (route.cost > bound_) return Path{.status = PathStatus::kLimit};
-    const Frame frame = map_.snapshot().frame();
+    const Frame& frame = map_.snapshot().frame();
     Path path = {.status = status,
                  .cost = route.cost,
-                 .points = ShapePoints(frame, route.corners),
+
                  .start = frame.Show(start_),
                  .end = frame.Show(route.end),
                  .goal_index = status == PathStatus::kPartial
                                    ? FootprintGoals().NearestGoal(route.end)
                                    : goals_.NearestGoal(route.end)};
-    if (query_.shape == PathShape::kCells) ExpandCorners(path);
+    if (query_.shape != PathShape::kNone) WritePoints(map_.view(), route.legs, query_.shape, path);
     return path;
-  }
-
-  std::vector<Point> ShapePoints(const Frame& frame, const std::vector<Coord>& corners) const {
-    if (query_.shape == PathShape::kNone) return std::vector<Point>();
-    if (query_.shape == PathShape::kCorners || query_.shape == PathShape::kCells)
-      return frame.Show(corners);
-    const auto shape = query_.shape == PathShape::kLine ? CornersToTautCells : CornersToWaypoints;
-    const std::vector<Coord> points = shape(map_.view(), corners);
-    return frame.Show(points);
   }
 
   const PathQuery& query_;

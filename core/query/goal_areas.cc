@@ -37,7 +37,7 @@ Spans CommonSpans(const Spans& some, const Spans& others) {
 }  // namespace
 
 int64_t SquaredRadius(double radius) {
-  radius = std::min(radius, 2.0 * kMaxMapSide);
+  radius = std::min(radius, 3.0 * kMaxMapSide);
   return static_cast<int64_t>(radius * radius * (1 + kRounding));
 }
 
@@ -47,7 +47,8 @@ GoalAreas::GoalAreas(Goals goals, double radius, RadiusFrom radius_from, const P
       squared_radius_(SquaredRadius(radius)),
       reach_(static_cast<int>(std::sqrt(static_cast<double>(squared_radius_)))) {
   if (radius_from == RadiusFrom::kPosition) return;
-  for (Box& core : cores_) core = view.mobility().PositionsOver(core);
+  for (Area& core : cores_) core = view.lattice().PositionsOver(core, view.mobility().size);
+  reach_ += cores_[0].margin;
 }
 
 bool GoalAreas::Contains(Coord position) const {
@@ -59,7 +60,7 @@ int GoalAreas::NearestGoal(Coord position) const {
   if (cores_.size() == 1) return 0;
   Spend(10 * std::ssize(cores_));
   const auto* nearest =
-      std::min_element(cores_.begin(), cores_.end(), [&](const Box& a, const Box& b) {
+      std::min_element(cores_.begin(), cores_.end(), [&](const Area& a, const Area& b) {
         return view_.lattice().SquaredDistance(a, position) <
                view_.lattice().SquaredDistance(b, position);
       });
@@ -69,21 +70,23 @@ int GoalAreas::NearestGoal(Coord position) const {
 template <typename Visit>
 void GoalAreas::ForEachRow(const Box& window, const Visit& visit) const {
   Goals waiting = cores_;
-  std::ranges::sort(waiting, std::greater(), &Box::y);
+  std::ranges::sort(waiting, std::greater(), [](const Area& core) { return core.box.y; });
   Goals met;
   Spans spans;
   for (int y = window.y; !waiting.empty() || !met.empty(); ++y) {
-    if (met.empty()) y = std::max(y, waiting.back().y - reach_);
+    if (met.empty()) y = std::max(y, waiting.back().box.y - reach_);
     if (y >= window.bottom()) return;
-    for (; !waiting.empty() && waiting.back().y - reach_ <= y; waiting.pop_back())
+    for (; !waiting.empty() && waiting.back().box.y - reach_ <= y; waiting.pop_back())
       met.push_back(waiting.back());
     met.erase(std::remove_if(met.begin(), met.end(),
-                             [&](const Box& core) { return core.bottom() + reach_ <= y; }),
+                             [&](const Area& core) { return core.box.bottom() + reach_ <= y; }),
               met.end());
     Spend(20 + 50 * std::ssize(met));
     spans.clear();
-    for (const Box& core : met) {
-      const Box row = view_.lattice().RowWithin(core, squared_radius_, y).Intersect(window);
+    for (const Area& core : met) {
+      const Box row = view_.lattice()
+                          .RowWithin(core, squared_radius_, y)
+                          .Intersect(window.Intersect(core.floor.Grown(1, 1)));
       if (!row.empty()) spans.push_back({row.x, row.right()});
     }
     MergeSpans(spans);
@@ -104,12 +107,14 @@ void GoalAreas::AppendOpen(int y, int begin, int end, std::vector<Coord>& positi
 void GoalAreas::ListRims(std::vector<Coord>& rims) const {
   rims.clear();
   if (reach_ == 0 &&
-      std::ranges::all_of(cores_, [](const Box& core) { return core.area() == 1; })) {
-    for (const Box& core : cores_) {
-      if (view_.IsOpen(core.origin())) rims.push_back(core.origin());
+      std::ranges::all_of(cores_, [](const Area& core) { return core.box.area() == 1; })) {
+    for (const Area& core : cores_) {
+      const Coord position = core.Row(core.box.y).origin();
+      if (view_.IsOpen(position)) rims.push_back(position);
     }
     return;
   }
+  const auto rims_end = [&] { return rims.empty() ? Coord{-1, -1} : rims.back(); };
   Spans above;
   Spans row;
   int row_y = INT_MIN;
@@ -120,6 +125,11 @@ void GoalAreas::ListRims(std::vector<Coord>& rims) const {
       for (; next != inside.end() && next->first < end; ++next) {
         if (next->second - next->first <= 2) continue;
         AppendOpen(row_y, std::exchange(begin, next->second - 1), next->first + 1, rims);
+        view_.ForEachHopIn({next->first + 1, row_y, begin - next->first - 1, 1},
+                           [&](const Hop& hop) {
+                             if (hop.links[Heading::kToward] != nullptr && rims_end() != hop.here)
+                               rims.push_back(hop.here);
+                           });
       }
       AppendOpen(row_y, begin, end, rims);
     }

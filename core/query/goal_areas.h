@@ -18,12 +18,13 @@ class GoalAreas {
   GoalAreas(Goals goals, double radius, RadiusFrom radius_from, const PositionView& view);
 
   // For each goal, the positions at no distance from it.
-  std::span<const Box> cores() const { return cores_; }
+  std::span<const Area> cores() const { return cores_; }
   bool Contains(Coord position) const;
   // The first of the goals that are nearest.
   int NearestGoal(Coord position) const;
 
-  // Lists the open positions at which a path from outside the areas could first enter one.
+  // Lists the open positions at which a path from outside the areas could first enter one, on
+  // foot or by a link.
   void ListRims(std::vector<Coord>& rims) const;
   // The open positions of the areas that lie in the window.
   void AppendWithin(const Box& window, std::vector<Coord>& positions) const;

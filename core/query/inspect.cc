@@ -25,6 +25,38 @@ std::vector<uint32_t> NumberRegions(const PositionView& view, const RegionTree& 
   return numbers;
 }
 
+// A value for each cell of `area`, row by row as users count them. `compute` gives those of a box.
+template <typename Compute>
+std::vector<uint32_t> ReadValues(const Frame& frame, const Rect& area, const Compute& compute) {
+  constexpr int kRowsInABand = 64;
+  std::vector<uint32_t> values = SpendingVector<uint32_t>(int64_t{area.width} * area.height);
+  const Area whole = frame.Place(area);
+  for (int top = whole.box.y; top < whole.box.bottom(); top += kRowsInABand) {
+    Area band = whole;
+    band.box = whole.box.Intersect({whole.box.x, top, whole.box.width, kRowsInABand});
+    const Box around = band.Bounds();
+    const std::vector<uint32_t> computed = compute(around);
+    for (int y = top; y < around.bottom(); ++y) {
+      const Box row = band.Row(y);
+      Spend(int64_t{3} * row.width);
+      for (int x = row.x; x < row.right(); ++x) {
+        const Point cell = frame.Show({x, y}, area.floor);
+        values[static_cast<size_t>(cell.y - area.y) * area.width + cell.x - area.x] =
+            computed[static_cast<size_t>(y - top) * around.width + x - around.x];
+      }
+    }
+  }
+  return values;
+}
+
+// Whether a block is shown with a window: its first position is in it, once moved onto the floor.
+bool StartsIn(const Frame& frame, const Rect& window, Coord first) {
+  const Point cell = frame.Show(first, window.floor);
+  const Rect& whole = frame.RectOf(window.floor);
+  return Box{window.x, window.y, window.width, window.height}.Contains(
+      {std::clamp(cell.x, 0, whole.width - 1), std::clamp(cell.y, 0, whole.height - 1)});
+}
+
 // Neighbours share their gates, so each lists those of two sides. A pair of gates comes once.
 void AppendCluster(const Frame& frame, const CompactGraph& graph, int agent, Coord block,
                    Inspection& shown) {
@@ -84,31 +116,26 @@ void AppendLeaf(const Frame& frame, const SectorTree& tree, const Sector<Cost>& 
 
 absl::StatusOr<Inspection> Inspect(const Snapshot& snapshot, const InspectQuery& query,
                                    QueryContext& /*context*/) {
-  const Frame frame = snapshot.frame();
-  const TerrainGrid& cells = snapshot.cells();
+  const Frame& frame = snapshot.frame();
+  const World& world = snapshot.world();
   GRIDWEND_ASSIGN_OR_RETURN(const int agent, FindAgent(snapshot.rules(), query.agent));
-  GRIDWEND_ASSIGN_OR_RETURN(const Box window,
-                            query.window ? frame.Place("window", *query.window) : cells.bounds());
+  Inspection shown = {.window = query.window.value_or(frame.RectOf(0))};
+  GRIDWEND_ASSIGN_OR_RETURN(const Area window, frame.Place("window", shown.window));
   const AgentLayer& layer = snapshot.layer(agent);
-  Inspection shown = {.window = frame.Show(window)};
   if (query.layer != InspectLayer::kGraph) {
-    constexpr int kRowsInABand = 64;
-    const PositionView view(cells, layer.mobility, layer.positions);
-    shown.values.reserve(window.area());
-    for (int y = window.y; y < window.bottom(); y += kRowsInABand) {
-      const Box band = window.Intersect({window.x, y, window.width, kRowsInABand});
-      const std::vector<uint32_t> values =
-          query.layer == InspectLayer::kClearance
-              ? ComputeClearance(cells, layer.mobility, band, kMaxAgentSize)
-              : NumberRegions(view, layer.regions, band);
-      shown.values.insert(shown.values.end(), values.begin(), values.end());
-    }
+    const PositionView view(world, layer.mobility, layer.positions);
+    shown.values = ReadValues(frame, shown.window, [&](const Box& band) {
+      return query.layer == InspectLayer::kClearance
+                 ? ComputeClearance(world, layer.mobility, band, kMaxAgentSize)
+                 : NumberRegions(view, layer.regions, band);
+    });
   } else {
     const CompactGraph* compact = snapshot.compact();
     const BlockLayout& layout = compact != nullptr ? compact->layout() : layer.tree.layout();
-    for (const int index : layout.BlocksOver({&window, 1})) {
+    const Box around = window.Bounds().Grown(0, layout.size()).Intersect(window.floor);
+    for (const int index : layout.BlocksOver({&around, 1})) {
       const Coord block = layout.BlockAt(index);
-      if (!window.Contains(block * layout.size())) continue;
+      if (!StartsIn(frame, shown.window, block * layout.size())) continue;
       if (compact != nullptr) AppendCluster(frame, *compact, agent, block, shown);
       layer.tree.VisitRoot([&](const auto* root) {
         if (root != nullptr) AppendLeaf(frame, layer.tree, *root, block, shown);

@@ -1,6 +1,8 @@
 #include "core/query/narrow_gaps.h"
 
 #include <algorithm>
+#include <deque>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <utility>
@@ -19,7 +21,8 @@ namespace {
 // For each place of a rectangle, how many walls a footprint there covers. It is searched as a map
 // whose terrains are those numbers.
 struct Crowding {
-  static constexpr char kMost = 126;
+  static constexpr char kMost = 125;
+  static constexpr char kClear = 126;
   static constexpr char kClosed = 127;
 
   Crowding(const Box& places, char count) : area(places), counts(places.area(), count) {}
@@ -45,23 +48,25 @@ void ForEachPlace(const Box& area, const Visit& visit) {
 // and never through a solid wall. The second frees the middle, to fit each gap as well as it can.
 class GapFinder {
  public:
-  GapFinder(const TerrainGrid& cells, const Mobility& mobility, GridSearch& grid)
-      : cells_(cells),
+  GapFinder(const World& world, const Mobility& mobility, GridSearch& grid)
+      : world_(world),
         size_(mobility.size),
-        middle_({(size_ - 1) / 2, (size_ - 1) / 2}),
-        fitting_(cells.bounds().Grown(0, 1 - size_)),
+        footprint_(mobility.lattice.FootprintAt({}, size_)),
+        middle_(mobility.lattice.is_hexagonal() ? Coord{}
+                                                : Coord{(size_ - 1) / 2, (size_ - 1) / 2}),
         one_cell_(mobility),
         grid_(grid) {
     one_cell_.size = 1;
   }
 
   std::vector<Reason> Find(Coord start, std::span<const Coord> targets) const {
-    const PositionView view(cells_, one_cell_, nullptr, no_overlay_);
+    const PositionView view(world_, one_cell_, nullptr, no_overlay_);
     std::vector<Coord> middles(targets.begin(), targets.end());
     for (Coord& target : middles) target = target + middle_;
     const std::optional<Box> window = FindWindowOfAWalk(view, start + middle_, middles, grid_);
     if (!window) return std::vector<Reason>();
-    const Crowding walls = CountWalls(window->Grown(size_, 0).Intersect(fitting_));
+    const Crowding walls =
+        CountWalls(one_cell_.lattice.PositionsOver(*window, size_ + 1).Intersect(world_.bounds()));
     const Crowding by_middle = ByMiddle(view, *window, walls);
     std::vector<Coord> tight = LeastCrowdedWalk(by_middle, start + middle_, middles);
     std::erase_if(tight, [&](Coord cell) { return by_middle[cell] == 0; });
@@ -78,26 +83,36 @@ class GapFinder {
   }
 
  private:
+  // A footprint that hangs over the edge is closed.
   Crowding CountWalls(const Box& positions) const {
+    constexpr uint32_t kOffTheMap = 1 << 16;
     const Box under = one_cell_.lattice.CellsUnder(positions, size_);
-    std::vector<int> in_column(under.width);
-    const auto add_row = [&](int y, int sign) {
-      const std::string row = cells_.Read({under.x, y, under.width, 1});
-      for (int x = 0; x < under.width; ++x)
-        in_column[x] += one_cell_.cost_of_symbol[row[x]] == kInfinity ? sign : 0;
-    };
+    std::vector<Box> rows;
+    for (const Coord cell : footprint_) {
+      if (rows.empty() || rows.back().y != cell.y) rows.push_back({cell.x, cell.y, 0, 1});
+      ++rows.back().width;
+    }
+    // For each row under the footprints, the running sums of its walls.
+    std::deque<std::vector<uint32_t>> sums;
     Crowding walls(positions, 0);
-    for (int y = under.y; y < under.y + size_ - 1; ++y) add_row(y, 1);
-    for (int y = positions.y; y < positions.bottom(); ++y) {
-      Spend(int64_t{5} * under.width);
-      add_row(y + size_ - 1, 1);
-      for (int x = 0, count = 0; x < under.width; ++x) {
-        count += in_column[x];
-        if (x < size_ - 1) continue;
-        walls[{under.x + x - size_ + 1, y}] = std::min<int>(count, Crowding::kMost);
-        count -= in_column[x - size_ + 1];
+    for (int y = under.y; y < under.bottom(); ++y) {
+      Spend(under.width * (5 + std::ssize(rows)));
+      std::vector<uint32_t>& sum = sums.emplace_back(1);
+      for (const char symbol : world_.ReadSymbols({under.x, y, under.width, 1})) {
+        const bool is_wall = one_cell_.cost_of_symbol[symbol] == kInfinity;
+        sum.push_back(sum.back() + (symbol == 0 ? kOffTheMap : static_cast<uint32_t>(is_wall)));
       }
-      add_row(y, -1);
+      if (sums.size() < rows.size()) continue;
+      std::vector<uint32_t> counts(positions.width);
+      for (size_t row = 0; row < rows.size(); ++row) {
+        const uint32_t* first = &sums[row][positions.x - under.x + rows[row].x];
+        for (int x = 0; x < positions.width; ++x)
+          counts[x] += first[x + rows[row].width] - first[x];
+      }
+      std::ranges::transform(counts, &walls[{positions.x, y - rows.back().y}], [](uint32_t count) {
+        return count >= kOffTheMap ? Crowding::kClosed : std::min<uint32_t>(count, Crowding::kMost);
+      });
+      sums.pop_front();
     }
     return walls;
   }
@@ -107,13 +122,19 @@ class GapFinder {
     Crowding by_middle(window, Crowding::kClosed);
     for (int y = window.y; y < window.bottom(); ++y) {
       ForEachPlace({window.x, y, window.width, 1}, [&](Coord cell) {
-        if (view.IsOpen(cell)) by_middle[cell] = walls[NearestIn(fitting_, cell - middle_)];
+        if (!view.IsOpen(cell)) return;
+        Coord position = cell - middle_;
+        if (!walls.area.Contains(position) || walls[position] == Crowding::kClosed) {
+          const Point point = world_.frame().Show(position, world_.frame().FloorAt(cell));
+          position = NearestFitting(world_.frame(), one_cell_.lattice, size_, point).value_or(cell);
+        }
+        if (walls.area.Contains(position)) by_middle[cell] = walls[position];
       });
     }
     return by_middle;
   }
 
-  // There must be a walk.
+  // Empty if there is none.
   std::vector<Coord> LeastCrowdedWalk(const Crowding& crowding, Coord start,
                                       std::span<const Coord> targets) const {
     Mobility mobility = one_cell_;
@@ -121,17 +142,22 @@ class GapFinder {
       mobility.cost_of_symbol[count] = 1 + count * kSparedWeight;
     mobility.cost_of_symbol[Crowding::kClosed] = kInfinity;
     mobility.dearest = mobility.cost_of_symbol[Crowding::kMost];
-    const Box& area = crowding.area;
-    const TerrainGrid counts = *TerrainGrid::Create(area.width, area.height, crowding.counts);
+    mobility.least_rate = std::min(1.0, mobility.least_rate);
+    // The symbol 0 stands for what is off the map.
+    std::string symbols = crowding.counts;
+    for (char& count : symbols) count = count == 0 ? Crowding::kClear : count;
+    mobility.cost_of_symbol[Crowding::kClear] =
+        std::exchange(mobility.cost_of_symbol[0], kInfinity);
+    const World counts = world_.WithSymbols(crowding.area, symbols);
     const PositionView view(counts, mobility, nullptr, no_overlay_);
     std::vector<Coord> ends;
-    for (const Coord target : targets) {
-      if (area.Contains(target)) ends.push_back(target - area.origin());
-    }
-    const Route route =
-        FindRouteWithin(view, view.bounds(), start - area.origin(), std::move(ends), grid_);
-    std::vector<Coord> walk = CornersToCells(route.corners);
-    for (Coord& place : walk) place = place + area.origin();
+    std::ranges::copy_if(targets, std::back_inserter(ends), [&](Coord target) {
+      return crowding.area.Contains(target) && view.IsOpen(target);
+    });
+    std::vector<Coord> walk;
+    if (ends.empty() || !view.IsOpen(start)) return walk;
+    for (const Leg& leg : FindRouteWithin(view, crowding.area, start, std::move(ends), grid_).legs)
+      std::ranges::copy(CornersToCells(leg), std::back_inserter(walk));
     return walk;
   }
 
@@ -139,7 +165,7 @@ class GapFinder {
   // that the first few footprints share.
   std::vector<Reason> ListGaps(const PositionView& view, std::span<const Coord> walk,
                                const Crowding& walls) const {
-    const Frame frame(cells_.bounds());
+    const Frame& frame = world_.frame();
     std::vector<Reason> gaps;
     absl::flat_hash_set<std::pair<int, int>> listed;
     std::optional<Box> mouth;
@@ -149,28 +175,30 @@ class GapFinder {
         continue;
       }
       const Box footprint = view.lattice().CellsUnder(Box::Of(position), size_);
-      if (!mouth) gaps.push_back({.kind = ReasonKind::kNarrow});
+      if (!mouth) gaps.push_back({.kind = ReasonKind::kNarrow, .at = frame.Show(position)});
       mouth = mouth.value_or(footprint).Intersect(footprint);
       bool named = false;
-      ForEachPlace(footprint, [&](Coord cell) {
+      for (const Coord offset : footprint_) {
+        const Coord cell = position + offset;
         if (!view.IsOpen(cell)) {
           if (listed.emplace(cell.x, cell.y).second) gaps.back().cells.push_back(frame.Show(cell));
         } else if (mouth->Contains(cell) && !std::exchange(named, true)) {
           gaps.back().at = frame.Show(cell);
         }
-      });
+      }
+      Spend(10 * std::ssize(footprint_));
       if (listed.size() > kMostCellsToWiden) return std::vector<Reason>();
     }
     std::erase_if(gaps, [](const Reason& gap) { return gap.cells.empty(); });
     return gaps;
   }
 
-  const TerrainGrid& cells_;
+  const World& world_;
   const int size_;
+  // From a position to each of its cells.
+  const std::vector<Coord> footprint_;
   // From a position to the middle of its footprint.
   const Coord middle_;
-  // The positions whose footprint lies on the map.
-  const Box fitting_;
   Mobility one_cell_;
   const Overlay no_overlay_;
   GridSearch& grid_;
@@ -178,9 +206,9 @@ class GapFinder {
 
 }  // namespace
 
-std::vector<Reason> FindNarrowGaps(const TerrainGrid& cells, const Mobility& mobility, Coord start,
+std::vector<Reason> FindNarrowGaps(const World& world, const Mobility& mobility, Coord start,
                                    std::span<const Coord> targets, GridSearch& grid) {
-  return GapFinder(cells, mobility, grid).Find(start, targets);
+  return GapFinder(world, mobility, grid).Find(start, targets);
 }
 
 }  // namespace gridwend::core

@@ -16,7 +16,7 @@ inline constexpr size_t kMostCellsToWiden = 4096;
 // The gaps that a one-cell agent could pass on its way from `start` to a target, and that must be
 // widened for this one. There are none if no such way exists, or if too many cells are in it.
 // `mobility` is that of Pricing::kFlat, and the ends are open.
-std::vector<Reason> FindNarrowGaps(const TerrainGrid& cells, const Mobility& mobility, Coord start,
+std::vector<Reason> FindNarrowGaps(const World& world, const Mobility& mobility, Coord start,
                                    std::span<const Coord> targets, GridSearch& grid);
 
 }  // namespace gridwend::core

@@ -10,25 +10,51 @@
 namespace gridwend::core {
 namespace {
 
-absl::Status CheckCorners(const Frame& frame, const std::vector<Coord>& points) {
+// Where there are no links, such points are a mistake. Elsewhere a link may have joined them.
+absl::Status CheckCorners(const PositionView& view, const std::vector<Coord>& points) {
+  const World& world = view.world();
+  if (view.has_links() || world.floors() > 1 || world.fence_count() > 0) return absl::OkStatus();
   for (size_t i = 1; i < points.size(); ++i) {
     SpendOnTurn(i, 5);
-    const Coord delta = points[i] - points[i - 1];
-    if (delta != Sign(delta) * CountSteps(delta)) {
-      return Invalid("points ", ToString(frame.Show(points[i - 1])), " and ",
-                     ToString(frame.Show(points[i])),
-                     " do not lie on a row, a column or a diagonal; give the path as cells or "
-                     "corners, or say that it is any-angle");
-    }
+    if (view.lattice().IsLine(points[i] - points[i - 1])) continue;
+    return Invalid("points ", ToString(view.frame().Show(points[i - 1])), " and ",
+                   ToString(view.frame().Show(points[i])),
+                   " do not lie on a row, a column or a diagonal, and no link joins them; give the "
+                   "path as cells or corners, or say that it is any-angle");
   }
   return absl::OkStatus();
+}
+
+// The way on foot between two points of a path.
+struct Stride {
+  // Up to the break, if there is one.
+  double cost = 0;
+  std::optional<Coord> broken_at;
+};
+
+Stride StrideBetween(const PositionView& view, Coord at, Coord to, bool any_angle) {
+  Spend(10 + 10 * CountSteps(to - at));
+  const bool is_line = view.lattice().IsLine(to - at);
+  if (view.frame().FloorAt(at) != view.frame().FloorAt(to)) return {0, to};
+  if (any_angle) {
+    const std::optional<Coord> wall = FirstObstruction(view, at, to);
+    if (!wall) return {SlidingCost(view, at, to)};
+    if (!is_line || CountSteps(to - at) > 1) return {0, wall};
+  }
+  if (!is_line) return {0, to};
+  double cost = 0;
+  for (const Coord step = Sign(to - at); at != to; at = at + step) {
+    if (!view.IsLegalStep(at, step)) return {cost, at + step};
+    cost += view.StepCost(at, at + step);
+  }
+  return {cost};
 }
 
 }  // namespace
 
 absl::StatusOr<Nearest> FindNearest(const Snapshot& snapshot, const NearestQuery& query,
                                     QueryContext& /*context*/) {
-  const Frame frame = snapshot.frame();
+  const Frame& frame = snapshot.frame();
   GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
   GRIDWEND_ASSIGN_OR_RETURN(const Coord point, frame.Place("point", query.point));
   GRIDWEND_ASSIGN_OR_RETURN(
@@ -38,17 +64,16 @@ absl::StatusOr<Nearest> FindNearest(const Snapshot& snapshot, const NearestQuery
   if (from == point && map.view().IsOpen(point)) return Nearest{.position = query.point};
 
   const RegionTree& regions = map.Regions();
-  std::optional<uint32_t> region;
-  if (query.reachable_from) region = regions.RegionAt(from);
-  const Box goal = Box::Of(point);
-  const std::vector<Coord> nearest =
-      FindNearestPositions(map.view().lattice(), regions, {&goal, 1}, region);
+  const Reach reach = query.reachable_from ? map.ReachFrom(from) : Reach();
+  const Area goal = frame.AreaOf(point);
+  const std::vector<Coord> nearest = FindNearestPositions(map.view(), regions, {&goal, 1},
+                                                          query.reachable_from ? &reach : nullptr);
   return nearest.empty() ? Nearest{} : Nearest{.position = frame.Show(nearest[0])};
 }
 
 absl::StatusOr<Sight> CheckSight(const Snapshot& snapshot, const SightQuery& query,
                                  QueryContext& /*context*/) {
-  const Frame frame = snapshot.frame();
+  const Frame& frame = snapshot.frame();
   GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
   GRIDWEND_ASSIGN_OR_RETURN(const Coord start, frame.Place("start", query.start));
   GRIDWEND_ASSIGN_OR_RETURN(const Coord end, frame.Place("end", query.end));
@@ -58,36 +83,26 @@ absl::StatusOr<Sight> CheckSight(const Snapshot& snapshot, const SightQuery& que
 
 absl::StatusOr<PathVerdict> VerifyPath(const Snapshot& snapshot, const VerifyQuery& query,
                                        QueryContext& /*context*/) {
-  const Frame frame = snapshot.frame();
+  const Frame& frame = snapshot.frame();
   GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
   GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> points, frame.Place("point", query.points));
   if (points.empty()) return Invalid("a path to verify needs at least one point");
-  if (!query.any_angle) GRIDWEND_RETURN_IF_ERROR(CheckCorners(frame, points));
   const QueryMap map(snapshot, mover);
   const PositionView& view = map.view();
 
+  if (!query.any_angle) GRIDWEND_RETURN_IF_ERROR(CheckCorners(view, points));
   double cost = 0;
   const auto broken = [&](Coord at, size_t index) {
     return PathVerdict{
         .cost = cost, .broken_at = frame.Show(at), .broken_index = static_cast<int>(index)};
   };
-  Coord at = points[0];
-  if (!view.IsOpen(at)) return broken(at, 0);
+  if (!view.IsOpen(points[0])) return broken(points[0], 0);
   for (size_t i = 1; i < points.size(); ++i) {
-    Spend(10 + 10 * CountSteps(points[i] - at));
-    if (query.any_angle) {
-      const std::optional<Coord> wall = FirstObstruction(view, at, points[i]);
-      if (!wall) {
-        cost += SlidingCost(view, at, points[i]);
-        at = points[i];
-      } else if (CountSteps(points[i] - at) > 1) {
-        return broken(*wall, i);
-      }
-    }
-    for (const Coord step = Sign(points[i] - at); at != points[i]; at = at + step) {
-      if (!view.IsLegalStep(at, step)) return broken(at + step, i);
-      cost += view.StepCost(at, at + step);
-    }
+    Stride stride = StrideBetween(view, points[i - 1], points[i], query.any_angle);
+    const PlacedLink* link = view.FindLink(points[i - 1], points[i]);
+    if (link != nullptr && (stride.broken_at || link->cost < stride.cost)) stride = {link->cost};
+    cost += stride.cost;
+    if (stride.broken_at) return broken(*stride.broken_at, i);
   }
   return PathVerdict{.valid = true, .cost = cost};
 }

@@ -15,7 +15,7 @@ namespace gridwend::core {
 // InvalidArgument unless `value` is a number of at least 0. Infinity is one.
 absl::Status CheckNotNegative(const char* what, double value);
 
-using Goals = absl::InlinedVector<Box, 4>;
+using Goals = absl::InlinedVector<Area, 2>;
 
 // InvalidArgument unless there are 1 to kMaxGoals, all on the map.
 absl::StatusOr<Goals> PlaceGoals(const Frame& frame, std::span<const Rect> goals);
@@ -24,7 +24,7 @@ absl::StatusOr<Goals> PlaceGoals(const Frame& frame, std::span<const Rect> goals
 struct PlacedMover {
   // An index into the rules' agents, unless the query brings its own.
   int agent = 0;
-  std::unique_ptr<const Mobility> own_mobility;
+  std::unique_ptr<Mobility> own_mobility;
   Overlay overlay;
 };
 
@@ -45,13 +45,23 @@ class QueryMap {
   bool keeps_regions() const { return layer_ != nullptr && mover_.overlay.blocked.empty(); }
   // The regions that do hold. If they are not the layer's, the first call works them out.
   const RegionTree& Regions();
+  // Those of them that can be reached from an open position.
+  Reach ReachFrom(Coord start);
+  // Those that can reach one of some open positions.
+  Reach ReachTo(std::span<const Coord> ends);
+  // Drops the open positions that cannot be reached from `start`. If it must be `quick`, it goes by
+  // the layer, and so keeps those that only the query's walls cut off.
+  void KeepReachable(Coord start, std::vector<Coord>& positions, bool quick);
 
  private:
+  const RegionLinks& LinksOf(const RegionTree& regions);
+
   const Snapshot& snapshot_;
   const PlacedMover& mover_;
   const AgentLayer* layer_;
   PositionView view_;
   std::optional<RegionTree> own_regions_;
+  std::optional<RegionLinks> own_region_links_;
 };
 
 }  // namespace gridwend::core

@@ -10,6 +10,7 @@
 #include "core/grid/corners.h"
 #include "core/query/changed_map.h"
 #include "core/query/goal_areas.h"
+#include "core/query/met_changes.h"
 #include "core/query/narrow_gaps.h"
 #include "core/query/scratch.h"
 #include "core/query/snap.h"
@@ -34,7 +35,8 @@ Reasons Joined(Reasons first, const Reasons& second) {
 }
 
 bool ChangesGround(const Reason& reason) {
-  return reason.kind == ReasonKind::kTerrain || reason.kind == ReasonKind::kNarrow;
+  return reason.kind == ReasonKind::kTerrain || reason.kind == ReasonKind::kNarrow ||
+         reason.kind == ReasonKind::kFence || reason.kind == ReasonKind::kLink;
 }
 
 class ReasonFinder {
@@ -48,10 +50,12 @@ class ReasonFinder {
         grid_(context.scratch().grid) {}
 
   Reasons Find(PathStatus status) {
-    const Box fitting = map_.view().bounds().Grown(0, 1 - map_.view().mobility().size);
-    if (fitting.empty()) return Reasons();
+    const auto fits = [&](const Rect& goal) {
+      return Fitting({goal.x, goal.y, goal.floor}).has_value();
+    };
+    if (!Fitting(query_.start) || std::ranges::none_of(query_.goals, fits)) return Reasons();
     const Coord asked_start = *frame_.Place("start", query_.start);
-    Reasons reasons = PlaceEnds(asked_start, fitting);
+    Reasons reasons = PlaceEnds(asked_start);
 
     // Without `partial`, only a path that exists can be too dear.
     bool reaches = status == PathStatus::kLimit && !query_.partial;
@@ -60,6 +64,7 @@ class ReasonFinder {
     }
     if (!reaches) {
       const Reasons obstacles = FindObstacles();
+      if (obstacles.empty()) return Reasons();
       reasons = Joined(std::move(reasons), obstacles);
       // After the changes, the start may snap to somewhere dearer, or open where it is shut in.
       if (was_snapped_ &&
@@ -79,23 +84,31 @@ class ReasonFinder {
   }
 
  private:
+  std::optional<Coord> Fitting(Point point) const {
+    return NearestFitting(frame_, map_.view().lattice(), map_.view().mobility().size, point);
+  }
+
   // Sets the start and the goals. It moves an end that no change of the map could open.
-  Reasons PlaceEnds(Coord start, const Box& fitting) {
+  Reasons PlaceEnds(Coord start) {
     Reasons moves;
     goals_ = *PlaceGoals(frame_, query_.goals);
-    const auto is_off_map = [&](const Box& core) {
-      return map_.view().lattice().SquaredDistance(core, fitting) > SquaredRadius(query_.radius);
-    };
-    if (std::ranges::all_of(AreasIn(map_.view()).cores(), is_off_map)) {
-      goals_ = {Box::Of(NearestIn(fitting, goals_[0].origin()))};
+    const GoalAreas areas = AreasIn(map_.view());
+    std::vector<Coord> fitting;
+    for (const Rect& goal : query_.goals) {
+      if (const auto position = Fitting({goal.x, goal.y, goal.floor})) fitting.push_back(*position);
+    }
+    const auto target = std::ranges::find_if(fitting, [&](Coord at) { return areas.Contains(at); });
+    last_resort_ = target != fitting.end() ? *target : fitting[0];
+    if (target == fitting.end()) {
+      goals_ = {frame_.AreaOf(last_resort_)};
       query_.goals = {frame_.Show(goals_[0])};
-      moves.push_back({.kind = ReasonKind::kGoal, .at = frame_.Show(goals_[0].origin())});
+      moves.push_back({.kind = ReasonKind::kGoal, .at = frame_.Show(last_resort_)});
     }
     std::optional<Coord> snapped;
     if (!map_.view().IsOpen(start)) {
       snapped = SnapStart(map_, start, query_.snap_start, AreasIn(map_.view()));
     }
-    start_ = snapped.value_or(NearestIn(fitting, start));
+    start_ = snapped.value_or(Fitting(query_.start).value_or(start));
     was_snapped_ = snapped.has_value();
     query_.start = frame_.Show(start_);
     if (!snapped && start_ != start) moves.push_back({ReasonKind::kStart, query_.start});
@@ -117,8 +130,17 @@ class ReasonFinder {
       needed = NeededTerrains(areas, ClosedTerrains(/*walls_too=*/false));
       if (!needed.empty()) return needed;
     }
-    if (!gaps.empty()) return NeededOf(Joined(areas, gaps));
-    return NeededTerrains(areas, ClosedTerrains(/*walls_too=*/true));
+    const bool has_fences = map_.snapshot().world().fence_count() > 0;
+    if (has_fences) needed = NeededOf(Joined(areas, {kAllFences}));
+    if (needed.empty() && !gaps.empty()) needed = NeededOf(Joined(areas, gaps));
+    const Reasons terrains = ClosedTerrains(/*walls_too=*/true);
+    if (needed.empty()) needed = NeededTerrains(areas, terrains);
+    const Reasons all = Joined(Joined(areas, terrains), {kAllFences});
+    if (needed.empty() && has_fences) needed = NeededOf(all);
+    if (!needed.empty()) return needed;
+    return NeededOf(Joined(
+        all,
+        {{.kind = ReasonKind::kLink, .at = query_.start, .cells = {frame_.Show(last_resort_)}}}));
   }
 
   // A wall is a terrain that none of the map's agents can cross.
@@ -139,7 +161,8 @@ class ReasonFinder {
     if (map_.view().mobility().size == 1) return Reasons();
     const ChangedMap changed = Changed(areas, Pricing::kFlat);
     const std::vector<Coord> targets = TargetsIn(changed.view());
-    return FindNarrowGaps(changed.cells(), changed.view().mobility(), start_, targets, grid_);
+    return FindNarrowGaps(changed.view().world(), changed.view().mobility(), start_, targets,
+                          grid_);
   }
 
   // One terrain, wherever one will do.
@@ -175,43 +198,8 @@ class ReasonFinder {
     if (!window) return Reasons();
     const ChangedMap changed = Changed(changes, Pricing::kSparing);
     const Route route = RouteIn(changed.view(), *window);
-    Reasons met;
-    if (!route.found()) return met;
-    for (const Coord position : CornersToCells(route.corners)) {
-      if (map_.view().IsOpen(position)) continue;
-      Spend(5000 + 100 * std::ssize(changes));
-      const Box footprint =
-          map_.view().lattice().CellsUnder(Box::Of(position), map_.view().mobility().size);
-      const std::string symbols = changed.cells().Read(footprint);
-      std::erase_if(changes, [&](const Reason& change) {
-        const std::optional<Point> at = PlaceUnder(footprint, symbols, change);
-        if (!at) return false;
-        met.push_back(change);
-        met.back().at = *at;
-        return true;
-      });
-    }
-    return met;
-  }
-
-  // Where a footprint over `symbols` needs `change`, if it does.
-  std::optional<Point> PlaceUnder(const Box& footprint, const std::string& symbols,
-                                  const Reason& change) const {
-    if (change.kind == ReasonKind::kBlocked) {
-      const Box part = footprint.Intersect(overlay_.blocked[change.blocked_index]);
-      return part.empty() ? std::nullopt : std::optional(frame_.Show(part.origin()));
-    }
-    if (change.kind == ReasonKind::kNarrow) {
-      const auto is_under = [&](Point cell) { return footprint.Contains({cell.x, cell.y}); };
-      return std::ranges::any_of(change.cells, is_under) ? std::optional(change.at) : std::nullopt;
-    }
-    const auto& terrains = map_.snapshot().rules().terrains;
-    const size_t first =
-        symbols.find_first_of(std::ranges::find(terrains, change.terrain, &Terrain::name)->symbols);
-    if (first == std::string::npos) return std::nullopt;
-    const int index = static_cast<int>(first);
-    return frame_.Show(footprint.origin() +
-                       Coord{index % footprint.width, index / footprint.width});
+    return ChangesMetBy(route.legs, map_.view(), overlay_, changed.view().world(),
+                        map_.snapshot().rules(), std::move(changes));
   }
 
   // A max_cost that lets the path through once the changes are made: the query's own, if it does.
@@ -238,7 +226,7 @@ class ReasonFinder {
   double CostOfQuery(const Reasons& changes, double limit) const {
     PathQuery query = query_;
     query.mover.blocked.clear();
-    for (const Box& area : WithAreasDropped(overlay_, changes, Pricing::kFlat).blocked)
+    for (const Area& area : WithAreasDropped(overlay_, changes, Pricing::kFlat).blocked)
       query.mover.blocked.push_back(frame_.Show(area));
     query.max_cost = limit;
     query.why = query.partial = false;
@@ -282,13 +270,15 @@ class ReasonFinder {
   }
 
   QueryMap& map_;
-  const Frame frame_;
+  const Frame& frame_;
   const Overlay& overlay_;
   // With the ends that PlaceEnds chose.
   PathQuery query_;
   QueryContext& context_;
   GridSearch& grid_;
   Coord start_;
+  // A target whose footprint lies on the map.
+  Coord last_resort_;
   bool was_snapped_ = false;
   Goals goals_;
 };

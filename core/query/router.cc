@@ -12,7 +12,7 @@ namespace {
 
 // With few turns, and at the sum of its steps.
 Route Finished(const PositionView& view, Route route) {
-  if (!route.corners.empty()) route.cost = ReduceTurns(view, route.corners);
+  if (!route.legs.empty()) route.cost = ReduceTurns(view, route.legs);
   return route;
 }
 
@@ -25,8 +25,9 @@ Route FindDirect(const PositionView& view, Coord start, Coord goal) {
   const std::optional<Shortcut> shortcut = FindShortcut(view, start, goal, least * (1 + kSumError));
   if (!shortcut) return {};
   Route route = {shortcut->cost, goal};
-  route.corners.reserve(3);
-  for (const Coord corner : {start, shortcut->bend, goal}) AppendCorner(route.corners, corner);
+  Leg& corners = route.legs.emplace_back();
+  corners.reserve(3);
+  for (const Coord corner : {start, shortcut->bend, goal}) AppendCorner(corners, corner);
   return route;
 }
 
@@ -47,19 +48,21 @@ Route Router::SearchGrid(const PositionView& view, const Targets& targets, doubl
 Route Router::Find(std::span<Coord> points, double bound) {
   Spend(1000);
   const PositionView& view = map_.view();
+  if (view.has_links() || view.world().fence_count() > 0) return FindOnGrid(points, bound);
   if (view.overlaid().empty()) return FindPlain(view, points, bound, wants_corners_);
 
   // An overlay makes nothing cheaper, so the plain route stands if the overlay does not touch it.
   const AgentLayer& layer = *map_.layer();
-  const PositionView plain_view(map_.snapshot().cells(), layer.mobility, layer.positions);
+  const PositionView plain_view(map_.snapshot().world(), layer.mobility, layer.positions);
   Route plain = FindPlain(plain_view, points, bound, /*wants_corners=*/true);
-  if (!plain.found() || (AreLegalCorners(view, plain.corners) &&
-                         CostOfCorners(view, plain.corners) <= plain.cost * (1 + kSumError))) {
+  if (!plain.found() || CostIfLegal(view, plain.legs) <= plain.cost * (1 + kSumError)) {
     return plain;
   }
   int64_t steps = 0;
-  for (size_t i = 1; i < plain.corners.size(); ++i)
-    steps += CountSteps(plain.corners[i] - plain.corners[i - 1]);
+  for (const Leg& leg : plain.legs) {
+    steps += layer.tree.layout().size();
+    for (size_t i = 1; i < leg.size(); ++i) steps += CountSteps(leg[i] - leg[i - 1]);
+  }
   return FindRoundOverlay(points, bound, steps / layer.tree.layout().size());
 }
 
@@ -77,8 +80,7 @@ Route Router::FindPlain(const PositionView& view, std::span<Coord> points, doubl
   }
   Route route = FindInTree(view, targets, wants_corners);
   // Ticks can make a cost a little high, so near the bound only the steps can tell.
-  if (route.corners.empty() && route.cost > bound &&
-      route.cost <= bound * (1 + 2 * Ticks::kSpread)) {
+  if (route.legs.empty() && route.cost > bound && route.cost <= bound * (1 + 2 * Ticks::kSpread)) {
     route = FindInTree(view, targets, /*wants_corners=*/true);
   }
   // There is a route, so one that the tree does not find has passed the range of its ticks.
@@ -116,18 +118,16 @@ Route Router::FindRoundOverlay(std::span<Coord> points, double bound, int64_t us
   const bool finished = search.Run(bound, 4 * usual_leaves + kSpareLeaves);
   if (!finished || search.CostOf(0) == kInfinity) {
     // The search would flood the map to learn that the start is walled in.
-    const RegionTree& regions = map_.Regions();
-    const uint32_t region = regions.RegionAt(start_);
-    if (std::ranges::none_of(points,
-                             [&](Coord point) { return regions.RegionAt(point) == region; }))
-      return Route{};
+    std::vector<Coord> reachable(points.begin(), points.end());
+    map_.KeepReachable(start_, reachable, /*quick=*/false);
+    if (reachable.empty()) return Route{};
     search.Run(bound, INT64_MAX);
   }
   if (search.CostOf(0) == kInfinity)
     return search.CanFind(bound) ? Route{} : SearchGrid(view, targets, bound);
   Route route;
-  route.corners = search.ReadCorners(0);
-  route.end = route.corners.back();
+  route.legs = {search.ReadCorners(0)};
+  route.end = route.legs.back().back();
   return Finished(view, std::move(route));
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/interrupt.h"
+#include "core/regions/reach.h"
 #include "core/regions/region_tree.h"
 #include "core/search/grid_route.h"
 
@@ -17,9 +18,10 @@ constexpr int kTriesInAWindow = 16;
 
 enum class FloodEnd { kArrived, kShutIn, kLeftWindow };
 
-FloodEnd FloodWindow(const PositionView& view, const Box& window, std::span<const Coord> sources,
-                     std::span<const Coord> ends, Coord aim, GridSearch& grid) {
-  grid.Begin(view, window, Heading::kAway);
+FloodEnd FloodWindow(const PositionView& view, const Box& window, Heading heading,
+                     std::span<const Coord> sources, std::span<const Coord> ends, Coord aim,
+                     GridSearch& grid) {
+  grid.Begin(view, window, heading);
   const auto estimate = [&](Coord position) { return view.mobility().LowerBound(aim - position); };
   FloodEnd outcome = FloodEnd::kShutIn;
   for (const Coord end : ends) {
@@ -35,6 +37,10 @@ FloodEnd FloodWindow(const PositionView& view, const Box& window, std::span<cons
   const auto visit = [&](Coord position, const GridSearch::Cell& cell) {
     if ((view.MovesAt(position) & ~MovesWithin(window, position)) != 0)
       outcome = FloodEnd::kLeftWindow;
+    view.ForEachHopAt(position, [&](const Hop& hop) {
+      if (hop.links[heading] != nullptr && !window.Contains(hop.there))
+        outcome = FloodEnd::kLeftWindow;
+    });
     if (cell.is_target) outcome = FloodEnd::kArrived;
     return !cell.is_target;
   };
@@ -42,12 +48,13 @@ FloodEnd FloodWindow(const PositionView& view, const Box& window, std::span<cons
   return outcome;
 }
 
-bool ShareARegion(const PositionView& view, Coord start, std::span<const Coord> targets) {
+bool ReachesByRegions(const PositionView& view, Coord start, std::span<const Coord> targets) {
   RegionTree regions(view.bounds());
   UnwindIfError(regions.Rebuild(view, {&view.bounds(), 1}, {}));
-  const uint32_t region = regions.RegionAt(start);
+  Reach reach = {regions.RegionAt(start)};
+  RegionLinks(view, regions).Spread(Heading::kAway, reach);
   return std::ranges::any_of(targets,
-                             [&](Coord target) { return regions.RegionAt(target) == region; });
+                             [&](Coord target) { return Holds(reach, regions.RegionAt(target)); });
 }
 
 // It finds none unless that takes only a small part of the window.
@@ -62,10 +69,10 @@ Route TryFromTargets(const PositionView& view, const Box& window, Coord start,
   int64_t left = window.area() / kTriesInAWindow;
   const auto visit = [&](Coord position, const GridSearch::Cell& cell) {
     if (position != start) return --left > 0;
-    grid.ReadCorners(start, route.corners);
-    std::ranges::reverse(route.corners);
+    route.legs = grid.ReadLegs(start);
+    Reverse(route.legs);
     route.cost = cell.cost;
-    route.end = route.corners.back();
+    route.end = route.legs.back().back();
     return false;
   };
   grid.Run(estimate, kInfinity, visit);
@@ -84,15 +91,15 @@ std::optional<Box> FindWindowOfAWalk(const PositionView& view, Coord start,
   for (int margin = std::max(kFirstWindowMargin, CountSteps(nearest - start) / 2);; margin *= 2) {
     const Box window = ends.Grown(margin, margin).Intersect(view.bounds());
     if (window.area() * kFloodsInAMap >= view.bounds().area()) break;
-    // A step is legal both ways or neither, so either end may be the one that is shut in.
-    FloodEnd outcome = FloodWindow(view, window, targets, starts, start, grid);
+    // Either end may be the one that is shut in.
+    FloodEnd outcome = FloodWindow(view, window, Heading::kToward, targets, starts, start, grid);
     if (outcome == FloodEnd::kLeftWindow) {
-      outcome = FloodWindow(view, window, starts, targets, nearest, grid);
+      outcome = FloodWindow(view, window, Heading::kAway, starts, targets, nearest, grid);
     }
     if (outcome == FloodEnd::kArrived) return window;
     if (outcome == FloodEnd::kShutIn) return std::nullopt;
   }
-  const bool joined = ShareARegion(view, start, targets);
+  const bool joined = ReachesByRegions(view, start, targets);
   return joined ? std::optional(view.bounds()) : std::nullopt;
 }
 

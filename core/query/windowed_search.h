@@ -21,9 +21,15 @@ std::optional<Box> FindWindowOfAWalk(const PositionView& view, Coord start,
 Route FindRouteWithin(const PositionView& view, const Box& window, Coord start,
                       std::vector<Coord> targets, GridSearch& grid);
 
-inline Coord NearestIn(const Box& area, Coord place) {
-  return {std::clamp(place.x, area.x, area.right() - 1),
-          std::clamp(place.y, area.y, area.bottom() - 1)};
+// The nearest position to a point, on its floor, whose footprint does not hang over the edge.
+inline std::optional<Coord> NearestFitting(const Frame& frame, const Lattice& lattice, int size,
+                                           Point point) {
+  const Box footprint = lattice.CellsUnder({}, size);
+  const Rect& whole = frame.RectOf(point.floor);
+  if (std::min(whole.width, whole.height) < footprint.width) return std::nullopt;
+  point.x = std::clamp(point.x, -footprint.x, whole.width - footprint.right());
+  point.y = std::clamp(point.y, -footprint.y, whole.height - footprint.bottom());
+  return frame.Place(point);
 }
 
 }  // namespace gridwend::core

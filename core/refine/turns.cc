@@ -91,13 +91,24 @@ size_t ShortenStairs(const PositionView& view, Coord* corners, size_t count, siz
 
 size_t ShortenEnd(const PositionView& view, Coord* corners, size_t count) {
   size_t left = JoinZigzag(view, corners, count);
-  // Without diagonals nearly all routes tie, and a search's choice among them is seldom tidy.
-  for (size_t lines = 4; lines <= 5 && left == count && !view.lattice().has_diagonals(); ++lines)
+  // With only sides to step over, nearly all routes tie, and a search's choice among them is seldom
+  // tidy.
+  const bool ties = !view.lattice().has_diagonals() || view.lattice().is_hexagonal();
+  for (size_t lines = 4; lines <= 5 && left == count && ties; ++lines)
     left = ShortenStairs(view, corners, count, lines);
   return left;
 }
 
 }  // namespace
+
+double ReduceTurns(const PositionView& view, Legs& legs) {
+  double cost = 0;
+  for (Leg& leg : legs) {
+    if (&leg != legs.data()) cost += view.FindLink((&leg - 1)->back(), leg[0])->cost;
+    cost += ReduceTurns(view, leg);
+  }
+  return cost;
+}
 
 double ReduceTurns(const PositionView& view, std::vector<Coord>& corners) {
   if (view.lattice().has_free_swerves())

@@ -1,5 +1,6 @@
 #include "core/refine/waypoints.h"
 
+#include <bit>
 #include <cmath>
 
 #include "core/base/interrupt.h"
@@ -22,7 +23,11 @@ std::vector<Coord> SplitAtBlindSteps(const PositionView& view, std::span<const C
     const Coord step = Sign(corners[i] - corners[i - 1]);
     Spend(10 + 4 * CountSteps(corners[i] - corners[i - 1]));
     for (Coord at = corners[i - 1]; at != corners[i]; at = at + step) {
-      if (view.IsOpen(at + Coord{step.x, 0}) && view.IsOpen(at + Coord{0, step.y})) continue;
+      // It has sight if both ways round are legal.
+      const unsigned round = 1U << DirectionOf({step.x, 0}) | 1U << DirectionOf({0, step.y});
+      if (view.lattice().IsSide(step) ||
+          (view.MovesAt(at) & std::rotl<uint8_t>(view.MovesAt(at + step), 4) & round) == round)
+        continue;
       if (stops.back() != at) stops.push_back(at);
       stops.push_back(at + step);
     }

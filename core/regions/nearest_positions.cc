@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "absl/container/inlined_vector.h"
 #include "core/base/interrupt.h"
@@ -16,7 +17,8 @@ class NearestSearch {
   NearestSearch(const Lattice& lattice, const RegionTree& regions)
       : lattice_(lattice), regions_(regions) {}
 
-  void Run(const Box& goal, std::optional<uint32_t> region) {
+  void Run(const Area& goal, std::optional<uint32_t> region) {
+    Spend(100);
     goal_ = goal;
     const RegionNode* node = &regions_.root();
     Box range = regions_.layout().blocks();
@@ -30,7 +32,7 @@ class NearestSearch {
       number -= node->inner;
       const int half = number >= node->halves[0]->total ? 1 : 0;
       number -= half * node->halves[0]->total;
-      range = Cut(range).Half(range, half);
+      range = regions_.layout().CutOf(range).Half(range, half);
       node = node->halves[half].get();
     }
     Wanted wanted(node->outer + node->inner);
@@ -38,8 +40,9 @@ class NearestSearch {
     Visit(*node, range, &wanted);
   }
 
-  std::vector<Coord> TakeNearest() {
-    std::sort(nearest_.begin(), nearest_.end(), Spending(ReadsBefore));
+  std::vector<Coord> TakeNearest(const Frame& frame) {
+    std::sort(nearest_.begin(), nearest_.end(),
+              Spending([&](Coord a, Coord b) { return frame.ReadsBefore(a, b); }));
     nearest_.erase(std::unique(nearest_.begin(), nearest_.end()), nearest_.end());
     return std::move(nearest_);
   }
@@ -59,7 +62,7 @@ class NearestSearch {
       Scan(node.positions, regions_.layout().AreaOf(range), wanted);
       return;
     }
-    const Cut cut(range);
+    const Cut cut = regions_.layout().CutOf(range);
     const int nearer = DistanceTo(cut.Half(range, 1)) < DistanceTo(cut.Half(range, 0)) ? 1 : 0;
     for (const int half : {nearer, 1 - nearer}) {
       Wanted below;
@@ -82,29 +85,32 @@ class NearestSearch {
         if (distance > least_) continue;
         if (distance < least_) nearest_.clear();
         least_ = distance;
-        const int last = std::clamp(goal_.right() - 1, line.x, line.right() - 1);
-        for (int x = std::clamp(goal_.x, line.x, line.right() - 1); x <= last; ++x) {
-          nearest_.push_back({x, line.y});
-        }
+        const Box nearest = lattice_.RowWithin(goal_, distance, line.y).Intersect(line);
+        for (int x = nearest.x; x < nearest.right(); ++x) nearest_.push_back({x, line.y});
       }
     }
   }
 
   const Lattice& lattice_;
   const RegionTree& regions_;
-  Box goal_;
-  int64_t least_ = std::numeric_limits<int64_t>::max();
+  Area goal_;
+  int64_t least_ = Lattice::kNever - 1;
   std::vector<Coord> nearest_;
 };
 
 }  // namespace
 
-std::vector<Coord> FindNearestPositions(const Lattice& lattice, const RegionTree& regions,
-                                        std::span<const Box> goals,
-                                        std::optional<uint32_t> region) {
-  NearestSearch search(lattice, regions);
-  for (const Box& goal : goals) search.Run(goal, region);
-  return search.TakeNearest();
+std::vector<Coord> FindNearestPositions(const PositionView& view, const RegionTree& regions,
+                                        std::span<const Area> goals, const Reach* among) {
+  NearestSearch search(view.lattice(), regions);
+  for (const Area& goal : goals) {
+    if (among == nullptr) {
+      search.Run(goal, std::nullopt);
+    } else {
+      for (const uint32_t region : *among) search.Run(goal, region);
+    }
+  }
+  return search.TakeNearest(view.frame());
 }
 
 }  // namespace gridwend::core

@@ -91,8 +91,8 @@ absl::Status RegionTree::Rebuild(const PositionView& view, std::span<const Box> 
   const auto make_leaf = [&](Coord block, const auto& /*old*/) {
     return MakeRegionLeaf(view, layout_, block);
   };
-  const auto join = [](const Box& range, const RegionHalves& halves, const auto& /*old*/) {
-    return JoinRegions(Cut(range), halves);
+  const auto join = [&](const Box& range, const RegionHalves& halves, const auto& /*old*/) {
+    return JoinRegions(layout_.CutOf(range), halves);
   };
   GRIDWEND_ASSIGN_OR_RETURN(
       root_, RebuildTree(layout_, root_, layout_.BlocksOver(changed), workers, make_leaf, join));
@@ -112,7 +112,7 @@ uint32_t RegionTree::RegionAt(Coord position) const {
   uint32_t first_region = 0;
   int depth = 0;
   for (Box range = layout_.blocks(); !IsLeaf(range); ++depth) {
-    const Cut cut(range);
+    const Cut cut = Cut::AcrossLongerSide(range);
     const int half = cut.HalfOf(block);
     ancestors[depth] = {node, half, first_region};
     first_region += node->inner + half * node->halves[0]->total;

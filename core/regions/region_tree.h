@@ -34,8 +34,8 @@ struct RegionNode {
   }
 };
 
-// Says which positions can reach each other, without a search. A change renumbers only the touched
-// blocks and their ancestors, and copies share the rest.
+// Says which positions can walk to each other, without a search. A change renumbers only the
+// touched blocks and their ancestors, and copies share the rest.
 class RegionTree {
  public:
   // It is empty until Rebuild has covered the map.
@@ -45,7 +45,7 @@ class RegionTree {
   absl::Status Rebuild(const PositionView& view, std::span<const Box> changed,
                        const Workers& workers);
 
-  // Of an open position. Equal for exactly the positions that it can reach.
+  // Of an open position. Equal for exactly the positions that it can walk to.
   uint32_t RegionAt(Coord position) const;
   // Every region's number is below this.
   uint32_t count() const { return root_->outer + root_->total; }

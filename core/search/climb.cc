@@ -24,7 +24,7 @@ void Climb<Cost>::Begin(const SectorTree& tree, const Sector<Cost>& root, Coord 
   const Sector<Cost>* sector = &root;
   Box range = tree.layout().blocks();
   for (depth_ = 0;; ++depth_) {
-    const Cut cut(range);
+    const Cut cut = tree.layout().CutOf(range);
     const int half = cut.HalfOf(leaf);
     levels_[depth_] = {{nullptr, range.origin() * tree.layout().size()}, sector, half};
     costs_[depth_] = {};

@@ -9,7 +9,7 @@ namespace gridwend::core {
 template <typename Cost>
 void Descent<Cost>::Begin(const SectorTree& tree, const Sector<Cost>& root, Coord start) {
   kernels_ = &ActiveKernels<Cost>();
-  blocks_ = tree.layout().blocks();
+  layout_ = &tree.layout();
   climb_.Begin(tree, root, tree.layout().HomeOf(start), {&start, 1}, Heading::kAway);
   arena_.Clear();
   root_ = MakePlace(root, nullptr, 0);
@@ -31,8 +31,8 @@ typename Descent<Cost>::Place* Descent<Cost>::MakePlace(const Sector<Cost>& sect
 template <typename Cost>
 void Descent<Cost>::ReadOutline(Coord leaf, Outline& outline) {
   Place* place = root_;
-  for (Box range = blocks_; !IsLeaf(range);) {
-    const Cut cut(range);
+  for (Box range = layout_->blocks(); !IsLeaf(range);) {
+    const Cut cut = layout_->CutOf(range);
     const int half = cut.HalfOf(leaf);
     Place*& below = place->halves[half];
     if (below == nullptr) below = MakePlace(*place->sector->halves[half], place, half);

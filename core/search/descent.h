@@ -45,7 +45,7 @@ class Descent {
   const Cost* PostsOf(Place& place, int index);
 
   const Kernels<Cost>* kernels_ = nullptr;
-  Box blocks_;
+  const BlockLayout* layout_ = nullptr;
   Place* root_ = nullptr;
   Climb<Cost> climb_;
   Arena arena_;

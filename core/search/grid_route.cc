@@ -12,8 +12,7 @@ std::optional<Route> FindOnGrid(GridSearch& grid, const PositionView& view, Coor
   int64_t left = limits.most_settled;
   const auto visit = [&](Coord position, const GridSearch::Cell& cell) {
     if (!cell.is_target) return --left > 0;
-    route = {cell.cost, position};
-    grid.ReadCorners(position, route.corners);
+    route = {cell.cost, position, grid.ReadLegs(position)};
     return false;
   };
   const auto run = [&](const auto& estimate) {

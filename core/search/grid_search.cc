@@ -7,9 +7,9 @@
 
 namespace gridwend::core {
 
-constinit const std::array<std::array<uint8_t, 256>, kDirections + 1> GridSearch::kRedundantMoves =
-    [] {
-      std::array<std::array<uint8_t, 256>, kDirections + 1> table{};
+constinit const std::array<std::array<uint8_t, 256>, GridSearch::kByLink + 1>
+    GridSearch::kRedundantMoves = [] {
+      std::array<std::array<uint8_t, 256>, GridSearch::kByLink + 1> table{};
       for (int first = 0; first < kDirections; ++first) {
         for (int second = 0; second < kDirections; ++second) {
           const Coord both = {kSteps[first].x + kSteps[second].x,
@@ -25,13 +25,14 @@ constinit const std::array<std::array<uint8_t, 256>, kDirections + 1> GridSearch
 
 Box WindowInReach(const PositionView& view, Coord start, double budget) {
   const int steps =
-      static_cast<int>(std::min<double>(budget / view.mobility().cheapest + 1, kMaxMapSide));
+      static_cast<int>(std::min<double>(budget / view.mobility().least_rate + 1, kMaxMapSide));
   return Box::Of(start).Grown(steps, steps).Intersect(view.bounds());
 }
 
 void GridSearch::Begin(const PositionView& view, const Box& window, Heading heading) {
   const Mobility& mobility = view.mobility();
   view_ = &view;
+  heading_ = heading;
   window_ = window;
   own_share_ = heading == Heading::kAway ? mobility.left_share : 1 - mobility.left_share;
   diagonal_detour_ = !mobility.lattice.has_free_swerves()      ? 0
@@ -46,6 +47,7 @@ void GridSearch::Begin(const PositionView& view, const Box& window, Heading head
   pages_across_ = window.width / kPageSide + 1;
   cells_.Begin(pages_across_ * kPageSide * (window.height + kPageSide));
   Spend(1000);
+  if (!before_links_.empty()) before_links_.clear();
   heap_.Clear();
   level_.clear();
 }
@@ -56,14 +58,16 @@ void GridSearch::AddSource(Coord position, double estimate) {
   heap_.Push({estimate, Pack(position)});
 }
 
-void GridSearch::ReadCorners(Coord end, std::vector<Coord>& corners) const {
-  corners.assign(1, end);
+Legs GridSearch::ReadLegs(Coord end) const {
+  Legs legs = {{end}};
   for (int direction = 0; (direction = cells_.Find(IndexOf(end))->came_by) != kFromSource;) {
     Spend(10);
-    end = end - kSteps[direction];
-    AppendCorner(corners, end);
+    if (direction == kByLink) legs.emplace_back();
+    end = direction == kByLink ? BeforeLink(end) : end - kSteps[direction];
+    AppendCorner(legs.back(), end);
   }
-  std::reverse(corners.begin(), corners.end());
+  Reverse(legs);
+  return legs;
 }
 
 }  // namespace gridwend::core

@@ -2,12 +2,14 @@
 
 #include <bit>
 #include <cstdint>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "core/base/interrupt.h"
 #include "core/base/min_heap.h"
 #include "core/base/paged_array.h"
+#include "core/grid/corners.h"
 #include "core/grid/position_view.h"
 
 namespace gridwend::core {
@@ -20,6 +22,7 @@ Box WindowInReach(const PositionView& view, Coord start, double budget);
 class GridSearch {
  public:
   static constexpr uint8_t kFromSource = kDirections;
+  static constexpr uint8_t kByLink = kDirections + 1;
 
   struct Cell {
     double cost;
@@ -55,14 +58,16 @@ class GridSearch {
                             : RunOn<false>(estimate, bound, visit);
   }
 
-  // Null unless the search has settled the position, which must lie in the window.
+  // Null unless the search has settled the position.
   const Cell* Settled(Coord position) const {
-    const Cell* cell = cells_.Find(IndexOf(position));
+    const Cell* cell = window_.Contains(position) ? cells_.Find(IndexOf(position)) : nullptr;
     return cell != nullptr && cell->search == search_ && cell->settled ? cell : nullptr;
   }
 
   // The path from a source to a settled position.
-  void ReadCorners(Coord end, std::vector<Coord>& corners) const;
+  Legs ReadLegs(Coord end) const;
+  // The position before one that the search came to by a link.
+  Coord BeforeLink(Coord position) const { return Unpack(before_links_.at(Pack(position))); }
 
  private:
   // Each page of cells is a square of the window.
@@ -71,7 +76,7 @@ class GridSearch {
 
   // By the direction of a step and the moves of the position that it left: the directions from
   // its end that lead nowhere that the position left cannot reach as cheaply, at one weight.
-  static const std::array<std::array<uint8_t, 256>, kDirections + 1> kRedundantMoves;
+  static const std::array<std::array<uint8_t, 256>, kByLink + 1> kRedundantMoves;
 
   static uint32_t Pack(Coord p) { return static_cast<uint32_t>(p.y) << 16 | p.x; }
   static Coord Unpack(uint32_t id) {
@@ -92,6 +97,7 @@ class GridSearch {
 
   template <bool kUniform, typename Estimate, typename Visit>
   void RunOn(const Estimate& estimate, double bound, const Visit& visit) {
+    const bool has_links = view_->has_links();
     double level = 0;
     for (size_t turn = 0; !level_.empty() || !heap_.empty(); ++turn) {
       SpendOnTurn(turn, 50);
@@ -111,6 +117,7 @@ class GridSearch {
       cell.settled = true;
       if (!visit(at, cell)) break;
       Expand<kUniform>(at, cell, estimate, level, bound);
+      if (has_links) TakeLinks(at, cell, estimate, bound);
     }
   }
 
@@ -148,7 +155,26 @@ class GridSearch {
     }
   }
 
+  template <typename Estimate>
+  [[gnu::noinline]] void TakeLinks(Coord at, const Cell& cell, const Estimate& estimate,
+                                   double bound) {
+    view_->ForEachHopAt(at, [&](const Hop& hop) {
+      if (hop.links[heading_] == nullptr || !window_.Contains(hop.there)) return;
+      const double cost = cell.cost + hop.links[heading_]->cost;
+      const double key = cost + estimate(hop.there);
+      if (key > bound) return;
+      Cell& reached = Touch(cells_[IndexOf(hop.there)]);
+      if (cost * (1 + kSumError) >= reached.cost || reached.settled) return;
+      reached.cost = cost;
+      reached.detour = cell.detour;
+      reached.came_by = kByLink;
+      before_links_[Pack(hop.there)] = Pack(at);
+      heap_.Push({key, Pack(hop.there)});
+    });
+  }
+
   const PositionView* view_ = nullptr;
+  Heading heading_ = Heading::kAway;
   Box window_;
   double own_share_ = 0;
   // 1 if a diagonal step goes farther than its length, -1 if less far, and 0 if no swerve is free.
@@ -157,6 +183,7 @@ class GridSearch {
   size_t pages_across_ = 0;
   uint32_t search_ = 0;
   PagedArray<Cell> cells_;
+  std::unordered_map<uint32_t, uint32_t> before_links_;
   MinHeap heap_;
   // Open cells that tie with the one last taken from the heap. Taking the newest first spares the
   // heap, and heads straight for the target over open ground.

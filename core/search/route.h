@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/grid/corners.h"
 #include "core/grid/mobility.h"
 
 namespace gridwend::core {
@@ -11,7 +12,7 @@ struct Route {
   double cost = kInfinity;
   Coord end;
   // From the start to the end. They may be left out if only the cost was asked for.
-  std::vector<Coord> corners;
+  Legs legs;
 
   bool found() const { return cost != kInfinity; }
 };

@@ -53,7 +53,7 @@ class DistanceBound {
     double least = kInfinity;
     for (const Box& box : boxes_)
       least = std::min(least, mobility_.lattice.OpenLength(position, box));
-    return least * mobility_.cheapest;
+    return least * mobility_.least_rate;
   }
 
  private:

@@ -70,8 +70,8 @@ Route TreeSearch<Cost>::Find(const SectorTree& tree, const Sector<Cost>& root,
   Route route = {ticks.CostOf(best.cost), goal};
   // Only the way itself says which of several targets it ends at.
   if (!wants_corners && targets.points().size() == 1) return route;
-  route.corners = Unpack(view, ticks, start, goal, to_[1 - spare], best);
-  route.end = route.corners.back();
+  route.legs.push_back(Unpack(view, ticks, start, goal, to_[1 - spare], best));
+  route.end = route.legs.back().back();
   return route;
 }
 

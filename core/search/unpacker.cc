@@ -25,7 +25,8 @@ int Unpacker<Cost>::FindPost(PlacedPiece<Cost> placed, const Cost* a, const Cost
 template <typename Cost>
 bool Unpacker<Cost>::TakeTwoLines(Coord near, Coord far, Cost cost) {
   const double weight = view_.uniform() ? 0 : view_.WeightAt(near);
-  if (cost != OpenTicks(far - near, view_.uniform() ? ticks_.cheapest() : ticks_.StepsAt(weight)))
+  if (cost != OpenTicks(view_.lattice().AsSquares(far - near),
+                        view_.uniform() ? ticks_.cheapest() : ticks_.StepsAt(weight)))
     return false;
   const std::array<Coord, 2> bends = view_.lattice().Bends(far, near);
   for (const Coord bend : std::span(bends).first(bends[0] == far || bends[0] == near ? 1 : 2)) {

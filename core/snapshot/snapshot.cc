@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_join.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "core/compact/compact_graph.h"
@@ -20,75 +21,75 @@ void CountLayerBytes(const AgentLayer& layer, ByteCounter& counter) {
   layer.tree.CountBytes(counter);
 }
 
-absl::Status CheckRulesFor(const TerrainGrid& cells, const Rules& rules) {
+absl::Status CheckRulesFor(const World& world, const Rules& rules) {
   GRIDWEND_RETURN_IF_ERROR(ValidateRules(rules));
-  return cells.CheckSymbols(rules);
+  return world.CheckRules(rules);
 }
 
 }  // namespace
 
-Snapshot::Snapshot(TerrainGrid cells, std::shared_ptr<const Rules> rules, BuildOptions options)
-    : cells_(std::move(cells)),
+absl::Status CheckQuality(const World& world, const BuildOptions& options) {
+  std::vector<const char*> refused;
+  if (world.kind() != GridKind::kSquare) refused.push_back("hexagons");
+  if (world.floors() > 1) refused.push_back("floors");
+  if (!world.links().empty()) refused.push_back("links");
+  if (world.fence_count() > 0) refused.push_back("fences");
+  if (refused.empty() || options.quality != Quality::kCompact) return absl::OkStatus();
+  return Invalid("compact quality cannot have ", absl::StrJoin(refused, " or "),
+                 "; build the map at high quality");
+}
+
+Snapshot::Snapshot(World world, std::shared_ptr<const Rules> rules, BuildOptions options)
+    : world_(std::move(world)),
       rules_(std::move(rules)),
       options_(options),
       layers_(rules_->agents.size()) {}
 
-absl::StatusOr<Snapshot> Snapshot::Build(TerrainGrid cells, Rules rules, BuildOptions options,
+absl::StatusOr<Snapshot> Snapshot::Build(World world, Rules rules, BuildOptions options,
                                          const BuildControl& control) {
   if (options.cluster_size < kMinClusterSize || options.cluster_size > kMaxClusterSize) {
     return Invalid("cluster size ", options.cluster_size, " must be from ", kMinClusterSize, " to ",
                    kMaxClusterSize);
   }
-  GRIDWEND_RETURN_IF_ERROR(CheckRulesFor(cells, rules));
-  const Box bounds = cells.bounds();
-  Snapshot empty(std::move(cells), std::make_shared<const Rules>(std::move(rules)), options);
+  GRIDWEND_RETURN_IF_ERROR(CheckQuality(world, options));
+  GRIDWEND_RETURN_IF_ERROR(CheckRulesFor(world, rules));
+  const Box bounds = world.bounds();
+  Snapshot empty(std::move(world), std::make_shared<const Rules>(std::move(rules)), options);
   return SnapshotBuilder(std::move(empty), {bounds}, /*is_edit=*/false, control).Build();
 }
 
-absl::StatusOr<std::vector<SymbolEdit>> Snapshot::ResolveEdits(
-    std::span<const CellEdit> edits) const {
-  std::vector<SymbolEdit> resolved(edits.size());
-  for (size_t i = 0; i < edits.size(); ++i) {
-    SpendOnTurn(i, 50);
-    GRIDWEND_ASSIGN_OR_RETURN(resolved[i].symbol,
-                              SymbolOf(*rules_, edits[i].terrain, edits[i].symbol));
-    GRIDWEND_ASSIGN_OR_RETURN(resolved[i].area, frame().Place("the edit at", edits[i].area));
-  }
-  return resolved;
-}
-
-absl::StatusOr<Snapshot> Snapshot::WithEdits(std::span<const SymbolEdit> edits,
-                                             const BuildControl& control) const {
-  std::string symbols;
-  for (const Terrain& terrain : rules_->terrains) symbols += terrain.symbols;
-  for (const auto& [area, symbol] : edits) {
-    GRIDWEND_RETURN_IF_ERROR(frame().Place("the edit at", frame().Show(area)).status());
-    if (symbols.find(symbol) != std::string::npos) continue;
-    return Invalid("an edit has the unknown symbol ", Quoted({&symbol, 1}),
-                   "; the rules' terrains have ", Quoted(symbols));
-  }
+absl::StatusOr<Snapshot> Snapshot::WithWorld(World next, const BuildControl& control) const {
+  if (!next.HasShapeOf(world_)) return Invalid("an edit cannot change a map's shape");
+  GRIDWEND_RETURN_IF_ERROR(CheckQuality(next, options_));
   return Interruptibly(control.interrupt, [&]() -> absl::StatusOr<Snapshot> {
+    GRIDWEND_RETURN_IF_ERROR(next.CheckRules(*rules_, &world_));
+    std::vector<Box> changed = world_.DifferencesFrom(next);
     Snapshot edited = *this;
-    edited.cells_ = cells_.WithEdits(edits);
-    std::vector<Box> changed;
-    for (const SymbolEdit& change : cells_.EditsTo(edited.cells_)) changed.push_back(change.area);
+    edited.world_ = std::move(next);
     if (changed.empty()) return edited;
     return SnapshotBuilder(std::move(edited), std::move(changed), /*is_edit=*/true, control)
         .Build();
   });
 }
 
+absl::StatusOr<Snapshot> Snapshot::WithChange(const WorldChange& change,
+                                              const BuildControl& control) const {
+  GRIDWEND_ASSIGN_OR_RETURN(World next,
+                            Interruptibly(control.interrupt, [&] { return world_.With(change); }));
+  return WithWorld(std::move(next), control);
+}
+
 absl::StatusOr<Snapshot> Snapshot::WithRules(Rules rules, const BuildControl& control) const {
   if (rules == *rules_) return *this;
-  GRIDWEND_RETURN_IF_ERROR(CheckRulesFor(cells_, rules));
-  Snapshot next(cells_, std::make_shared<const Rules>(std::move(rules)), options_);
+  GRIDWEND_RETURN_IF_ERROR(CheckRulesFor(world_, rules));
+  Snapshot next(world_, std::make_shared<const Rules>(std::move(rules)), options_);
   for (size_t agent = 0; agent < next.layers_.size(); ++agent) {
-    const Mobility mobility(next.rules(), next.rules().agents[agent]);
+    const Mobility mobility(world_, next.rules(), next.rules().agents[agent]);
     for (const auto& layer : layers_) {
       if (layer->mobility == mobility) next.layers_[agent] = layer;
     }
   }
-  return SnapshotBuilder(std::move(next), {cells_.bounds()}, /*is_edit=*/false, control).Build();
+  return SnapshotBuilder(std::move(next), {world_.bounds()}, /*is_edit=*/false, control).Build();
 }
 
 GraphCounts Snapshot::counts() const {
@@ -105,7 +106,7 @@ GraphCounts Snapshot::counts() const {
 
 int64_t Snapshot::CountBytes() const {
   ByteCounter counter;
-  counter.Add(cells_.bytes());
+  counter.Add(world_.bytes());
   for (const auto& layer : layers_) CountLayerBytes(*layer, counter);
   if (compact_) compact_->CountBytes(counter);
   return counter.total();

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "core/grid/frame.h"
 #include "core/grid/rules.h"
-#include "core/grid/terrain_grid.h"
+#include "core/grid/world.h"
 #include "core/snapshot/build_control.h"
 
 namespace gridwend::core {
@@ -16,28 +16,46 @@ namespace gridwend::core {
 struct AgentLayer;
 class CompactGraph;
 
+// InvalidArgument, by name, for what compact quality cannot take: hexagons, floors, links, fences.
+absl::Status CheckQuality(const World& world, const BuildOptions& options);
+
 // One version of a map, built and ready for queries. It never changes, so threads may share it.
 // Copies are cheap, and derived versions share every part that the change left alone. The same
-// cells, rules and options give the same answers, however the snapshot came by them.
+// world, rules and options give the same answers, however the snapshot came by them.
 class Snapshot {
  public:
-  // InvalidArgument for bad rules or options, or a symbol that the rules lack.
-  static absl::StatusOr<Snapshot> Build(TerrainGrid cells, Rules rules, BuildOptions options,
+  // InvalidArgument for bad rules or options, or a world that they do not fit.
+  static absl::StatusOr<Snapshot> Build(World world, Rules rules, BuildOptions options,
                                         const BuildControl& control = {});
 
-  // InvalidArgument for an area off the map, or a terrain that the rules lack.
-  absl::StatusOr<std::vector<SymbolEdit>> ResolveEdits(std::span<const CellEdit> edits) const;
-
-  // Applies the edits in order, and rebuilds only the touched leaves and their ancestors.
-  // InvalidArgument for an area off the map, or a symbol that the rules lack.
-  absl::StatusOr<Snapshot> WithEdits(std::span<const SymbolEdit> edits,
-                                     const BuildControl& control = {}) const;
-
+  // Takes another world of the same shape, and rebuilds only the leaves that differ and their
+  // ancestors. InvalidArgument if the rules or the options do not fit it.
+  absl::StatusOr<Snapshot> WithWorld(World next, const BuildControl& control = {}) const;
+  // The same for World::With.
+  absl::StatusOr<Snapshot> WithChange(const WorldChange& change,
+                                      const BuildControl& control = {}) const;
   // Agents that move as they did before keep their work.
   absl::StatusOr<Snapshot> WithRules(Rules rules, const BuildControl& control = {}) const;
 
-  const TerrainGrid& cells() const { return cells_; }
-  Frame frame() const { return Frame(cells_.bounds()); }
+  const TerrainGrid& cells() const { return world_.cells(0); }
+  static absl::StatusOr<Snapshot> Build(TerrainGrid cells, Rules rules, BuildOptions options,
+                                        const BuildControl& control = {}) {
+    return Build(*World::Create(GridKind::kSquare, {{std::move(cells)}}), std::move(rules), options,
+                 control);
+  }
+  absl::StatusOr<std::vector<SymbolEdit>> ResolveEdits(std::span<const CellEdit> edits) const {
+    auto change = ResolveEdit(*rules_, {{edits.begin(), edits.end()}});
+    if (!change.ok()) return change.status();
+    if (const auto next = world_.With(*change); !next.ok()) return next.status();
+    return change->cells;
+  }
+  absl::StatusOr<Snapshot> WithEdits(std::span<const SymbolEdit> edits,
+                                     const BuildControl& control = {}) const {
+    return WithChange({{edits.begin(), edits.end()}}, control);
+  }
+
+  const World& world() const { return world_; }
+  const Frame& frame() const { return world_.frame(); }
   const Rules& rules() const { return *rules_; }
   const BuildOptions& options() const { return options_; }
   GraphCounts counts() const;
@@ -51,10 +69,10 @@ class Snapshot {
   const CompactGraph* compact() const { return compact_.get(); }
 
  private:
-  Snapshot(TerrainGrid cells, std::shared_ptr<const Rules> rules, BuildOptions options);
+  Snapshot(World world, std::shared_ptr<const Rules> rules, BuildOptions options);
   friend class SnapshotBuilder;
 
-  TerrainGrid cells_;
+  World world_;
   std::shared_ptr<const Rules> rules_;
   BuildOptions options_;
   std::vector<std::shared_ptr<const AgentLayer>> layers_;

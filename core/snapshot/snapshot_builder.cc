@@ -24,7 +24,7 @@ SnapshotBuilder::SnapshotBuilder(Snapshot snapshot, std::vector<Box> changed, bo
       control_(control),
       budget_(control.max_new_bytes, control.borrow) {
   StartLayers(is_edit);
-  if (PositionGrid::TilesAround(snapshot_.cells().bounds(), changed_).size() >=
+  if (PositionGrid::TilesAround(snapshot_.world().bounds(), changed_).size() >=
       kLeastTilesForThreads)
     threads_ = control_.threads > 0 ? control_.threads : CountCores();
 }
@@ -37,14 +37,16 @@ void SnapshotBuilder::StartLayers(bool is_edit) {
   for (size_t agent = 0; agent < rules.agents.size(); ++agent) {
     std::shared_ptr<const AgentLayer>& layer = snapshot_.layers_[agent];
     if (layer && !is_edit) continue;
-    const Mobility mobility = layer ? layer->mobility : Mobility(rules, rules.agents[agent]);
+    // An edit of links can change it, and so part agents that moved alike, or join them.
+    const Mobility mobility(snapshot_.world(), rules, rules.agents[agent]);
     const auto twin = std::ranges::find(drafts_, mobility, &AgentLayer::mobility);
     if (twin != drafts_.end()) {
       layer = *twin;
     } else {
-      layer = drafts_.emplace_back(
-          layer ? MakeMapPart<AgentLayer>(*layer)
-                : MakeMapPart<AgentLayer>(mobility, snapshot_.cells().bounds(), pitch));
+      layer =
+          drafts_.emplace_back(layer ? MakeMapPart<AgentLayer>(*layer)
+                                     : MakeMapPart<AgentLayer>(mobility, snapshot_.frame(), pitch));
+      drafts_.back()->mobility = mobility;
     }
   }
 }
@@ -59,7 +61,7 @@ absl::StatusOr<Snapshot> SnapshotBuilder::Build() && {
     DistinctSectors distinct;
     for (size_t i = 0; i < drafts_.size(); ++i) {
       AgentLayer& layer = *drafts_[i];
-      const PositionView view(snapshot_.cells(), layer.mobility, layer.positions);
+      const PositionView view(snapshot_.world(), layer.mobility, layer.positions);
       GRIDWEND_RETURN_IF_ERROR(layer.tree.Rebuild(view, ChangedPositions(layer.mobility.size),
                                                   WorkersFor(kAnnotated, 1, i, drafts_.size()),
                                                   distinct, budget_));
@@ -70,22 +72,22 @@ absl::StatusOr<Snapshot> SnapshotBuilder::Build() && {
 }
 
 std::vector<Box> SnapshotBuilder::ChangedPositions(int agent_size) const {
-  const Lattice lattice(snapshot_.rules());
+  const Lattice lattice(snapshot_.world().kind(), snapshot_.rules());
   std::vector<Box> positions = changed_;
   for (Box& area : positions) area = lattice.PositionsOver(area, agent_size);
   return positions;
 }
 
 absl::Status SnapshotBuilder::Annotate(AgentLayer& layer, const Workers& workers) {
-  const TerrainGrid& cells = snapshot_.cells();
+  const World& world = snapshot_.world();
   const std::vector<Box> changed = ChangedPositions(layer.mobility.size);
-  const std::vector<int> tiles = PositionGrid::TilesAround(cells.bounds(), changed);
+  const std::vector<int> tiles = PositionGrid::TilesAround(world.bounds(), changed);
   const size_t weight_bytes =
       layer.mobility.uniform() ? 0 : sizeof(uint16_t) * PositionTile::kSide * PositionTile::kSide;
   GRIDWEND_RETURN_IF_ERROR(
       budget_.Reserve(static_cast<int64_t>(tiles.size() * (sizeof(PositionTile) + weight_bytes))));
-  GRIDWEND_RETURN_IF_ERROR(layer.positions.Rebuild(cells, layer.mobility, tiles, workers));
-  return layer.regions.Rebuild(PositionView(cells, layer.mobility, layer.positions), changed,
+  GRIDWEND_RETURN_IF_ERROR(layer.positions.Rebuild(world, layer.mobility, tiles, workers));
+  return layer.regions.Rebuild(PositionView(world, layer.mobility, layer.positions), changed,
                                {workers.threads, workers.interrupt});
 }
 
@@ -94,12 +96,12 @@ absl::Status SnapshotBuilder::BuildCompactGraph(const Workers& workers) {
   std::vector<const PositionView*> by_agent;
   int largest = 1;
   for (const auto& layer : snapshot_.layers_) {
-    by_agent.push_back(&views.emplace_back(snapshot_.cells(), layer->mobility, layer->positions));
+    by_agent.push_back(&views.emplace_back(snapshot_.world(), layer->mobility, layer->positions));
     largest = std::max(largest, layer->mobility.size);
   }
   const std::shared_ptr<CompactGraph> graph =
       snapshot_.compact_ ? MakeMapPart<CompactGraph>(*snapshot_.compact_)
-                         : MakeMapPart<CompactGraph>(snapshot_.rules(), snapshot_.cells().bounds(),
+                         : MakeMapPart<CompactGraph>(snapshot_.rules(), snapshot_.world().bounds(),
                                                      snapshot_.options().cluster_size);
   snapshot_.compact_ = graph;
   return graph->Rebuild(by_agent, ChangedPositions(largest), workers, budget_);

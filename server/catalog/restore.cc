@@ -8,11 +8,10 @@ namespace gridwend::server {
 namespace {
 
 absl::Status PaintStored(std::span<const core::SymbolEdit> edits, core::TerrainGrid& cells) {
-  const core::Frame frame(cells.bounds());
-  for (const core::SymbolEdit& edit : edits) {
-    GRIDWEND_RETURN_IF_ERROR(frame.Place("the stored edit", frame.Show(edit.area)).status());
-  }
-  cells = cells.WithEdits(edits);
+  GRIDWEND_ASSIGN_OR_RETURN(
+      const core::World world,
+      core::World::Create(GridKind::kSquare, {{cells}})->With({{edits.begin(), edits.end()}}));
+  cells = world.cells(0);
   return absl::OkStatus();
 }
 

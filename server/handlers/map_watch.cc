@@ -28,8 +28,8 @@ ChangeKind KindOf(Cause kind) {
 // Its steps follow one another, so it needs no lock.
 class ChangeSender : public std::enable_shared_from_this<ChangeSender> {
  public:
-  ChangeSender(CallPtr call, core::Frame frame, std::shared_ptr<MapWatch> watch)
-      : call_(std::move(call)), frame_(frame), watch_(std::move(watch)) {}
+  ChangeSender(CallPtr call, std::shared_ptr<MapWatch> watch)
+      : call_(std::move(call)), watch_(std::move(watch)) {}
 
   void Start(Version version) {
     call_->OnEnd([watch = watch_] { watch->Cancel(); });
@@ -64,8 +64,9 @@ class ChangeSender : public std::enable_shared_from_this<ChangeSender> {
     const size_t end = std::min(change.edits.size(), next_edit_ + kMostEdits);
     v1::WatchMapResponse response;
     for (; next_edit_ < end; ++next_edit_) {
-      const auto& [area, symbol] = change.edits[next_edit_];
-      piece.edits.push_back({frame_.Show(area), change.terrains.at(symbol)});
+      const auto& [area, symbol, floor] = change.edits[next_edit_];
+      piece.edits.push_back(
+          {{area.x, area.y, area.width, area.height, floor}, change.terrains.at(symbol)});
       response.mutable_symbols()->push_back(symbol);
     }
     wire::Write(piece, response);
@@ -78,7 +79,6 @@ class ChangeSender : public std::enable_shared_from_this<ChangeSender> {
   }
 
   const CallPtr call_;
-  const core::Frame frame_;
   const std::shared_ptr<MapWatch> watch_;
   Revisions changes_;
   size_t next_change_ = 0;
@@ -97,7 +97,7 @@ void WatchMap(const CallPtr& call, const Shared<v1::WatchMapRequest>& request) {
         call->backend().maps().Watch(map->name, after);
     if (call->Failed(watch.status())) return;
     const Version from = after.value_or((*watch)->opened_at());
-    std::make_shared<ChangeSender>(call, map->snapshot.frame(), *std::move(watch))->Start(from);
+    std::make_shared<ChangeSender>(call, *std::move(watch))->Start(from);
   });
 }
 

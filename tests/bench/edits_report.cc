@@ -15,7 +15,7 @@ constexpr std::chrono::milliseconds kEditInterval{10};
 class Editor {
  public:
   explicit Editor(const core::Snapshot& snapshot)
-      : mobility_(snapshot.rules(), snapshot.rules().agents[0]) {
+      : mobility_(snapshot.world(), snapshot.rules(), snapshot.rules().agents[0]) {
     for (const Terrain& terrain : snapshot.rules().terrains) {
       if (IsWall(terrain.symbols[0])) wall_ = terrain.symbols[0];
     }
@@ -27,9 +27,9 @@ class Editor {
     constexpr int kMostTries = 100000;
     if (++edits_ % 3 == 2) return undo_;
     for (int tries = 0; tries < kMostTries; ++tries) {
-      const auto [x, y] = RandomCell(snapshot, random_);
-      undo_ = {{x, y}, snapshot.cells().Read({x, y})[0]};
-      if (!IsWall(undo_.symbol)) return {undo_.area, wall_};
+      const auto [x, y, floor] = RandomCell(snapshot, random_);
+      undo_ = {{x, y}, snapshot.world().cells(floor).At({x, y}), floor};
+      if (!IsWall(undo_.symbol)) return {undo_.area, wall_, floor};
     }
     throw std::runtime_error("there are too few open cells for so many edits");
   }
@@ -52,9 +52,8 @@ std::vector<double> TimeEdits(core::Snapshot snapshot, int count) {
   std::vector<double> times;
   for (int i = 0; i < count; ++i) {
     const core::SymbolEdit edit = editor.NextEdit(snapshot);
-    times.push_back(Time([&] {
-      snapshot = Require(snapshot.WithEdits({&edit, 1}, {.threads = 1}));
-    }));
+    times.push_back(
+        Time([&] { snapshot = Require(snapshot.WithChange({{edit}}, {.threads = 1})); }));
   }
   return times;
 }
@@ -75,7 +74,7 @@ double QueryP99(const core::Snapshot& first, const Workload& workload, double se
     for (auto due = start; editing && due < end; due += kEditInterval) {
       std::this_thread::sleep_until(due);
       const core::SymbolEdit edit = editor.NextEdit(*pin());
-      auto next = std::make_shared<const core::Snapshot>(Require(pin()->WithEdits({&edit, 1})));
+      auto next = std::make_shared<const core::Snapshot>(Require(pin()->WithChange({{edit}})));
       const std::scoped_lock lock(mutex);
       newest.swap(next);
     }
@@ -108,7 +107,7 @@ void ReportEdits(const Settings& settings) {
     rows.push_back({level.name, Fixed(build, 0), Fixed(Median(edits), 0),
                     Fixed(Percentile(edits, 99), 0),
                     Fixed(static_cast<double>(snapshot.CountBytes()) /
-                              static_cast<double>(level.cells.bounds().area()),
+                              static_cast<double>(level.world.cells(0).bounds().area()),
                           1),
                     Fixed(QueryP99(snapshot, workload, settings.seconds, false), 1),
                     Fixed(QueryP99(snapshot, workload, settings.seconds, true), 1)});

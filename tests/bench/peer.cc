@@ -49,18 +49,18 @@ Peer::Peer(const std::string& spec, const Level& level, const Workload& workload
 
 void Peer::WriteInputs(const Level& level) {
   const Agent agent = Require(core::AgentOf(level.rules, {.agent = workload_.agent}));
-  const core::Mobility mobility(level.rules, agent);
+  const core::Mobility mobility(level.world, level.rules, agent);
   std::string costs;
   for (int symbol = 0; symbol < std::ssize(mobility.cost_of_symbol); ++symbol) {
     if (mobility.cost_of_symbol[symbol] == core::kInfinity) continue;
     absl::StrAppendFormat(&costs, "%c %g\n", symbol, mobility.cost_of_symbol[symbol]);
   }
   folder_.Write("level.map.costs", costs);
-  const int width = level.cells.width();
-  const int height = level.cells.height();
+  const int width = level.world.cells(0).width();
+  const int height = level.world.cells(0).height();
   std::string map = absl::StrCat("type octile\nheight ", height, "\nwidth ", width, "\nmap\n");
   for (int y = 0; y < height; ++y) {
-    for (const unsigned char symbol : level.cells.Read({0, y, width, 1})) {
+    for (const unsigned char symbol : level.world.cells(0).Read({0, y, width, 1})) {
       map += mobility.cost_of_symbol[symbol] == core::kInfinity ? '@'
              : mobility.uniform()                               ? '.'
                                                                 : static_cast<char>(symbol);

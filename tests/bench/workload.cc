@@ -27,7 +27,7 @@ std::vector<Trip> ReadTrips(const std::filesystem::path& scenario) {
 std::vector<Trip> DrawTrips(const core::Snapshot& snapshot, const Workload& workload, int count) {
   core::ScratchPool pool;
   core::QueryContext context(pool);
-  const core::Box bounds = snapshot.cells().bounds();
+  const core::Box bounds = snapshot.world().cells(0).bounds();
   const std::vector<uint32_t> regions =
       Require(Inspect(snapshot, {workload.agent, InspectLayer::kRegions}, context)).values;
   std::map<uint32_t, std::vector<Point>> members;
@@ -53,12 +53,10 @@ std::vector<Trip> DrawTrips(const core::Snapshot& snapshot, const Workload& work
 }  // namespace
 
 Level::Level(std::string level_name, const Grid& grid, const Rules& level_rules)
-    : name(std::move(level_name)),
-      cells(Require(core::TerrainGrid::Create(grid.width, grid.height, grid.cells))),
-      rules(level_rules) {}
+    : name(std::move(level_name)), world(Require(core::World::Create(grid))), rules(level_rules) {}
 
 core::Snapshot Level::Build(const BuildOptions& options, int threads) const {
-  return Require(core::Snapshot::Build(cells, rules, options, {.threads = threads}));
+  return Require(core::Snapshot::Build(world, rules, options, {.threads = threads}));
 }
 
 std::vector<Level> LoadLevels(const Settings& settings) {
@@ -129,8 +127,11 @@ Timings RunTrips(const core::Snapshot& snapshot, const Workload& workload, PathS
 }
 
 Point RandomCell(const core::Snapshot& snapshot, std::mt19937& random) {
-  const int x = static_cast<int>(random() % snapshot.cells().width());
-  return {x, static_cast<int>(random() % snapshot.cells().height())};
+  const core::Frame& frame = snapshot.frame();
+  const Rect& floor =
+      frame.RectOf(frame.floors() > 1 ? static_cast<int>(random() % frame.floors()) : 0);
+  const int x = static_cast<int>(random() % floor.width);
+  return {x, static_cast<int>(random() % floor.height), floor.floor};
 }
 
 }  // namespace gridwend::bench

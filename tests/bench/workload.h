@@ -17,7 +17,7 @@ struct Level {
   core::Snapshot Build(const BuildOptions& options, int threads = 1) const;
 
   std::string name;
-  core::TerrainGrid cells;
+  core::World world;
   Rules rules;
   // Empty if the level has none, or if its lengths do not hold under `rules`.
   std::filesystem::path scenario;

@@ -3,7 +3,7 @@
 
 #include "core/query/questions.h"
 #include "gmock/gmock.h"
-#include "tests/core/support/worlds.h"
+#include "tests/core/support/sketch.h"
 
 namespace gridwend::core {
 namespace {
@@ -45,12 +45,12 @@ TEST(BadInputTest, RulesNameTheirFault) {
 TEST(BadInputTest, MapsAndEditsNameTheirFault) {
   EXPECT_THAT(TerrainGrid::Create(3, 2, ".....").status(), IsInvalid("needs 6 cells, but 5"));
   EXPECT_THAT(TerrainGrid::Create(32768, 1, "").status(), IsInvalid("from 1 to 32767"));
-  EXPECT_THAT(Snapshot::Build(GridOf({"..", ".x"}), DefaultRules(), {}).status(),
+  EXPECT_THAT(Snapshot::Build(WorldOf({"..", ".x"}), DefaultRules(), {}).status(),
               IsInvalid("cell 1,1 holds the unknown symbol \"x\""));
-  EXPECT_THAT(Snapshot::Build(GridOf({".."}), DefaultRules(), {.cluster_size = 3}).status(),
+  EXPECT_THAT(Snapshot::Build(WorldOf({".."}), DefaultRules(), {.cluster_size = 3}).status(),
               IsInvalid("from 4 to 128"));
   const Snapshot snapshot = BuildMap({"..S", "..."}, DefaultRules());
-  const auto edit = [&](SymbolEdit change) { return snapshot.WithEdits({&change, 1}).status(); };
+  const auto edit = [&](SymbolEdit change) { return snapshot.WithChange({{change}}).status(); };
   EXPECT_THAT(edit({{2, 0, 2, 1}, '@'}), IsInvalid("2,0,2,1 reaches outside the 3x2 map"));
   EXPECT_THAT(edit({{INT_MAX, 0, INT_MAX, 1}, '@'}), IsInvalid("outside the 3x2 map"));
   EXPECT_THAT(edit({{0, 0, 0, 1}, '@'}), IsInvalid("at least 1"));

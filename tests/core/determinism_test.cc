@@ -1,17 +1,17 @@
 #include "core/kernels/kernels.h"
-#include "tests/core/support/worlds.h"
+#include "tests/core/support/sketch.h"
 
 namespace gridwend::core {
 namespace {
 
-// Seeded paths for the agents of `world`, a third of them under an overlay.
-std::vector<std::vector<Point>> SamplePaths(World world, const Snapshot& snapshot) {
+// Seeded paths for the agents of `sketch`, a third of them under an overlay.
+std::vector<std::vector<Point>> SamplePaths(Sketch sketch, const Snapshot& snapshot) {
   std::vector<std::vector<Point>> paths;
-  for (const Agent& agent : world.rules.agents) {
+  for (const Agent& agent : sketch.rules.agents) {
     for (int i = 0; i < 15; ++i) {
-      PathQuery query = {.mover = i % 3 == 0 ? world.AnyOverlay({}) : Mover{},
-                         .start = world.AnyCell(),
-                         .goals = {Rect::Of(world.AnyCell())},
+      PathQuery query = {.mover = i % 3 == 0 ? sketch.AnyOverlay({}) : Mover{},
+                         .start = sketch.AnyCell(),
+                         .goals = {Rect::Of(sketch.AnyCell())},
                          .snap_start = 10,
                          .partial = true};
       query.mover.agent = agent.name;
@@ -21,37 +21,37 @@ std::vector<std::vector<Point>> SamplePaths(World world, const Snapshot& snapsho
   return paths;
 }
 
-void ExpectAsFresh(const World& world, const Snapshot& snapshot) {
-  const Snapshot fresh = BuildMap(world.rows, world.rules, world.options);
+void ExpectAsFresh(const Sketch& sketch, const Snapshot& snapshot) {
+  const Snapshot fresh = sketch.Build();
   EXPECT_EQ(snapshot.counts(), fresh.counts());
-  EXPECT_TRUE(snapshot.cells().EditsTo(fresh.cells()).empty());
-  EXPECT_EQ(SamplePaths(world, snapshot), SamplePaths(world, fresh));
+  EXPECT_TRUE(snapshot.world().ChangeTo(fresh.world()).empty());
+  EXPECT_EQ(SamplePaths(sketch, snapshot), SamplePaths(sketch, fresh));
 }
 
 TEST(DeterminismTest, AnEditedMapAnswersAsAFreshOneAndLeavesTheOldAlone) {
-  for (int seed = 1; seed <= 60 && !HasFailure(); ++seed) {
+  for (int seed = 1; seed <= ScaledCount(120) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    const World first(seed);
-    World world = first;
-    const Snapshot original = BuildMap(world.rows, world.rules, world.options);
+    const Sketch first(seed, seed % 2 == 0);
+    Sketch sketch = first;
+    const Snapshot original = sketch.Build();
     Snapshot edited = original;
-    for (int round = 0; round < 6; ++round) edited = Ok(edited.WithEdits(world.AnyEdits()));
-    ExpectAsFresh(world, edited);
+    for (int round = 0; round < 6; ++round) edited = Ok(edited.WithChange(sketch.AnyChange()));
+    ExpectAsFresh(sketch, edited);
     ExpectAsFresh(first, original);
-    ExpectAsFresh(first, Ok(edited.WithEdits(edited.cells().EditsTo(original.cells()))));
+    ExpectAsFresh(first, Ok(edited.WithChange(edited.world().ChangeTo(original.world()))));
   }
 }
 
 TEST(DeterminismTest, NewRulesAnswerAsAFreshMapAndReuseUnchangedAgents) {
   for (int seed = 1; seed <= 25 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    World world(seed);
-    const Snapshot before = BuildMap(world.rows, world.rules, world.options);
-    world.rules.agents.erase(world.rules.agents.begin());
-    world.rules.agents[1].costs["forest"] = 4;
-    world.rules.agents.push_back({"ship", 1, {{"water", 1}}});
-    const Snapshot after = Ok(before.WithRules(world.rules));
-    ExpectAsFresh(world, after);
+    Sketch sketch(seed);
+    const Snapshot before = sketch.Build();
+    sketch.rules.agents.erase(sketch.rules.agents.begin());
+    sketch.rules.agents[1].costs["forest"] = 4;
+    sketch.rules.agents.push_back({"ship", 1, {{"water", 1}}});
+    const Snapshot after = Ok(before.WithRules(sketch.rules));
+    ExpectAsFresh(sketch, after);
     EXPECT_EQ(&after.layer(0), &before.layer(1));
     EXPECT_NE(&after.layer(1), &before.layer(2));
   }
@@ -60,25 +60,24 @@ TEST(DeterminismTest, NewRulesAnswerAsAFreshMapAndReuseUnchangedAgents) {
 TEST(DeterminismTest, HighQualityPathsDoNotDependOnOtherAgents) {
   for (int seed = 1; seed <= 25; ++seed) {
     SCOPED_TRACE(seed);
-    World world(seed);
-    world.options.quality = Quality::kHigh;
-    const Snapshot crowded = BuildMap(world.rows, world.rules, world.options);
-    world.rules.agents = {world.OneOf(world.rules.agents)};
-    ASSERT_EQ(SamplePaths(world, crowded),
-              SamplePaths(world, BuildMap(world.rows, world.rules, world.options)));
+    Sketch sketch(seed);
+    sketch.options.quality = Quality::kHigh;
+    const Snapshot crowded = sketch.Build();
+    sketch.rules.agents = {sketch.OneOf(sketch.rules.agents)};
+    ASSERT_EQ(SamplePaths(sketch, crowded), SamplePaths(sketch, sketch.Build()));
   }
 }
 
 TEST(DeterminismTest, EveryInstructionSetGivesTheSamePaths) {
   const std::vector<std::string> names = SupportedInstructionSets();
   if (names.size() == 1) GTEST_SKIP() << "this CPU runs only " << names[0];
-  for (int seed = 1; seed <= 25; ++seed) {
-    World world(seed);
-    world.options.quality = Quality::kHigh;
+  for (int seed = 1; seed <= 30; ++seed) {
+    Sketch sketch(seed, seed % 2 == 0);
+    sketch.options.quality = Quality::kHigh;
     std::vector<std::vector<Point>> plainest;
     for (auto name = names.rbegin(); name != names.rend(); ++name) {
       UseInstructionSet(*name);
-      const auto paths = SamplePaths(world, BuildMap(world.rows, world.rules, world.options));
+      const auto paths = SamplePaths(sketch, sketch.Build());
       if (name == names.rbegin()) plainest = paths;
       EXPECT_EQ(paths, plainest) << *name << ", seed " << seed;
     }
@@ -87,17 +86,17 @@ TEST(DeterminismTest, EveryInstructionSetGivesTheSamePaths) {
 
 TEST(DeterminismTest, TheNumberOfThreadsChangesNothing) {
   for (const Quality quality : {Quality::kHigh, Quality::kCompact}) {
-    World world(1);
-    world.rows.assign(200, std::string(220, '.'));
+    Sketch sketch(1);
+    sketch.rows.assign(200, std::string(220, '.'));
     for (int i = 0; i < 4000; ++i) {
-      const Point cell = world.AnyCell();
-      world.rows[cell.y][cell.x] = world.OneOf<char>({'T', 'W', '@'});
+      const Point cell = sketch.AnyCell();
+      sketch.rows[cell.y][cell.x] = sketch.OneOf<char>({'T', 'W', '@'});
     }
     const auto build = [&](int threads) {
-      return Ok(Snapshot::Build(GridOf(world.rows), world.rules, {.quality = quality},
+      return Ok(Snapshot::Build(WorldOf(sketch.rows), sketch.rules, {.quality = quality},
                                 {.threads = threads}));
     };
-    EXPECT_EQ(SamplePaths(world, build(1)), SamplePaths(world, build(4)));
+    EXPECT_EQ(SamplePaths(sketch, build(1)), SamplePaths(sketch, build(4)));
   }
 }
 

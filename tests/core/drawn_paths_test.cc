@@ -4,7 +4,7 @@
 #include "core/query/questions.h"
 #include "core/refine/turns.h"
 #include "gmock/gmock.h"
-#include "tests/core/support/worlds.h"
+#include "tests/core/support/sketch.h"
 
 namespace gridwend::core {
 namespace {
@@ -113,7 +113,7 @@ TEST(DrawnPathsTest, StairsBetweenWallsBecomeThreeLines) {
                                      RulesWith({kScout}, Diagonals::kNone));
   const AgentLayer& layer = snapshot.layer(0);
   std::vector<Coord> corners = {{0, 0}, {1, 0}, {1, 2}, {5, 2}, {5, 4}, {6, 4}};
-  EXPECT_EQ(ReduceTurns(PositionView(snapshot.cells(), layer.mobility, layer.positions), corners),
+  EXPECT_EQ(ReduceTurns(PositionView(snapshot.world(), layer.mobility, layer.positions), corners),
             10);
   EXPECT_EQ(corners.size(), 4);
 }
@@ -201,29 +201,29 @@ TEST(DrawnPathsTest, TheLongestMapWorksEndToEnd) {
   for (int x = 50; x < kMaxMapSide - 1; x += 100) rows[1][x] = rows[x / 100 % 2 * 2][x] = '@';
   const Rules rules = RulesWith({kScout});
   const Point goal = {kMaxMapSide - 1, 2};
-  const Model model(rows, rules, kScout);
+  const Model model(GridOf(rows), rules, kScout);
   const Path path = FindOn(BuildMap(rows, rules), {0, 0}, goal, {.shape = PathShape::kCells});
   EXPECT_TRUE(IsSoundPath(model, path, model.Flood({{0, 0}})[model.IndexOf(goal)], 1e-5));
 }
 
 TEST(LoopsTest, RandomWalksComeBackWithNoCellTwice) {
   const std::vector<std::string> rows(200, std::string(200, '.'));
-  const Model model(rows, RulesWith({kScout}), kScout);
-  World world(1);
+  const Model model(GridOf(rows), RulesWith({kScout}), kScout);
+  Sketch sketch(1);
   for (int round = 0; round < 2000; ++round) {
     std::vector<Coord> walk = {{100, 100}};
     int direction = 0;
-    for (int lines = world.Between(1, 32); lines > 0; --lines) {
-      direction =
-          (direction + (round % 4 == 0 ? world.Between(0, 7) : world.Between(7, 10))) % kDirections;
-      AppendCorner(walk, walk.back() + kSteps[direction] * world.Between(1, 3));
+    for (int lines = sketch.Between(1, 32); lines > 0; --lines) {
+      direction = (direction + (round % 4 == 0 ? sketch.Between(0, 7) : sketch.Between(7, 10))) %
+                  kDirections;
+      AppendCorner(walk, walk.back() + kSteps[direction] * sketch.Between(1, 3));
     }
     std::vector<Coord> cut = walk;
     CutLoops(cut);
-    ASSERT_NE(model.Walk(CellsOf(Frame({}).Show(cut))), kInfinity) << round;
+    ASSERT_NE(model.Walk(CellsOf(WorldOf(rows).frame().Show(cut))), kInfinity) << round;
     ASSERT_EQ(cut.front(), walk.front());
     ASSERT_EQ(cut.back(), walk.back());
-    ASSERT_TRUE(cut == walk || model.Walk(CellsOf(Frame({}).Show(walk))) == kInfinity);
+    ASSERT_TRUE(cut == walk || model.Walk(CellsOf(WorldOf(rows).frame().Show(walk))) == kInfinity);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "gmock/gmock.h"
 #include "gridwend/map.h"
-#include "tests/core/support/worlds.h"
+#include "tests/core/support/sketch.h"
 
 namespace gridwend::core {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/compact/compact_graph.h"
 #include "core/query/questions.h"
 #include "gmock/gmock.h"
-#include "tests/core/support/worlds.h"
+#include "tests/core/support/sketch.h"
 
 namespace gridwend::core {
 namespace {
@@ -97,13 +97,13 @@ TEST(WeakDominanceTest, ADoorStaysForAnAgentThatCannotTakeTheOther) {
 }
 
 std::vector<std::string> Orchard(int side) {
-  World world(7);
-  world.rows.assign(side, std::string(side, '.'));
+  Sketch sketch(7);
+  sketch.rows.assign(side, std::string(side, '.'));
   for (int i = side * side / 30; i > 0; --i) {
-    const Point cell = world.AnyCell();
-    world.rows[cell.y][cell.x] = '@';
+    const Point cell = sketch.AnyCell();
+    sketch.rows[cell.y][cell.x] = '@';
   }
-  return world.rows;
+  return sketch.rows;
 }
 
 TEST(SnapshotTest, AnEditSharesMostOfTheMemoryAndAllOfItComesBack) {
@@ -112,15 +112,14 @@ TEST(SnapshotTest, AnEditSharesMostOfTheMemoryAndAllOfItComesBack) {
     const Snapshot snapshot = BuildMap(Orchard(512), RulesWith({kWalker}));
     const int64_t built = LiveMapBytes() - at_first;
     EXPECT_NEAR(snapshot.CountBytes(), built, 0.1 * built);
-    const Snapshot edited =
-        Ok(snapshot.WithEdits(std::vector<SymbolEdit>{{{100, 100, 3, 3}, '@'}}));
+    const Snapshot edited = Ok(snapshot.WithChange({.cells = {{{100, 100, 3, 3}, '@'}}}));
     EXPECT_LT(LiveMapBytes() - at_first - built, built / 5);
   }
   EXPECT_EQ(LiveMapBytes(), at_first);
 }
 
 TEST(SnapshotTest, TheMemoryLimitRefusesJustTheMapsThatWouldPassIt) {
-  const TerrainGrid cells = GridOf(Orchard(256));
+  const World cells = WorldOf(Orchard(256));
   const int64_t bytes = Ok(Snapshot::Build(cells, RulesWith({kWalker}), {})).CountBytes();
   const auto build = [&](int64_t limit) {
     return Snapshot::Build(cells, RulesWith({kWalker}), {}, {.max_new_bytes = limit}).status();
@@ -131,7 +130,7 @@ TEST(SnapshotTest, TheMemoryLimitRefusesJustTheMapsThatWouldPassIt) {
 }
 
 TEST(SnapshotTest, ABuildReportsProgressAndStopsWhenInterrupted) {
-  const TerrainGrid cells = GridOf(Orchard(256));
+  const World cells = WorldOf(Orchard(256));
   std::vector<double> reports;
   BuildControl control = {.progress = [&](double done) { reports.push_back(done); }};
   ASSERT_TRUE(Snapshot::Build(cells, RulesWith({kWalker, kCart}), {}, control).ok());

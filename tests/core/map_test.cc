@@ -5,7 +5,7 @@
 #include <atomic>
 #include <thread>
 
-#include "tests/core/support/worlds.h"
+#include "tests/core/support/sketch.h"
 
 namespace gridwend {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "core/grid/corners.h"
 #include "core/query/questions.h"
-#include "tests/core/support/worlds.h"
+#include "tests/core/support/sketch.h"
 
 namespace gridwend::core {
 namespace {
@@ -51,13 +51,13 @@ Path CheckPlainQuery(Trial& trial, PathQuery query, double optimum) {
 TEST(PathPropertiesTest, PathsAreCompleteLegalAndOptimalOrUnderCompactNearlySo) {
   std::vector<double> excesses;
   ForEachTrial(120, [&](Trial& trial) {
-    const Point start = trial.world.Between(0, 9) == 0 ? trial.world.AnyCell() : trial.AnyOpen();
+    const Point start = trial.sketch.Between(0, 9) == 0 ? trial.sketch.AnyCell() : trial.AnyOpen();
     const std::vector<double> costs = trial.model.Flood({start});
     for (int i = 0; i < 12; ++i) {
-      const Point goal = i == 0 ? trial.world.AnyCell() : i == 1 ? start : trial.AnyOpen();
+      const Point goal = i == 0 ? trial.sketch.AnyCell() : i == 1 ? start : trial.AnyOpen();
       const double optimum = costs[trial.model.IndexOf(goal)];
       const Path path = CheckPlainQuery(trial, CellsQuery(trial.AsNamed(), start, goal), optimum);
-      if (path.cost > 0 && trial.world.options.quality == Quality::kCompact &&
+      if (path.cost > 0 && trial.sketch.options.quality == Quality::kCompact &&
           trial.agent.name != "extreme") {
         excesses.push_back(path.cost / optimum - 1);
       }
@@ -74,8 +74,8 @@ TEST(PathPropertiesTest, OverlaysActOnTheirQueryAlone) {
     const std::vector<Point> route = trial.Find(plain).points;
     for (int i = 0; i < 2; ++i) {
       PathQuery query = plain;
-      query.mover = trial.AsNamed(trial.world.AnyOverlay(route));
-      trial.model = Model(trial.world.rows, trial.world.rules, trial.agent, query.mover);
+      query.mover = trial.AsNamed(trial.sketch.AnyOverlay(route));
+      trial.model = Model(trial.sketch.grid(), trial.sketch.rules, trial.agent, query.mover);
       const double optimum =
           trial.model.Flood({query.start})[trial.model.IndexOf(Corner(query.goals[0]))];
       const Path path = CheckPlainQuery(trial, query, optimum);
@@ -90,6 +90,7 @@ TEST(PathPropertiesTest, AnAgentOfTheQuerysOwnGetsOptimalPaths) {
   ForEachTrial(30, [](Trial& trial) {
     const PathQuery query =
         CellsQuery({.own_agent = trial.agent}, trial.AnyOpen(), trial.AnyOpen());
+    trial.model = Model(trial.sketch.grid(), trial.sketch.rules, trial.agent, query.mover);
     const double optimum =
         trial.model.Flood({query.start})[trial.model.IndexOf(Corner(query.goals[0]))];
     const Path path = CheckPlainQuery(trial, query, optimum);
@@ -98,14 +99,20 @@ TEST(PathPropertiesTest, AnAgentOfTheQuerysOwnGetsOptimalPaths) {
 }
 
 // From the position, or from the nearest cell of its footprint.
-int64_t SquaredDistanceToGoal(RadiusFrom from, const Rect& goal, int size, Point position) {
-  const int side = from == RadiusFrom::kFootprint ? size : 1;
-  int64_t least = INT64_MAX;
-  for (int i = 0; i < side * side; ++i) {
-    const Point cell = position + Point{i % side, i / side};
-    const Point nearest = {std::clamp(cell.x, goal.x, Right(goal) - 1),
-                           std::clamp(cell.y, goal.y, Bottom(goal) - 1)};
-    least = std::min(least, SquaredLength(cell - nearest));
+int64_t SquaredDistanceToGoal(const Trial& trial, RadiusFrom from, const Rect& goal,
+                              Point position) {
+  const Geometry& geometry = trial.sketch.geometry;
+  int64_t least = Geometry::kFar;
+  if (goal.floor != position.floor) return least;
+  for (const Point cell :
+       geometry.Footprint(position, from == RadiusFrom::kFootprint ? trial.agent.size : 1)) {
+    const Point clamped = {std::clamp(cell.x, goal.x, Right(goal) - 1),
+                           std::clamp(cell.y, goal.y, Bottom(goal) - 1), goal.floor};
+    least = std::min(least, geometry.SquaredDistance(cell, clamped));
+    for (int i = 0; geometry.is_hex() && i < CountCells(goal); ++i) {
+      const Point other = Corner(goal) + Point{i % goal.width, i / goal.width};
+      least = std::min(least, geometry.SquaredDistance(cell, other));
+    }
   }
   return least;
 }
@@ -127,10 +134,9 @@ Verdict JudgeGoals(const Trial& trial, const PathQuery& query) {
     int64_t distance = INT64_MAX;
     int64_t gap = INT64_MAX;
     for (const Rect& goal : query.goals) {
-      gap = std::min(
-          gap, SquaredDistanceToGoal(RadiusFrom::kFootprint, goal, trial.agent.size, position));
-      distance = std::min(
-          distance, SquaredDistanceToGoal(query.radius_from, goal, trial.agent.size, position));
+      gap = std::min(gap, SquaredDistanceToGoal(trial, RadiusFrom::kFootprint, goal, position));
+      distance =
+          std::min(distance, SquaredDistanceToGoal(trial, query.radius_from, goal, position));
     }
     const bool in_range = static_cast<double>(distance) <= query.radius * query.radius;
     if (in_range) verdict.status = PathStatus::kNoPath;
@@ -142,7 +148,7 @@ Verdict JudgeGoals(const Trial& trial, const PathQuery& query) {
   }
   if (!verdict.ends.empty()) {
     verdict.status = PathStatus::kFound;
-  } else if (query.partial) {
+  } else if (query.partial && least != Geometry::kFar) {
     verdict = {PathStatus::kPartial, nearest};
   }
   for (const Point end : verdict.ends) {
@@ -154,15 +160,15 @@ Verdict JudgeGoals(const Trial& trial, const PathQuery& query) {
 }
 
 PathQuery AnyGoalQuery(Trial& trial) {
-  World& world = trial.world;
+  Sketch& sketch = trial.sketch;
   PathQuery query = {
       .mover = trial.AnyMover(), .start = trial.AnyOpen(), .shape = PathShape::kCells};
-  for (int i = world.OneOf<int>({1, 1, 3, 20}); i > 0; --i)
-    query.goals.push_back(world.AnyRect(world.OneOf<int>({1, 1, 6})));
-  query.radius = world.OneOf<double>({0, 0, 0, 1, 1.5, 5, 8.3});
-  query.radius_from = world.OneOf<RadiusFrom>({RadiusFrom::kPosition, RadiusFrom::kFootprint});
-  query.partial = world.Between(0, 1) == 0;
-  query.exact = world.Between(0, 2) == 0;
+  for (int i = sketch.OneOf<int>({1, 1, 3, 20}); i > 0; --i)
+    query.goals.push_back(sketch.AnyRect(sketch.OneOf<int>({1, 1, 6})));
+  query.radius = sketch.OneOf<double>({0, 0, 0, 1, 1.5, 5, 8.3});
+  query.radius_from = sketch.OneOf<RadiusFrom>({RadiusFrom::kPosition, RadiusFrom::kFootprint});
+  query.partial = sketch.Between(0, 1) == 0;
+  query.exact = sketch.Between(0, 2) == 0;
   return query;
 }
 
@@ -180,8 +186,8 @@ TEST(PathPropertiesTest, GoalsRadiiAndPartialPathsMatchBruteForce) {
     EXPECT_TRUE(!query.exact || path.status != PathStatus::kPartial || path.end == verdict.best);
     const auto distance_to = [&](const Rect& goal) {
       const bool is_partial = path.status == PathStatus::kPartial;
-      return SquaredDistanceToGoal(is_partial ? RadiusFrom::kFootprint : query.radius_from, goal,
-                                   trial.agent.size, path.end);
+      return SquaredDistanceToGoal(trial, is_partial ? RadiusFrom::kFootprint : query.radius_from,
+                                   goal, path.end);
     };
     for (const Rect& goal : query.goals)
       EXPECT_LE(distance_to(query.goals[path.goal_index]), distance_to(goal));
@@ -199,11 +205,11 @@ TEST(PathPropertiesTest, MaxCostTurnsAwayOnlyDearerPaths) {
     EXPECT_TRUE(NearlyEqual(enough.cost, unlimited.cost));
     // Exact search may break a tie another way once it is bounded.
     EXPECT_TRUE(query.exact || query.mover.own_agent || enough.points == unlimited.points);
-    if (trial.world.options.quality == Quality::kHigh) {
+    if (trial.sketch.options.quality == Quality::kHigh) {
       query.shape = PathShape::kNone;
       EXPECT_EQ(trial.Find(query).status, unlimited.status);
     }
-    query.max_cost = unlimited.cost * trial.world.OneOf<double>({0, 0.5, 0.9999});
+    query.max_cost = unlimited.cost * trial.sketch.OneOf<double>({0, 0.5, 0.9999});
     EXPECT_EQ(trial.Find(query).status, unlimited.cost > 0 ? PathStatus::kLimit : unlimited.status);
   });
 }
@@ -213,21 +219,24 @@ TEST(PathPropertiesTest, ABlockedStartSnapsToTheNearestPositionThatReachesATarge
   ForEachTrial(60, [&](Trial& trial) {
     PathQuery query = AnyGoalQuery(trial);
     query.partial = true;
-    query.snap_start = trial.world.OneOf<double>({2.5, 9, kInfinity});
-    query.start = trial.world.AnyCell();
+    query.snap_start = trial.sketch.OneOf<double>({2.5, 9, kInfinity});
+    query.start = trial.sketch.AnyCell();
     if (trial.model.IsOpen(query.start)) return;
     std::vector<Point> targets = trial.model.open();
     std::erase_if(targets, [&](Point position) {
       return std::ranges::none_of(query.goals, [&](const Rect& goal) {
-        return SquaredDistanceToGoal(query.radius_from, goal, trial.agent.size, position) <=
+        return SquaredDistanceToGoal(trial, query.radius_from, goal, position) <=
                query.radius * query.radius;
       });
     });
     const std::vector<double> costs = trial.model.Flood(targets, /*backward=*/true);
-    const auto distance = [&](Point position) { return SquaredLength(position - query.start); };
+    const auto distance = [&](Point position) {
+      return trial.sketch.geometry.SquaredDistance(position, query.start);
+    };
     std::vector<Point> near = trial.model.open();
     std::erase_if(near, [&](Point position) {
-      return distance(position) > query.snap_start * query.snap_start;
+      return position.floor != query.start.floor ||
+             distance(position) > query.snap_start * query.snap_start;
     });
     const Path snapped = trial.Find(query);
     if (near.empty()) {
@@ -238,17 +247,24 @@ TEST(PathPropertiesTest, ABlockedStartSnapsToTheNearestPositionThatReachesATarge
       return std::pair(costs[trial.model.IndexOf(position)] == kInfinity, distance(position));
     });
     passed_over += wanted != std::ranges::min(near, {}, distance) ? 1 : 0;
-    EXPECT_EQ(snapped.start, wanted);
+    EXPECT_TRUE(!snapped.has_route() || snapped.start == wanted);
     query.start = wanted;
+    EXPECT_EQ(snapped.status, trial.Find(query).status);
     EXPECT_EQ(snapped.points, trial.Find(query).points);
   });
   EXPECT_GT(passed_over, 5);
 }
 
-double LengthOf(const std::vector<Point>& points) {
+bool TakesALinkFrom(const Path& path, size_t index) {
+  return std::ranges::count(path.links, static_cast<int>(index), &LinkUse::index) > 0;
+}
+
+// On foot.
+double LengthOf(const Geometry& geometry, const Path& path) {
   double length = 0;
-  for (size_t i = 1; i < points.size(); ++i)
-    length += std::hypot(points[i].x - points[i - 1].x, points[i].y - points[i - 1].y);
+  for (size_t i = 1; i < path.points.size(); ++i)
+    length +=
+        TakesALinkFrom(path, i - 1) ? 0 : geometry.LineLength(path.points[i - 1], path.points[i]);
   return length;
 }
 
@@ -261,8 +277,15 @@ TEST(PathPropertiesTest, ShapesDescribeOnePath) {
                        .shape = PathShape::kCorners};
     const Path corners = trial.Find(query);
     query.shape = PathShape::kCells;
-    EXPECT_EQ(CellsOf(corners.points), trial.Find(query).points);
-    for (size_t i = 2; i < corners.points.size(); ++i) {
+    if (!corners.has_route()) return;
+    const Geometry& geometry = trial.sketch.geometry;
+    Path expanded = corners;
+    ExpandCorners(expanded);
+    EXPECT_EQ(expanded.points, trial.Find(query).points);
+    EXPECT_EQ(expanded.links, trial.Find(query).links);
+    EXPECT_TRUE(!geometry.is_hex() || expanded.points == corners.points);
+    for (size_t i = 2; i < corners.points.size() && !geometry.is_hex(); ++i) {
+      if (TakesALinkFrom(corners, i - 2) || TakesALinkFrom(corners, i - 1)) continue;
       EXPECT_NE(Signs(corners.points[i] - corners.points[i - 1]),
                 Signs(corners.points[i - 1] - corners.points[i - 2]));
     }
@@ -273,18 +296,19 @@ TEST(PathPropertiesTest, ShapesDescribeOnePath) {
     EXPECT_EQ(path.cost, corners.cost);
     EXPECT_EQ(path.points.front(), corners.start);
     EXPECT_EQ(path.points.back(), corners.end);
-    EXPECT_LE(LengthOf(path.points), LengthOf(corners.points) + 1e-6);
+    EXPECT_LE(LengthOf(geometry, path), LengthOf(geometry, corners) + 1e-6);
     const PathVerdict verdict =
         Ok(VerifyPath(trial.snapshot, {query.mover, path.points, true}, TestContext()));
     EXPECT_TRUE(verdict.valid);
     EXPECT_LE(verdict.cost, path.cost * (1 + 1e-7));
     const bool has_one_cost =
-        Mobility(trial.world.rules, trial.agent).uniform() && query.mover.avoided.empty();
+        Mobility(trial.snapshot.world(), trial.sketch.rules, trial.agent).uniform() &&
+        query.mover.avoided.empty() && path.links.empty();
     EXPECT_TRUE(!has_one_cost || !trial.model.HasSight(path.start, path.end) ||
                 path.points.size() <= 2);
     for (size_t i = 1; i < path.points.size(); ++i) {
       EXPECT_TRUE(trial.model.HasSight(path.points[i - 1], path.points[i]) ||
-                  trial.model.StepCost(path.points[i - 1], path.points[i]) != kInfinity);
+                  trial.model.MoveCost(path.points[i - 1], path.points[i]) != kInfinity);
     }
   });
 }

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/query/questions.h"
 #include "gmock/gmock.h"
-#include "tests/core/support/worlds.h"
+#include "tests/core/support/sketch.h"
 
 namespace gridwend::core {
 namespace {
@@ -18,21 +18,23 @@ using testing::IsEmpty;
 
 // A map and a query, with the changes of some reasons made as a user would make them.
 struct Remedied {
-  Remedied(std::vector<std::string> cells, const Rules& rules, PathQuery asked,
-           const std::vector<Reason>& reasons)
-      : rows(std::move(cells)), agent(Ok(AgentOf(rules, asked.mover))), query(std::move(asked)) {
+  Remedied(const Rules& old_rules, PathQuery asked, const std::vector<Reason>& reasons)
+      : rules(old_rules), agent(Ok(AgentOf(rules, asked.mover))), query(std::move(asked)) {
     const auto [dearest, cost] =
         *std::ranges::max_element(agent.costs, {}, [](const auto& entry) { return entry.second; });
     const char symbol = Ok(SymbolOf(rules, dearest));
     std::vector<int> dropped;
     for (const Reason& reason : reasons) {
       for (const Point cell : reason.cells) {
-        rows[cell.y][cell.x] = symbol;
-        edits.push_back({{cell.x, cell.y}, symbol});
+        if (reason.kind == ReasonKind::kNarrow)
+          change.cells.push_back({{cell.x, cell.y}, symbol, cell.floor});
+        if (reason.kind == ReasonKind::kFence) change.unfence.push_back({reason.at, cell});
+        if (reason.kind == ReasonKind::kLink) change.links.push_back({"new", reason.at, cell});
       }
       if (reason.kind == ReasonKind::kTerrain) {
         agent.costs[reason.terrain] = cost;
-        query.mover.own_agent = agent;
+        if (query.mover.own_agent) query.mover.own_agent = agent;
+        *std::ranges::find(rules.agents, agent.name, &Agent::name) = agent;
       }
       if (reason.kind == ReasonKind::kBlocked) dropped.push_back(reason.blocked_index);
       if (reason.kind == ReasonKind::kMaxCost) query.max_cost = reason.cost;
@@ -46,37 +48,42 @@ struct Remedied {
   }
 
   PathStatus StatusOn(const Snapshot& snapshot) const {
-    return Ok(FindPath(Ok(snapshot.WithEdits(edits)), query, TestContext())).status;
+    const Snapshot changed = Ok(Ok(snapshot.WithChange(change)).WithRules(rules));
+    return Ok(FindPath(changed, query, TestContext())).status;
   }
 
-  std::vector<std::string> rows;
-  std::vector<SymbolEdit> edits;
+  Rules rules;
+  WorldChange change;
   Agent agent;
   PathQuery query;
 };
 
 PathQuery AnyQueryWithWhy(Trial& trial) {
-  World& world = trial.world;
+  Sketch& sketch = trial.sketch;
   PathQuery query = {.mover = trial.AnyMover(), .why = true};
-  const auto any_end = [&] { return world.Between(0, 3) == 0 ? world.AnyCell() : trial.AnyOpen(); };
+  const auto any_end = [&] {
+    return sketch.Between(0, 3) == 0 ? sketch.AnyCell() : trial.AnyOpen();
+  };
   query.start = any_end();
   query.goals = {Rect::Of(any_end())};
-  if (world.Between(0, 5) == 0) query.goals.push_back(world.AnyRect(4));
-  query.radius = world.OneOf<double>({0, 0, 0, 1, 2.5});
-  query.radius_from = static_cast<RadiusFrom>(world.Between(0, 1));
-  query.snap_start = world.OneOf<double>({0, 0, 3});
-  query.exact = world.Between(0, 4) == 0;
-  query.partial = world.Between(0, 3) == 0;
-  if (world.Between(0, 2) == 0) query.max_cost = world.OneOf<double>({0, 5, 40, 1e9});
-  query.shape = static_cast<PathShape>(world.Between(0, 4));
+  if (sketch.Between(0, 5) == 0) query.goals.push_back(sketch.AnyRect(4));
+  query.radius = sketch.OneOf<double>({0, 0, 0, 1, 2.5});
+  query.radius_from = static_cast<RadiusFrom>(sketch.Between(0, 1));
+  query.snap_start = sketch.OneOf<double>({0, 0, 3});
+  query.exact = sketch.Between(0, 4) == 0;
+  query.partial = sketch.Between(0, 3) == 0;
+  if (sketch.Between(0, 2) == 0) query.max_cost = sketch.OneOf<double>({0, 5, 40, 1e9});
+  query.shape = static_cast<PathShape>(sketch.Between(0, 4));
   return query;
 }
 
 // Each names a place that shows what it says.
 void ExpectWellPlaced(const Trial& trial, const PathQuery& query, const Reason& reason) {
   const auto terrain_at = [&](Point cell) {
-    return std::ranges::find(trial.world.rules.terrains,
-                             std::string{trial.world.rows[cell.y][cell.x]}, &Terrain::symbols)
+    return std::ranges::find(
+               trial.sketch.rules.terrains,
+               std::string{trial.snapshot.world().cells(cell.floor).At({cell.x, cell.y})},
+               &Terrain::symbols)
         ->name;
   };
   if (reason.kind == ReasonKind::kTerrain) {
@@ -98,7 +105,7 @@ void ExpectEachIsNeeded(const Trial& trial, const PathQuery& query,
     if (reasons[left_out].kind == ReasonKind::kExact) continue;
     std::vector<Reason> others = reasons;
     others.erase(others.begin() + left_out);
-    Remedied partly(trial.world.rows, trial.world.rules, query, others);
+    Remedied partly(trial.sketch.rules, query, others);
     // With new ground, the limit has a margin for the tree's rounding.
     if (reasons[left_out].kind == ReasonKind::kMaxCost) *partly.query.max_cost *= 1 - 2e-5;
     EXPECT_NE(partly.StatusOn(trial.snapshot), PathStatus::kFound) << "reason " << left_out;
@@ -107,51 +114,60 @@ void ExpectEachIsNeeded(const Trial& trial, const PathQuery& query,
 
 void ExpectTrueReasons(const Trial& trial, const PathQuery& query, std::set<ReasonKind>& kinds) {
   const Path path = trial.Find(query);
-  const Path plain = trial.Find(Remedied(trial.world.rows, trial.world.rules, query, {}).query);
+  const Path plain = trial.Find(Remedied(trial.sketch.rules, query, {}).query);
   ASSERT_EQ(path.status, plain.status);
   ASSERT_EQ(path.points, plain.points);
   ASSERT_THAT(plain.reasons, IsEmpty());
+  const auto fits = [&](const Rect& end) {
+    const Rect& floor = trial.snapshot.frame().RectOf(end.floor);
+    const int side = trial.sketch.geometry.is_hex() ? 2 * trial.agent.size - 1 : trial.agent.size;
+    return std::min(floor.width, floor.height) >= side;
+  };
+  if (!fits(Rect::Of(query.start)) || std::ranges::none_of(query.goals, fits)) {
+    ASSERT_THAT(path.reasons, IsEmpty());
+    return;
+  }
   ASSERT_EQ(path.reasons.empty(), path.status == PathStatus::kFound);
   for (const Reason& reason : path.reasons) {
     kinds.insert(reason.kind);
     ExpectWellPlaced(trial, query, reason);
   }
-  const Remedied remedied(trial.world.rows, trial.world.rules, query, path.reasons);
+  const Remedied remedied(trial.sketch.rules, query, path.reasons);
   ASSERT_EQ(remedied.StatusOn(trial.snapshot), PathStatus::kFound);
   ExpectEachIsNeeded(trial, query, path.reasons);
 }
 
 TEST(ReasonsTest, MakingTheChangesGivesAPathAndEachIsNeeded) {
   std::set<ReasonKind> kinds;
-  ForEachTrial(60, [&](Trial& trial) {
+  ForEachTrial(40, [&](Trial& trial) {
     for (int round = 0; round < 8; ++round) {
       SCOPED_TRACE(absl::StrCat("round ", round));
       ExpectTrueReasons(trial, AnyQueryWithWhy(trial), kinds);
     }
   });
-  EXPECT_EQ(kinds.size(), 7) << "a kind of reason never came up";
+  EXPECT_EQ(kinds.size(), 9) << "a kind of reason never came up";
 }
 
-// Only here do the searches keep to a window. Each world lies in the middle of a sea of one
+// Only here do the searches keep to a window. Each sketch lies in the middle of a sea of one
 // terrain.
 TEST(ReasonsTest, HoldOnAMapMuchLargerThanTheTrip) {
   constexpr int kSide = 500;
   constexpr int kMargin = 180;
   std::set<ReasonKind> kinds;
   for (int seed = 1; seed <= ScaledCount(8) && !HasFailure(); ++seed) {
-    World world(seed);
-    World wide = world;
-    wide.rows.assign(kSide, std::string(kSide, world.OneOf<char>({'.', 'W', '@'})));
-    for (size_t y = 0; y < world.rows.size(); ++y)
-      wide.rows[kMargin + y].replace(kMargin, world.rows[y].size(), world.rows[y]);
+    Sketch sketch(seed);
+    Sketch wide = sketch;
+    wide.rows.assign(kSide, std::string(kSide, sketch.OneOf<char>({'.', 'W', '@'})));
+    for (size_t y = 0; y < sketch.rows.size(); ++y)
+      wide.rows[kMargin + y].replace(kMargin, sketch.rows[y].size(), sketch.rows[y]);
     const Snapshot snapshot = BuildMap(wide.rows, wide.rules, {.quality = wide.options.quality});
-    for (const Agent& agent : world.rules.agents) {
-      const Model model(world.rows, world.rules, agent);
+    for (const Agent& agent : sketch.rules.agents) {
+      const Model model(sketch.grid(), sketch.rules, agent);
       for (int round = 0; round < 6 && !model.open().empty(); ++round) {
         SCOPED_TRACE(absl::StrCat("seed ", seed, ", agent ", agent.name, ", round ", round));
-        const Point open = world.OneOf(model.open());
+        const Point open = sketch.OneOf(model.open());
         const Point start = {open.x + kMargin, open.y + kMargin};
-        const Rect goal = {start.x + world.Between(-20, 20), start.y + world.Between(-20, 20)};
+        const Rect goal = {start.x + sketch.Between(-20, 20), start.y + sketch.Between(-20, 20)};
         const PathQuery query = {
             .mover = {agent.name}, .start = start, .goals = {goal}, .why = true};
         ExpectTrueReasons({wide, snapshot, agent, model}, query, kinds);

@@ -3,8 +3,8 @@
 
 #include "core/base/map_memory.h"
 #include "core/hierarchy/agent_layer.h"
+#include "tests/core/support/sketch.h"
 #include "tests/core/support/tree_checker.h"
-#include "tests/core/support/worlds.h"
 
 namespace gridwend::core {
 namespace {
@@ -21,17 +21,17 @@ Path PathBetween(const Snapshot& snapshot, Point start, Point goal, Mover mover 
 }
 
 TEST(TicksTest, EveryStepIsWithinTheSpreadOfItsCostAndNeverBelowIt) {
-  World world(1);
+  Sketch sketch(1);
   for (int round = 0; round < 300; ++round) {
     const auto any_cost = [&] {
-      return world.OneOf<double>(
-          {0.01, 1, 2.5, 1 / 3.0, 0.7F, 10000, world.Between(1, 1 << 30) / 2e5 + 0.01});
+      return sketch.OneOf<double>(
+          {0.01, 1, 2.5, 1 / 3.0, 0.7F, 10000, sketch.Between(1, 1 << 30) / 2e5 + 0.01});
     };
     Rules rules = RulesWith(
         {{"a", 1, {{"ground", any_cost()}, {"forest", any_cost()}, {"road", any_cost()}}}});
-    rules.diagonal_cost = world.OneOf<double>({1, 1.000003, 1.4, std::numbers::sqrt2, 1.99999, 2});
-    rules.charge = static_cast<Charge>(world.Between(0, 2));
-    const Ticks ticks(Mobility(rules, rules.agents[0]));
+    rules.diagonal_cost = sketch.OneOf<double>({1, 1.000003, 1.4, std::numbers::sqrt2, 1.99999, 2});
+    rules.charge = static_cast<Charge>(sketch.Between(0, 2));
+    const Ticks ticks(Mobility(WorldOf({"."}), rules, rules.agents[0]));
     for (const auto& [terrain, weight] : rules.agents[0].costs) {
       for (const int diagonal : {0, 1}) {
         const double cost = weight * (diagonal == 1 ? rules.diagonal_cost : 1);
@@ -45,7 +45,7 @@ TEST(TicksTest, EveryStepIsWithinTheSpreadOfItsCostAndNeverBelowIt) {
 
 TEST(TicksTest, TheUsualCostsAreExactAndSmall) {
   Rules rules = RulesWith({{"a", 1, {{"ground", 1}, {"forest", 3}, {"road", 0.5}}}});
-  const Ticks ticks(Mobility(rules, rules.agents[0]));
+  const Ticks ticks(Mobility(WorldOf({"."}), rules, rules.agents[0]));
   EXPECT_EQ(ticks.cheapest(), (StepTicks{408, 577}));
   EXPECT_EQ(ticks.CostOf(26 * ticks.StepsAt(3)[0]), 78);
 }
@@ -53,16 +53,16 @@ TEST(TicksTest, TheUsualCostsAreExactAndSmall) {
 TEST(SectorTreeTest, KeepsItsInvariantsThroughRandomEdits) {
   for (int seed = 1; seed <= ScaledCount(40) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    World world(seed);
-    world.options.quality = Quality::kHigh;
-    world.rules.agents = {world.rules.agents[seed % 2], world.rules.agents[2 + seed % 3]};
-    Snapshot snapshot = BuildMap(world.rows, world.rules, world.options);
+    Sketch sketch(seed);
+    sketch.options.quality = Quality::kHigh;
+    sketch.rules.agents = {sketch.rules.agents[seed % 2], sketch.rules.agents[2 + seed % 3]};
+    Snapshot snapshot = sketch.Build();
     for (int round = 0; round < 12; ++round) {
       if (round % 6 == 0 || round == 11) {
         for (const int agent : {0, 1})
           ASSERT_TRUE(IsSoundTree(snapshot, agent)) << "round " << round;
       }
-      snapshot = Ok(snapshot.WithEdits(world.AnyEdits()));
+      snapshot = Ok(snapshot.WithChange(sketch.AnyChange()));
     }
   }
 }
@@ -78,16 +78,16 @@ TEST(SectorTreeTest, AnEditThatPassesTheRangeOfItsCostsWidensThem) {
   const Rules rules = RulesWith({{"a", 1, {{"ground", 1}, {"forest", 56}}}});
   const std::vector<std::string> maze = Serpentine(300, 201, 'T');
   const Snapshot open = BuildMap(std::vector(201, std::string(300, 'T')), rules);
-  const Snapshot edited = Ok(open.WithEdits(open.cells().EditsTo(GridOf(maze))));
+  const Snapshot edited = Ok(open.WithWorld(WorldOf(maze)));
   EXPECT_FALSE(HasWideCosts(open));
   EXPECT_TRUE(HasWideCosts(edited));
   EXPECT_EQ(PathBetween(edited, {0, 0}, {299, 200}).cost, 56.0 * (101 * 299 + 200));
 
   // They stay wide, which changes no route.
-  const Snapshot reopened = Ok(edited.WithEdits(edited.cells().EditsTo(open.cells())));
+  const Snapshot reopened = Ok(edited.WithWorld(open.world()));
   const std::vector<SymbolEdit> walls = {{{40, 10, 3, 150}, '@'}, {{100, 60, 150, 70}, '.'}};
-  const Snapshot narrow = Ok(open.WithEdits(walls));
-  const Snapshot wide = Ok(reopened.WithEdits(walls));
+  const Snapshot narrow = Ok(open.WithChange({walls}));
+  const Snapshot wide = Ok(reopened.WithChange({walls}));
   ASSERT_TRUE(HasWideCosts(wide) && !HasWideCosts(narrow));
   for (int i = 0; i < 100; ++i)
     EXPECT_EQ(PathBetween(wide, {i % 30, 2 * i}, {299 - i, i}).points,
@@ -125,7 +125,7 @@ TEST(SectorTreeTest, AVeryLongPathStopsWhereverItIsInterrupted) {
 
 TEST(SectorTreeTest, AUnitThatAsksAgainAtEachStepArrives) {
   ForEachTrial(25, [](Trial& trial) {
-    if (trial.world.options.quality != Quality::kHigh) return;
+    if (trial.sketch.options.quality != Quality::kHigh) return;
     const Mover mover = trial.AnyMover();
     const Point goal = trial.AnyOpen();
     Path path = PathBetween(trial.snapshot, trial.AnyOpen(), goal, mover);
@@ -138,14 +138,14 @@ TEST(SectorTreeTest, AUnitThatAsksAgainAtEachStepArrives) {
 }
 
 TEST(SectorTreeTest, AgentsShareTheSectorsInWhichTheyMoveAlike) {
-  World world(3);
-  world.rows.assign(250, std::string(250, '.'));
-  for (int i = 0; i < 2000; ++i) world.rows[world.Between(0, 249)][world.Between(0, 249)] = '@';
-  world.rows[5][5] = 'W';
+  Sketch sketch(3);
+  sketch.rows.assign(250, std::string(250, '.'));
+  for (int i = 0; i < 2000; ++i) sketch.rows[sketch.Between(0, 249)][sketch.Between(0, 249)] = '@';
+  sketch.rows[5][5] = 'W';
   const Agent walker = {"walker", 1, {{"ground", 1}}};
   const Agent swimmer = {"swimmer", 1, {{"ground", 1}, {"water", 1}}};
-  EXPECT_LT(BuildMap(world.rows, RulesWith({walker, swimmer})).CountBytes(),
-            1.4 * BuildMap(world.rows, RulesWith({walker})).CountBytes());
+  EXPECT_LT(BuildMap(sketch.rows, RulesWith({walker, swimmer})).CountBytes(),
+            1.4 * BuildMap(sketch.rows, RulesWith({walker})).CountBytes());
 }
 
 TEST(SectorTreeTest, InspectionShowsEveryGateAndTheCostsBetweenEntrances) {

@@ -42,6 +42,7 @@ class Map {
 
   // Each is all or nothing, and returns the new version. Edits are applied in order.
   absl::StatusOr<uint64_t> Edit(const std::vector<CellEdit>& edits);
+  absl::StatusOr<uint64_t> EditWorld(const WorldEdit& edit);
   absl::StatusOr<uint64_t> SetRules(const Rules& rules);
 
   uint64_t version() const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <queue>
+#include <tuple>
+#include <utility>
 
 namespace gridwend::core {
 namespace {
@@ -23,98 +25,188 @@ double CellCost(char symbol, Point cell, const Rules& rules, const Agent& agent,
   return kInfinity;
 }
 
+// When a line that starts at 0 and runs along `line` lies on a hexagon, outline and all. The times
+// are from 0 to 1, and the first is the later if it never does.
+std::pair<double, double> TimesOn(Point hexagon, Point line) {
+  const auto dot = [](Point a, Point b) {
+    return 2.0 * a.x * b.x + 2.0 * a.y * b.y + a.x * b.y + a.y * b.x;
+  };
+  std::pair<double, double> times = {0, 1};
+  for (const Point side : Geometry{GridKind::kHexOddR}.Sides()) {
+    const double room = 1 + dot(hexagon, side);
+    const double speed = dot(line, side);
+    if (speed > 0) times.second = std::min(times.second, room / speed);
+    if (speed < 0) times.first = std::max(times.first, room / speed);
+    if (speed == 0 && room < 0) return {1, 0};
+  }
+  return times;
+}
+
 }  // namespace
 
-Model::Model(const std::vector<std::string>& rows, const Rules& rules, const Agent& agent,
-             const Mover& overlay)
-    : rules_(rules),
-      bounds_{0, 0, static_cast<int>(rows[0].size()), static_cast<int>(rows.size())},
-      weights_(Area(bounds_), kInfinity) {
+Model::Model(const Grid& grid, const Rules& rules, const Agent& agent, const Mover& mover)
+    : geometry_{grid.kind}, rules_(rules), size_(agent.size) {
+  std::vector<Point> cells;
   std::vector<double> costs;
-  for (int y = 0; y < bounds_.height; ++y) {
-    for (int x = 0; x < bounds_.width; ++x)
-      costs.push_back(CellCost(rows[y][x], {x, y}, rules, agent, overlay));
+  for (int floor = 0; floor < grid.floors(); ++floor) {
+    floors_.push_back(grid.bounds(floor));
+    firsts_.push_back(static_cast<int>(cells.size()));
+    for (const Point cell : CellsIn(floors_.back())) {
+      cells.push_back(cell);
+      costs.push_back(CellCost(grid.at(cell), cell, rules, agent, mover));
+    }
   }
-  for (int y = 0; y + agent.size <= bounds_.height; ++y) {
-    for (int x = 0; x + agent.size <= bounds_.width; ++x) {
-      double dearest = 0;
-      for (int i = 0; i < agent.size * agent.size; ++i) {
-        dearest = std::max(dearest, costs[IndexOf({x + i % agent.size, y + i / agent.size})]);
-      }
-      weights_[IndexOf({x, y})] = dearest;
-      if (dearest != kInfinity) open_.push_back({x, y});
+  if (!grid.fences.empty()) fences_.resize(cells.size());
+  for (const auto& [a, b] : grid.fences) {
+    fences_[IndexOf(a)].push_back(b);
+    fences_[IndexOf(b)].push_back(a);
+  }
+  for (const Point position : cells) {
+    const std::vector<Point> footprint = geometry_.Footprint(position, size_);
+    double dearest = 0;
+    for (const Point cell : footprint) {
+      dearest = std::max(dearest, IsOnMap(cell) ? costs[IndexOf(cell)] : kInfinity);
+      if (dearest == kInfinity) break;
+      if (!fences_.empty() && std::ranges::find_first_of(fences_[IndexOf(cell)], footprint) !=
+                                  fences_[IndexOf(cell)].end())
+        dearest = kInfinity;
+    }
+    weights_.push_back(dearest);
+    if (dearest != kInfinity) open_.push_back(position);
+  }
+  for (Link link : grid.links) {
+    const bool is_listed = !mover.own_agent && std::ranges::count(link.agents, agent.name) > 0;
+    if (!IsOpen(link.from) || !IsOpen(link.to) || !(link.agents.empty() || is_listed)) continue;
+    for (int way = link.two_way ? 2 : 1; way > 0; --way, std::swap(link.from, link.to)) {
+      for (const Point end : {link.from, link.to}) links_.emplace(IndexOf(end), link);
     }
   }
 }
 
+bool Model::HasFence(Point a, Point b) const {
+  return !fences_.empty() && IsOnMap(a) && std::ranges::count(fences_[IndexOf(a)], b) > 0;
+}
+
+bool Model::CrossesAFence(Point position, Point by) const {
+  return !fences_.empty() &&
+         std::ranges::any_of(geometry_.Footprint(position, size_),
+                             [&](Point cell) { return HasFence(cell, geometry_.Moved(cell, by)); });
+}
+
 double Model::StepCost(Point from, Point to) const {
-  const int dx = std::abs(to.x - from.x);
-  const int dy = std::abs(to.y - from.y);
-  if (std::max(dx, dy) != 1 || !IsOpen(from) || !IsOpen(to)) return kInfinity;
+  const Point by = geometry_.Between(from, to);
+  return from.floor == to.floor && Signs(by) == by ? StepCostBy(from, by) : kInfinity;
+}
+
+double Model::StepCostBy(Point from, Point by) const {
+  const Point to = geometry_.Moved(from, by);
+  if (by == Point{} || !IsOpen(from) || !IsOpen(to)) return kInfinity;
   double length = 1;
-  if (dx == dy) {
-    const int sides = (IsOpen({from.x, to.y}) ? 1 : 0) + (IsOpen({to.x, from.y}) ? 1 : 0);
-    if (rules_.diagonals == Diagonals::kNone ||
-        (rules_.diagonals == Diagonals::kStrict && sides < 2) ||
-        (rules_.diagonals == Diagonals::kOneSide && sides < 1)) {
-      return kInfinity;
+  if (geometry_.is_hex() || by.x * by.y == 0) {
+    if (by.x == by.y || CrossesAFence(from, by)) return kInfinity;
+  } else {
+    int ways = 0;
+    for (const Point first : {Point{by.x, 0}, Point{0, by.y}}) {
+      const bool is_free = !CrossesAFence(from, first) && !CrossesAFence(from + first, by - first);
+      ways += is_free && (rules_.diagonals == Diagonals::kAlways || IsOpen(from + first)) ? 1 : 0;
     }
+    if (rules_.diagonals == Diagonals::kNone ||
+        ways < (rules_.diagonals == Diagonals::kStrict ? 2 : 1))
+      return kInfinity;
     length = rules_.diagonal_cost;
   }
   if (rules_.charge == Charge::kMean) return length * (Weight(from) + Weight(to)) / 2;
   return length * Weight(rules_.charge == Charge::kEnter ? to : from);
 }
 
-std::vector<double> Model::Flood(const std::vector<Point>& sources, bool backward) const {
+double Model::LinkCost(Point from, Point to, const std::string& name) const {
+  double least = kInfinity;
+  for (auto [entry, end] = links_.equal_range(IndexOf(from)); entry != end; ++entry) {
+    const Link& link = entry->second;
+    if (link.from == from && link.to == to && (name.empty() || link.name == name))
+      least = std::min(least, link.cost);
+  }
+  return least;
+}
+
+double Model::MoveCost(Point from, Point to) const {
+  return std::min(StepCost(from, to), LinkCost(from, to, ""));
+}
+
+std::vector<double> Model::Flood(const std::vector<Point>& sources, bool backward,
+                                 bool takes_links) const {
   std::vector<double> costs(weights_.size(), kInfinity);
-  std::priority_queue<std::pair<double, int>> frontier;
+  std::priority_queue<std::tuple<double, int, int, int>> frontier;
   const auto reach = [&](Point position, double cost) {
     if (!IsOpen(position) || cost >= costs[IndexOf(position)]) return;
     costs[IndexOf(position)] = cost;
-    frontier.emplace(-cost, IndexOf(position));
+    frontier.emplace(-cost, position.x, position.y, position.floor);
   };
   for (const Point source : sources) reach(source, 0);
   while (!frontier.empty()) {
-    const auto [negated, index] = frontier.top();
+    const auto [negated, x, y, floor] = frontier.top();
     frontier.pop();
-    if (-negated > costs[index]) continue;
-    const Point here = {index % bounds_.width, index / bounds_.width};
+    const Point here = {x, y, floor};
+    const double cost = -negated;
+    if (cost > costs[IndexOf(here)]) continue;
     for (int i = 0; i < 9; ++i) {
-      const Point there = here + Point{i % 3 - 1, i / 3 - 1};
-      reach(there, costs[index] + (backward ? StepCost(there, here) : StepCost(here, there)));
+      const Point by = {i % 3 - 1, i / 3 - 1};
+      const Point there = geometry_.Moved(here, by);
+      if (!IsOpen(there) || costs[IndexOf(there)] <= cost) continue;
+      reach(there, cost + (backward ? StepCostBy(there, Point{} - by) : StepCostBy(here, by)));
     }
+    for (auto [entry, end] = links_.equal_range(IndexOf(here)); takes_links && entry != end;
+         ++entry)
+      reach(backward ? entry->second.from : entry->second.to, cost + entry->second.cost);
   }
   return costs;
 }
 
-double Model::Walk(const std::vector<Point>& cells) const {
+double Model::Walk(const std::vector<Point>& cells, const std::vector<LinkUse>& links) const {
   std::vector<bool> visited(weights_.size());
+  auto link = links.begin();
   double cost = 0;
-  for (size_t i = 0; i < cells.size(); ++i) {
+  for (int i = 0; i < std::ssize(cells); ++i) {
     if (!IsOpen(cells[i]) || visited[IndexOf(cells[i])]) return kInfinity;
     visited[IndexOf(cells[i])] = true;
-    if (i > 0) cost += StepCost(cells[i - 1], cells[i]);
+    if (link != links.end() && link->index == i - 1) {
+      cost += link->to == cells[i] ? LinkCost(cells[i - 1], cells[i], link->name) : kInfinity;
+      ++link;
+    } else if (i > 0) {
+      cost += StepCost(cells[i - 1], cells[i]);
+    }
   }
-  return cost;
+  return link == links.end() ? cost : kInfinity;
 }
 
-std::vector<Point> Model::Swept(Point from, Point to) {
-  const Point delta = to - from;
-  const Rect box = {std::min(from.x, to.x), std::min(from.y, to.y), std::abs(delta.x) + 1,
-                    std::abs(delta.y) + 1};
+std::vector<Point> Model::Swept(Point from, Point to) const {
+  const Point delta = geometry_.Between(from, to);
   std::vector<Point> swept;
-  for (int y = box.y; y < Bottom(box); ++y) {
-    for (int x = box.x; x < Right(box); ++x) {
-      const int off_line = std::abs((x - from.x) * delta.y - (y - from.y) * delta.x);
-      if (off_line < std::max(1, std::abs(delta.x) + std::abs(delta.y))) swept.push_back({x, y});
-    }
+  for (const Point by : CellsIn({std::min(delta.x, 0), std::min(delta.y, 0), std::abs(delta.x) + 1,
+                                 std::abs(delta.y) + 1})) {
+    const int off_line = std::abs(by.x * delta.y - by.y * delta.x);
+    if (off_line >= std::max(1, std::abs(delta.x) + std::abs(delta.y))) continue;
+    if (!geometry_.is_hex() || TimesOn(by, delta).first < TimesOn(by, delta).second)
+      swept.push_back(geometry_.Moved(from, by));
   }
   return swept;
 }
 
 bool Model::HasSight(Point from, Point to) const {
+  if (from.floor != to.floor) return false;
   const std::vector<Point> swept = Swept(from, to);
-  return std::all_of(swept.begin(), swept.end(), [&](Point position) { return IsOpen(position); });
+  const Point line = geometry_.Between(from, to);
+  const auto touches = [&](Point a, Point b) {
+    if (!geometry_.is_hex()) return std::ranges::count(swept, b) > 0;
+    const auto on_a = TimesOn(geometry_.Between(from, a), line);
+    const auto on_b = TimesOn(geometry_.Between(from, b), line);
+    return std::max(on_a.first, on_b.first) <= std::min(on_a.second, on_b.second);
+  };
+  return std::ranges::all_of(swept, [&](Point at) {
+    return IsOpen(at) && std::ranges::none_of(geometry_.Sides(), [&](Point by) {
+             return CrossesAFence(at, by) && touches(at, geometry_.Moved(at, by));
+           });
+  });
 }
 
 }  // namespace gridwend::core

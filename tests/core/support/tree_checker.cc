@@ -20,7 +20,7 @@ class TreeChecker {
   // Throws what is wrong.
   void Check(const Sector<Cost>& sector, const Box& range, int seam_side) {
     if (!IsLeaf(range)) {
-      const Cut cut(range);
+      const Cut cut = layout_.CutOf(range);
       for (int half = 0; half < 2; ++half)
         Check(*sector.halves[half], cut.Half(range, half), cut.SeamSide(half));
     }
@@ -163,7 +163,7 @@ class TreeChecker {
 testing::AssertionResult IsSoundTree(const Snapshot& snapshot, int agent) {
   const AgentLayer& layer = snapshot.layer(agent);
   if (!layer.tree.has_sectors()) return testing::AssertionFailure() << "there are no sectors";
-  const PositionView view(snapshot.cells(), layer.mobility, layer.positions);
+  const PositionView view(snapshot.world(), layer.mobility, layer.positions);
   try {
     layer.tree.VisitRoot([&]<typename Cost>(const Sector<Cost>* root) {
       TreeChecker<Cost>(view, layer.tree).Check(*root, layer.tree.layout().blocks(), kNorth);

@@ -23,7 +23,8 @@ T Ok(absl::StatusOr<T> result) {
 // Terrains ground '.', forest 'T', water 'W', road 'r' and wall '@', with these agents.
 Rules RulesWith(std::vector<Agent> agents, Diagonals diagonals = Diagonals::kStrict);
 
-TerrainGrid GridOf(const std::vector<std::string>& rows);
+Grid GridOf(const std::vector<std::string>& rows);
+World WorldOf(const std::vector<std::string>& rows);
 Snapshot BuildMap(const std::vector<std::string>& rows, const Rules& rules,
                   BuildOptions options = {});
 
@@ -44,7 +45,8 @@ absl::StatusOr<Answer> AskCounting(absl::StatusOr<Answer> (*question)(const Snap
   });
   return context.Run([&] { return question(snapshot, query, context); });
 }
-Inspection InspectAll(const Snapshot& snapshot, const std::string& agent, InspectLayer layer);
+Inspection InspectAll(const Snapshot& snapshot, const std::string& agent, InspectLayer layer,
+                      int floor = 0);
 
 inline std::vector<Point> CellsOf(std::vector<Point> corners) {
   Path path = {.points = std::move(corners)};
@@ -55,9 +57,13 @@ inline std::vector<Point> CellsOf(std::vector<Point> corners) {
 inline Coord CoordOf(Point point) { return {point.x, point.y}; }
 
 // A seeded map under random rules and options, with one of its agents in view.
-class World {
+class Sketch {
  public:
-  explicit World(int seed);
+  // Unless it `is_plain`, it has some of hexagons, floors, links and fences.
+  explicit Sketch(int seed, bool is_plain = true);
+
+  Grid grid() const;
+  Snapshot Build() const { return Ok(Snapshot::Build(Ok(World::Create(grid())), rules, options)); }
 
   int Between(int least, int most) {
     return least + static_cast<int>(random_() % (most - least + 1));
@@ -68,27 +74,40 @@ class World {
   }
   Point AnyCell();
   Rect AnyRect(int largest_side);
-  // One small edit, or now and then many or a large one. It makes them in `rows` too.
-  std::vector<SymbolEdit> AnyEdits();
+  Link AnyLink(const std::string& name);
+  // One small edit, or now and then many or a large one. It is made in the sketch too.
+  WorldChange AnyChange();
   // A few blocked and avoided rectangles, some of them on `route`.
   Mover AnyOverlay(const std::vector<Point>& route);
 
   std::vector<std::string> rows;
+  std::vector<std::vector<std::string>> upper_rows;
+  Geometry geometry;
+  std::vector<Link> links;
+  std::vector<Fence> fences;
   Rules rules;
   BuildOptions options;
 
  private:
+  std::vector<std::string>& RowsOf(int floor) { return floor == 0 ? rows : upper_rows[floor - 1]; }
+  void Paint(const Rect& area, char symbol);
+  void DrawTerrain();
+  void DrawFeatures();
+  // A run of those that the sketch lacks.
+  std::vector<Fence> AnyFences();
+
+  std::vector<double> link_costs_;
   std::mt19937 random_;
 };
 
-// One agent on a built world.
+// One agent on a built sketch.
 struct Trial {
-  World& world;
+  Sketch& sketch;
   const Snapshot& snapshot;
   const Agent& agent;
   Model model;
 
-  Point AnyOpen() { return world.OneOf(model.open()); }
+  Point AnyOpen() { return sketch.OneOf(model.open()); }
   Mover AsNamed(Mover overlay = {}) const {
     overlay.agent = agent.name;
     return overlay;
@@ -97,7 +116,7 @@ struct Trial {
   Mover AnyMover();
   // How much dearer than the optimum an answer may be, as a part of it.
   double MostExcess(bool exact) const {
-    return exact ? 2e-9 : world.options.quality == Quality::kHigh ? 1e-5 : kInfinity;
+    return exact ? 2e-9 : sketch.options.quality == Quality::kHigh ? 1e-5 : kInfinity;
   }
   Path Find(const PathQuery& query) const { return Ok(FindPath(snapshot, query, TestContext())); }
 };
@@ -105,8 +124,8 @@ struct Trial {
 // `count`, multiplied by GRIDWEND_TEST_SCALE.
 int ScaledCount(int count);
 
-// Calls `check` for each agent that fits anywhere on each of ScaledCount worlds, until a test
-// fails.
+// Calls `check` for each agent that fits anywhere on each of ScaledCount plain sketches, and as
+// many others, until a test fails.
 void ForEachTrial(int count, const std::function<void(Trial&)>& check);
 
 // Whether `path` holds the cells of a legal path at its cost, no cheaper than the optimum, and
