@@ -65,7 +65,7 @@ CellPlane::CellPlane(const core::TerrainGrid& cells)
     : CellPlane(cells.width(), cells.height(), cells.Read(cells.bounds())) {}
 
 absl::Status CellPlane::Paint(std::span<const core::SymbolEdit> edits) {
-  for (const auto& [area, symbol] : edits) {
+  for (const auto& [area, symbol, floor] : edits) {
     if (area.empty() || area.x < 0 || area.y < 0 || area.x > width_ - area.width ||
         area.y > height_ - area.height) {
       return absl::DataLossError(

@@ -186,7 +186,7 @@ std::string EncodeChange(const Revision& change) {
   for (const auto& [symbol, terrain] : change.terrains) {
     AddRecord(text, "symbol", std::string(1, symbol), terrain);
   }
-  for (const auto& [area, symbol] : change.edits) {
+  for (const auto& [area, symbol, floor] : change.edits) {
     AddRecord(text, "set", area.x, area.y, area.width, area.height, std::string(1, symbol));
   }
   if (change.rules) text += EncodeRules(*change.rules);
