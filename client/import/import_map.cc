@@ -11,7 +11,6 @@
 #include "client/import/images/image_map.h"
 #include "client/import/images/ros.h"
 #include "client/import/rules/palette.h"
-#include "client/import/rules/unused.h"
 #include "client/import/scene/paint.h"
 #include "client/import/text/csv.h"
 #include "client/import/text/text_grid.h"
@@ -50,7 +49,7 @@ class MapReader {
   }
 
  private:
-  absl::Status Add(absl::StatusOr<ImportedMap> map) {
+  absl::Status Add(absl::StatusOr<ImportedMap> map, std::vector<Marker> markers = {}) {
     GRIDWEND_RETURN_IF_ERROR(map.status());
     if (floors_.size() == kMostFloors) return Invalid("a map has at most ", kMostFloors, " floors");
     map->format = format_;
@@ -60,12 +59,14 @@ class MapReader {
     map->blocked_cells = CountBlocked(map->grid, map->rules);
     if (map->blocked_cells == std::ssize(map->grid.cells)) session_.Note("every cell is blocked");
     session_.budget().TakeCells(std::ssize(map->grid.cells));
-    floors_.push_back({*std::move(map), name_});
+    floors_.push_back({*std::move(map), std::move(markers), name_});
     return absl::OkStatus();
   }
 
   absl::Status AddScene(const absl::StatusOr<Scene>& scene) {
-    return scene.ok() ? Add(PaintScene(*scene, session_)) : scene.status();
+    GRIDWEND_RETURN_IF_ERROR(scene.status());
+    GRIDWEND_ASSIGN_OR_RETURN(ImportedFloor floor, PaintScene(*scene, session_));
+    return Add(std::move(floor.map), std::move(floor.markers));
   }
 
   // An option that the format cannot honour is refused, not ignored.
@@ -113,7 +114,6 @@ class MapReader {
     absl::StatusOr<Grid> grid = ReadTextGrid(text, map.rules, session_);
     if (!grid.ok()) GRIDWEND_RETURN_IF_ERROR(RefuseWesnothMap(text));
     GRIDWEND_ASSIGN_OR_RETURN(map.grid, std::move(grid));
-    NoteUnusedEntries(Palette(options_).mapping(), {}, MapKind::kSymbols, session_);
     return Add(std::move(map));
   }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,12 @@ namespace {
 constexpr const char* kMappingRules = R"({
   "terrains": {"ground": ".0", "water": "W", "road": "R ", "wall": "@1"},
   "agents": {"default": {"costs": {"ground": 1, "road": 0.5}}},
-  "import": {"ground": "ground", "cells": [
+  "diagonals": "always",
+  "import": {"ground": "ground",
+    "links": [{"to_property": "target", "cost_property": "cost", "agents_property": "agents"},
+              {"class": "Stairs", "pair_by": "name"}],
+    "fences": [{"sides_property": "closed"}, {"property": "ledge", "sides": "east"}],
+    "cells": [
     {"layer": "Water", "optional": true, "terrain": "water"},
     {"tileset": "land", "tile": [2, {"from": 5, "to": 9}], "terrain": "road"},
     {"value": ["water", 2], "terrain": "water"},
@@ -36,7 +42,9 @@ constexpr const char* kMappedMap = R"(<map width="3" height="1" tilewidth="8" ti
     <property name="terrain" value="water"/></properties></tile></tileset>
   <tileset firstgid="9" name="town"/>
   <layer name="Water"><data encoding="csv">1,2,9</data></layer>
-  <objectgroup name="Walls"><object name="gate" width="8" height="8"/></objectgroup></map>)";
+  <objectgroup name="Walls"><object id="1" name="gate" width="8" height="8"/>
+    <object id="2" name="gate" x="16"><properties>
+      <property name="target" type="object" value="1"/></properties></object></objectgroup></map>)";
 
 void Require(bool holds, const char* promise) {
   if (holds) return;
@@ -64,6 +72,22 @@ void CheckMap(const absl::StatusOr<ImportedMap>& map, const ImportLimits& limits
   std::string symbols;
   for (const Terrain& terrain : map->rules.terrains) symbols += terrain.symbols;
   Require(grid.cells.find_first_not_of(symbols) == std::string::npos, "each cell has a terrain");
+  const auto is_on_map = [&](Point cell) {
+    return cell.floor >= 0 && cell.floor < grid.floors() && cell.x >= 0 && cell.y >= 0 &&
+           cell.x < grid.bounds(cell.floor).width && cell.y < grid.bounds(cell.floor).height;
+  };
+  for (const auto& [a, b] : grid.fences) {
+    Require(is_on_map(a) && is_on_map(b) && a != b && std::abs(a.x - b.x) <= 1 &&
+                std::abs(a.y - b.y) <= 1,
+            "a fence is between neighbours");
+  }
+  std::set<std::string> names;
+  for (const Link& link : grid.links) {
+    Require(is_on_map(link.from) && is_on_map(link.to), "a link is on the map");
+    Require(!link.name.empty() && link.name.size() <= 128 && names.insert(link.name).second,
+            "a link has a name of its own");
+    CheckPrintable(link.name);
+  }
   CheckPrintable(map->wall_rule);
   for (const std::string& note : map->notes) CheckPrintable(note);
 }
@@ -83,8 +107,9 @@ void FuzzMap(const std::string& input, const std::string& name, MapFormat format
   CheckMap(ParseMap(files[0], name, options), options.limits);
   options.format = format;
   options.rules = rules;
-  options.touching = true;
-  options.tile_size = TileSize::kDrawn;
+  options.touching = input.size() % 2 == 0;
+  if (!absl::StrContains(input, "hexagonal")) options.tile_size = TileSize::kDrawn;
+  if (absl::StrContains(input, "Upstairs")) options.levels = {"Downstairs", "Upstairs"};
   if (absl::StrContains(input, "\n=== project\n")) options.tiled_project = "project";
   CheckMap(ParseMap(files[0], name, options), options.limits);
 }
@@ -96,6 +121,15 @@ void FuzzRules(const std::string& input) {
   Require(again.ok() && again->rules == file->rules, "rules read back as they were written");
   CheckMap(ParseMap(kMappedMap, "map.tmx", {.rules = *file}), {});
   CheckMap(ParseMap("P2 2 1 255 0 200", "map.pgm", {.rules = *file}), {});
+}
+
+void FuzzLinks(const std::string& input) {
+  const absl::StatusOr<LinksFile> file = ParseLinksFile(input);
+  if (!file.ok()) return CheckRefusal(file.status());
+  const absl::StatusOr<LinksFile> again =
+      ParseLinksFile(LinksToJson(file->links, file->fences, false));
+  Require(again.ok() && again->links == file->links && again->fences == file->fences,
+          "links read back as they were written");
 }
 
 void FuzzQueries(const std::string& input) {
@@ -125,6 +159,7 @@ FuzzTarget ChooseTarget() {
       {"pgm", map("map.pgm", MapFormat::kImage)},
       {"ros", map("map.yaml", MapFormat::kRos)},
       {"rules", FuzzRules},
+      {"links", FuzzLinks},
       {"queries", FuzzQueries}};
   const char* name = std::getenv("GRIDWEND_FUZZ_PARSER");
   Require(name != nullptr && targets.contains(name), "GRIDWEND_FUZZ_PARSER names a parser");

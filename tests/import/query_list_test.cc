@@ -31,6 +31,16 @@ TEST(QueryListTest, ReadsTheSameHoweverItIsSaved) {
   }
 }
 
+TEST(QueryListTest, APointMayHaveAFloor) {
+  for (const char* text : {"1,2 3,4@5", "1,2@0 3,4@5 upstairs", "(1, 2) -> (3, 4)@5", "1;2;3;4@5",
+                           "start,goal\n\"1,2\",\"3,4@5\"", "Goal;Start\n3,4@5;1,2"}) {
+    EXPECT_THAT(ListedLines(text), testing::ElementsAre("1,2 3,4@5")) << text;
+  }
+  for (const char* text : {"1,2@ 3,4", "1,2@x 3,4", "1,2 3@1,4@1", "1,2 3,4@1@2", "1,2 3,4@1.5"}) {
+    EXPECT_THAT(ListedLines(text), testing::ElementsAre(testing::StartsWith("line 1: "))) << text;
+  }
+}
+
 TEST(QueryListTest, KeepsAScenariosOptimalLength) {
   const std::vector<QueryLine> lines =
       ParseQueries("version 1\n0 a.map 9 9 1 2 3 4 2.83\n").value();

@@ -18,11 +18,11 @@ void CheckSample(const std::filesystem::path& folder, const std::vector<std::str
   ImportOptions named;
   if (row[1] != "-") named.layers = {row[1]};
   const absl::StatusOr<ImportedMap> map = ImportMap(file, named);
-  if (remark.find("must be refused") != std::string::npos) {
-    EXPECT_THAT(map, IsRefused("only orthogonal, isometric and oblique maps"));
-    return;
-  }
   ASSERT_TRUE(map.ok()) << map.status();
+  const bool hexagonal = absl::StartsWith(remark, "Hexagonal");
+  if (hexagonal) {
+    EXPECT_EQ(map->grid.kind, GridKind::kHexOddR);
+  }
   EXPECT_EQ(map->grid.width, std::stoi(row[2]));
   EXPECT_EQ(map->grid.height, std::stoi(row[3]));
   // The table's counts leave out lines, which are walls too.
@@ -33,7 +33,7 @@ void CheckSample(const std::filesystem::path& folder, const std::vector<std::str
   EXPECT_THAT(map->blocked_cells, is_count(std::stoi(row[4])));
 
   const absl::StatusOr<ImportedMap> unaided = ImportMap(file);
-  if (remark.find("No rule applies") != std::string::npos) {
+  if (hexagonal || absl::StrContains(remark, "No rule applies")) {
     EXPECT_THAT(unaided, IsRefused("--layer '" + row[1] + "'"));
     return;
   }
@@ -55,6 +55,25 @@ TEST(SamplesTest, EachRealMapGivesItsStatedSizeAndCountOrItsRefusal) {
     CheckSample(folder, absl::StrSplit(line, '\t'));
   }
   EXPECT_GT(rows, 0);
+}
+
+TEST(SamplesTest, ARealMapOfFlatToppedHexagons) {
+  const std::filesystem::path file = SharedFolder() / "formats/samples/sti/hex.tmx";
+  if (!std::filesystem::exists(file)) GTEST_SKIP() << "there is no " << file;
+  const ImportedMap map = ImportMap(file, {.layers = {"Grid"}}).value();
+  EXPECT_EQ(map.grid.kind, GridKind::kHexOddQ);
+  EXPECT_EQ(map.grid.bounds(), (Rect{0, 0, 32, 20}));
+  EXPECT_EQ(map.blocked_cells, 640);
+}
+
+TEST(SamplesTest, ARealProjectsButtonsLeadToTheirDoors) {
+  const std::filesystem::path file =
+      SharedFolder() / "formats/samples/ldtk/Typical_TopDown_example.ldtk";
+  if (!std::filesystem::exists(file)) GTEST_SKIP() << "there is no " << file;
+  const Grid grid =
+      ImportMap(file, Mapping(R"({"links": [{"to_property": "targets"}]})")).value().grid;
+  // These are the cells that the editor saved as "__grid".
+  EXPECT_EQ(grid.links, (std::vector<Link>{{"Button:11,2", {11, 2}, {18, 7}}}));
 }
 
 TEST(SamplesTest, EachBenchmarkScenarioJoinsOpenCellsOfItsMap) {

@@ -41,7 +41,8 @@ TEST(ShapesTest, ALineBlocksButAPointOnlyWhenTouchingAndTextNever) {
   const std::string thin =
       "<object x='10' y='0'><polyline points='0,0 0,25 15,25'/></object>"
       "<object x='35' y='5'><point/></object><object width='40' height='30'><text/></object>";
-  EXPECT_EQ(Rows(Cover(4, 3, thin)), (Picture{".@..", ".@..", ".@@."}));
+  EXPECT_EQ(Rows(Cover(4, 3, thin)), (Picture{"....", "....", ".@@."}));
+  EXPECT_THAT(Fences(Cover(4, 3, thin)), testing::ElementsAre("0,0|1,0", "0,1|1,1", "0,2|1,2"));
   EXPECT_THAT(Cover(4, 3, thin), HasNote("1 point"));
   EXPECT_EQ(Rows(Cover(4, 3, thin, true)), (Picture{".@.@", ".@..", ".@@."}));
 }

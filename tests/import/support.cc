@@ -1,7 +1,10 @@
 #include "tests/import/support.h"
 
+#include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
+
+#include <fstream>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
@@ -38,6 +41,27 @@ Picture Rows(const absl::StatusOr<ImportedMap>& map) {
     rows.push_back(map->grid.cells.substr(at, map->grid.width));
   }
   return rows;
+}
+
+absl::StatusOr<ImportedMap> ReadFloors(const std::vector<std::string>& files,
+                                       const ImportOptions& options) {
+  const std::filesystem::path folder = absl::StrCat(testing::TempDir(), "/floors-", getpid());
+  std::filesystem::create_directories(folder);
+  std::vector<std::filesystem::path> paths;
+  for (const std::string& bytes : files) {
+    std::ofstream(paths.emplace_back(folder / std::to_string(paths.size()))) << bytes;
+  }
+  absl::StatusOr<ImportedMap> map = ImportFloors(paths, options);
+  std::filesystem::remove_all(folder);
+  return map;
+}
+
+std::vector<std::string> Fences(const absl::StatusOr<ImportedMap>& map) {
+  if (!map.ok()) return {map.status().ToString()};
+  std::vector<std::string> fences;
+  fences.reserve(map->grid.fences.size());
+  for (const auto& [a, b] : map->grid.fences) fences.push_back(ToString(a) + "|" + ToString(b));
+  return fences;
 }
 
 ImportOptions Mapping(const std::string& section) {

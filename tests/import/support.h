@@ -23,6 +23,13 @@ absl::StatusOr<ImportedMap> Read(const std::string& name, const std::string& byt
 // A map's rows; or its error as the only row, so that a failed comparison shows the message.
 Picture Rows(const absl::StatusOr<ImportedMap>& map);
 
+// The same for several files, each a floor, which are saved as "0", "1" and so on.
+absl::StatusOr<ImportedMap> ReadFloors(const std::vector<std::string>& files,
+                                       const ImportOptions& options = {});
+
+// Each as "3,1|4,1"; or the error.
+std::vector<std::string> Fences(const absl::StatusOr<ImportedMap>& map);
+
 // Ground ".", water "W", road "R", forest "F" and wall "@", with `section` as their "import".
 ImportOptions Mapping(const std::string& section);
 
@@ -33,7 +40,7 @@ std::map<std::string, std::string> Resaved(const std::string& text);
 std::string PackGids(const std::vector<uint32_t>& gids, const std::string& compression);
 std::string Deflate(const std::string& bytes, bool gzip = false);
 
-// An orthogonal map with cells of 10 pixels.
+// A map with cells of 10 pixels, which is orthogonal unless `attributes` say otherwise.
 std::string Tmx(int width, int height, const std::string& body, const std::string& attributes = "");
 std::string CsvLayer(const std::string& name, const std::string& cells,
                      const std::string& attributes = "");

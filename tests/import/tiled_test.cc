@@ -63,11 +63,9 @@ TEST(TiledTest, RefusesALayerOfTheWrongLengthEvenIfItIsNotTheWalls) {
   }
 }
 
-TEST(TiledTest, RefusesWhatIsNotASquareGridByName) {
-  for (const std::string orientation : {"hexagonal", "staggered"}) {
-    const std::string map = Tmx(1, 1, CsvLayer("Walls", "1"), "orientation='" + orientation + "'");
-    EXPECT_THAT(Read("a.tmx", map, {.layers = {"Walls"}}), IsRefused("a " + orientation + " map"));
-  }
+TEST(TiledTest, RefusesAStaggeredMapByName) {
+  const std::string map = Tmx(1, 1, CsvLayer("Walls", "1"), "orientation='staggered'");
+  EXPECT_THAT(Read("a.tmx", map, {.layers = {"Walls"}}), IsRefused("a staggered map"));
 }
 
 TEST(TiledTest, SaysWhatAFileIsWhenItIsNoMap) {

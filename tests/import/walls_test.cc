@@ -99,8 +99,8 @@ TEST(WallsTest, OverlappingShapesLeaveNoHoleAndLinesLeaveTheDoorBetweenThem) {
     absl::StrAppend(&circles, "<object x='10.5' y='", y,
                     "' width='19' height='19'><ellipse/></object>");
   EXPECT_THAT(walls(circles), testing::Each(testing::HasSubstr("@")));
-  EXPECT_EQ(walls("<object x='20'><polyline points='0,0 0,10'/></object>"
-                  "<object x='20' y='20'><polyline points='0,0 0,30'/></object>"),
+  EXPECT_EQ(walls("<object x='23'><polyline points='0,0 0,10'/></object>"
+                  "<object x='23' y='20'><polyline points='0,0 0,30'/></object>"),
             (Picture{"..@.", "....", "..@.", "..@.", "..@."}));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <new>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -47,6 +48,8 @@ auto ReadAndParse(const std::filesystem::path& path, const ImportLimits& limits,
 // The file that `link`, found in the file `from`, refers to.
 std::filesystem::path ResolveLink(const std::filesystem::path& from, const std::string& link);
 
+struct Match;
+
 // What the readers share during one import.
 class Session {
  public:
@@ -57,6 +60,8 @@ class Session {
   const ImportOptions& options() const { return options_; }
   Budget& budget() { return budget_; }
   bool uses_disk() const { return uses_disk_; }
+  // The entries of the mapping that have matched something.
+  std::set<const Match*>& matched() { return matched_; }
 
   // A file that another refers to. Devices and pipes are refused, since they may never end.
   absl::StatusOr<std::string> ReadLinked(const std::filesystem::path& path);
@@ -83,6 +88,7 @@ class Session {
   const ImportOptions& options_;
   const bool uses_disk_;
   Budget budget_;
+  std::set<const Match*> matched_;
   std::vector<std::string> notes_;
   std::string subject_;
   int64_t first_of_subject_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -22,7 +23,10 @@ class LdtkReader {
     scene_.family = Scene::Family::kLdtk;
   }
 
-  absl::Status ReadDefinitions(const Node& defs) {
+  absl::Status ReadProject(const Node& root) {
+    for (const auto& [level, path] : ListLevels(root))
+      level_names_[(*level)["iid"].text] = path.substr(0, 256);
+    const Node& defs = root["defs"];
     for (const Node& layer : fields_.List(defs, "layers")) ReadLayerDefinition(layer);
     for (const Node& tileset : fields_.List(defs, "tilesets")) ReadTileTags(tileset);
     return fields_.status();
@@ -30,6 +34,7 @@ class LdtkReader {
 
   absl::StatusOr<Scene> ReadLevel(const Node& level, const std::string& path) && {
     scene_.bounds = {0, 0, Pixels(level, "pxWid"), Pixels(level, "pxHei")};
+    level_names_[level["iid"].text] = "";
     const Node& source = level["layerInstances"];
     if (source.unparsed.empty()) fields_.Fail(level, "the level has no list of \"layerInstances\"");
     GRIDWEND_RETURN_IF_ERROR(fields_.status());
@@ -219,6 +224,8 @@ class LdtkReader {
         const Vec back{(flips & 1) != 0 ? 1 - pivot.x : pivot.x,
                        (flips & 2) != 0 ? 1 - pivot.y : pivot.y};
         tile = AddTile(set, id, {back * -extra, (Vec{1, 1} - back) * extra}, placed);
+        scene_.tiles[tile].flips =
+            ((flips & 1) != 0 ? kFlipAcross : 0) | ((flips & 2) != 0 ? kFlipDown : 0);
       }
       const Vec cell = Pair(placed, "px") * (1 / layer.cell_size) + Vec{0.5, 0.5};
       layer.blocks.push_back(
@@ -234,18 +241,35 @@ class LdtkReader {
     const Vec size{side("width"), side("height")};
     const Vec pivot = entity["__pivot"].null() ? Vec{} : Pair(entity, "__pivot");
     Shape shape = Shape::Rectangle(size);
-    shape.Transform({},
-                    Pair(entity, "px") + layer.offset - Vec{pivot.x * size.x, pivot.y * size.y});
+    const Vec position = Pair(entity, "px") + layer.offset;
+    shape.Transform({}, position - Vec{pivot.x * size.x, pivot.y * size.y});
     Traits traits{.class_name = fields_.Text(entity, "__identifier")};
     for (const Node& tag : fields_.List(entity, "__tags")) {
       traits.properties[absl::AsciiStrToLower(tag.text)] = "true";
     }
-    for (const Node& field : fields_.List(entity, "fieldInstances")) {
-      traits.properties[absl::AsciiStrToLower(fields_.Text(field, "__identifier"))] =
-          field["__value"].text;
+    for (const Node& field : fields_.List(entity, "fieldInstances")) AddField(field, traits);
+    // The editor puts the pivot at the same place in a cell.
+    const Vec place = position + (Vec{0.5, 0.5} - pivot) * layer.cell_size;
+    layer.objects.push_back({std::move(shape),
+                             scene_.AddTile({.traits = {scene_.AddTraits(std::move(traits))}}),
+                             place, fields_.Text(entity, "iid")});
+  }
+
+  void AddField(const Node& field, Traits& traits) {
+    const std::string name = absl::AsciiStrToLower(fields_.Text(field, "__identifier"));
+    const Node& value = field["__value"];
+    traits.properties[name].clear();
+    for (const Node& item :
+         value.kind == Node::Kind::kArray ? std::span(value.children) : std::span(&value, 1)) {
+      const std::string& id = item["entityIid"].text;
+      fields_.Update(item, session_.budget().TakeBytes(std::ssize(name)));
+      if (!fields_.ok()) return;
+      traits.AddItem(name, id.empty() ? item.text : id);
+      if (id.empty()) continue;
+      const std::string& level = item["levelIid"].text;
+      traits.references.emplace_back(
+          name, Reference{id, level_names_.try_emplace(level, level.substr(0, 256)).first->second});
     }
-    layer.objects.push_back(
-        {std::move(shape), scene_.AddTile({.traits = {scene_.AddTraits(std::move(traits))}})});
   }
 
   Session& session_;
@@ -254,6 +278,8 @@ class LdtkReader {
   std::map<std::pair<bool, int64_t>, Set> sets_;
   // By layer definition: the point of a cell, and of a larger tile, that lie on each other.
   std::map<int64_t, Vec> pivots_;
+  // By iid. That of the level being read is empty.
+  std::map<std::string, std::string> level_names_;
   bool values_claim_walls_ = false;
 };
 
@@ -274,7 +300,7 @@ bool IsLdtk(const Node& root) {
 absl::StatusOr<Scene> ReadLdtk(const Node& root, const LdtkLevel& level,
                                const std::filesystem::path& path, Session& session) {
   LdtkReader reader(session);
-  GRIDWEND_RETURN_IF_ERROR(reader.ReadDefinitions(root["defs"]));
+  GRIDWEND_RETURN_IF_ERROR(reader.ReadProject(root));
   const Node& node = *level.node;
   if (!node["layerInstances"].null() || node["externalRelPath"].null()) {
     return std::move(reader).ReadLevel(node, level.path);

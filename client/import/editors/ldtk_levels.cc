@@ -8,22 +8,6 @@
 namespace gridwend::importer {
 namespace {
 
-std::vector<LdtkLevel> ListLevels(const Node& root) {
-  if (root["levels"].null() && root["worlds"].null()) return {{&root, root["identifier"].text}};
-  std::vector<LdtkLevel> levels;
-  const auto add = [&](const Node& world, const std::string& prefix) {
-    for (const Node& level : world["levels"].children) {
-      levels.push_back({&level, prefix + level["identifier"].text});
-    }
-  };
-  add(root, "");
-  constexpr size_t kLongestWorldName = 128;
-  for (const Node& world : root["worlds"].children) {
-    add(world, world["identifier"].text.substr(0, kLongestWorldName) + "/");
-  }
-  return levels;
-}
-
 std::string LevelNames(const std::vector<LdtkLevel>& levels) {
   std::vector<std::string> names;
   names.reserve(levels.size());
@@ -43,6 +27,22 @@ std::vector<LdtkLevel> LevelsNamed(const std::vector<LdtkLevel>& levels, absl::s
 }
 
 }  // namespace
+
+std::vector<LdtkLevel> ListLevels(const Node& root) {
+  if (root["levels"].null() && root["worlds"].null()) return {{&root, root["identifier"].text}};
+  std::vector<LdtkLevel> levels;
+  const auto add = [&](const Node& world, const std::string& prefix) {
+    for (const Node& level : world["levels"].children) {
+      levels.push_back({&level, prefix + level["identifier"].text});
+    }
+  };
+  add(root, "");
+  constexpr size_t kLongestWorldName = 128;
+  for (const Node& world : root["worlds"].children) {
+    add(world, world["identifier"].text.substr(0, kLongestWorldName) + "/");
+  }
+  return levels;
+}
 
 absl::StatusOr<std::vector<LdtkLevel>> ChooseLevels(const Node& root, Session& session) {
   const std::vector<LdtkLevel> levels = ListLevels(root);

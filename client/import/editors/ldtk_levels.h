@@ -15,6 +15,8 @@ struct LdtkLevel {
   std::string path;
 };
 
+std::vector<LdtkLevel> ListLevels(const Node& root);
+
 // The levels that the options name, by themselves or as the start of a layer's path; or else the
 // first.
 absl::StatusOr<std::vector<LdtkLevel>> ChooseLevels(const Node& root, Session& session);

@@ -10,6 +10,7 @@
 #include "client/import/editors/tiled_cells.h"
 #include "client/import/editors/tiled_objects.h"
 #include "client/import/scene/claim.h"
+#include "client/import/scene/tracer.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::importer {
@@ -17,15 +18,39 @@ namespace {
 
 // Far enough for any real map, and near enough that sums of coordinates fit an int.
 constexpr int kFarthestCell = 1 << 28;
-// The flag of a gid that swaps its tile's width and height.
-constexpr uint32_t kDiagonalFlip = 0x20000000;
+constexpr int kFlipsShift = 28;
+constexpr const char* kOrientations =
+    "only orthogonal, isometric, oblique and hexagonal maps can be read";
+
+// Tiled lays hexagons out on whole pixels, and takes any other axis or index for "y" or "odd".
+Projection HexagonProjection(const Node& map, Vec size, Fields& fields) {
+  const bool columns = fields.Text(map, "staggeraxis") == "x";
+  const bool even = fields.Text(map, "staggerindex") == "even";
+  const Basis axes = columns ? Basis{{0, 1}, {1, 0}} : Basis{};
+  const auto [along, across] = axes * size;
+  const auto wall =
+      static_cast<double>(fields.Integer(map, "hexsidelength", 0, static_cast<int64_t>(across), 0));
+  const double tip = std::floor((across - wall) / 2);
+  const Vec pitch = axes * Vec{2 * std::floor(along / 2), tip + wall};
+  if (pitch.x == 0 || pitch.y == 0) {
+    fields.Fail(map, "its hexagons are too small to lie side by side");
+    return {};
+  }
+  const GridKind kind = columns ? (even ? GridKind::kHexEvenQ : GridKind::kHexOddQ)
+                                : (even ? GridKind::kHexEvenR : GridKind::kHexOddR);
+  const Basis to_screen{{pitch.x, 0}, {0, pitch.y}};
+  return {.to_screen = to_screen,
+          .from_pixels = to_screen.Inverse(),
+          .corner = axes * Vec{0, -tip / 2 / (tip + wall)},
+          .tiling = Tiling(kind, wall / (tip + wall))};
+}
 
 absl::StatusOr<Projection> ReadProjection(const Node& map) {
   Fields fields;
   const std::string& orientation = fields.Text(map, "orientation");
-  if (orientation == "hexagonal" || orientation == "staggered") {
-    return Invalid("this is a ", orientation, " map, whose cells do not form a square grid; ",
-                   "only orthogonal, isometric and oblique maps can be read");
+  if (orientation == "staggered") {
+    return Invalid("this is a staggered map, whose coordinates are not those of a square grid; ",
+                   kOrientations);
   }
   const auto width = static_cast<double>(fields.Integer(map, "tilewidth", 1, 1 << 20));
   const auto height = static_cast<double>(fields.Integer(map, "tileheight", 1, 1 << 20));
@@ -34,7 +59,10 @@ absl::StatusOr<Projection> ReadProjection(const Node& map) {
   if (orientation == "isometric") {
     projection = {.isometric = true,
                   .to_screen = {{width / 2, height / 2}, {-width / 2, height / 2}},
-                  .from_pixels = {{1 / height, 0}, {0, 1 / height}}};
+                  .from_pixels = {{1 / height, 0}, {0, 1 / height}},
+                  .tiling = Tiling(Basis{{1, 1}, {-1, 1}})};
+  } else if (orientation == "hexagonal") {
+    projection = HexagonProjection(map, {width, height}, fields);
   } else if (orientation == "oblique") {
     projection.to_screen.u.y = ReadPixels(map, "skewy", fields);
     projection.to_screen.v.x = ReadPixels(map, "skewx", fields);
@@ -42,15 +70,17 @@ absl::StatusOr<Projection> ReadProjection(const Node& map) {
       fields.Fail(map, "the skew flattens the map to a line");
     }
   } else if (orientation != "orthogonal" && !orientation.empty()) {
-    fields.Fail(map["orientation"], "unknown orientation ", Quoted(orientation),
-                "; only orthogonal, isometric and oblique maps can be read");
+    fields.Fail(map["orientation"], "unknown orientation ", Quoted(orientation), "; ",
+                kOrientations);
   }
+  projection.tile_size = {width, height};
   GRIDWEND_RETURN_IF_ERROR(fields.status());
   return projection;
 }
 
 // Tiled stands a tile's art on the bottom-left corner of its cell.
 Overhang OverhangOf(const TileArt& art, bool turned, const Projection& projection) {
+  if (projection.tiling.hexagonal()) return {};
   const auto& [u, v] = projection.to_screen;
   const Vec cell = projection.isometric ? u * 2 : Vec{u.x, v.y};
   const Vec natural = art.size.x > 0 && art.size.y > 0 ? art.size : cell;
@@ -68,6 +98,29 @@ Overhang OverhangOf(const TileArt& art, bool turned, const Projection& projectio
   return {offset + Vec{0, -extra.y} + spare, offset + Vec{extra.x, 0} - spare};
 }
 
+// The sides along which a tile's collision lines run, if they run nowhere else.
+absl::StatusOr<Sides> LinedSides(const TileArt& art, const Projection& projection, Budget& budget) {
+  const bool fills_cell =
+      art.offset == Vec{} && (art.size == projection.tile_size || art.size == Vec{});
+  if (projection.isometric || !fills_cell) return 0;
+  const Tiling& tiling = projection.tiling;
+  const Basis to_cells = projection.to_screen.Inverse();
+  Tracer tracer(tiling, {-2, -2, 5, 5}, budget);
+  Sides sides = 0;
+  for (Shape line : art.lines) {
+    line.Transform(to_cells, tiling.Centre({}) - to_cells * projection.tile_size * 0.5);
+    const auto [fences, rest] = tracer.Split(line);
+    GRIDWEND_RETURN_IF_ERROR(tracer.status());
+    if (!rest.empty()) return 0;
+    for (const auto& [cell, side] : fences) {
+      const bool from_beyond = tiling.Beyond(cell, *side) == Point{};
+      if (!from_beyond && cell != Point{}) return 0;
+      sides |= from_beyond ? SideToward(-side->step.x, -side->step.y) : side->name;
+    }
+  }
+  return sides;
+}
+
 class TiledReader {
  public:
   TiledReader(const std::filesystem::path& path, const Projection& projection, Session& session)
@@ -78,6 +131,10 @@ class TiledReader {
         objects_(path, projection, gids_, library_, scene_, session.budget()) {}
 
   absl::StatusOr<Scene> Read(const Node& map) && {
+    scene_.tiling = projection_.tiling;
+    if (scene_.tiling.hexagonal() && session_.options().tile_size == TileSize::kDrawn) {
+      return Invalid("--tile-size drawn is for squares; on hexagons each tile takes its own cell");
+    }
     infinite_ = fields_.Flag(map, "infinite", false);
     if (!infinite_) {
       scene_.bounds = {0, 0, Size(map, "width"), Size(map, "height")};
@@ -182,6 +239,14 @@ class TiledReader {
     scene_.layers.push_back(std::move(layer));
   }
 
+  absl::StatusOr<uint32_t> AddTile(uint32_t gid) {
+    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeElements(1));
+    auto [tile, art] = gids_.Find(gid);
+    tile.flips = gid >> kFlipsShift;
+    GRIDWEND_ASSIGN_OR_RETURN(tile.lined_sides, LinedSides(art, projection_, session_.budget()));
+    return scene_.AddTile(tile, OverhangOf(art, (tile.flips & kFlipDiagonal) != 0, projection_));
+  }
+
   absl::Status UnpackBlock(const Packed& packed) {
     Layer& layer = scene_.layers[packed.layer];
     absl::StatusOr<std::vector<uint32_t>> cells =
@@ -194,14 +259,12 @@ class TiledReader {
     uint32_t last_gid = 0;
     uint32_t last_tile = 0;
     for (uint32_t& cell : *cells) {
-      const uint32_t gid = (cell & kTileIdMask) == 0 ? 0 : cell & (kTileIdMask | kDiagonalFlip);
+      const uint32_t gid = (cell & kTileIdMask) == 0 ? 0 : cell;
       if (gid != 0 && gid != last_gid) {
         last_gid = gid;
         uint32_t& tile = tile_of_gid_[gid];
         if (tile == 0) {
-          GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeElements(1));
-          const auto [found, art] = gids_.Find(gid);
-          tile = scene_.AddTile(found, OverhangOf(art, (gid & kDiagonalFlip) != 0, projection_));
+          GRIDWEND_ASSIGN_OR_RETURN(tile, AddTile(gid));
         }
         last_tile = tile;
       }
@@ -226,7 +289,10 @@ class TiledReader {
       const Vec height = *group_offset++;
       if (heights.contains({layer.offset.x, layer.offset.y})) continue;
       const Vec shift = projection_.isometric ? layer.offset - height : layer.offset;
-      for (Object& object : layer.objects) object.shape.Transform({}, shift);
+      for (Object& object : layer.objects) {
+        object.shape.Transform({}, shift);
+        object.place = object.place + shift;
+      }
     }
   }
 
@@ -251,8 +317,10 @@ class TiledReader {
       for (const auto& [box, tiles] : layer.blocks) {
         for (size_t i = 0; i < tiles.size(); ++i) {
           if (tiles[i] == 0) continue;
-          cells.Add(box.x + shift.x + static_cast<int>(i % box.width),
-                    box.y + shift.y + static_cast<int>(i / box.width));
+          const Point own{box.x + static_cast<int>(i % box.width),
+                          box.y + static_cast<int>(i / box.width)};
+          cells.Add(Rect::Of(scene_.tiling.hexagonal() ? scene_.tiling.Moved(own, layer.offset)
+                                                       : Point{own.x + shift.x, own.y + shift.y}));
         }
       }
       for (const Object& object : layer.objects) objects.Add(CellBounds(object.shape, kEverywhere));

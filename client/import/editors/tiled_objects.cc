@@ -1,5 +1,6 @@
 #include "client/import/editors/tiled_objects.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/base/status_macros.h"
@@ -20,10 +21,12 @@ Object ObjectReader::Read(const Node& node, Fields& fields) {
 
   const Vec position{ReadPixels(node, "x", fields), ReadPixels(node, "y", fields)};
   const Basis& to_screen = projection_.to_screen;
+  const Basis turn = to_screen.Inverse() * Basis::Clockwise(object.rotation) * to_screen;
+  const Vec shift = projection_.from_pixels * position + projection_.corner;
   Shape shape = Outline(object);
-  shape.Transform(to_screen.Inverse() * Basis::Clockwise(object.rotation) * to_screen,
-                  projection_.from_pixels * position);
-  return {std::move(shape), scene_.AddTile(object.tile)};
+  const Vec place = turn * PlaceIn(object, shape) + shift;
+  shape.Transform(turn, shift);
+  return {std::move(shape), scene_.AddTile(object.tile), place, fields.Text(node, "id")};
 }
 
 void ObjectReader::Override(const Node& node, const GidTable& gids, Description& object,
@@ -101,6 +104,16 @@ Shape ObjectReader::Outline(const Description& object) const {
   }
   shape.Transform(projection_.from_pixels, {});
   return shape;
+}
+
+// Its middle, or the foot of tall art. Of two cells that share the middle, it is in the first.
+Vec ObjectReader::PlaceIn(const Description& object, const Shape& outline) const {
+  Vec middle = MiddleOf(outline);
+  if (object.art && !projection_.isometric) {
+    const double half_cell = projection_.tile_size.y / projection_.to_screen.v.y / 2;
+    middle.y = std::max(middle.y, outline.points.back().y - half_cell);
+  }
+  return HasArea(outline) ? middle - Vec{1e-6, 1e-6} : middle;
 }
 
 Shape ObjectReader::TileOutline(const Description& object) const {

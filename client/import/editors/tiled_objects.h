@@ -17,6 +17,11 @@ struct Projection {
   Basis to_screen;
   // From the pixels that objects are measured in to cells.
   Basis from_pixels;
+  // The map's corner, in cells. The tips of hexagons stick out before their row or column.
+  Vec corner;
+  // The box round a cell's art, in pixels.
+  Vec tile_size;
+  Tiling tiling;
 };
 
 // Turns a Tiled map's objects into shapes measured in cells.
@@ -50,6 +55,7 @@ class ObjectReader {
   void Override(const Node& node, const GidTable& gids, Description& object, Fields& fields);
   absl::StatusOr<const Description*> LoadTemplate(const std::filesystem::path& path);
   Shape Outline(const Description& object) const;
+  Vec PlaceIn(const Description& object, const Shape& outline) const;
   Shape TileOutline(const Description& object) const;
 
   const std::filesystem::path map_path_;

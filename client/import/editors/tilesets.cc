@@ -32,12 +32,26 @@ Vec OwnImageSize(const Node& tile, Fields& fields) {
   return {side("width"), side("height")};
 }
 
-// Points and text in the Collision Editor are markers, not obstacles.
-bool HasCollisionShape(const Node& tile) {
-  const std::vector<Node>& objects = tile["objectgroup"]["objects"].children;
-  return std::any_of(objects.begin(), objects.end(), [](const Node& object) {
-    return object["text"].null() && (object["point"].null() || object["point"].text == "false");
-  });
+void ReadCollisionShapes(const Node& tile, Tileset::Listed& listed, Fields& fields) {
+  bool all_lines = true;
+  for (const Node& object : tile["objectgroup"]["objects"].children) {
+    // Points and text are markers, not obstacles.
+    if (!object["text"].null() || (!object["point"].null() && object["point"].text != "false"))
+      continue;
+    listed.has_collision_shape = true;
+    const auto pair = [&](const Node& node, const char* x, const char* y) {
+      return Vec{ReadPixels(node, x, fields), ReadPixels(node, y, fields)};
+    };
+    Shape shape = Shape::Rectangle(pair(object, "width", "height"));
+    if (!object["polyline"].null()) shape = {.closed = false};
+    for (const Node& point : object["polyline"].children)
+      shape.points.push_back(pair(point, "x", "y"));
+    shape.Transform(Basis::Clockwise(ReadPixels(object, "rotation", fields)),
+                    pair(object, "x", "y"));
+    all_lines = all_lines && !HasArea(shape) && !IsPoint(shape);
+    listed.lines.push_back(std::move(shape));
+  }
+  if (!all_lines) listed.lines = {};
 }
 
 // The project in the map's folder or the nearest above. Empty if there is none.
@@ -82,6 +96,7 @@ std::pair<Tile, TileArt> GidTable::Find(uint32_t gid) const {
     tile.is_stray = false;
     tile.has_collision_shape = listed->second.has_collision_shape;
     tile.traits[2] = listed->second.traits;
+    art.lines = listed->second.lines;
     if (listed->second.size.x > 0) art.size = listed->second.size;
   }
   return {tile, art};
@@ -148,7 +163,8 @@ const Tileset* TiledLibrary::ReadTileset(const Node& node, Fields& fields) {
     const int64_t id = keyed ? id_of_key(tile) : fields.Integer(tile, "id", 0, INT32_MAX);
     const auto old = apart.extract(id);
     tileset.tiles[id] = {ReadTraits(tile, old ? *old.mapped() : tile["properties"], fields),
-                         OwnImageSize(tile, fields), HasCollisionShape(tile)};
+                         OwnImageSize(tile, fields)};
+    ReadCollisionShapes(tile, tileset.tiles[id], fields);
   }
   for (const auto& [id, properties] : apart) {
     tileset.tiles[id] = {ReadTraits({}, *properties, fields)};
@@ -213,7 +229,17 @@ void TiledLibrary::AddProperties(const Node& properties, const std::string& pref
     } else if (value.kind == Node::Kind::kObject) {
       AddProperties(value, name + ".", traits, fields);
     } else {
-      traits.properties[name] = std::string(Trim(value.text));
+      traits.properties[name].clear();
+      const bool is_list = value.kind == Node::Kind::kArray;
+      for (const Node& item : is_list ? std::span(value.children) : std::span(&property, 1)) {
+        const absl::string_view text = Trim((listed || is_list ? item["value"] : item).text);
+        // In JSON a class's members have no types, so any number may stand for an object.
+        const bool refers = item["type"].text == "object" || item.kind == Node::Kind::kNumber;
+        fields.Update(item, session_.budget().TakeBytes(std::ssize(name)));
+        if (!fields.ok()) return;
+        traits.AddItem(name, text);
+        if (refers) traits.references.emplace_back(name, Reference{std::string{text}});
+      }
     }
   }
 }

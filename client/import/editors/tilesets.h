@@ -6,8 +6,10 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "client/import/base/files.h"
@@ -24,6 +26,8 @@ struct TileArt {
   std::optional<Vec> anchor;
   // In a tile layer it is scaled to the map's grid.
   bool fits_grid = false;
+  // Its shapes from the Collision Editor, if they are all lines.
+  std::span<const Shape> lines;
 };
 
 struct Tileset {
@@ -31,6 +35,7 @@ struct Tileset {
     const Traits* traits = nullptr;
     Vec size;
     bool has_collision_shape = false;
+    std::vector<Shape> lines;
   };
 
   int index = -1;

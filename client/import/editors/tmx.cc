@@ -122,6 +122,11 @@ class XmlConverter {
       Node& property = list.children.emplace_back(Start(child));
       if (const pugi::xml_node members = child.child("properties")) {
         property.children.push_back(Properties(members, depth + 2));
+      } else if (child.child("item")) {
+        Node items = Make(Node::Kind::kArray, "value");
+        for (const pugi::xml_node item : child.children("item"))
+          items.children.push_back(Start(item));
+        property.children.push_back(std::move(items));
       } else if (!child.attribute("value")) {
         property.children.push_back(Make(Node::Kind::kString, "value", child.text().get()));
       }

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <set>
 
 #include "absl/container/flat_hash_map.h"
 #include "client/import/rules/palette.h"
-#include "client/import/rules/unused.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::importer {
@@ -35,7 +33,6 @@ absl::Status PaintWallPixels(const Image& image, const Palette& palette, Session
   }
   map.wall_rule = dark ? "dark pixels" : "light pixels";
   if (walls == WallPixels::kOpaque) map.wall_rule = "opaque pixels";
-  NoteUnusedEntries(palette.mapping(), {}, MapKind::kWallPixels, session);
   return absl::OkStatus();
 }
 
@@ -53,7 +50,6 @@ class ColorTable {
   }
 
   void NoteUnmapped() {
-    NoteUnusedEntries(palette_.mapping(), used_, MapKind::kColors, session_);
     if (unmapped_.empty()) return;
     session_.Note("colours that the rules do not map became ", Quoted(palette_.mapping().ground),
                   ": ", QuoteList(unmapped_));
@@ -82,7 +78,7 @@ class ColorTable {
       }
     }
     if (best != nullptr) {
-      used_.insert(best);
+      session_.matched().insert(best);
       return palette_.SymbolOf(best->terrain);
     }
     const std::string name = absl::StrCat("#", absl::Hex(color, absl::kZeroPad6));
@@ -97,7 +93,6 @@ class ColorTable {
   const Palette& palette_;
   Session& session_;
   absl::flat_hash_map<uint32_t, char> symbols_;
-  std::set<const TerrainMatch*> used_;
   std::vector<std::string> unmapped_;
 };
 

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 
 namespace gridwend::importer {
@@ -27,41 +28,77 @@ class MatchReader {
     return name;
   }
 
-  TerrainMatch Read() {
-    constexpr std::array<absl::string_view, 15> kKeys = {"terrain",
-                                                         "terrain_property",
-                                                         "layer",
-                                                         "optional",
-                                                         "tileset",
-                                                         "tile",
-                                                         "gid",
-                                                         "value",
-                                                         "name",
-                                                         "class",
-                                                         "property",
-                                                         "equals",
-                                                         "collision_shape",
-                                                         "color",
-                                                         "tolerance"};
-    fields_.CheckKeys(entry_, "an entry of \"cells\"", kKeys);
-    TerrainMatch match{
-        .line = entry_.line,
-        .terrain = TerrainName("terrain"),
-        .terrain_property = absl::AsciiStrToLower(fields_.Text(entry_, "terrain_property")),
-        .layers = Names("layer"),
-        .optional = fields_.Flag(entry_, "optional", false),
-        .tileset = fields_.Text(entry_, "tileset"),
-        .names = Names("name"),
-        .classes = Names("class"),
-        .property = absl::AsciiStrToLower(fields_.Text(entry_, "property")),
-        .tolerance = static_cast<int>(fields_.Integer(entry_, "tolerance", 0, 255, 0))};
+  void Read(TerrainMatch& match) {
+    ReadConditions("cells", {"terrain", "terrain_property"}, {"color", "tolerance"}, match);
+    match.terrain = TerrainName("terrain");
+    match.source = PropertyName("terrain_property");
+    match.tolerance = static_cast<int>(fields_.Integer(entry_, "tolerance", 0, 255, 0));
+    for (const Node& item : Items("color")) match.colors.push_back(Color(item));
+    if (match.colors.empty()) {
+      RequireCondition(match, "the entry for terrain " + Quoted(match.terrain), ", or color");
+    } else if (match.selective() || !match.layers.empty()) {
+      fields_.Fail(entry_, "\"color\" is for images, and goes with no other condition");
+    }
+  }
+
+  void Read(LinkMatch& match) {
+    ReadConditions(
+        "links", {"to_property", "pair_by"},
+        {"cost", "cost_property", "two_way", "two_way_property", "agents", "agents_property"},
+        match);
+    match.pairs = !entry_["pair_by"].null();
+    match.source = PropertyName(match.pairs ? "pair_by" : "to_property");
+    match.cost = fields_.Number(entry_, "cost", match.cost);
+    match.two_way = fields_.Flag(entry_, "two_way", match.pairs);
+    match.agents = Names("agents");
+    match.cost_property = PropertyName("cost_property");
+    match.two_way_property = PropertyName("two_way_property");
+    match.agents_property = PropertyName("agents_property");
+    if (match.pairs && !(match.two_way && match.two_way_property.empty())) {
+      fields_.Fail(entry_,
+                   R"("pair_by" makes two-way links; "to_property" gives a link a direction)");
+    }
+  }
+
+  void Read(FenceMatch& match) {
+    ReadConditions("fences", {"sides", "sides_property", "open_sides_property"}, {}, match);
+    match.lists_open_sides = !entry_["open_sides_property"].null();
+    match.source = PropertyName(match.lists_open_sides ? "open_sides_property" : "sides_property");
+    const absl::StatusOr<Sides> sides = ParseSides(absl::StrJoin(Names("sides"), ","));
+    fields_.Update(entry_["sides"], sides.status());
+    match.sides = sides.value_or(0);
+    RequireCondition(match, R"(an entry of "fences")", "");
+  }
+
+ private:
+  // An entry has exactly one of `results`, and may have `extras`.
+  void ReadConditions(absl::string_view list, const std::vector<absl::string_view>& results,
+                      const std::vector<absl::string_view>& extras, Match& match) {
+    std::vector<absl::string_view> keys = results;
+    keys.insert(keys.end(), {"layer", "optional", "tileset", "tile", "gid", "value", "name",
+                             "class", "property", "equals", "collision_shape"});
+    keys.insert(keys.end(), extras.begin(), extras.end());
+    const std::string what = "an entry of " + Quoted(list);
+    fields_.CheckKeys(entry_, what, keys);
+    if (std::ranges::count_if(results,
+                              [&](absl::string_view key) { return !Names(key).empty(); }) != 1) {
+      fields_.Fail(entry_, what, " needs either \"", absl::StrJoin(results, R"(" or ")"), "\"");
+    }
+    match = {.line = entry_.line,
+             .layers = Names("layer"),
+             .optional = fields_.Flag(entry_, "optional", false),
+             .tileset = fields_.Text(entry_, "tileset"),
+             .names = Names("name"),
+             .classes = Names("class"),
+             .property = PropertyName("property")};
     if (!entry_["equals"].null()) match.equals = fields_.Text(entry_, "equals");
+    if (match.equals && match.property.empty())
+      fields_.Fail(entry_, R"("equals" needs a "property")");
     if (!entry_["collision_shape"].null()) {
       match.collision_shape = fields_.Flag(entry_, "collision_shape", true);
     }
     for (const Node& item : Items("tile")) match.tiles.push_back(Range(item, "a tile"));
     for (const Node& item : Items("gid")) match.gids.push_back(Range(item, "a gid"));
-    for (const Node& item : Items("color")) match.colors.push_back(Color(item));
     for (const Node& item : Items("value")) {
       if (item.kind == Node::Kind::kString && !ParseInteger(item.text)) {
         match.value_names.push_back(item.text);
@@ -69,11 +106,19 @@ class MatchReader {
         match.values.push_back(Range(item, "a value"));
       }
     }
-    CheckConditions(match);
-    return match;
   }
 
- private:
+  void RequireCondition(const Match& match, absl::string_view what, absl::string_view others) {
+    if (match.selective() || !match.layers.empty()) return;
+    fields_.Fail(entry_, what, " needs a condition: ",
+                 "layer, tileset, tile, gid, value, name, class, property or collision_shape",
+                 others);
+  }
+
+  std::string PropertyName(absl::string_view key) {
+    return absl::AsciiStrToLower(fields_.Text(entry_, key));
+  }
+
   // A condition is one item, or a list of them.
   std::span<const Node> Items(absl::string_view key) {
     const Node& value = entry_[key];
@@ -118,21 +163,6 @@ class MatchReader {
     return color;
   }
 
-  void CheckConditions(const TerrainMatch& match) {
-    const bool for_layers = match.selective() || !match.layers.empty();
-    if (match.terrain.empty() == match.terrain_property.empty()) {
-      fields_.Fail(entry_, R"(an entry of "cells" needs either "terrain" or "terrain_property")");
-    } else if (!for_layers && match.colors.empty()) {
-      fields_.Fail(
-          entry_, "the entry for terrain ", Quoted(match.terrain), " needs a condition: ",
-          "layer, tileset, tile, gid, value, name, class, property, collision_shape or color");
-    } else if (for_layers && !match.colors.empty()) {
-      fields_.Fail(entry_, "\"color\" is for images, and goes with no other condition");
-    } else if (match.equals && match.property.empty()) {
-      fields_.Fail(entry_, R"("equals" needs a "property")");
-    }
-  }
-
   const Node& entry_;
   const Rules& rules_;
   Fields& fields_;
@@ -151,31 +181,37 @@ bool InNames(const std::vector<std::string>& names, absl::string_view name) {
   });
 }
 
-bool TerrainMatch::HasValue(int64_t number, absl::string_view name) const {
+bool Match::HasValue(int64_t number, absl::string_view name) const {
   return InRanges(values, number) || InNames(value_names, name);
 }
 
-bool TerrainMatch::selective() const {
-  return !(terrain_property.empty() && tileset.empty() && tiles.empty() && gids.empty() &&
-           values.empty() && value_names.empty() && names.empty() && classes.empty() &&
-           property.empty() && !collision_shape.has_value());
+bool Match::selective() const {
+  return !(source.empty() && tileset.empty() && tiles.empty() && gids.empty() && values.empty() &&
+           value_names.empty() && names.empty() && classes.empty() && property.empty() &&
+           !collision_shape.has_value());
 }
 
 TerrainMapping ReadMapping(const Node& section, const Rules& rules, Fields& fields) {
-  constexpr std::array<absl::string_view, 4> kKeys = {"ground", "wall", "find_walls", "cells"};
+  constexpr std::array<absl::string_view, 6> kKeys = {"ground", "wall",  "find_walls",
+                                                      "cells",  "links", "fences"};
   fields.CheckKeys(section, "\"import\"", kKeys);
   MatchReader reader(section, rules, fields);
   TerrainMapping mapping{.ground = reader.TerrainName("ground"),
                          .wall = reader.TerrainName("wall"),
                          .find_walls = fields.Flag(section, "find_walls", true)};
-  const std::vector<Node>& entries = fields.List(section, "cells");
-  if (entries.size() > kMostMatchItems) {
-    fields.Fail(section["cells"], "\"cells\" has ", entries.size(), " entries; the limit is ",
-                kMostMatchItems);
-  }
-  for (const Node& entry : entries) {
-    if (fields.ok()) mapping.cells.push_back(MatchReader(entry, rules, fields).Read());
-  }
+  const auto read_list = [&](absl::string_view key, auto& matches) {
+    const std::vector<Node>& entries = fields.List(section, key);
+    if (entries.size() > kMostMatchItems) {
+      fields.Fail(section[key], Quoted(key), " has ", entries.size(), " entries; the limit is ",
+                  kMostMatchItems);
+    }
+    for (const Node& entry : entries) {
+      if (fields.ok()) MatchReader(entry, rules, fields).Read(matches.emplace_back());
+    }
+  };
+  read_list("cells", mapping.cells);
+  read_list("links", mapping.links);
+  read_list("fences", mapping.fences);
   return mapping;
 }
 

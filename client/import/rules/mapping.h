@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client/import/base/node.h"
+#include "client/import/rules/sides.h"
 #include "gridwend/import.h"
 
 namespace gridwend {
@@ -16,13 +17,12 @@ struct IdRange {
   int64_t last = 0;
 };
 
-// One entry of "cells". It matches what meets all the conditions that it has; of a list, any item
-// will do.
-struct TerrainMatch {
+// An entry of the mapping. It matches what meets all the conditions that it has; of a list, any
+// item will do. The names of properties are in lower case.
+struct Match {
   int line = 0;
-  // The terrain to give, or else the lower-case name of the property that names it.
-  std::string terrain;
-  std::string terrain_property;
+  // The property, if any, that gives its result. What it matches must have that.
+  std::string source;
 
   std::vector<std::string> layers;
   // A map may lack those layers.
@@ -34,19 +34,43 @@ struct TerrainMatch {
   std::vector<std::string> value_names;
   std::vector<std::string> names;
   std::vector<std::string> classes;
-  // In lower case. Without `equals` it must be true.
+  // Without `equals` it must be true.
   std::string property;
   std::optional<std::string> equals;
   // Whether the tile must have a shape from Tiled's Collision Editor, or must have none.
   std::optional<bool> collision_shape;
 
-  // As 0xRRGGBB. Each channel may differ by `tolerance`.
-  std::vector<uint32_t> colors;
-  int tolerance = 0;
-
   // Whether it picks among a layer's cells, rather than taking them all.
   bool selective() const;
   bool HasValue(int64_t number, absl::string_view name) const;
+};
+
+// Of "cells".
+struct TerrainMatch : Match {
+  // Empty if `source` names it.
+  std::string terrain;
+  // As 0xRRGGBB. Each channel may differ by `tolerance`.
+  std::vector<uint32_t> colors;
+  int tolerance = 0;
+};
+
+// Of "links". `source` leads to the other end, or if it `pairs` has the same value at both.
+struct LinkMatch : Match {
+  bool pairs = false;
+  double cost = 1;
+  bool two_way = false;
+  std::vector<std::string> agents;
+  // An object that has one of these overrules the above.
+  std::string cost_property;
+  std::string two_way_property;
+  std::string agents_property;
+};
+
+// Of "fences".
+struct FenceMatch : Match {
+  // The closed ones, unless `source` lists them, or lists the open ones.
+  Sides sides = 0;
+  bool lists_open_sides = false;
 };
 
 bool InRanges(const std::vector<IdRange>& ranges, int64_t id);
@@ -71,6 +95,8 @@ struct TerrainMapping {
   std::string wall;
   bool find_walls = true;
   std::vector<importer::TerrainMatch> cells;
+  std::vector<importer::LinkMatch> links;
+  std::vector<importer::FenceMatch> fences;
 };
 
 }  // namespace gridwend

@@ -22,14 +22,18 @@ absl::StatusOr<char> UsualSymbol(const Rules& rules, const std::string& name,
                  R"("; name the one to use with "import": {")", name, R"(": "TERRAIN"})");
 }
 
+const TerrainMapping& MappingOf(const ImportOptions& options) {
+  static const TerrainMapping none;
+  return options.rules && options.rules->mapping != nullptr ? *options.rules->mapping : none;
+}
+
 }  // namespace
 
 Palette::Palette(const ImportOptions& options)
     : rules_{.terrains = {{"ground", "."}, {"wall", "@"}},
-             .agents = {{.name = "default", .costs = {{"ground", 1}}}}} {
-  if (!options.rules) return;
-  rules_ = options.rules->rules;
-  if (options.rules->mapping != nullptr) mapping_ = *options.rules->mapping;
+             .agents = {{.name = "default", .costs = {{"ground", 1}}}}},
+      mapping_(MappingOf(options)) {
+  if (options.rules) rules_ = options.rules->rules;
 }
 
 bool Palette::MapsColors() const {
@@ -61,12 +65,17 @@ bool AnyAgentCrosses(const Rules& rules, const Terrain& terrain) {
                      [&](const Agent& agent) { return agent.costs.contains(terrain.name); });
 }
 
-int64_t CountBlocked(const Grid& grid, const Rules& rules) {
-  std::array<int, 256> blocks{};
+std::array<bool, 256> BlockingSymbols(const Rules& rules) {
+  std::array<bool, 256> blocks{};
   for (const Terrain& terrain : rules.terrains) {
-    const int closed = AnyAgentCrosses(rules, terrain) ? 0 : 1;
+    const bool closed = !AnyAgentCrosses(rules, terrain);
     for (const char symbol : terrain.symbols) blocks[static_cast<uint8_t>(symbol)] = closed;
   }
+  return blocks;
+}
+
+int64_t CountBlocked(const Grid& grid, const Rules& rules) {
+  const std::array<bool, 256> blocks = BlockingSymbols(rules);
   int64_t count = 0;
   for (const char cell : grid.cells) count += blocks[static_cast<uint8_t>(cell)];
   return count;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "absl/status/statusor.h"
@@ -27,12 +28,13 @@ class Palette {
 
  private:
   Rules rules_;
-  TerrainMapping mapping_;
+  const TerrainMapping& mapping_;
 };
 
 bool AnyAgentCrosses(const Rules& rules, const Terrain& terrain);
 
-// The cells of a terrain that no agent can cross.
+// Those of the terrains that no agent can cross, and how many cells of floor 0 have one.
+std::array<bool, 256> BlockingSymbols(const Rules& rules);
 int64_t CountBlocked(const Grid& grid, const Rules& rules);
 
 }  // namespace gridwend::importer

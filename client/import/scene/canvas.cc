@@ -1,47 +1,58 @@
 #include "client/import/scene/canvas.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <tuple>
 
-#include "absl/container/flat_hash_set.h"
 #include "client/import/scene/walls.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 
-Canvas::Canvas(const Scene& scene, const Rect& area, double unit, char ground, Session& session)
+Canvas::Canvas(const Scene& scene, const Rect& area, double unit, char ground, char wall,
+               Session& session)
     : scene_(scene),
       area_(area),
       unit_(unit),
+      wall_(wall),
       session_(session),
       grid_{area.width,
             area.height,
             std::string(static_cast<size_t>(area.width) * area.height, ground),
-            {area.x, area.y}} {}
-
-absl::Status Canvas::Paint(const Layer& layer, const std::vector<char>& symbols) {
-  return layer.kind == Layer::Kind::kObjects ? PaintObjects(layer, symbols)
-                                             : PaintCells(layer, symbols);
-}
+            {area.x, area.y},
+            KindFrom(scene.tiling.kind(), {area.x, area.y})} {}
 
 Rect Canvas::Crop(int64_t left, int64_t top, int64_t right, int64_t bottom) const {
   const auto across = [&](int64_t x) -> int {
-    return std::clamp<int64_t>(x - area_.x, 0, area_.width);
+    return std::clamp<int64_t>(x, area_.x, area_.x + area_.width);
   };
   const auto down = [&](int64_t y) -> int {
-    return std::clamp<int64_t>(y - area_.y, 0, area_.height);
+    return std::clamp<int64_t>(y, area_.y, area_.y + area_.height);
   };
-  return {across(left), down(top), across(right) - across(left), down(bottom) - down(top)};
+  return {across(left), down(top), std::max(across(right) - across(left), 0),
+          std::max(down(bottom) - down(top), 0)};
 }
 
-int64_t Canvas::Fill(const Rect& cropped, char symbol) {
-  if (cropped.width <= 0 || cropped.height <= 0) return 0;
-  for (int64_t y = cropped.y; y < cropped.y + cropped.height; ++y) {
-    std::fill_n(&grid_.cells[y * area_.width + cropped.x], cropped.width, symbol);
+char Canvas::At(Point cell) const { return Holds(area_, cell) ? grid_.cells[IndexOf(cell)] : '\0'; }
+
+int64_t Canvas::Fill(const Rect& cells, char symbol) {
+  const Rect part = Crop(cells.x, cells.y, cells.x + cells.width, cells.y + cells.height);
+  for (int y = part.y; y < part.y + part.height && part.width > 0; ++y) {
+    std::fill_n(&grid_.cells[IndexOf({part.x, y})], part.width, symbol);
   }
-  return int64_t{cropped.width} * cropped.height;
+  return int64_t{part.width} * part.height;
+}
+
+Sides Canvas::SideBetween(Point from, Point to) const {
+  const Vec step = tiling().Centre(to) - tiling().Centre(from);
+  return SideToward(step.x, step.y);
+}
+
+bool Canvas::AddFence(Point a, Point b) {
+  if (!Holds(area_, a) || !Holds(area_, b)) return false;
+  fences_.resize(grid_.cells.size());
+  fences_[IndexOf(a)] |= SideBetween(a, b);
+  fences_[IndexOf(b)] |= SideBetween(b, a);
+  return true;
 }
 
 template <typename Visit>
@@ -60,8 +71,13 @@ bool Canvas::ForEachTile(const Layer& layer, const std::vector<char>& symbols,
         const auto own = reaches.empty() ? reaches.end() : reaches.find(*tile);
         if (symbols[*tile] == 0 && own == reaches.end()) continue;
         const auto [low, high] = own == reaches.end() ? Reach(shift, shift) : own->second;
-        const Rect cells =
+        Rect cells =
             Crop(edge(x) + low.x, edge(y) + low.y, edge(x + 1) + high.x, edge(y + 1) + high.y);
+        if (tiling().hexagonal()) {
+          const Point cell =
+              tiling().Moved({static_cast<int>(x), static_cast<int>(y)}, layer.offset);
+          cells = Crop(cell.x, cell.y, cell.x + 1, cell.y + 1);
+        }
         if (!visit(cells, symbols[*tile])) return false;
       }
     }
@@ -92,7 +108,8 @@ absl::StatusOr<Canvas::Reaches> Canvas::FindReaches(const Layer& layer,
     std::vector<bool> taken(grid_.cells.size());
     const auto take = [&](const Rect& cells, char /*symbol*/) {
       for (int64_t i = 0; i < int64_t{cells.width} * cells.height; ++i) {
-        const int64_t at = (cells.y + i / cells.width) * area_.width + cells.x + i % cells.width;
+        const int64_t at =
+            IndexOf({cells.x, cells.y}) + i / cells.width * area_.width + i % cells.width;
         if (taken[at]) return false;
         taken[at] = true;
       }
@@ -109,19 +126,22 @@ absl::StatusOr<Canvas::Reaches> Canvas::FindReaches(const Layer& layer,
   return reaches;
 }
 
-absl::Status Canvas::PaintCells(const Layer& layer, const std::vector<char>& symbols) {
+template <typename PaintTile>
+absl::Status Canvas::PaintTiles(const Layer& layer, const std::vector<char>& symbols,
+                                PaintTile paint) {
   GRIDWEND_ASSIGN_OR_RETURN(const Reaches reaches, FindReaches(layer, symbols));
   int64_t lost = 0;
   absl::Status status;
   ForEachTile(layer, symbols, reaches, [&](const Rect& cells, char symbol) {
     if (symbol == 0) return true;
-    const int64_t count = Fill(cells, symbol);
+    const int64_t count = paint(cells, symbol);
     if (count == 0) ++lost;
     status = session_.budget().TakeSteps(count);
     return status.ok();
   });
   GRIDWEND_RETURN_IF_ERROR(status);
-  const Point shift = layer.ShiftInCells(unit_);
+  const Point shift =
+      tiling().hexagonal() ? tiling().Moved({}, layer.offset) : layer.ShiftInCells(unit_);
   if (shift != Point{}) {
     session_.Note("layer ", Quoted(layer.path), " is moved by ", ToString(shift),
                   " cells, as its offset says; --ignore-offsets leaves it in place");
@@ -131,60 +151,63 @@ absl::Status Canvas::PaintCells(const Layer& layer, const std::vector<char>& sym
   return absl::OkStatus();
 }
 
-void Canvas::FillJoints(const std::vector<std::pair<Tip, char>>& tips) {
-  const auto crop = [&](int x, int y) { return Crop(x, y, x + 1, y + 1); };
-  absl::flat_hash_set<std::tuple<int, int, char>> tip_cells;
-  for (const auto& [tip, symbol] : tips) tip_cells.insert({tip.cell.x, tip.cell.y, symbol});
-  std::vector<std::pair<Rect, char>> joints;
-  for (const auto& [tip, symbol] : tips) {
-    std::array<bool, 2> has_side{};
-    for (int i = 0; i < 6; ++i) {
-      const int x = tip.cell.x + tip.step.x * (i / 3 * 2 - 1) + tip.step.y * (i % 3 - 1);
-      const int y = tip.cell.y + tip.step.y * (i / 3 * 2 - 1) + tip.step.x * (i % 3 - 1);
-      const Rect cell = crop(x, y);
-      has_side[i / 3] |= tip_cells.contains({x, y, symbol}) ||
-                         (cell.width * cell.height == 1 &&
-                          grid_.cells[int64_t{cell.y} * area_.width + cell.x] == symbol);
-    }
-    if (has_side[0] && has_side[1]) joints.emplace_back(crop(tip.cell.x, tip.cell.y), symbol);
-  }
-  for (const auto& [cell, symbol] : joints) Fill(cell, symbol);
+absl::Status Canvas::Paint(const Layer& layer, const std::vector<char>& symbols) {
+  return PaintTiles(layer, symbols,
+                    [&](const Rect& cells, char symbol) { return Fill(cells, symbol); });
 }
 
-absl::Status Canvas::PaintObjects(const Layer& layer, const std::vector<char>& symbols) {
-  const bool touching = session_.options().touching;
-  int64_t points = 0;
-  int64_t outside = 0;
-  std::vector<std::pair<Tip, char>> tips;
-  // With a margin, so that a thick shape that barely reaches onto the map does not pass for thin.
-  const Rect around{area_.x - 1, area_.y - 1, area_.width + 2, area_.height + 2};
-  for (const Object& object : layer.objects) {
-    const char symbol = symbols[object.tile];
-    Shape shape = symbol == 0 ? Shape{} : object.shape;
-    if (shape.points.empty() && shape.ellipses.empty()) continue;
-    shape.Transform({{1 / unit_, 0}, {0, 1 / unit_}}, {});
-    if (!touching && IsPoint(shape)) {
-      ++points;
-      continue;
+absl::Status Canvas::PaintFences(const Layer& layer, const std::vector<char>& sides) {
+  return PaintTiles(layer, sides, [&](const Rect& cells, char closed) {
+    constexpr int64_t kStepsPerCell = 16;
+    const int64_t count = int64_t{cells.width} * cells.height;
+    for (int i = 0; i < count; ++i) {
+      const Point cell{cells.x + i % cells.width, cells.y + i / cells.width};
+      for (const Tiling::Side& side : tiling().sides()) {
+        if ((static_cast<Sides>(closed) & side.name) == 0) continue;
+        if (const Point beyond = tiling().Beyond(cell, side); !Holds(cells, beyond))
+          AddFence(cell, beyond);
+      }
     }
-    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(RasterSteps(shape, around)));
-    int64_t painted = 0;
-    const auto fill = [&](const Rect& row) {
-      painted += Fill(Crop(row.x, row.y, row.x + row.width, row.y + 1), symbol);
-    };
-    for (const Tip& tip : Rasterize(shape, around, touching, fill)) tips.emplace_back(tip, symbol);
-    GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeSteps(painted));
-    if (painted == 0) ++outside;
+    return kStepsPerCell * count;
+  });
+}
+
+// Where a fence ends at the corner of a wall, Diagonals::kAlways would let a step through between
+// them. One more fence, along the wall's side, stops it and changes no other step.
+void Canvas::SealFenceEnds(Point cell) {
+  const auto is_fenced = [&](Point a, Point b) {
+    return (fences_[IndexOf(a)] & SideBetween(a, b)) != 0;
+  };
+  for (const auto& [x, y] : {std::pair(1, 1), {1, -1}, {-1, 1}, {-1, -1}}) {
+    const Point far{cell.x + x, cell.y + y};
+    if (!Holds(area_, far) || IsWall(cell) || IsWall(far)) continue;
+    Point fenced{far.x, cell.y};
+    Point other{cell.x, far.y};
+    if (!is_fenced(cell, fenced)) std::swap(fenced, other);
+    const bool meet = is_fenced(cell, fenced) && !IsWall(fenced) && IsWall(other);
+    if (meet && !is_fenced(cell, other)) AddFence(other, far);
   }
-  FillJoints(tips);
-  if (outside > 0) {
-    session_.Note("layer ", Quoted(layer.path), " has ", Count(outside, "shape"), " off the map");
+}
+
+absl::StatusOr<Grid> Canvas::Finish() && {
+  const auto cell_at = [&](int64_t i) {
+    return Point{area_.x + static_cast<int>(i % area_.width),
+                 area_.y + static_cast<int>(i / area_.width)};
+  };
+  for (int64_t i = 0; i < std::ssize(fences_) && !tiling().hexagonal(); ++i) {
+    if (fences_[i] != 0) SealFenceEnds(cell_at(i));
   }
-  if (points > 0) {
-    session_.Note("layer ", Quoted(layer.path), " has ", Count(points, "point"),
-                  "; a point is a marker, and takes its cell only with --touching");
+  const auto from_origin = [&](Point cell) { return Point{cell.x - area_.x, cell.y - area_.y}; };
+  for (int64_t i = 0; i < std::ssize(fences_); ++i) {
+    for (const Tiling::Side& side : tiling().sides()) {
+      if ((fences_[i] & side.name) == 0) continue;
+      const Point beyond = tiling().Beyond(cell_at(i), side);
+      if (IndexOf(beyond) < i) continue;
+      GRIDWEND_RETURN_IF_ERROR(session_.budget().TakeElements(1));
+      grid_.fences.push_back({from_origin(cell_at(i)), from_origin(beyond)});
+    }
   }
-  return absl::OkStatus();
+  return std::move(grid_);
 }
 
 }  // namespace gridwend::importer

@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <set>
+#include <type_traits>
+#include <utility>
 
 #include "absl/strings/match.h"
-#include "client/import/rules/unused.h"
 #include "client/import/scene/walls.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
 
-bool HasProperty(const TerrainMatch& match, const Tile& tile) {
+bool HasProperty(const Match& match, const Tile& tile) {
   const std::string* value = tile.Property(match.property);
   if (value == nullptr) return false;
   if (!match.equals) return IsTrue(*value);
@@ -23,10 +24,8 @@ bool HasProperty(const TerrainMatch& match, const Tile& tile) {
 // One entry of the mapping, as it applies to one scene.
 class Entry {
  public:
-  Entry(const TerrainMatch& match, const Scene& scene) : match_(match), scene_(scene) {}
+  Entry(const Match& match, const Scene& scene) : match_(match), scene_(scene) {}
 
-  const TerrainMatch& match() const { return match_; }
-  bool used() const { return !sets_.empty(); }
   std::string Place() const {
     return absl::StrCat("the entry on line ", match_.line, " of the rules");
   }
@@ -55,10 +54,10 @@ class Entry {
   }
 
   bool Matches(const Layer& layer, const Tile& tile) const {
-    const TerrainMatch& m = match_;
+    const Match& m = match_;
     const bool numbered = !tile.is_value || scene_.family == Scene::Family::kCsv;
     const bool wants_value = !m.values.empty() || !m.value_names.empty();
-    if (layer.only_tags && m.property.empty() && m.terrain_property.empty()) return false;
+    if (layer.only_tags && m.property.empty() && m.source.empty()) return false;
     return (m.layers.empty() || layers_.contains(&layer)) &&
            (m.tileset.empty() || absl::EqualsIgnoreCase(SetName(tile.set), m.tileset)) &&
            (m.tiles.empty() || (numbered && InRanges(m.tiles, tile.id))) &&
@@ -67,13 +66,7 @@ class Entry {
            (m.names.empty() || InNames(m.names, tile.Name())) &&
            (m.classes.empty() || InNames(m.classes, tile.ClassName())) &&
            (!m.collision_shape.has_value() || *m.collision_shape == tile.has_collision_shape) &&
-           (m.property.empty() || HasProperty(m, tile)) && !TerrainOf(tile).empty();
-  }
-
-  absl::string_view TerrainOf(const Tile& tile) const {
-    if (match_.terrain_property.empty()) return match_.terrain;
-    const std::string* value = tile.Property(match_.terrain_property);
-    return value == nullptr ? "" : Trim(*value);
+           (m.property.empty() || HasProperty(m, tile));
   }
 
   // The same number means different things in different sets, so the entry has to say which.
@@ -92,7 +85,7 @@ class Entry {
     return set < 0 ? absl::string_view() : scene_.sets[set];
   }
 
-  const TerrainMatch& match_;
+  const Match& match_;
   const Scene& scene_;
   std::set<const Layer*> layers_;
   std::set<int> sets_;
@@ -112,47 +105,142 @@ void MapTerrainNames(const Scene& scene, const Rules& rules, MappedLayers& mappe
   }
 }
 
-absl::Status MapLayer(const Scene& scene, const Layer& layer, const Palette& palette,
-                      std::vector<Entry>& entries, Budget& budget, MappedLayers& mapped) {
-  for (const uint32_t index : TilesIn(layer)) {
-    const Tile& tile = scene.tiles[index];
-    for (Entry& entry : entries) {
-      GRIDWEND_RETURN_IF_ERROR(budget.TakeSteps(entry.Steps()));
-      if (!entry.Matches(layer, tile)) continue;
-      GRIDWEND_RETURN_IF_ERROR(entry.RecordUse(tile));
-      const absl::StatusOr<char> symbol = palette.SymbolOf(entry.TerrainOf(tile));
-      if (!symbol.ok()) {
-        return At(absl::StrCat("layer ", Quoted(layer.path), ", property ",
-                               Quoted(entry.match().terrain_property)),
-                  symbol.status());
+// Calls `take` with each entry whose conditions a tile of a layer meets, in the entries' order,
+// for as long as `wants` the tile. It returns whether the entry was of use.
+template <typename EntryMatch, typename Wants, typename Take>
+absl::Status ForEachMatch(const std::vector<EntryMatch>& list, const Scene& scene, Session& session,
+                          Wants wants, Take take) {
+  std::vector<std::pair<const EntryMatch*, Entry>> entries;
+  for (const EntryMatch& match : list) {
+    if constexpr (std::is_same_v<EntryMatch, TerrainMatch>) {
+      if (!match.colors.empty()) continue;
+    }
+    GRIDWEND_RETURN_IF_ERROR(
+        entries.emplace_back(&match, Entry(match, scene)).second.FindLayers(session.budget()));
+  }
+  for (const Layer& layer : scene.layers) {
+    for (const uint32_t index : entries.empty() ? std::vector<uint32_t>() : TilesIn(layer)) {
+      for (auto& [match, entry] : entries) {
+        if (!wants(layer, index)) break;
+        GRIDWEND_RETURN_IF_ERROR(session.budget().TakeSteps(entry.Steps()));
+        if (!entry.Matches(layer, scene.tiles[index])) continue;
+        GRIDWEND_ASSIGN_OR_RETURN(const bool used, take(*match, layer, index));
+        if (!used) continue;
+        session.matched().insert(match);
+        GRIDWEND_RETURN_IF_ERROR(entry.RecordUse(scene.tiles[index]));
       }
-      mapped[&layer].push_back({index, *symbol, entry.match().selective()});
-      break;
     }
   }
   return absl::OkStatus();
 }
 
+// The layer's last tile in `mapped`, if that is the one.
+MappedTile* LastMapped(MappedLayers& mapped, const Layer& layer, uint32_t tile) {
+  const auto found = mapped.find(&layer);
+  return found != mapped.end() && found->second.back().tile == tile ? &found->second.back()
+                                                                    : nullptr;
+}
+
+absl::Status AtProperty(const Layer& layer, const Match& match, const absl::Status& status) {
+  return At(absl::StrCat("layer ", Quoted(layer.path), ", property ", Quoted(match.source)),
+            status);
+}
+
+absl::Status MapTerrains(const Scene& scene, const Palette& palette, Session& session,
+                         MappedLayers& mapped) {
+  const auto wants = [&](const Layer& layer, uint32_t index) {
+    return LastMapped(mapped, layer, index) == nullptr;
+  };
+  const auto take = [&](const TerrainMatch& match, const Layer& layer,
+                        uint32_t index) -> absl::StatusOr<bool> {
+    const absl::string_view terrain =
+        match.source.empty() ? match.terrain : scene.tiles[index].Text(match.source);
+    if (terrain.empty()) return false;
+    const absl::StatusOr<char> symbol = palette.SymbolOf(terrain);
+    if (!symbol.ok()) return AtProperty(layer, match, symbol.status());
+    mapped[&layer].push_back({index, *symbol, match.selective()});
+    return true;
+  };
+  return ForEachMatch(palette.mapping().cells, scene, session, wants, take);
+}
+
+absl::StatusOr<Sides> ClosedSides(const FenceMatch& match, const Tile& tile, const Tiling& tiling) {
+  GRIDWEND_ASSIGN_OR_RETURN(const Sides listed, ParseSides(tile.Text(match.source)));
+  const Sides named = listed | match.sides;
+  const Sides all = tiling.all_sides();
+  if ((named & ~all) != 0) {
+    return Invalid("this map's cells have no side ", NameSides(named & ~all), "; theirs are ",
+                   NameSides(all));
+  }
+  return tiling.Flipped(match.lists_open_sides ? all & ~named : named, tile.flips);
+}
+
+absl::Status MapFences(const Scene& scene, const Palette& palette, Session& session,
+                       MappedLayers& mapped) {
+  const auto take = [&](const FenceMatch& match, const Layer& layer,
+                        uint32_t index) -> absl::StatusOr<bool> {
+    const Tile& tile = scene.tiles[index];
+    if (!match.source.empty() && tile.Property(match.source) == nullptr) return false;
+    GRIDWEND_RETURN_IF_ERROR(session.budget().TakeSteps(std::ssize(tile.Text(match.source))));
+    const absl::StatusOr<Sides> sides = ClosedSides(match, tile, scene.tiling);
+    if (!sides.ok()) {
+      return match.source.empty() ? At(Entry(match, scene).Place(), sides.status())
+                                  : AtProperty(layer, match, sides.status());
+    }
+    if (*sides == 0 && !match.lists_open_sides) return false;
+    if (layer.kind == Layer::Kind::kObjects) {
+      session.Note("the objects of layer ", Quoted(layer.path),
+                   R"( make no fences: "fences" is for tiles)");
+      return false;
+    }
+    MappedTile* last = LastMapped(mapped, layer, index);
+    if (last == nullptr) last = &mapped[&layer].emplace_back(MappedTile{index, 0, true});
+    last->symbol = static_cast<char>(static_cast<Sides>(last->symbol) | *sides);
+    return true;
+  };
+  const auto wants = [](const Layer& /*layer*/, uint32_t /*index*/) { return true; };
+  return ForEachMatch(palette.mapping().fences, scene, session, wants, take);
+}
+
+absl::Status MapLeads(const Scene& scene, const Palette& palette, Session& session,
+                      std::map<uint32_t, std::vector<Lead>>& mapped) {
+  const auto wants = [](const Layer& layer, uint32_t /*index*/) {
+    return layer.kind == Layer::Kind::kObjects;
+  };
+  const auto take = [&](const LinkMatch& match, const Layer& layer,
+                        uint32_t index) -> absl::StatusOr<bool> {
+    const Tile& tile = scene.tiles[index];
+    if (SourceText(match, tile).empty()) return false;
+    std::vector<Lead>& leads = mapped[index];
+    const auto is_alike = [&](const Lead& lead) { return lead.entry->source == match.source; };
+    if (std::ranges::any_of(leads, is_alike)) return false;
+    absl::StatusOr<Lead> lead = Lead::Of(match, tile, palette.rules());
+    if (!lead.ok()) {
+      const Object& object = *std::ranges::find(layer.objects, index, &Object::tile);
+      return At(absl::StrCat("layer ", Quoted(layer.path), ", object ", Shortened(object.id, 40)),
+                lead.status());
+    }
+    // Objects may share these, through a tile or a template.
+    GRIDWEND_RETURN_IF_ERROR(session.budget().TakeBytes(
+        std::ssize(lead->text) + std::ssize(tile.Text(match.agents_property))));
+    GRIDWEND_RETURN_IF_ERROR(session.budget().TakeElements(
+        std::ssize(lead->references) + (lead->agents ? std::ssize(*lead->agents) : 0)));
+    leads.push_back(*std::move(lead));
+    return true;
+  };
+  return ForEachMatch(palette.mapping().links, scene, session, wants, take);
+}
+
 }  // namespace
 
-absl::StatusOr<MappedLayers> ApplyMapping(const Scene& scene, const Palette& palette,
-                                          Session& session) {
-  std::vector<Entry> entries;
-  for (const TerrainMatch& match : palette.mapping().cells) {
-    if (!match.colors.empty()) continue;
-    GRIDWEND_RETURN_IF_ERROR(entries.emplace_back(match, scene).FindLayers(session.budget()));
+absl::StatusOr<Mapped> ApplyMapping(const Scene& scene, const Palette& palette, Session& session) {
+  Mapped mapped;
+  GRIDWEND_RETURN_IF_ERROR(MapTerrains(scene, palette, session, mapped.terrains));
+  if (scene.family == Scene::Family::kCsv) MapTerrainNames(scene, palette.rules(), mapped.terrains);
+  if (scene.family == Scene::Family::kTiled || scene.family == Scene::Family::kLdtk) {
+    GRIDWEND_RETURN_IF_ERROR(MapFences(scene, palette, session, mapped.fences));
+    GRIDWEND_RETURN_IF_ERROR(MapLeads(scene, palette, session, mapped.leads));
   }
-  MappedLayers mapped;
-  for (const Layer& layer : scene.layers) {
-    if (entries.empty()) break;
-    GRIDWEND_RETURN_IF_ERROR(MapLayer(scene, layer, palette, entries, session.budget(), mapped));
-  }
-  if (scene.family == Scene::Family::kCsv) MapTerrainNames(scene, palette.rules(), mapped);
-  std::set<const TerrainMatch*> used;
-  for (const Entry& entry : entries) {
-    if (entry.used()) used.insert(&entry.match());
-  }
-  NoteUnusedEntries(palette.mapping(), used, MapKind::kLayers, session);
   return mapped;
 }
 

@@ -10,6 +10,7 @@
 #include "client/import/scene/canvas.h"
 #include "client/import/scene/claim.h"
 #include "client/import/scene/matcher.h"
+#include "client/import/scene/shape_painter.h"
 #include "client/import/scene/walls.h"
 #include "core/base/status_macros.h"
 
@@ -24,23 +25,56 @@ class ScenePainter {
         palette_(session.options()),
         symbols_(scene.tiles.size()) {}
 
-  absl::StatusOr<ImportedMap> Paint() && {
+  absl::StatusOr<ImportedFloor> Paint() && {
     GRIDWEND_ASSIGN_OR_RETURN(mapped_, ApplyMapping(scene_, palette_, session_));
     GRIDWEND_ASSIGN_OR_RETURN(walls_, ChooseWalls());
     GRIDWEND_ASSIGN_OR_RETURN(Canvas canvas, MakeCanvas());
-    for (const auto& [layer, tiles] : mapped_) {
-      GRIDWEND_RETURN_IF_ERROR(PaintTiles(*layer, tiles, canvas));
-    }
+    ShapePainter shapes(canvas, palette_.rules().diagonals, session_);
+    const auto paint = [&](const Layer& layer, const std::vector<MappedTile>& tiles) {
+      return WithSymbols(tiles, [&] {
+        return layer.kind == Layer::Kind::kObjects ? shapes.Paint(layer, symbols_)
+                                                   : canvas.Paint(layer, symbols_);
+      });
+    };
+    for (const auto& [layer, tiles] : mapped_.terrains)
+      GRIDWEND_RETURN_IF_ERROR(paint(*layer, tiles));
     for (const Layer* layer : walls_.layers) {
       GRIDWEND_ASSIGN_OR_RETURN(const std::vector<MappedTile> tiles, WallTilesIn(*layer));
-      GRIDWEND_RETURN_IF_ERROR(PaintTiles(*layer, tiles, canvas));
+      GRIDWEND_RETURN_IF_ERROR(paint(*layer, tiles));
     }
-    return ImportedMap{.grid = std::move(canvas).Finish(),
-                       .rules = palette_.rules(),
-                       .wall_rule = DescribeWalls()};
+    GRIDWEND_RETURN_IF_ERROR(shapes.SealPinches());
+    for (const auto& fenced : mapped_.fences) {
+      GRIDWEND_RETURN_IF_ERROR(
+          WithSymbols(fenced.second, [&] { return canvas.PaintFences(*fenced.first, symbols_); }));
+    }
+    ImportedFloor floor{{.rules = palette_.rules(), .wall_rule = DescribeWalls()},
+                        FindMarkers(canvas)};
+    GRIDWEND_ASSIGN_OR_RETURN(floor.map.grid, std::move(canvas).Finish());
+    return floor;
   }
 
  private:
+  // Any object may be the far end of a link, also of one from another floor.
+  std::vector<Marker> FindMarkers(const Canvas& canvas) {
+    std::vector<Marker> markers;
+    if (palette_.mapping().links.empty()) return markers;
+    constexpr size_t kLongestName = 256;
+    for (const Layer& layer : scene_.layers) {
+      for (const Object& object : layer.objects) {
+        const Tile& tile = scene_.tiles[object.tile];
+        const Point cell =
+            scene_.tiling.CellAt(object.place * (1 / canvas.unit()) + Vec{1e-9, 1e-9});
+        const absl::string_view name = tile.Name().empty() ? tile.Text("name") : Trim(tile.Name());
+        markers.push_back({{cell.x - canvas.area().x, cell.y - canvas.area().y},
+                           object.id,
+                           std::string{name.substr(0, kLongestName)},
+                           std::string{tile.ClassName().substr(0, kLongestName)},
+                           std::move(mapped_.leads[object.tile])});
+      }
+    }
+    return markers;
+  }
+
   absl::StatusOr<Walls> ChooseWalls() {
     const std::vector<std::string>& named = session_.options().layers;
     if (!named.empty()) return FindWallsInLayers(scene_, named);
@@ -56,14 +90,24 @@ class ScenePainter {
     return walls;
   }
 
-  // The tiles of a layer that the mapping leaves out.
+  // What the mapping gives a layer's tiles: terrains, and then fences.
+  std::vector<MappedTile> MappedIn(const Layer& layer) const {
+    std::vector<MappedTile> tiles;
+    for (const MappedLayers* layers : {&mapped_.terrains, &mapped_.fences}) {
+      const auto found = layers->find(&layer);
+      if (found != layers->end())
+        tiles.insert(tiles.end(), found->second.begin(), found->second.end());
+    }
+    return tiles;
+  }
+
   std::vector<uint32_t> UnmappedIn(const Layer& layer) const {
     std::vector<uint32_t> tiles = TilesIn(layer);
-    if (const auto found = mapped_.find(&layer); found != mapped_.end()) {
-      std::set<uint32_t> mapped;
-      for (const MappedTile& tile : found->second) mapped.insert(tile.tile);
-      std::erase_if(tiles, [&](uint32_t tile) { return mapped.contains(tile); });
-    }
+    std::set<uint32_t> mapped;
+    for (const MappedTile& tile : MappedIn(layer)) mapped.insert(tile.tile);
+    std::erase_if(tiles, [&](uint32_t tile) {
+      return mapped.contains(tile) || mapped_.leads.contains(tile);
+    });
     return tiles;
   }
 
@@ -112,14 +156,15 @@ class ScenePainter {
         R"( are not used; the rules can map {"collision_shape": true} to a terrain)");
     add("these layers count as art: ", named, "; --layer names the ones that are walls");
     add("these properties look like collision rules, but are not used: ", properties,
-        R"(; the rules can map {"property": NAME, "equals": VALUE} to a terrain)");
+        R"(; the rules can map {"property": NAME, "equals": VALUE} to a terrain, or to fences)");
     return doubts;
   }
 
   // LDtk's layers each have a grid of their own. The map takes the finest that is painted.
   double ChooseUnit() const {
     std::vector<const Layer*> layers = walls_.layers;
-    for (const auto& [layer, tiles] : mapped_) layers.push_back(layer);
+    for (const auto& [layer, tiles] : mapped_.terrains) layers.push_back(layer);
+    for (const auto& [layer, tiles] : mapped_.fences) layers.push_back(layer);
     if (layers.empty()) return scene_.layers.empty() ? 1 : scene_.layers[0].cell_size;
     const auto rank = [](const Layer* layer) {
       return std::pair(layer->kind == Layer::Kind::kObjects, layer->cell_size);
@@ -142,13 +187,13 @@ class ScenePainter {
                     static_cast<int>(std::ceil(bounds.height / unit))};
     GRIDWEND_RETURN_IF_ERROR(session_.budget().CheckMapSize(area.width, area.height));
     GRIDWEND_ASSIGN_OR_RETURN(const char ground, palette_.Ground());
-    return Canvas(scene_, area, unit, ground, session_);
+    return Canvas(scene_, area, unit, ground, palette_.Wall().value_or(0), session_);
   }
 
-  absl::Status PaintTiles(const Layer& layer, const std::vector<MappedTile>& tiles,
-                          Canvas& canvas) {
+  template <typename Paint>
+  absl::Status WithSymbols(const std::vector<MappedTile>& tiles, Paint paint) {
     for (const MappedTile& tile : tiles) symbols_[tile.tile] = tile.symbol;
-    absl::Status status = canvas.Paint(layer, symbols_);
+    absl::Status status = paint();
     for (const MappedTile& tile : tiles) symbols_[tile.tile] = 0;
     return status;
   }
@@ -156,10 +201,8 @@ class ScenePainter {
   // A mapped tile is no wall; but mapping a whole layer does not open the tiles in it that collide.
   absl::StatusOr<std::vector<MappedTile>> WallTilesIn(const Layer& layer) {
     std::set<uint32_t> spared;
-    if (const auto found = mapped_.find(&layer); found != mapped_.end()) {
-      for (const MappedTile& tile : found->second) {
-        if (tile.picked || !walls_.Marks(tile.tile)) spared.insert(tile.tile);
-      }
+    for (const MappedTile& tile : MappedIn(layer)) {
+      if (tile.picked || !walls_.Marks(tile.tile)) spared.insert(tile.tile);
     }
     const std::vector<uint32_t> used = TilesIn(layer);
     if (used.empty() && !layer.path.empty())
@@ -168,12 +211,26 @@ class ScenePainter {
     for (const uint32_t index : used) {
       if (spared.contains(index) || scene_.tiles[index].is_empty || !walls_.Has(layer, index))
         continue;
+      if (const Tile& tile = scene_.tiles[index]; IsFence(layer, index)) {
+        const Sides sides = scene_.tiling.Flipped(tile.lined_sides, tile.flips);
+        mapped_.fences[&layer].push_back({index, static_cast<char>(sides)});
+        session_.Note(kLinesAreFences);
+        has_walls_ = true;
+        continue;
+      }
       GRIDWEND_ASSIGN_OR_RETURN(const char wall, palette_.Wall());
       tiles.push_back({index, wall});
       if (walls_.tiles.empty() || walls_.Heeds(layer.claim)) RecordValue(scene_.tiles[index]);
     }
     has_walls_ = has_walls_ || !tiles.empty();
     return tiles;
+  }
+
+  // Whether a wall tile collides only by lines along its border.
+  bool IsFence(const Layer& layer, uint32_t tile) const {
+    return scene_.tiles[tile].lined_sides != 0 && MakesFencesOfLines(session_.options()) &&
+           !walls_.tiles.empty() &&
+           std::max(layer.claim, walls_.tiles[tile]).strength == Claim::kWallArt;
   }
 
   void RecordValue(const Tile& tile) {
@@ -191,7 +248,7 @@ class ScenePainter {
   const Scene& scene_;
   Session& session_;
   const Palette palette_;
-  MappedLayers mapped_;
+  Mapped mapped_;
   Walls walls_;
   // By tile, for the layer being painted.
   std::vector<char> symbols_;
@@ -201,7 +258,7 @@ class ScenePainter {
 
 }  // namespace
 
-absl::StatusOr<ImportedMap> PaintScene(const Scene& scene, Session& session) {
+absl::StatusOr<ImportedFloor> PaintScene(const Scene& scene, Session& session) {
   return ScenePainter(scene, session).Paint();
 }
 

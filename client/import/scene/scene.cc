@@ -20,6 +20,11 @@ absl::string_view FirstGiven(const Tile& tile, std::string Traits::*field) {
 
 }  // namespace
 
+void Traits::AddItem(const std::string& property, absl::string_view item) {
+  std::string& value = properties[property];
+  if (!item.empty()) absl::StrAppend(&value, value.empty() ? "" : ",", item);
+}
+
 absl::string_view Tile::Name() const { return FirstGiven(*this, &Traits::name); }
 
 absl::string_view Tile::ClassName() const { return FirstGiven(*this, &Traits::class_name); }
@@ -31,6 +36,23 @@ const std::string* Tile::Property(absl::string_view name) const {
     if (found != source->properties.end()) return &found->second;
   }
   return nullptr;
+}
+
+absl::string_view Tile::Text(absl::string_view name) const {
+  const std::string* value = name.empty() ? nullptr : Property(name);
+  return value == nullptr ? "" : Trim(*value);
+}
+
+std::vector<Reference> Tile::References(absl::string_view name) const {
+  std::vector<Reference> found;
+  for (const Traits* source : traits) {
+    if (source == nullptr || !source->properties.contains(name)) continue;
+    for (const auto& [property, reference] : source->references) {
+      if (property == name) found.push_back(reference);
+    }
+    break;
+  }
+  return found;
 }
 
 Point Layer::ShiftInCells(double unit, Vec further) const {

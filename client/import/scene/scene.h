@@ -6,11 +6,13 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
 #include "client/import/scene/shape.h"
+#include "client/import/scene/tiling.h"
 #include "gridwend/types.h"
 
 // What a layered file holds, whichever editor wrote it. Readers make a scene, and Paint turns it
@@ -20,11 +22,23 @@ namespace gridwend::importer {
 // Tiled keeps a tile's flips and turns in the four bits above these.
 inline constexpr uint32_t kTileIdMask = 0x0FFFFFFF;
 
+// An object that a property points at.
+struct Reference {
+  std::string id;
+  // The LDtk level that it is in, if that is another.
+  std::string level;
+};
+
 struct Traits {
   std::string name;
   std::string class_name;
-  // By lower-case name. A member of a class is "outer.inner".
+  // By lower-case name. A member of a class is "outer.inner". A list has commas between its items.
   std::map<std::string, std::string, std::less<>> properties;
+  // For those of them that point at objects.
+  std::vector<std::pair<std::string, Reference>> references;
+
+  // Adds to the value of a property.
+  void AddItem(const std::string& property, absl::string_view item);
 };
 
 // What a cell or an object is: a tile, a value, or just some traits.
@@ -39,6 +53,9 @@ struct Tile {
   bool is_empty = false;
   // It has a shape from Tiled's Collision Editor.
   bool has_collision_shape = false;
+  // Where those shapes are only lines along its cell's border: which sides, before any flip.
+  Sides lined_sides = 0;
+  Flips flips = 0;
   // No tileset has its gid.
   bool is_stray = false;
   // The first that has an answer gives it: an object's own, its template's, its tile's, its
@@ -49,6 +66,9 @@ struct Tile {
   absl::string_view ClassName() const;
   // Null if it has none. `name` is in lower case.
   const std::string* Property(absl::string_view name) const;
+  // The same without spaces round it, and empty if it has none.
+  absl::string_view Text(absl::string_view name) const;
+  std::vector<Reference> References(absl::string_view name) const;
 };
 
 // How far the corners of a tile's art lie from those of its cell, in the scene's units.
@@ -90,6 +110,10 @@ struct Block {
 struct Object {
   Shape shape;
   uint32_t tile = 0;
+  // Where it stands, as the end of a link.
+  Vec place;
+  // What references call it.
+  std::string id;
 };
 
 struct Layer {
@@ -141,6 +165,7 @@ struct Scene {
   Family family = Family::kTiled;
   // In the scene's units: cells, or for LDtk pixels.
   Rect bounds;
+  Tiling tiling;
   // From the bottom up.
   std::vector<Layer> layers;
   std::vector<Tile> tiles{1};

@@ -62,20 +62,26 @@ Span EllipseBetween(const Ellipse& ellipse, double top, double bottom) {
   return span;
 }
 
-bool HasArea(const Shape& shape) {
-  if (!shape.closed) return false;
-  std::optional<Vec> direction;
-  for (const Vec point : shape.points) {
-    const Vec step = point - shape.points[0];
-    if (direction && std::abs(Basis{*direction, step}.Determinant()) > kSlack) return true;
-    if (!direction && std::hypot(step.x, step.y) > kSlack) direction = step;
+// Of the box round a shape, across and down.
+std::pair<Span, Span> SpansOf(const Shape& shape) {
+  Span across;
+  Span down;
+  const auto add = [&](Vec point) {
+    across.Add(point.x);
+    down.Add(point.y);
+  };
+  for (const Vec point : shape.points) add(point);
+  for (const auto& [centre, radii] : shape.ellipses) {
+    const Vec reach{std::hypot(radii.u.x, radii.v.x), std::hypot(radii.u.y, radii.v.y)};
+    add(centre - reach);
+    add(centre + reach);
   }
-  return false;
+  return {across, down};
 }
 
 class Rasterizer {
  public:
-  Rasterizer(const Shape& shape, const Rect& within, const std::function<void(const Rect&)>& fill)
+  Rasterizer(const Shape& shape, const Rect& within, const RowFiller& fill)
       : shape_(shape), within_(within), fill_(fill), solid_(HasArea(shape)) {}
 
   // Returns how many there are.
@@ -179,11 +185,25 @@ class Rasterizer {
 
   const Shape& shape_;
   const Rect& within_;
-  const std::function<void(const Rect&)>& fill_;
+  const RowFiller& fill_;
   const bool solid_;
 };
 
 }  // namespace
+
+Segment Segment::Lengthened(double length) const {
+  if (from == to) return *this;
+  const Vec more = (to - from) * std::max(length / std::max(Length(to - from), kSlack), -0.5);
+  return {from - more, to + more};
+}
+
+std::optional<double> Crossing(const Segment& step, const Segment& other) {
+  const Basis both{step.to - step.from, other.from - other.to};
+  if (both.Determinant() == 0) return std::nullopt;
+  const Vec shares = both.Inverse() * (other.from - step.from);
+  const auto inside = [](double share) { return std::abs(share - 0.5) <= 0.5 + 1e-9; };
+  return inside(shares.x) && inside(shares.y) ? std::optional(shares.x) : std::nullopt;
+}
 
 Basis Basis::Clockwise(double degrees) {
   const double radians = degrees * std::numbers::pi / 180;
@@ -228,20 +248,43 @@ bool IsPoint(const Shape& shape) {
          std::adjacent_find(points.begin(), points.end(), std::not_equal_to()) == points.end();
 }
 
-Rect CellBounds(const Shape& shape, const Rect& within) {
-  Span across;
-  Span down;
-  const auto add = [&](Vec point) {
-    across.Add(point.x);
-    down.Add(point.y);
-  };
-  for (const Vec point : shape.points) add(point);
-  for (const auto& [centre, radii] : shape.ellipses) {
-    const Vec reach{std::hypot(radii.u.x, radii.v.x), std::hypot(radii.u.y, radii.v.y)};
-    add(centre - reach);
-    add(centre + reach);
+bool HasArea(const Shape& shape) {
+  if (!shape.ellipses.empty()) return true;
+  if (!shape.closed) return false;
+  std::optional<Vec> direction;
+  for (const Vec point : shape.points) {
+    const Vec step = point - shape.points[0];
+    if (direction && std::abs(Basis{*direction, step}.Determinant()) > kSlack) return true;
+    if (!direction && Length(step) > kSlack) direction = step;
   }
-  const double inset = shape.ellipses.empty() && !HasArea(shape) ? -kSlack : kSlack;
+  return false;
+}
+
+std::vector<Segment> EdgesOf(const Shape& shape) {
+  std::vector<Segment> edges;
+  const std::vector<Vec>& points = shape.points;
+  for (size_t i = 1; i < points.size(); ++i) edges.push_back({points[i - 1], points[i]});
+  if (points.size() == 1 || (shape.closed && !points.empty()))
+    edges.push_back({points.back(), points[0]});
+  constexpr int kDegreesPerEdge = 10;
+  for (const Ellipse& ellipse : shape.ellipses) {
+    const auto rim = [&](int degrees) {
+      return ellipse.centre + ellipse.radii * Basis::Clockwise(degrees).u;
+    };
+    for (int at = 0; at < 360; at += kDegreesPerEdge)
+      edges.push_back({rim(at), rim(at + kDegreesPerEdge)});
+  }
+  return edges;
+}
+
+Vec MiddleOf(const Shape& shape) {
+  const auto [across, down] = SpansOf(shape);
+  return across.empty() ? Vec{} : Vec{across.low + across.high, down.low + down.high} * 0.5;
+}
+
+Rect CellBounds(const Shape& shape, const Rect& within) {
+  const auto [across, down] = SpansOf(shape);
+  const double inset = HasArea(shape) ? kSlack : -kSlack;
   const auto cells = [&](Span span, int start, int size) {
     return Clip(std::floor(span.low + kSlack), std::floor(span.high - inset), start, size);
   };
@@ -257,8 +300,24 @@ int64_t RasterSteps(const Shape& shape, const Rect& within) {
   return (2 * bounds.height + bounds.width + 1) * edges * kStepsPerEdge;
 }
 
+void FillNear(const Segment& segment, const Rect& within, const RowFiller& fill) {
+  const auto [from, to] = segment;
+  const auto [top, height] = Clip(std::floor(std::min(from.y, to.y) - 2),
+                                  std::floor(std::max(from.y, to.y) + 1), within.y, within.height);
+  for (int row = top; row < top + height; ++row) {
+    const Span span = SegmentBetween(from, to, row - 1, row + 2);
+    const auto [x, width] =
+        Clip(std::floor(span.low - 2), std::floor(span.high + 1), within.x, within.width);
+    fill({x, row, width, 1});
+  }
+}
+
+void FillCentres(const Shape& shape, const Rect& within, const RowFiller& fill) {
+  Rasterizer(shape, CellBounds(shape, within), fill).FillCentres();
+}
+
 std::vector<Tip> Rasterize(const Shape& shape, const Rect& within, bool touching,
-                           const std::function<void(const Rect&)>& fill) {
+                           const RowFiller& fill) {
   const Rect bounds = CellBounds(shape, within);
   const Rasterizer rows(shape, bounds, fill);
   const int64_t centres = rows.FillCentres();

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "gridwend/types.h"
@@ -18,6 +20,20 @@ struct Vec {
   friend Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y}; }
   friend Vec operator*(Vec a, double factor) { return {a.x * factor, a.y * factor}; }
 };
+
+inline double Dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y; }
+inline double Length(Vec v) { return std::hypot(v.x, v.y); }
+
+struct Segment {
+  Vec from;
+  Vec to;
+
+  // By that much at each end. It shrinks no further than to its middle.
+  Segment Lengthened(double length) const;
+};
+
+// How far along `step`, from 0 to 1, `other` meets it. Parallel ones never meet.
+std::optional<double> Crossing(const Segment& step, const Segment& other);
 
 // A linear map, given by the images of the two axes.
 struct Basis {
@@ -52,6 +68,11 @@ struct Shape {
   void Transform(const Basis& basis, Vec shift);
 };
 
+inline bool Holds(const Rect& area, Point cell) {
+  return cell.x >= area.x && cell.y >= area.y && cell.x < area.x + area.width &&
+         cell.y < area.y + area.height;
+}
+
 // The tightest box round some cells.
 class Extent {
  public:
@@ -73,6 +94,11 @@ class Extent {
 };
 
 bool IsPoint(const Shape& shape);
+bool HasArea(const Shape& shape);
+// Ellipses become polygons, and a point has one edge.
+std::vector<Segment> EdgesOf(const Shape& shape);
+// The middle of the box round it.
+Vec MiddleOf(const Shape& shape);
 
 // The cells of `within` under the shape's bounding box. It may have no width or height.
 Rect CellBounds(const Shape& shape, const Rect& within);
@@ -87,10 +113,18 @@ struct Tip {
   Point step;
 };
 
-// Calls `fill` with one-row rectangles of `within` that cover the cells whose centre is in or on
-// the shape, and close the gaps where a thin part of it runs between centres. If there is no such
-// centre, or if `touching`, they cover every cell that it overlaps or that its line crosses.
+// Gets one-row rectangles of square cells.
+using RowFiller = std::function<void(const Rect&)>;
+
+// Covers the cells of `within` that lie up to a cell and a half from the segment, and some more.
+void FillNear(const Segment& segment, const Rect& within, const RowFiller& fill);
+
+// Covers the cells of `within` whose centre is in or on the shape.
+void FillCentres(const Shape& shape, const Rect& within, const RowFiller& fill);
+
+// The same, and closes the gaps where a thin part of it runs between centres. If there is no such
+// centre, or if `touching`, it covers every cell that it overlaps or that its line crosses.
 std::vector<Tip> Rasterize(const Shape& shape, const Rect& within, bool touching,
-                           const std::function<void(const Rect&)>& fill);
+                           const RowFiller& fill);
 
 }  // namespace gridwend::importer

@@ -19,7 +19,7 @@
 // cause. Running out of memory gives ResourceExhausted. Any thread may call any function.
 namespace gridwend {
 
-// The "import" section of a rules file: which layers, tiles, values and colours are which terrain.
+// The "import" section of a rules file: what in a map is which terrain, a link or a fence.
 struct TerrainMapping;
 
 struct RulesFile {
