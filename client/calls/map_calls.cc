@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <string_view>
 
 #include "absl/strings/str_cat.h"
 #include "client/calls/typed_call.h"
@@ -7,6 +6,7 @@
 #include "core/base/text.h"
 #include "gridwend/client.h"
 #include "proto/wire/cutter.h"
+#include "proto/wire/floors.h"
 
 // The client's calls that store, change and describe maps.
 namespace gridwend {
@@ -37,13 +37,9 @@ absl::Status CheckText(const std::vector<Link>& links) {
   return absl::OkStatus();
 }
 
-int64_t CellsOnFloor(const Grid& grid, int floor) {
-  return int64_t{grid.bounds(floor).width} * grid.bounds(floor).height;
-}
-
 absl::Status CheckUpload(const Grid& grid, const Rules& rules) {
   for (int floor = 0; floor < grid.floors(); ++floor) {
-    if (CellsOnFloor(grid, floor) == std::ssize(grid.cells_of(floor))) continue;
+    if (wire::CellsOnFloor(grid, floor) == std::ssize(grid.cells_of(floor))) continue;
     return Invalid("the ", grid.bounds(floor).width, "x", grid.bounds(floor).height, " grid",
                    grid.floors() > 1 ? absl::StrCat(" of floor ", floor) : "", " has ",
                    grid.cells_of(floor).size(), " cells");
@@ -59,7 +55,7 @@ std::vector<std::string> UploadMessages(v1::MapHeader header, const Grid& grid) 
   wire::Cutter cutter(kUploadMessageBytes);
   do {
     for (int floor = 0; floor < grid.floors(); ++floor) {
-      const auto [first, count] = cutter.Take(grid.cells_of(floor).size(), 1);
+      const auto [first, count] = cutter.TakeRun(grid.cells_of(floor).size(), 1);
       request.mutable_cells()->append(grid.cells_of(floor), first, count);
     }
     wire::Write(Grid{.links = cutter.Take(grid.links), .fences = cutter.Take(grid.fences)},
@@ -108,19 +104,9 @@ bool AddDownload(const v1::DownloadMapResponse& response, MapContents& map) {
     if (!wire::ReadInto(response.map(), map.info).ok() ||
         !wire::ReadInto(response.rules(), map.rules).ok())
       return false;
-    map.grid = {map.info.width, map.info.height, {}, map.info.origin, map.info.grid};
-    for (const auto& [width, height, origin] : map.info.upper_floors)
-      map.grid.upper_floors.push_back({width, height, {}, origin});
+    map.grid = wire::EmptyGrid(map.info, map.info.origin);
   }
-  Grid& grid = map.grid;
-  std::string_view rest = response.cells();
-  for (int floor = 0; floor < grid.floors(); ++floor) {
-    std::string& cells = floor == 0 ? grid.cells : grid.upper_floors[floor - 1].cells;
-    const std::string_view own = rest.substr(0, CellsOnFloor(grid, floor) - cells.size());
-    cells += own;
-    rest.remove_prefix(own.size());
-  }
-  return rest.empty() && wire::ReadInto(response, grid).ok();
+  return wire::AppendCells(response.cells(), map.grid) && wire::ReadInto(response, map.grid).ok();
 }
 
 bool IsWhole(MapContents& map) {

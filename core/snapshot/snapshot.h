@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -36,23 +35,6 @@ class Snapshot {
                                       const BuildControl& control = {}) const;
   // Agents that move as they did before keep their work.
   absl::StatusOr<Snapshot> WithRules(Rules rules, const BuildControl& control = {}) const;
-
-  const TerrainGrid& cells() const { return world_.cells(0); }
-  static absl::StatusOr<Snapshot> Build(TerrainGrid cells, Rules rules, BuildOptions options,
-                                        const BuildControl& control = {}) {
-    return Build(*World::Create(GridKind::kSquare, {{std::move(cells)}}), std::move(rules), options,
-                 control);
-  }
-  absl::StatusOr<std::vector<SymbolEdit>> ResolveEdits(std::span<const CellEdit> edits) const {
-    auto change = ResolveEdit(*rules_, {{edits.begin(), edits.end()}});
-    if (!change.ok()) return change.status();
-    if (const auto next = world_.With(*change); !next.ok()) return next.status();
-    return change->cells;
-  }
-  absl::StatusOr<Snapshot> WithEdits(std::span<const SymbolEdit> edits,
-                                     const BuildControl& control = {}) const {
-    return WithChange({{edits.begin(), edits.end()}}, control);
-  }
 
   const World& world() const { return world_; }
   const Frame& frame() const { return world_.frame(); }

@@ -2,12 +2,17 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "core/base/interrupt.h"
+#include "gridwend/maps.h"
 #include "gridwend/queries.h"
 #include "gridwend/types.h"
+#include "proto/wire/ways.h"
 
 // How a value that is too long for one message is cut into pieces, which a Reader joins.
 namespace gridwend::wire {
@@ -23,6 +28,8 @@ constexpr size_t BytesOf(const FieldCell& cell) { return sizeof(cell); }
 constexpr size_t BytesOf(const GraphEdge& edge) { return sizeof(edge); }
 inline size_t BytesOf(const std::string& name) { return sizeof(std::string) + name.size(); }
 inline size_t BytesOf(const LinkUse& use) { return sizeof(use) + use.name.size(); }
+inline size_t BytesOf(const CellEdit& edit) { return sizeof(edit) + edit.terrain.size(); }
+inline size_t BytesOf(const MapInfo& map) { return 1000 + 40 * map.upper_floors.size(); }
 inline size_t BytesOf(const Link& link);
 inline size_t BytesOf(const Reason& reason);
 
@@ -39,6 +46,11 @@ inline size_t BytesOf(const Reason& reason) {
   return sizeof(reason) + reason.terrain.size() + BytesOf(reason.cells);
 }
 
+// Of the items that travel packed.
+constexpr int FloorOf(Point point) { return point.floor; }
+constexpr int FloorOf(const Fence& fence) { return fence.a.floor; }
+constexpr int FloorOf(const FieldCell& cell) { return cell.position.floor; }
+
 // Deals out the items of some lists to pieces, which pass `piece_bytes` by less than an item. Each
 // piece takes from the same lists in the same order, and a list starts once the one before is over.
 class Cutter {
@@ -50,17 +62,25 @@ class Cutter {
 
   explicit Cutter(size_t piece_bytes) : piece_bytes_(piece_bytes) {}
 
-  template <typename T>
-  std::vector<T> Take(const std::vector<T>& items) {
+  // The piece's share of the next list, each as `show` gives it.
+  template <typename T, typename Show = std::identity>
+  auto Take(const std::vector<T>& items, const Show& show = {}) {
+    std::vector<std::decay_t<decltype(show(items[0]))>> share;
+    if constexpr (requires { FloorOf(items[0]); }) {
+      for (size_t i = items.size(); is_first_piece_ && !has_floors_ && i-- > 0;) {
+        core::SpendOnTurn(i, 3);
+        has_floors_ = FloorOf(items[i]) != 0;
+      }
+    }
     size_t& taken = NextList();
-    const size_t first = taken;
-    while (taken < items.size() && used_ < piece_bytes_) used_ += BytesOf(items[taken++]);
+    while (taken < items.size() && used_ < piece_bytes_)
+      used_ += BytesOf(share.emplace_back(show(items[taken++])));
     has_more_ |= taken < items.size();
-    return {items.begin() + first, items.begin() + taken};
+    return share;
   }
 
-  // The same for a list that the caller reads itself.
-  Run Take(size_t items, size_t item_bytes) {
+  // The same for a list of equal items that the caller reads itself.
+  Run TakeRun(size_t items, size_t item_bytes) {
     size_t& taken = NextList();
     const size_t room = piece_bytes_ - std::min(used_, piece_bytes_);
     const Run run = {taken, std::min(items - taken, (room + item_bytes - 1) / item_bytes)};
@@ -70,6 +90,8 @@ class Cutter {
     return run;
   }
 
+  // For what the piece has taken. All pieces have floors or none, so their lists join end to end.
+  Writer writer() const { return Writer(has_floors_); }
   bool is_first_piece() const { return is_first_piece_; }
   // Returns whether another must follow.
   bool EndPiece() {
@@ -88,6 +110,7 @@ class Cutter {
   size_t list_ = 0;
   size_t used_ = 0;
   bool is_first_piece_ = true;
+  bool has_floors_ = false;
   bool has_more_ = false;
 };
 

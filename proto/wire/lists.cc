@@ -3,9 +3,9 @@
 namespace gridwend::wire {
 namespace {
 
-// `floors` stays empty until a point is off floor 0.
-void AddPoint(Point point, Numbers<int32_t>& coordinates, Numbers<int32_t>& floors) {
-  if (point.floor != 0 || !floors.empty()) {
+void AddPoint(const Writer& way, Point point, Numbers<int32_t>& coordinates,
+              Numbers<int32_t>& floors) {
+  if (point.floor != 0 || !floors.empty() || way.with_floors()) {
     floors.Resize(coordinates.size() / 2, 0);
     floors.Add(point.floor);
   }
@@ -54,10 +54,10 @@ void Carry(Reader& way, std::map<std::string, double>& items, const CostsByName&
   items.insert(list.begin(), list.end());
 }
 
-void WritePoints(const std::vector<Point>& points, Numbers<int32_t>& coordinates,
+void WritePoints(Writer& way, const std::vector<Point>& points, Numbers<int32_t>& coordinates,
                  Numbers<int32_t>& floors) {
   coordinates.Reserve(coordinates.size() + 2 * static_cast<int>(points.size()));
-  for (const Point point : points) AddPoint(point, coordinates, floors);
+  for (const Point point : points) AddPoint(way, point, coordinates, floors);
 }
 
 void ReadPoints(Reader& way, std::vector<Point>& points, const Numbers<int32_t>& coordinates,
@@ -70,10 +70,10 @@ void ReadPoints(Reader& way, std::vector<Point>& points, const Numbers<int32_t>&
   }
 }
 
-void Carry(Writer& /*way*/, const std::vector<Fence>& fences, v1::Fences& message) {
+void Carry(Writer& way, const std::vector<Fence>& fences, v1::Fences& message) {
   for (const auto& [a, b] : fences) {
     for (const Point cell : {a, b})
-      AddPoint(cell, *message.mutable_coordinates(), *message.mutable_floors());
+      AddPoint(way, cell, *message.mutable_coordinates(), *message.mutable_floors());
   }
 }
 
@@ -90,9 +90,9 @@ void Carry(Reader& way, std::vector<Fence>& fences, const v1::Fences& message) {
   }
 }
 
-void Carry(Writer& /*way*/, const std::vector<FieldCell>& cells, v1::FieldCells& message) {
+void Carry(Writer& way, const std::vector<FieldCell>& cells, v1::FieldCells& message) {
   for (const auto& [position, cost, step] : cells) {
-    AddPoint(position, *message.mutable_coordinates(), *message.mutable_floors());
+    AddPoint(way, position, *message.mutable_coordinates(), *message.mutable_floors());
     for (const int number : {step.x, step.y}) message.add_steps(number);
     message.add_costs(cost);
   }

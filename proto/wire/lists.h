@@ -47,14 +47,14 @@ void Carry(Reader& /*way*/, std::vector<T>& items, const Numbers<T>& list) {
 void Carry(Writer& way, const std::map<std::string, double>& items, CostsByName& list);
 void Carry(Reader& way, std::map<std::string, double>& items, const CostsByName& list);
 
-void WritePoints(const std::vector<Point>& points, Numbers<int32_t>& coordinates,
+void WritePoints(Writer& way, const std::vector<Point>& points, Numbers<int32_t>& coordinates,
                  Numbers<int32_t>& floors);
 void ReadPoints(Reader& way, std::vector<Point>& points, const Numbers<int32_t>& coordinates,
                 const Numbers<int32_t>& floors);
 
 // Pairs the points with a message's `coordinates` and `floors`.
-void CarryPoints(Writer& /*way*/, const std::vector<Point>& points, auto& message) {
-  WritePoints(points, *message.mutable_coordinates(), *message.mutable_floors());
+void CarryPoints(Writer& way, const std::vector<Point>& points, auto& message) {
+  WritePoints(way, points, *message.mutable_coordinates(), *message.mutable_floors());
 }
 void CarryPoints(Reader& way, std::vector<Point>& points, const auto& message) {
   ReadPoints(way, points, message.coordinates(), message.floors());

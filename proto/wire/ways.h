@@ -55,6 +55,10 @@ inline std::string ToWireText(const std::string& text) {
 
 class Writer {
  public:
+  // Packed points come with their floors if any is off floor 0, or else `with_floors`.
+  explicit Writer(bool with_floors = false) : with_floors_(with_floors) {}
+  bool with_floors() const { return with_floors_; }
+
   template <typename T>
   void Pair(const std::optional<T>& value, auto& message, const auto& field) {
     if (value) Pair(*value, message, field);
@@ -81,6 +85,9 @@ class Writer {
       Carry(*this, value, field.open(message));
     }
   }
+
+ private:
+  bool with_floors_;
 };
 
 // A field that is unset leaves its value alone, and a list is appended to. So the pieces of a long

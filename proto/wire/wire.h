@@ -10,15 +10,12 @@
 // Each field is listed once, in queries.h or maps.h, and that line serves both ways.
 namespace gridwend::wire {
 
-void Write(const auto& plain, auto& message) {
-  Writer way;
-  Carry(way, plain, message);
-}
+void Write(const auto& plain, auto& message, Writer way = Writer()) { Carry(way, plain, message); }
 
 template <typename Message>
-std::string Serialise(const auto& plain) {
+std::string Serialise(const auto& plain, Writer way = Writer()) {
   Message message;
-  Write(plain, message);
+  Write(plain, message, way);
   return message.SerializeAsString();
 }
 

@@ -85,10 +85,10 @@ void CatalogState::Remove(const std::string& name, Version version) {
 
 int64_t CatalogState::BytesHeld() const { return core::LiveMapBytes() + table.bytes(); }
 
-absl::Status CatalogState::CheckRoom(int64_t bytes) const {
+absl::Status CatalogState::CheckRoom(int64_t bytes, const char* cause) const {
   const int64_t needed = BytesHeld() + bytes;
   if (options.max_bytes < 0 || needed <= options.max_bytes) return absl::OkStatus();
-  return absl::ResourceExhaustedError(absl::StrCat("the maps would take at least ", needed,
+  return absl::ResourceExhaustedError(absl::StrCat(cause, "the maps would take at least ", needed,
                                                    " bytes, above the memory limit of ",
                                                    options.max_bytes, kMemoryAdvice));
 }

@@ -53,8 +53,8 @@ struct CatalogState {
   void Remove(const std::string& name, Version version);
 
   int64_t BytesHeld() const;
-  // ResourceExhausted unless `bytes` more fit within the limit.
-  absl::Status CheckRoom(int64_t bytes) const;
+  // ResourceExhausted unless `bytes` more fit within the limit. Its message starts with `cause`.
+  absl::Status CheckRoom(int64_t bytes, const char* cause = "") const;
   // For a build that must not be refused. It stops with `interrupt`, or with the catalog.
   core::BuildControl UnlimitedControl(core::Interrupt interrupt = {}) const;
   core::BuildControl LimitedControl(core::Interrupt interrupt = {}) const;

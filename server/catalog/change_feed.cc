@@ -9,17 +9,6 @@ namespace {
 
 constexpr size_t kMaxChangesAtOnce = 256;
 
-int64_t ApproximateBytes(const Revision& change) {
-  constexpr size_t kNodeBytes = 80;
-  size_t nodes = 1 + change.terrains.size();
-  if (change.rules) {
-    nodes += change.rules->terrains.size();
-    for (const Agent& agent : change.rules->agents) nodes += 1 + agent.costs.size();
-  }
-  return static_cast<int64_t>(sizeof(change) + change.edits.size() * sizeof(core::SymbolEdit) +
-                              nodes * kNodeBytes);
-}
-
 }  // namespace
 
 // The feed's mutex guards all that changes here.

@@ -100,8 +100,8 @@ absl::StatusOr<std::unique_ptr<MapWatch>> MapCatalog::Watch(const std::string& n
   return held.feed->Watch(after, held.version());
 }
 
-absl::Status MapCatalog::CheckRoomFor(int64_t cells) const {
-  return parts_->state.CheckRoom(cells);
+absl::Status MapCatalog::CheckRoomFor(int64_t bytes, const char* cause) const {
+  return parts_->state.CheckRoom(bytes, cause);
 }
 
 void MapCatalog::Upload(UploadRequest request, Done<WriteResult> done) {

@@ -101,7 +101,8 @@ class MapCatalog {
                                                   std::optional<Version> after);
 
   // Whether a map of this size could fit at all: lets an upload be refused before its cells arrive.
-  absl::Status CheckRoomFor(int64_t cells) const;
+  // The error's message starts with `cause`.
+  absl::Status CheckRoomFor(int64_t bytes, const char* cause = "") const;
 
   void Upload(UploadRequest request, Done<WriteResult> done);
   void Clone(CloneRequest request, Done<WriteResult> done);

@@ -47,7 +47,10 @@ struct LoggedChange {
 // What stays the same from a map's upload or cloning until it is replaced.
 struct MapTraits {
   BuildOptions options;
-  std::optional<Point> origin;
+  GridKind grid = GridKind::kSquare;
+  // Of floor 0, whose size is in the layers.
+  Point origin;
+  std::vector<FloorInfo> upper_floors;
   std::chrono::milliseconds ttl{0};
   // The map that it was cloned from, which may be gone.
   std::string source;
@@ -61,13 +64,14 @@ struct MapHead {
   int64_t family = 0;
 };
 
-// Cells and rules that several maps may build on. An id always stands for the same content.
+// A world and rules that several maps may build on. An id always stands for the same content.
 struct StoredLayer {
   int64_t id = 0;
   Rules rules;
-  // The first layer of a chain has cells; each later one has edits to the one before.
-  std::optional<core::TerrainGrid> cells;
-  std::vector<core::SymbolEdit> edits;
+  // The first layer of a chain has a world of cells alone.
+  std::optional<core::World> bare_world;
+  // To that world, or else to the layer before.
+  core::WorldChange change;
 };
 
 struct StoredMap {
@@ -122,7 +126,7 @@ class StoreWriter {
   virtual absl::Status LockForDelete() { return absl::OkStatus(); }
 
   // Each creates or replaces a map. Clone shares the storage of `map.traits.source`.
-  virtual absl::StatusOr<MapHead> Put(const NewMap& map, const core::TerrainGrid& cells,
+  virtual absl::StatusOr<MapHead> Put(const NewMap& map, const core::World& world,
                                       const Rules& rules) = 0;
   virtual absl::StatusOr<MapHead> Clone(const NewMap& map) = 0;
   // The changes' versions are consecutive, and follow on from the map's or from LostVersion.

@@ -53,10 +53,8 @@ struct MapVersion {
   std::string name;
   Version version = 0;
   core::Snapshot snapshot;
-  // The editor's coordinates of cell 0,0. It is only kept and reported.
-  std::optional<Point> origin;
   Lifetime lifetime;
-  // Its cells may have been edited since it was uploaded or cloned.
+  // Its cells, links or fences may have been edited since it was uploaded or cloned.
   bool edited = false;
   std::shared_ptr<LoadCounters> load;
 };
@@ -64,25 +62,29 @@ struct MapVersion {
 // It visits every part of the map, to count its bytes.
 MapInfo Describe(const MapVersion& map);
 MapLoad LoadOf(const MapVersion& map);
+std::vector<FloorInfo> UpperFloorsOf(const core::World& world);
 
 // Keeps a version alive, whatever happens to its map.
 using PinnedMap = std::shared_ptr<const MapVersion>;
 
 enum class Cause : uint8_t { kUploaded, kCloned, kEdited, kRulesSet, kDeleted, kFellBehind };
 
-// What made one version. After kUploaded or kCloned, any cell may differ. So it may after
+// What made one version. After kUploaded or kCloned, anything may differ. So it may after
 // kFellBehind, which stands in for all the changes up to its version.
 struct Revision {
   Version version = 0;
   Cause kind = Cause::kEdited;
-  // For kEdited: the edits in order, and the name of the terrain for each of their symbols.
-  std::vector<core::SymbolEdit> edits;
+  // For kEdited: the edit, and the name of the terrain for each of its symbols.
+  core::WorldChange edit;
   std::map<char, std::string> terrains;
   // For kRulesSet.
   std::optional<Rules> rules;
 
   friend bool operator==(const Revision&, const Revision&) = default;
 };
+
+// Its memory, roughly.
+int64_t ApproximateBytes(const Revision& change);
 
 inline bool StartsAMap(Cause kind) { return kind == Cause::kUploaded || kind == Cause::kCloned; }
 

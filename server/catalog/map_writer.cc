@@ -12,23 +12,26 @@ namespace gridwend::server {
 namespace {
 
 constexpr size_t kMaxEditsInBatch = 256;
+// However small, each area, link or fence can cost the rebuild of a cluster.
+constexpr int64_t kLeastCellsPerPlace = 256;
 
-JobLane BuildLane(const core::TerrainGrid& cells, const Rules& rules) {
+JobLane BuildLane(const core::World& world, const Rules& rules) {
   constexpr int64_t kSmallBuildCells = 256 * 1024;
-  const bool small = cells.bounds().area() * std::ssize(rules.agents) <= kSmallBuildCells;
+  const int64_t cells = world.bounds().area() + kLeastCellsPerPlace * world.links().count();
+  const bool small = cells * std::ssize(rules.agents) <= kSmallBuildCells;
   return small ? JobLane::kSmallBuild : JobLane::kLargeBuild;
 }
 
 bool IsLargeEdit(const EditRequest& request) {
   constexpr int64_t kLargeEditCells = 64 * 1024;
-  // However small, each area can cost the rebuild of a cluster.
-  constexpr int64_t kLeastCellsPerArea = 256;
-  int64_t cells = 0;
-  for (const CellEdit& edit : request.edits) {
-    cells += std::max(int64_t{edit.area.width} * edit.area.height, kLeastCellsPerArea);
-    if (cells > kLargeEditCells) return true;
+  const auto& [areas, links, fences, unlink, unfence] = request.edit;
+  int64_t cells = kLeastCellsPerPlace * (std::ssize(links) + std::ssize(fences) +
+                                         std::ssize(unlink) + std::ssize(unfence));
+  for (const CellEdit& edit : areas) {
+    if (cells > kLargeEditCells) break;
+    cells += std::max(int64_t{edit.area.width} * edit.area.height, kLeastCellsPerPlace);
   }
-  return false;
+  return cells > kLargeEditCells;
 }
 
 absl::Status ValidateWrite(const std::string& name, const WriteTerms& write) {
@@ -175,17 +178,17 @@ void MapWriter::Upload(UploadRequest request, Done<WriteResult> done) {
   absl::Status valid = SettleLifetime(request.lifetime);
   valid.Update(core::ValidateRules(request.rules));
   if (!Admit(request.name, request.write, valid, builds_, done)) return;
-  const JobLane lane = BuildLane(request.cells, request.rules);
+  const JobLane lane = BuildLane(request.world, request.rules);
   Write described = Describe(request, Cause::kUploaded, std::move(done));
   SubmitBuild(lane, std::move(described), [this, upload = std::move(request)](Write write) {
     const auto built = Build(upload.write, upload.progress, [&](const core::BuildControl& control) {
-      return core::Snapshot::Build(upload.cells, upload.rules, upload.options, control);
+      return core::Snapshot::Build(upload.world, upload.rules, upload.options, control);
     });
     if (!built.ok()) return write.done(built.status());
     Submit(JobLane::kLayers, std::move(write),
-           [built, name = upload.name, origin = upload.origin, lifetime = upload.lifetime](
-               Transaction& transaction, const RequestKey& key) {
-             return transaction.Create({name, 0, *built, origin, lifetime}, nullptr, key);
+           [built, name = upload.name, lifetime = upload.lifetime](Transaction& transaction,
+                                                                   const RequestKey& key) {
+             return transaction.Create({name, 0, *built, lifetime}, nullptr, key);
            });
   });
 }
@@ -205,9 +208,8 @@ void MapWriter::Clone(CloneRequest request, Done<WriteResult> done) {
                                             const RequestKey& key) -> absl::StatusOr<WriteResult> {
            const PinnedMap source = state_.table.Find(clone.source, MapUse::kPeek);
            GRIDWEND_RETURN_IF_ERROR(state_.CheckRoom(0));
-           return transaction.Create(
-               {clone.name, 0, source->snapshot, source->origin, clone.lifetime}, source.get(),
-               key);
+           return transaction.Create({clone.name, 0, source->snapshot, clone.lifetime},
+                                     source.get(), key);
          });
 }
 
@@ -215,7 +217,7 @@ void MapWriter::SetRules(const SetRulesRequest& request, Done<WriteResult> done)
   if (!Admit(request.name, request.write, core::ValidateRules(request.rules), builds_, done))
     return;
   const PinnedMap map = state_.table.Find(request.name, MapUse::kPeek);
-  const JobLane lane = map ? BuildLane(map->snapshot.cells(), request.rules) : JobLane::kSmallBuild;
+  const JobLane lane = map ? BuildLane(map->snapshot.world(), request.rules) : JobLane::kSmallBuild;
   SubmitBuild(lane, Describe(request, Cause::kRulesSet, std::move(done)),
               [this, request](Write write) { BuildRules(request, std::move(write)); });
 }
@@ -232,12 +234,10 @@ void MapWriter::BuildRules(const SetRulesRequest& request, Write write) {
   const auto finish = [=, this](const PinnedMap& map) -> absl::StatusOr<core::Snapshot> {
     if (map == base) return early;
     const core::Snapshot& latest = map->snapshot;
-    if (!early.ok() || latest.options() != early->options() ||
-        latest.cells().bounds() != early->cells().bounds()) {
+    if (!early.ok() || !CanDerive(*early, latest.world(), latest.options()))
       return apply_to(latest);
-    }
-    GRIDWEND_RETURN_IF_ERROR(latest.cells().CheckSymbols(request.rules));
-    return WithMemoryAdvice(Derive(*early, {latest.cells(), request.rules},
+    GRIDWEND_RETURN_IF_ERROR(latest.world().CheckRules(request.rules));
+    return WithMemoryAdvice(Derive(*early, {latest.world(), request.rules},
                                    state_.LimitedControl(request.write.interrupt)));
   };
   Submit(early.ok() ? JobLane::kQuick : JobLane::kRebuild, std::move(write),

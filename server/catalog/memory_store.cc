@@ -22,7 +22,7 @@ class MemoryStore::Writer : public StoreWriter {
     return found;
   }
 
-  absl::StatusOr<MapHead> Put(const NewMap& map, const core::TerrainGrid& /*cells*/,
+  absl::StatusOr<MapHead> Put(const NewMap& map, const core::World& /*world*/,
                               const Rules& /*rules*/) override {
     return Clone(map);
   }

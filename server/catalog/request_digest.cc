@@ -1,7 +1,9 @@
 #include "server/catalog/request_digest.h"
 
 #include <bit>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace gridwend::server {
 namespace {
@@ -29,6 +31,23 @@ class Digest {
         .Number(std::bit_cast<uint64_t>(rules.diagonal_cost))
         .Number(static_cast<uint64_t>(rules.charge));
   }
+  Digest& Of(Point point) { return Number(point.x).Number(point.y).Number(point.floor); }
+  Digest& Of(const std::string& name) { return Text(name); }
+  Digest& Of(const Fence& fence) { return Of(fence.a).Of(fence.b); }
+  Digest& Of(const Link& link) {
+    Text(link.name).Of(link.from).Of(link.to).Number(std::bit_cast<uint64_t>(link.cost));
+    return Number(link.two_way ? 1 : 0).List("agents", link.agents);
+  }
+  Digest& Of(const core::TerrainGrid& cells) {
+    for (int y = 0; y < cells.height(); ++y) Text(cells.Read({0, y, cells.width(), 1}));
+    return *this;
+  }
+  template <typename T>
+  Digest& List(std::string_view name, const std::vector<T>& items) {
+    if (!items.empty()) Text(name).Number(items.size());
+    for (const T& item : items) Of(item);
+    return *this;
+  }
   Digest& Of(const Lifetime& lifetime) {
     return Number(TtlOf(lifetime).count()).Number(lifetime.ephemeral ? 1 : 0);
   }
@@ -45,9 +64,13 @@ class Digest {
 
 uint32_t DigestOf(const UploadRequest& request) {
   Digest digest("upload");
-  const core::TerrainGrid& cells = request.cells;
-  for (int y = 0; y < cells.height(); ++y) digest.Text(cells.Read({0, y, cells.width(), 1}));
-  if (request.origin) digest.Number(request.origin->x).Number(request.origin->y);
+  const core::World& world = request.world;
+  digest.Of(world.cells(0));
+  if (request.gives_origin) digest.Number(world.origin(0).x).Number(world.origin(0).y);
+  if (world.kind() != GridKind::kSquare) digest.Text(ToString(world.kind()));
+  for (int floor = 1; floor < world.floors(); ++floor)
+    digest.Text("floor").Of(world.cells(floor)).Of(world.origin(floor));
+  digest.List("links", world.ListLinks()).List("fences", world.ListFences());
   digest.Number(request.options.cluster_size).Number(static_cast<int>(request.options.quality));
   return digest.Of(request.rules).Of(request.lifetime).value();
 }
@@ -58,11 +81,14 @@ uint32_t DigestOf(const CloneRequest& request) {
 
 uint32_t DigestOf(const EditRequest& request) {
   Digest digest("edit");
-  for (const auto& [area, terrain, symbol] : request.edits) {
+  const auto& [cells, links, fences, unlink, unfence] = request.edit;
+  for (const auto& [area, terrain, symbol] : cells) {
     digest.Number(area.x).Number(area.y).Number(area.width).Number(area.height).Text(terrain);
     if (!symbol.empty()) digest.Text(symbol);
+    if (area.floor != 0) digest.Text("floor").Number(area.floor);
   }
-  return digest.value();
+  digest.List("links", links).List("fences", fences);
+  return digest.List("unlink", unlink).List("unfence", unfence).value();
 }
 
 uint32_t DigestOf(const SetRulesRequest& request) {

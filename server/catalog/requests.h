@@ -3,7 +3,6 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/base/interrupt.h"
@@ -16,6 +15,9 @@ namespace gridwend::server {
 template <typename T>
 using Done = std::function<void(absl::StatusOr<T>)>;
 
+// Starts the error for a write that has more of them than memory allows.
+inline constexpr const char* kLinksCause = "with these links and fences, ";
+
 struct WriteTerms {
   // The write fails with Aborted unless the map is at this version. With 0, an upload or a clone
   // needs the name to be free, or fails with AlreadyExists.
@@ -26,25 +28,26 @@ struct WriteTerms {
   // Polled on the catalog's threads until the write completes. A write that it stops has no effect.
   core::Interrupt interrupt;
   // Without this or `if_version`, an upload or a clone fails with FailedPrecondition if it would
-  // discard a lasting map's cell edits, or end its lasting.
+  // discard a lasting map's edits, or end its lasting.
   bool replace = false;
 };
 
 // Creates or replaces a map. The old one keeps serving until the new one is built and stored.
 struct UploadRequest {
   std::string name;
-  core::TerrainGrid cells;
+  core::World world;
   Rules rules;
   BuildOptions options;
-  std::optional<Point> origin;
   Lifetime lifetime;
   WriteTerms write;
   // Called now and then with the fraction built, never after the write completes.
   std::function<void(double)> progress;
+  // The digest tells an origin of 0,0 from none.
+  bool gives_origin = false;
 };
 
 // Creates or replaces `name` as a copy of the latest version of `source`. The names must differ.
-// The copy takes the source's origin, but not its lifetime.
+// The copy does not take the source's lifetime.
 struct CloneRequest {
   std::string source;
   std::string name;
@@ -52,10 +55,10 @@ struct CloneRequest {
   WriteTerms write;
 };
 
-// Applies all the edits in order, or none.
+// Applies all of the edit, or none.
 struct EditRequest {
   std::string name;
-  std::vector<CellEdit> edits;
+  WorldEdit edit;
   WriteTerms write;
 };
 

@@ -11,11 +11,13 @@ namespace gridwend::server {
 
 // A map before it is built.
 struct MapContent {
-  core::TerrainGrid cells;
+  core::World world;
   Rules rules;
 };
 
-// Builds `content`, which must have the size of `base`, sharing with `base` all that it can.
+// Whether edits and a change of rules can turn `base` into a map of this world and these options.
+bool CanDerive(const core::Snapshot& base, const core::World& world, const BuildOptions& options);
+// Builds `content` for which that holds, sharing with `base` all that it can.
 absl::StatusOr<core::Snapshot> Derive(const core::Snapshot& base, const MapContent& content,
                                       const core::BuildControl& control);
 

@@ -194,12 +194,12 @@ absl::StatusOr<std::optional<StoreSync::Plan>> StoreSync::PlanFor(
   GRIDWEND_ASSIGN_OR_RETURN(MapContent content,
                             ContentOf(*stored, held.map ? &held.map->snapshot : nullptr));
   PinnedMap base =
-      stored->layers.empty() ? held.map : NearestRelative(held, *stored, content.cells);
+      stored->layers.empty() ? held.map : NearestRelative(held, *stored, content.world);
   return Plan{std::move(content), std::move(base)};
 }
 
 PinnedMap StoreSync::NearestRelative(const HeldMap& held, const StoredMap& stored,
-                                     const core::TerrainGrid& cells) {
+                                     const core::World& world) {
   constexpr int kMostCandidates = 8;
   PinnedMap nearest;
   size_t fewest_edits = SIZE_MAX;
@@ -208,11 +208,9 @@ PinnedMap StoreSync::NearestRelative(const HeldMap& held, const StoredMap& store
     if (!other.map || other.family != stored.traits.family || fewest_edits == 0) return;
     const core::Snapshot& snapshot = other.map->snapshot;
     // Family numbers can come again if the database is restored under a running server.
-    if (snapshot.cells().bounds() != cells.bounds() ||
-        snapshot.options() != stored.traits.options || ++candidates > kMostCandidates) {
+    if (!CanDerive(snapshot, world, stored.traits.options) || ++candidates > kMostCandidates)
       return;
-    }
-    const size_t edits = snapshot.cells().EditsTo(cells).size();
+    const size_t edits = snapshot.world().DifferencesFrom(world).size();
     if (edits >= fewest_edits) return;
     fewest_edits = edits;
     nearest = other.map;
@@ -232,7 +230,7 @@ absl::Status StoreSync::Apply(const std::string& name, const std::optional<Store
   const auto build = [&] {
     const core::BuildControl control = state_.UnlimitedControl();
     if (plan->base) return Derive(plan->base->snapshot, plan->content, control);
-    return core::Snapshot::Build(plan->content.cells, plan->content.rules, stored->traits.options,
+    return core::Snapshot::Build(plan->content.world, plan->content.rules, stored->traits.options,
                                  control);
   };
   GRIDWEND_ASSIGN_OR_RETURN(core::Snapshot snapshot,
@@ -245,8 +243,8 @@ void StoreSync::Publish(const std::string& name, const StoredMap& stored, core::
   const MapTraits& traits = stored.traits;
   Lifetime lifetime;
   if (traits.ttl.count() > 0) lifetime.ttl = absl::FromChrono(traits.ttl);
-  state_.Publish({name, stored.version, std::move(snapshot), traits.origin, lifetime},
-                 traits.family, stored.changes);
+  state_.Publish({name, stored.version, std::move(snapshot), lifetime}, traits.family,
+                 stored.changes);
 }
 
 double StoreSync::LagSeconds() {

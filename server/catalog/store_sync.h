@@ -56,8 +56,7 @@ class StoreSync {
   void Finish(const std::string& name, const Pending& pending, const absl::Status& status);
   absl::StatusOr<std::optional<Plan>> PlanFor(const std::string& name,
                                               const std::optional<StoredMap>& stored);
-  PinnedMap NearestRelative(const HeldMap& held, const StoredMap& stored,
-                            const core::TerrainGrid& cells);
+  PinnedMap NearestRelative(const HeldMap& held, const StoredMap& stored, const core::World& world);
   absl::Status Apply(const std::string& name, const std::optional<StoredMap>& stored,
                      const std::optional<Plan>& plan, Version heard);
   void Publish(const std::string& name, const StoredMap& stored, core::Snapshot snapshot);

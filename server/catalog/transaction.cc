@@ -66,17 +66,20 @@ absl::StatusOr<MapHead> Transaction::Store(const NewMap& start, const MapVersion
     GRIDWEND_RETURN_IF_ERROR(durable_->Delete(name_, start.min_version, {}));
   }
   if (source != nullptr && !source->lifetime.ephemeral) return writer->Clone(start);
-  return writer->Put(start, map.snapshot.cells(), map.snapshot.rules());
+  return writer->Put(start, map.snapshot.world(), map.snapshot.rules());
 }
 
 absl::StatusOr<WriteResult> Transaction::Create(MapVersion map, const MapVersion* source,
                                                 const RequestKey& request) {
+  const core::World& world = map.snapshot.world();
   const NewMap start{
       .name = name_,
       .min_version = After(held_.map ? held_.version() : state_.retired_version.load()),
       .kind = source != nullptr ? Cause::kCloned : Cause::kUploaded,
       .traits = {.options = map.snapshot.options(),
-                 .origin = map.origin,
+                 .grid = world.kind(),
+                 .origin = world.origin(0),
+                 .upper_floors = UpperFloorsOf(world),
                  .ttl = TtlOf(map.lifetime),
                  .source = source != nullptr ? source->name : ""},
       .request = request};
@@ -89,7 +92,7 @@ absl::StatusOr<WriteResult> Transaction::Create(MapVersion map, const MapVersion
   state_.Publish(std::move(map), head.family, {BareChange(head.version, start.kind)});
   WriteResult result{head.version, state_.table.Find(name_, MapUse::kPeek)};
   if (const PinnedMap& old = held_.map) {
-    const core::TerrainGrid& cells = old->snapshot.cells();
+    const core::TerrainGrid& cells = old->snapshot.world().cells(0);
     result.replaced = {old->version, cells.width(), cells.height(), old->lifetime, old->edited};
   }
   return result;
@@ -102,8 +105,7 @@ absl::StatusOr<WriteResult> Transaction::Append(core::Snapshot snapshot,
   GRIDWEND_RETURN_IF_ERROR(Commit([&] { return writer->Append(name_, changes); }));
   Revisions published;
   for (const LoggedChange& logged : changes) published.push_back(logged.change);
-  state_.Publish({name_, version, std::move(snapshot), map()->origin, map()->lifetime},
-                 held_.family, published);
+  state_.Publish({name_, version, std::move(snapshot), map()->lifetime}, held_.family, published);
   return WriteResult{version, state_.table.Find(name_, MapUse::kUse)};
 }
 
@@ -134,7 +136,7 @@ absl::Status CheckReplacement(const MapVersion& old, const Lifetime& lifetime,
   return absl::FailedPreconditionError(absl::StrCat(
       "map ", Quoted(old.name),
       old.edited
-          ? " has cell edits, which this would discard"
+          ? " has edits, which this would discard"
           : " lasts until it is deleted, and this would put one that ends by itself in its place",
       "; if that is meant, add --replace, or --if-version ", old.version));
 }

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <functional>
+#include <memory>
+#include <vector>
 
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
@@ -26,24 +29,55 @@ absl::StatusOr<std::string> ListPage(const Call& call, const v1::ListMapsRequest
   GRIDWEND_ASSIGN_OR_RETURN(const CatalogPage page,
                             call.backend().maps().List(request.prefix(), request.page_token(),
                                                        std::min(size, kMostPageSize)));
-  MapPage described = {.next_page_token = page.next_after};
-  for (const PinnedMap& map : page.maps) described.maps.push_back(Describe(*map));
+  wire::Cutter cutter(wire::kMostResponseBytes / 2);
+  MapPage described = {cutter.Take(page.maps, [](const PinnedMap& map) { return Describe(*map); }),
+                       page.next_after};
+  if (cutter.EndPiece()) described.next_page_token = described.maps.back().name;
   return wire::Serialise<v1::ListMapsResponse>(described);
 }
 
-// The pieces are whole rows. The query that sends them keeps the map pinned.
-absl::StatusOr<LongAnswer> AnswerDownload(const Work& work) {
-  const core::Box bounds = work.map.snapshot.cells().bounds();
-  const auto serialise = [&map = work.map, bounds](wire::Cutter& cutter) {
+// Sends whole rows, then the links and then the fences. Its query keeps the map pinned.
+class Download {
+ public:
+  explicit Download(const MapVersion& map)
+      : map_(map), world_(map.snapshot.world()), fences_(world_.ListFences()) {
+    world_.links().ForEach([&](const core::PlacedLink& link) { links_.push_back(&link); });
+    std::ranges::sort(links_, core::Spending(std::less()), &core::PlacedLink::name);
+  }
+
+  size_t held_bytes() const {
+    return links_.size() * sizeof(void*) + fences_.size() * sizeof(Fence);
+  }
+
+  std::string SerialiseNext(wire::Cutter& cutter) const {
     v1::DownloadMapResponse response;
     if (cutter.is_first_piece())
-      wire::Write(MapDescription{Describe(map), map.snapshot.rules()}, response);
-    const auto [first, count] = cutter.Take(bounds.height, bounds.width);
-    response.set_cells(map.snapshot.cells().Read(
-        {0, static_cast<int>(first), bounds.width, static_cast<int>(count)}));
+      wire::Write(MapDescription{Describe(map_), map_.snapshot.rules()}, response);
+    for (int floor = 0; floor < world_.floors(); ++floor) {
+      const core::TerrainGrid& cells = world_.cells(floor);
+      const auto [first, rows] = cutter.TakeRun(cells.height(), cells.width());
+      if (rows == 0) continue;
+      *response.mutable_cells() +=
+          cells.Read({0, static_cast<int>(first), cells.width(), static_cast<int>(rows)});
+    }
+    const auto show = [&](const core::PlacedLink* link) { return link->Show(world_.frame()); };
+    const Grid piece = {.links = cutter.Take(links_, show), .fences = cutter.Take(fences_)};
+    wire::Write(piece, response, cutter.writer());
     return response.SerializeAsString();
-  };
-  return LongAnswer{0, serialise};
+  }
+
+ private:
+  const MapVersion& map_;
+  const core::World& world_;
+  std::vector<const core::PlacedLink*> links_;
+  const std::vector<Fence> fences_;
+};
+
+absl::StatusOr<LongAnswer> AnswerDownload(const Work& work) {
+  return work.task.Paced([&]() -> absl::StatusOr<LongAnswer> {
+    const auto download = std::make_shared<const Download>(work.map);
+    return LongAnswer{download->held_bytes(), std::bind_front(&Download::SerialiseNext, download)};
+  });
 }
 
 }  // namespace

@@ -57,23 +57,23 @@ class ChangeSender : public std::enable_shared_from_this<ChangeSender> {
   }
 
   v1::WatchMapResponse NextResponse() {
-    // An edit takes under 160 bytes, with the longest name of a terrain.
-    constexpr size_t kMostEdits = kPieceBytes / 160;
     const Revision& change = *changes_[next_change_];
     MapChange piece = {KindOf(change.kind), change.version, {}, change.rules.value_or(Rules{})};
-    const size_t end = std::min(change.edits.size(), next_edit_ + kMostEdits);
+    piece.unlink = cutter_.Take(change.edit.unlink);
+    piece.unfence = cutter_.Take(change.edit.unfence);
+    piece.edits = cutter_.Take(change.edit.cells, [&](const core::SymbolEdit& edit) {
+      const auto& [area, symbol, floor] = edit;
+      piece.symbols += symbol;
+      return CellEdit{{area.x, area.y, area.width, area.height, floor}, change.terrains.at(symbol)};
+    });
+    piece.links = cutter_.Take(change.edit.links);
+    piece.fences = cutter_.Take(change.edit.fences);
     v1::WatchMapResponse response;
-    for (; next_edit_ < end; ++next_edit_) {
-      const auto& [area, symbol, floor] = change.edits[next_edit_];
-      piece.edits.push_back(
-          {{area.x, area.y, area.width, area.height, floor}, change.terrains.at(symbol)});
-      response.mutable_symbols()->push_back(symbol);
-    }
-    wire::Write(piece, response);
-    response.set_more(end < change.edits.size());
+    wire::Write(piece, response, cutter_.writer());
+    response.set_more(cutter_.EndPiece());
     if (!response.more()) {
       ++next_change_;
-      next_edit_ = 0;
+      cutter_ = wire::Cutter(kPieceBytes);
     }
     return response;
   }
@@ -82,7 +82,7 @@ class ChangeSender : public std::enable_shared_from_this<ChangeSender> {
   const std::shared_ptr<MapWatch> watch_;
   Revisions changes_;
   size_t next_change_ = 0;
-  size_t next_edit_ = 0;
+  wire::Cutter cutter_{kPieceBytes};
 };
 
 }  // namespace

@@ -1,11 +1,15 @@
 #include <spdlog/spdlog.h>
 
 #include <atomic>
+#include <span>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "core/grid/rules.h"
+#include "proto/wire/cutter.h"
+#include "proto/wire/floors.h"
 #include "proto/wire/wire.h"
 #include "server/calls/errors.h"
 #include "server/calls/query_runner.h"
@@ -27,7 +31,7 @@ void LogWrite(const Call& call, const std::string& name, const WriteResult& resu
   std::string line = absl::StrCat(call.method().name, " ", name, ": version ", result.version);
   if (const std::optional<ReplacedMap>& old = result.replaced) {
     absl::StrAppend(&line, ", in place of version ", old->version,
-                    old->edited ? " and its cell edits" : "");
+                    old->edited ? " and its edits" : "");
   }
   spdlog::info(line);
 }
@@ -66,7 +70,18 @@ Done<WriteResult> ReplyWithMap(const CallPtr& call) {
   };
 }
 
-// Collects an upload's cells. A bad header fails before any more of them are read.
+size_t CountOf(const v1::Fences& fences) { return fences.coordinates_size() / 4; }
+
+// Refuses lists that no map could hold, before they are copied. A fence may come from both sides.
+absl::Status CheckCounts(size_t links, size_t fences) {
+  if (links > core::kMaxLinks)
+    return Invalid("the request lists ", links, " links; a map has at most ", core::kMaxLinks);
+  if (fences > size_t{2} * core::kMaxFences)
+    return Invalid("the request lists ", fences, " fences; a map has at most ", core::kMaxFences);
+  return absl::OkStatus();
+}
+
+// Collects an upload's cells, links and fences. A bad header fails before any more are read.
 class Upload : public std::enable_shared_from_this<Upload> {
  public:
   explicit Upload(CallPtr call) : call_(std::move(call)), lease_(call_->backend().buffers()) {}
@@ -74,7 +89,7 @@ class Upload : public std::enable_shared_from_this<Upload> {
   void Take(const Shared<v1::UploadMapRequest>& part) {
     if (!part) return call_->Resume(Lane::kSlow, [self = shared_from_this()] { self->Build(); });
     if (call_->Failed(first_ ? CheckNoHeader(*part) : TakeHeader(part))) return;
-    if (call_->Failed(TakeCells(part->cells()))) return;
+    if (call_->Failed(TakeCells(part->cells())) || call_->Failed(TakeLinksAndFences(*part))) return;
     call_->Read<v1::UploadMapRequest>(
         [self = shared_from_this()](const Shared<v1::UploadMapRequest>& next) {
           self->Take(next);
@@ -83,7 +98,10 @@ class Upload : public std::enable_shared_from_this<Upload> {
 
  private:
   const v1::MapHeader& header() const { return first_->header(); }
-  int64_t area() const { return int64_t{header().width()} * header().height(); }
+  std::string MapInWords() const {
+    if (grid_.floors() > 1) return absl::StrCat("the map of ", grid_.floors(), " floors");
+    return absl::StrCat("the ", grid_.width, "x", grid_.height, " map");
+  }
 
   static absl::Status CheckNoHeader(const v1::UploadMapRequest& part) {
     if (!part.has_header()) return absl::OkStatus();
@@ -95,47 +113,72 @@ class Upload : public std::enable_shared_from_this<Upload> {
     first_ = first;
     GRIDWEND_RETURN_IF_ERROR(ValidateMapName(header().name()));
     GRIDWEND_RETURN_IF_ERROR(wire::ReadInto(header(), map_));
-    GRIDWEND_RETURN_IF_ERROR(CheckSize());
+    grid_ = wire::EmptyGrid(map_, map_.origin.value_or(Point{}));
+    GRIDWEND_RETURN_IF_ERROR(TakeShape());
     return map_.rules ? core::ValidateRules(*map_.rules) : absl::OkStatus();
   }
 
-  absl::Status CheckSize() {
-    const auto [shorter, longer] = std::minmax({header().width(), header().height()});
-    // With no cells, Create can only fail, and it names a bad side first.
-    if (shorter < 1 || longer > core::kMaxMapSide) {
-      return core::TerrainGrid::Create(header().width(), header().height(), {}).status();
+  absl::Status TakeShape() {
+    std::vector<Rect> sizes;
+    for (int floor = 0; floor < grid_.floors(); ++floor) {
+      sizes.push_back(grid_.bounds(floor));
+      const Point origin = floor == 0 ? grid_.origin : grid_.upper_floors[floor - 1].origin;
+      if (origin.floor != 0) return Invalid("the origin ", ToString(origin), " must have no floor");
     }
-    const std::string map = absl::StrCat("the ", header().width(), "x", header().height(), " map");
-    GRIDWEND_RETURN_IF_ERROR(CheckLimit(map.c_str(), area(), "cells",
+    GRIDWEND_RETURN_IF_ERROR(core::Frame::Create(grid_.kind, sizes).status());
+    for (const Rect& size : sizes) area_ += wire::CellsOnFloor(grid_, size.floor);
+    GRIDWEND_RETURN_IF_ERROR(CheckLimit(MapInWords().c_str(), area_, "cells",
                                         call_->backend().options().limits.map_cells,
                                         "--max-map-cells"));
-    GRIDWEND_RETURN_IF_ERROR(call_->backend().maps().CheckRoomFor(area()));
-    return lease_.GrowTo(area());
-  }
-
-  absl::Status TakeCells(const std::string& cells) {
-    if (std::ssize(cells_) + std::ssize(cells) > area()) {
-      return Invalid("a ", header().width(), "x", header().height(), " map needs ", area(),
-                     " cells, but more were given");
-    }
-    cells_.reserve(area());
-    cells_ += cells;
+    GRIDWEND_RETURN_IF_ERROR(call_->backend().maps().CheckRoomFor(area_));
+    GRIDWEND_RETURN_IF_ERROR(lease_.GrowTo(area_));
+    grid_.cells.reserve(wire::CellsOnFloor(grid_, 0));
+    for (Floor& floor : grid_.upper_floors)
+      floor.cells.reserve(int64_t{floor.width} * floor.height);
     return absl::OkStatus();
   }
 
+  absl::Status TakeCells(const std::string& cells) {
+    if (wire::AppendCells(cells, grid_)) return absl::OkStatus();
+    return Invalid(MapInWords(), " needs ", area_, " cells, but more were given");
+  }
+
+  absl::Status TakeLinksAndFences(const v1::UploadMapRequest& part) {
+    if (part.links().empty() && !part.has_fences()) return absl::OkStatus();
+    const size_t earlier = grid_.links.size();
+    GRIDWEND_RETURN_IF_ERROR(
+        CheckCounts(earlier + part.links_size(), grid_.fences.size() + CountOf(part.fences())));
+    GRIDWEND_RETURN_IF_ERROR(
+        core::Interruptibly(call_->interrupt(), [&] { return wire::ReadInto(part, grid_); }));
+    for (const Link& link : std::span(grid_.links).subspan(earlier))
+      link_bytes_ += static_cast<int64_t>(wire::BytesOf(link));
+    const auto fence_bytes = static_cast<int64_t>(grid_.fences.capacity() * sizeof(Fence));
+    return lease_.GrowTo(area_ + link_bytes_ + fence_bytes);
+  }
+
+  // A world takes the maps' memory as soon as it is made.
+  absl::StatusOr<core::World> MakeWorld() {
+    const Grid grid = std::exchange(grid_, {});
+    GRIDWEND_ASSIGN_OR_RETURN(core::World world, core::Interruptibly(call_->interrupt(), [&] {
+                                return core::World::Create(grid);
+                              }));
+    const bool is_bare = grid.links.empty() && grid.fences.empty();
+    GRIDWEND_RETURN_IF_ERROR(call_->backend().maps().CheckRoomFor(0, is_bare ? "" : kLinksCause));
+    return world;
+  }
+
   void Build() {
-    absl::StatusOr<core::TerrainGrid> cells =
-        core::TerrainGrid::Create(header().width(), header().height(), std::exchange(cells_, {}));
-    if (call_->Failed(cells.status())) return;
+    absl::StatusOr<core::World> world = MakeWorld();
+    if (call_->Failed(world.status())) return;
     UploadRequest request{
         .name = header().name(),
-        .cells = *std::move(cells),
+        .world = *std::move(world),
         .rules = map_.rules.value_or(DefaultRules()),
         .options = map_.options,
-        .origin = map_.origin,
         .lifetime = map_.lifetime,
         .write = WriteTermsOf(call_, header()),
-        .progress = [self = shared_from_this()](double done) { self->Report(done); }};
+        .progress = [self = shared_from_this()](double done) { self->Report(done); },
+        .gives_origin = map_.origin.has_value()};
 
     call_->backend().maps().Upload(std::move(request), ReplyWithMap<v1::UploadMapResponse>(call_));
   }
@@ -153,22 +196,26 @@ class Upload : public std::enable_shared_from_this<Upload> {
   Budget::Lease lease_;
   Shared<v1::UploadMapRequest> first_;
   wire::MapHeader map_;
-  std::string cells_;
+  Grid grid_;
+  // Of all floors.
+  int64_t area_ = 0;
+  int64_t link_bytes_ = 0;
   std::atomic<bool> reporting_{false};
 };
 
-absl::StatusOr<std::vector<CellEdit>> EditsOf(const v1::EditMapRequest& request,
-                                              const Limits& limits) {
-  GRIDWEND_ASSIGN_OR_RETURN(auto edits, wire::Read<std::vector<CellEdit>>(request.edits()));
+absl::StatusOr<WorldEdit> EditOf(const v1::EditMapRequest& request, const Limits& limits) {
+  GRIDWEND_RETURN_IF_ERROR(CheckCounts(request.links_size(), CountOf(request.fences())));
+  GRIDWEND_RETURN_IF_ERROR(CheckCounts(request.unlink_size(), CountOf(request.unfence())));
+  GRIDWEND_ASSIGN_OR_RETURN(WorldEdit edit, wire::Read<WorldEdit>(request));
   int64_t cells = 0;
-  for (const auto& [area, terrain, symbol] : edits) {
+  for (const auto& [area, terrain, symbol] : edit.cells) {
     const auto [shorter, longer] = std::minmax(area.width, area.height);
     // An area that no map has is the catalog's to refuse, by name.
     if (shorter > 0 && longer <= core::kMaxMapSide) cells += int64_t{shorter} * longer;
   }
   GRIDWEND_RETURN_IF_ERROR(
       CheckLimit("the edit", cells, "cells", limits.edit_cells, "--max-edit-cells"));
-  return edits;
+  return edit;
 }
 
 }  // namespace
@@ -202,11 +249,11 @@ void CloneMap(const CallPtr& call, const Shared<v1::CloneMapRequest>& request) {
 }
 
 void EditMap(const CallPtr& call, const Shared<v1::EditMapRequest>& request) {
-  absl::StatusOr<std::vector<CellEdit>> edits = core::Interruptibly(
-      call->interrupt(), [&] { return EditsOf(*request, call->backend().options().limits); });
-  if (call->Failed(edits.status())) return;
-  // Keeping the request keeps its share of the buffers, which stands for the queued edits.
-  call->backend().maps().Edit({request->map(), *std::move(edits), WriteTermsOf(call, *request)},
+  absl::StatusOr<WorldEdit> edit = core::Interruptibly(
+      call->interrupt(), [&] { return EditOf(*request, call->backend().options().limits); });
+  if (call->Failed(edit.status())) return;
+  // Keeping the request keeps its share of the buffers, which stands for the queued edit.
+  call->backend().maps().Edit({request->map(), *std::move(edit), WriteTermsOf(call, *request)},
                               [call, request](const absl::StatusOr<WriteResult>& result) {
                                 if (call->Failed(result.status())) return;
                                 ReplyWithVersion<v1::EditMapResponse>(*call, result->version);

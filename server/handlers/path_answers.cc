@@ -76,7 +76,7 @@ void AnswerQueue::PushPieces(uint64_t id, Version version, const Path& path) {
     core::Spend(3 * kPieceBytes);
     const Path slice = NextSlice(path, cutter);
     v1::Path& piece = StartPath(id, version);
-    wire::Writer way;
+    wire::Writer way = cutter.writer();
     cutter.is_first_piece() ? Carry(way, slice, piece) : CarryLists(way, slice, piece);
     answer_.set_more(cutter.EndPiece());
     Push();

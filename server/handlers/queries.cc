@@ -96,7 +96,8 @@ void ServeQuestion(const CallPtr& call, const Shared<Request>& request, Lane lan
     found.version = work.map.version;
     const auto kept = std::make_shared<const Answer>(std::move(found));
     return LongAnswer{HeldBytes(*kept), [kept](wire::Cutter& cutter) {
-                        return wire::Serialise<Response>(NextSlice(*kept, cutter));
+                        const Answer slice = NextSlice(*kept, cutter);
+                        return wire::Serialise<Response>(slice, cutter.writer());
                       }};
   };
   PinAndRun(call, *request, lane, InPieces(answer));

@@ -43,7 +43,7 @@ inline size_t HeldBytes(const CostMatrix& matrix) {
 }
 inline CostMatrix NextSlice(const CostMatrix& matrix, wire::Cutter& cutter) {
   const size_t columns = ColumnsOf(matrix);
-  const auto [first, count] = cutter.Take(matrix.costs.size() * columns, sizeof(double));
+  const auto [first, count] = cutter.TakeRun(matrix.costs.size() * columns, sizeof(double));
   std::vector<double> costs(count);
   for (size_t i = 0; i < count; ++i)
     costs[i] = matrix.costs[(first + i) / columns][(first + i) % columns];

@@ -24,6 +24,12 @@ constexpr Spellings<Charge> kStoredCharges = {
     {Charge::kEnter, "enter"}, {Charge::kLeave, "leave"}, {Charge::kMean, "mean"}};
 constexpr Spellings<Quality> kStoredQualities = {{Quality::kHigh, "high"},
                                                  {Quality::kCompact, "compact"}};
+constexpr Spellings<GridKind> kStoredGrids = {{GridKind::kSquare, "square"},
+                                              {GridKind::kHexOddR, "hex-odd-r"},
+                                              {GridKind::kHexEvenR, "hex-even-r"},
+                                              {GridKind::kHexOddQ, "hex-odd-q"},
+                                              {GridKind::kHexEvenQ, "hex-even-q"}};
+constexpr Spellings<bool> kStoredWays = {{false, "one-way"}, {true, "two-way"}};
 constexpr Spellings<Cause> kStoredKinds = {{Cause::kUploaded, "upload"},
                                            {Cause::kCloned, "clone"},
                                            {Cause::kEdited, "edit"},
@@ -112,16 +118,41 @@ bool TakeRulesRecord(const Record& record, Rules& rules) {
   return true;
 }
 
+bool TakeLinkOrFenceRecord(const Record& record, core::WorldChange& change) {
+  Point a;
+  Point b;
+  std::string name;
+  std::string ways;
+  double cost = 0;
+  if (record.Is("fence", a.x, a.y, b.x, b.y, a.floor)) {
+    change.fences.push_back({a, {b.x, b.y, a.floor}});
+  } else if (record.Is("unfence", a.x, a.y, b.x, b.y, a.floor)) {
+    change.unfence.push_back({a, {b.x, b.y, a.floor}});
+  } else if (record.Is("link", name, a.x, a.y, a.floor, b.x, b.y, b.floor, cost, ways)) {
+    change.links.push_back({name, a, b, cost});
+    return ReadStoredWord(kStoredWays, ways, change.links.back().two_way);
+  } else if (record.Is("for", name) && !change.links.empty()) {
+    change.links.back().agents.push_back(name);
+  } else if (record.Is("unlink", name)) {
+    change.unlink.push_back(name);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 bool TakeEditRecord(const Record& record, Revision& change) {
   core::SymbolEdit edit;
   core::Box& area = edit.area;
   std::string terrain;
-  if (record.Is("set", area.x, area.y, area.width, area.height, edit.symbol)) {
-    change.edits.push_back(edit);
+  if (record.Is("set", area.x, area.y, area.width, area.height, edit.symbol) ||
+      record.Is("set", area.x, area.y, area.width, area.height, edit.symbol, edit.floor)) {
+    change.edit.cells.push_back(edit);
     return change.terrains.contains(edit.symbol);
   }
-  return record.Is("symbol", edit.symbol, terrain) &&
-         change.terrains.try_emplace(edit.symbol, terrain).second;
+  if (record.Is("symbol", edit.symbol, terrain))
+    return change.terrains.try_emplace(edit.symbol, terrain).second;
+  return TakeLinkOrFenceRecord(record, change.edit);
 }
 
 }  // namespace
@@ -150,10 +181,12 @@ absl::StatusOr<Rules> DecodeRules(const std::string& text) {
 
 std::string EncodeTraits(const MapTraits& traits) {
   std::string text;
-  AddRecord(text, "grid", "square");
+  AddRecord(text, "grid", StoredWord(kStoredGrids, traits.grid));
   AddRecord(text, "cluster-size", traits.options.cluster_size);
   AddRecord(text, "quality", StoredWord(kStoredQualities, traits.options.quality));
-  if (traits.origin) AddRecord(text, "origin", traits.origin->x, traits.origin->y);
+  if (traits.origin != Point{}) AddRecord(text, "origin", traits.origin.x, traits.origin.y);
+  for (const auto& [width, height, origin] : traits.upper_floors)
+    AddRecord(text, "floor", width, height, origin.x, origin.y);
   if (traits.ttl.count() > 0) AddRecord(text, "ttl-ms", traits.ttl.count());
   if (!traits.source.empty()) AddRecord(text, "source", traits.source);
   return text;
@@ -164,14 +197,16 @@ absl::StatusOr<MapTraits> DecodeTraits(const std::string& text) {
   int64_t ttl = 0;
   GRIDWEND_RETURN_IF_ERROR(ReadRecords(text, [&](const Record& record) {
     std::string word;
-    if (Point origin; record.Is("origin", origin.x, origin.y)) {
-      traits.origin = origin;
+    if (FloorInfo floor;
+        record.Is("floor", floor.width, floor.height, floor.origin.x, floor.origin.y)) {
+      traits.upper_floors.push_back(floor);
       return true;
     }
+    if (record.Is("grid", word)) return ReadStoredWord(kStoredGrids, word, traits.grid);
     if (record.Is("quality", word)) {
       return ReadStoredWord(kStoredQualities, word, traits.options.quality);
     }
-    return (record.Is("grid", word) && word == "square") ||
+    return record.Is("origin", traits.origin.x, traits.origin.y) ||
            record.Is("cluster-size", traits.options.cluster_size) ||
            (record.Is("ttl-ms", ttl) && ttl > 0 && ttl <= absl::ToInt64Milliseconds(kMaxTtl)) ||
            record.Is("source", traits.source);
@@ -180,15 +215,37 @@ absl::StatusOr<MapTraits> DecodeTraits(const std::string& text) {
   return traits;
 }
 
+std::string EncodeLinksAndFences(const core::WorldChange& change) {
+  std::string text;
+  for (const std::string& name : change.unlink) AddRecord(text, "unlink", name);
+  for (const auto& [a, b] : change.unfence) AddRecord(text, "unfence", a.x, a.y, b.x, b.y, a.floor);
+  for (const auto& [name, from, to, cost, two_way, agents] : change.links) {
+    AddRecord(text, "link", name, from.x, from.y, from.floor, to.x, to.y, to.floor,
+              ExactDigits(cost), StoredWord(kStoredWays, two_way));
+    for (const std::string& agent : agents) AddRecord(text, "for", agent);
+  }
+  for (const auto& [a, b] : change.fences) AddRecord(text, "fence", a.x, a.y, b.x, b.y, a.floor);
+  return text;
+}
+
+absl::StatusOr<core::WorldChange> DecodeLinksAndFences(const std::string& text) {
+  core::WorldChange change;
+  GRIDWEND_RETURN_IF_ERROR(ReadRecords(
+      text, [&](const Record& record) { return TakeLinkOrFenceRecord(record, change); }));
+  return change;
+}
+
 std::string EncodeChange(const Revision& change) {
   std::string text;
   AddRecord(text, "change", StoredWord(kStoredKinds, change.kind));
   for (const auto& [symbol, terrain] : change.terrains) {
     AddRecord(text, "symbol", std::string(1, symbol), terrain);
   }
-  for (const auto& [area, symbol, floor] : change.edits) {
-    AddRecord(text, "set", area.x, area.y, area.width, area.height, std::string(1, symbol));
+  for (const auto& [area, symbol, floor] : change.edit.cells) {
+    const std::string floor_field = floor == 0 ? "" : absl::StrCat("\t", floor);
+    AddRecord(text, "set", area.x, area.y, area.width, area.height, symbol + floor_field);
   }
+  text += EncodeLinksAndFences(change.edit);
   if (change.rules) text += EncodeRules(*change.rules);
   return text;
 }

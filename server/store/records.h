@@ -17,7 +17,11 @@ absl::StatusOr<Rules> DecodeRules(const std::string& text);
 std::string EncodeTraits(const MapTraits& traits);
 absl::StatusOr<MapTraits> DecodeTraits(const std::string& text);
 
-// Without the version, likewise.
+// Without the cells.
+std::string EncodeLinksAndFences(const core::WorldChange& change);
+absl::StatusOr<core::WorldChange> DecodeLinksAndFences(const std::string& text);
+
+// Without the version, which has a column of its own.
 std::string EncodeChange(const Revision& change);
 absl::StatusOr<Revision> DecodeChange(const std::string& text);
 

@@ -148,10 +148,10 @@ class SqlStore::Writer : public StoreWriter {
     return ResultOf(*session_, &SqlSession::Read, LockCounters).status();
   }
 
-  absl::StatusOr<MapHead> Put(const NewMap& map, const core::TerrainGrid& cells,
+  absl::StatusOr<MapHead> Put(const NewMap& map, const core::World& world,
                               const Rules& rules) override {
     return ResultOf(*session_, &SqlSession::Commit, [&](SqlConnection& sql) {
-      return PutStoredMap(sql, map, cells, rules, store_.options_.kept);
+      return PutStoredMap(sql, map, world, rules, store_.options_.kept);
     });
   }
 

@@ -55,12 +55,13 @@ absl::Status FoldRow(SqlConnection& sql, CounterRow& counters, MapRow& row, cons
   GRIDWEND_ASSIGN_OR_RETURN(const Revisions changes,
                             ReadLog(sql, row.name, row.layered_version, row.version));
   GRIDWEND_RETURN_IF_ERROR(CheckLogReaches(row, changes));
+  GRIDWEND_ASSIGN_OR_RETURN(const MapTraits traits, DecodeTraits(row.traits));
   const int64_t old_layer = row.layer_id;
-  GRIDWEND_ASSIGN_OR_RETURN(row.layer_id, AddChildLayer(sql, counters, old_layer, changes));
+  GRIDWEND_ASSIGN_OR_RETURN(row.layer_id, AddChildLayer(sql, counters, traits, old_layer, changes));
   row.layered_version = row.version;
   row.unfolded_bytes = 0;
   GRIDWEND_RETURN_IF_ERROR(WriteMapRow(sql, row));
-  GRIDWEND_RETURN_IF_ERROR(ReleaseLayer(sql, old_layer));
+  GRIDWEND_RETURN_IF_ERROR(ReleaseLayer(sql, traits, old_layer));
   return TrimLog(sql, row.name, kept);
 }
 
@@ -83,7 +84,8 @@ absl::Status DropRemains(SqlConnection& sql, const MapRow& old, const Retention&
                          Merge merge) {
   GRIDWEND_RETURN_IF_ERROR(DropLog(sql, old.name, old.version, kept));
   GRIDWEND_RETURN_IF_ERROR(EndLease(sql, old.name));
-  return ReleaseLayer(sql, old.layer_id, merge);
+  GRIDWEND_ASSIGN_OR_RETURN(const MapTraits traits, DecodeTraits(old.traits));
+  return ReleaseLayer(sql, traits, old.layer_id, merge);
 }
 
 absl::StatusOr<MapHead> StartMap(SqlConnection& sql, const CounterRow& counters, const NewMap& map,
@@ -133,7 +135,8 @@ absl::StatusOr<std::optional<StoredMap>> ReadStoredMap(SqlConnection& sql, const
   const Revision& first = *map.changes.front();
   if (after > 0 && first.version == after + 1 && !StartsAMap(first.kind)) return map;
   GRIDWEND_RETURN_IF_ERROR(CheckLogReaches(*row, map.changes));
-  GRIDWEND_ASSIGN_OR_RETURN(map.layers, ReadLayerChain(sql, row->layer_id, known.has_layer));
+  GRIDWEND_ASSIGN_OR_RETURN(map.layers,
+                            ReadLayerChain(sql, map.traits, row->layer_id, known.has_layer));
   return map;
 }
 
@@ -150,10 +153,11 @@ absl::Status VerifyStoredMaps(SqlConnection& sql) {
 }
 
 absl::StatusOr<MapHead> PutStoredMap(SqlConnection& sql, const NewMap& map,
-                                     const core::TerrainGrid& cells, const Rules& rules,
+                                     const core::World& world, const Rules& rules,
                                      const Retention& kept) {
   GRIDWEND_ASSIGN_OR_RETURN(CounterRow counters, LockCounters(sql));
-  GRIDWEND_ASSIGN_OR_RETURN(const int64_t layer, AddRootLayer(sql, counters, cells, rules));
+  GRIDWEND_ASSIGN_OR_RETURN(const int64_t layer,
+                            AddRootLayer(sql, counters, map.traits, world, rules));
   return StartMap(sql, counters, map, /*family=*/layer, layer, kept);
 }
 

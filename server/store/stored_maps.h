@@ -23,7 +23,7 @@ absl::StatusOr<std::optional<StoredMap>> ReadStoredMap(SqlConnection& sql, const
 absl::Status VerifyStoredMaps(SqlConnection& sql);
 
 absl::StatusOr<MapHead> PutStoredMap(SqlConnection& sql, const NewMap& map,
-                                     const core::TerrainGrid& cells, const Rules& rules,
+                                     const core::World& world, const Rules& rules,
                                      const Retention& kept);
 // Folds the source's log first, so that the two maps rest on one layer.
 absl::StatusOr<MapHead> CloneStoredMap(SqlConnection& sql, const NewMap& map,

@@ -1,6 +1,7 @@
 #include "tests/catalog/catalog_model.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/query/questions.h"
 
@@ -12,8 +13,9 @@ void ExpectSamePaths(const core::Snapshot& actual, const core::Snapshot& fresh,
   core::ScratchPool pool;
   core::QueryContext context{pool};
   const auto any_cell = [&] {
-    return Point{static_cast<int>(random() % fresh.cells().width()),
-                 static_cast<int>(random() % fresh.cells().height())};
+    const Rect floor = fresh.world().frame().RectOf(random() % fresh.world().floors());
+    return Point{static_cast<int>(random() % floor.width),
+                 static_cast<int>(random() % floor.height), floor.floor};
   };
   EXPECT_EQ(actual.counts(), fresh.counts());
   for (int i = 0; i < 5; ++i) {
@@ -23,37 +25,138 @@ void ExpectSamePaths(const core::Snapshot& actual, const core::Snapshot& fresh,
   }
 }
 
+Grid InOrder(Grid grid) {
+  std::ranges::sort(grid.links, {}, &Link::name);
+  std::ranges::sort(grid.fences, {}, [](const Fence& fence) {
+    return std::tuple(fence.a.floor, fence.a.y, fence.a.x, fence.b.y, fence.b.x);
+  });
+  return grid;
+}
+
+Fence Upright(const Fence& fence) {
+  return std::tie(fence.a.y, fence.a.x) < std::tie(fence.b.y, fence.b.x) ? fence
+                                                                         : Fence{fence.b, fence.a};
+}
+
+bool IsOn(const Grid& grid, const Rect& area) {
+  return area.floor < grid.floors() && area.x >= 0 &&
+         area.x + area.width <= grid.bounds(area.floor).width &&
+         area.y + area.height <= grid.bounds(area.floor).height;
+}
+
+bool AreOn(const Grid& grid, Point a, Point b) {
+  return a != b && IsOn(grid, Rect::Of(a)) && IsOn(grid, Rect::Of(b));
+}
+
+bool Paint(const CellEdit& edit, const Rules& rules, Grid& grid) {
+  const auto terrain = std::ranges::find(rules.terrains, edit.terrain, &Terrain::name);
+  const Rect& area = edit.area;
+  if (terrain == rules.terrains.end() || !IsOn(grid, area)) return false;
+  std::string& cells = area.floor == 0 ? grid.cells : grid.upper_floors[area.floor - 1].cells;
+  for (int y = area.y; y < area.y + area.height; ++y) {
+    cells.replace(y * grid.bounds(area.floor).width + area.x, area.width, area.width,
+                  terrain->symbols[0]);
+  }
+  return true;
+}
+
 }  // namespace
 
 ModelMap ModelMap::Of(const UploadRequest& upload) {
-  const core::TerrainGrid& cells = upload.cells;
-  return {cells.width(), cells.height(), cells.Read(cells.bounds()), upload.rules, upload.options,
-          upload.origin, upload.lifetime};
+  return {InOrder(upload.world.ToGrid()), upload.rules, upload.options, upload.lifetime};
 }
 
-bool ModelMap::Apply(const std::vector<CellEdit>& edits) {
-  std::string next = cells;
-  for (const CellEdit& edit : edits) {
-    const auto terrain = std::find_if(rules.terrains.begin(), rules.terrains.end(),
-                                      [&](const Terrain& t) { return t.name == edit.terrain; });
-    const Rect& area = edit.area;
-    if (terrain == rules.terrains.end() || area.x + area.width > width ||
-        area.y + area.height > height) {
-      return false;
-    }
-    for (int y = area.y; y < area.y + area.height; ++y) {
-      next.replace(y * width + area.x, area.width, area.width, terrain->symbols[0]);
+bool ModelMap::Apply(const WorldEdit& edit) {
+  ModelMap next = *this;
+  const auto unlink = [&](const std::string& name) {
+    return std::erase_if(next.grid.links, [&](const Link& link) { return link.name == name; }) > 0;
+  };
+  bool is_good = std::ranges::all_of(edit.unlink, unlink);
+  for (const CellEdit& cells : edit.cells) is_good &= Paint(cells, rules, next.grid);
+  for (const Link& link : edit.links) {
+    is_good &= AreOn(grid, link.from, link.to) &&
+               std::ranges::count(edit.links, link.name, &Link::name) == 1;
+    unlink(link.name);
+    next.grid.links.push_back(link);
+  }
+  for (const bool stands : {false, true}) {
+    for (const Fence& fence : stands ? edit.fences : edit.unfence) {
+      is_good &= AreOn(grid, fence.a, fence.b);
+      std::erase(next.grid.fences, Upright(fence));
+      if (stands) next.grid.fences.push_back(Upright(fence));
     }
   }
-  cells = next;
+  if (!is_good || !next.IsSound()) return false;
+  grid = InOrder(next.grid);
   edited = true;
   return true;
 }
 
+bool ModelMap::IsSound() const {
+  std::string symbols;
+  for (const Terrain& terrain : rules.terrains) symbols += terrain.symbols;
+  for (int floor = 0; floor < grid.floors(); ++floor) {
+    if (grid.cells_of(floor).find_first_not_of(symbols) != std::string::npos) return false;
+  }
+  for (const Link& link : grid.links) {
+    for (const std::string& agent : link.agents) {
+      if (std::ranges::count(rules.agents, agent, &Agent::name) == 0) return false;
+    }
+  }
+  return options.quality == Quality::kHigh ||
+         grid == Grid{grid.width, grid.height, grid.cells, grid.origin};
+}
+
 core::Snapshot ModelMap::BuildAfresh() const {
-  return core::Snapshot::Build(core::TerrainGrid::Create(width, height, cells).value(), rules,
-                               options)
-      .value();
+  return core::Snapshot::Build(WorldOf(grid), rules, options).value();
+}
+
+Point CatalogModel::AnyCell(const Grid& grid) {
+  const Rect floor = grid.bounds(Below(grid.floors()));
+  return {Below(floor.width), Below(floor.height), Below(60) == 0 ? grid.floors() : floor.floor};
+}
+
+WorldEdit CatalogModel::AnyLinksAndFences(const Grid& grid) {
+  const auto any_name = [&] { return "way \"" + std::to_string(Below(12)); };
+  const auto any_fence = [&]() -> Fence {
+    const Point a = AnyCell(grid);
+    // Each of these steps crosses a side on any grid that it is drawn for.
+    Point b = Below(2) == 0 ? Point{a.x + 1, a.y, a.floor} : Point{a.x, a.y + 1, a.floor};
+    if (grid.kind == GridKind::kHexOddR && Below(2) == 0)
+      b = {a.x + (a.y % 2 == 1 ? 1 : -1), a.y + 1, a.floor};
+    return Below(2) == 0 ? Fence{a, b} : Fence{b, a};
+  };
+  WorldEdit edit;
+  for (int count = Below(3); count > 0; --count) {
+    edit.links.push_back(
+        {any_name(), AnyCell(grid), AnyCell(grid), (1 + Below(50)) / 7.0, Below(2) == 0});
+    if (Below(5) == 0) edit.links.back().agents = {"large", "default"};
+  }
+  for (int count = Below(3); count > 0; --count) edit.fences.push_back(any_fence());
+  if (!grid.links.empty() && Below(2) == 0)
+    edit.unlink = {Below(8) == 0 ? any_name() : grid.links[Below(grid.links.size())].name};
+  if (!grid.fences.empty() && Below(2) == 0) {
+    const Fence old = grid.fences[Below(grid.fences.size())];
+    edit.unfence = {{old.b, old.a}, any_fence()};
+    if (Below(4) == 0) edit.fences.push_back(old);
+  }
+  return edit;
+}
+
+Grid CatalogModel::AnyFloors() {
+  const auto any_floor = [&] {
+    Grid floor = ScatteredCells(5 + Below(70), 5 + Below(20), random_()).ToGrid();
+    if (Below(2) == 0) floor.origin = {Below(100) - 50, Below(100) - 50};
+    return floor;
+  };
+  Grid grid = any_floor();
+  if (Below(3) == 0) return grid;
+  grid.kind = static_cast<GridKind>(std::max(Below(7) - 2, 0));
+  for (int count = Below(3); count > 0; --count) {
+    const Grid floor = any_floor();
+    grid.upper_floors.push_back({floor.width, floor.height, floor.cells, floor.origin});
+  }
+  return grid;
 }
 
 Lifetime CatalogModel::AnyLifetime() {
@@ -107,13 +210,13 @@ void CatalogModel::Send(TestCatalog& catalog, Request request, absl::StatusCode 
 }
 
 void CatalogModel::Upload(TestCatalog& catalog) {
-  UploadRequest request{.name = AnyName(),
-                        .cells = ScatteredCells(5 + Below(70), 5 + Below(20), random_()),
-                        .rules = AnyRules(),
-                        .options = {4 + Below(12), static_cast<Quality>(Below(2))},
-                        .lifetime = AnyLifetime()};
-  if (Below(2) == 0) request.origin = Point{Below(100) - 50, Below(100) - 50};
-  Send(catalog, request, absl::StatusCode::kOk, ModelMap::Of(request));
+  ModelMap map = {
+      AnyFloors(), AnyRules(), {4 + Below(12), static_cast<Quality>(Below(3) / 2)}, AnyLifetime()};
+  for (int count = Below(4); count > 0; --count) map.Apply(AnyLinksAndFences(map.grid));
+  map.edited = false;
+  if (!map.IsSound()) map.options.quality = Quality::kHigh;
+  Send(catalog, UploadRequest{AnyName(), WorldOf(map.grid), map.rules, map.options, map.lifetime},
+       absl::StatusCode::kOk, map);
 }
 
 void CatalogModel::Clone(TestCatalog& catalog) {
@@ -136,16 +239,20 @@ void CatalogModel::Edit(TestCatalog& catalog) {
     return Send(catalog, request, absl::StatusCode::kNotFound, std::nullopt);
   }
   ModelMap map = maps_[request.name];
+  if (Below(2) == 0) request.edit = AnyLinksAndFences(map.grid);
+  std::vector<CellEdit>& cells = request.edit.cells;
   // Clearing the map lets a later change of rules drop a terrain.
-  if (Below(12) == 0) request.edits.push_back({{0, 0, map.width, map.height}, "ground"});
-  for (int count = Below(4); count > 0; --count) {
+  for (int floor = Below(12) == 0 ? 0 : map.grid.floors(); floor < map.grid.floors(); ++floor)
+    cells.push_back({map.grid.bounds(floor), "ground"});
+  for (int count = Below(3); count > 0; --count) {
     const std::vector<Terrain>& terrains = map.rules.terrains;
-    request.edits.push_back({{Below(map.width), Below(map.height), 1 + Below(3), 1 + Below(2)},
-                             Below(20) == 0 ? "lava" : terrains[Below(terrains.size())].name});
+    const Point at = AnyCell(map.grid);
+    cells.push_back({{at.x, at.y, 1 + Below(3), 1 + Below(2), at.floor},
+                     Below(20) == 0 ? "lava" : terrains[Below(terrains.size())].name});
   }
   if (Below(4) == 0) request.write.if_version = map.version - Below(2);
   absl::StatusCode code = absl::StatusCode::kOk;
-  if (!map.Apply(request.edits)) code = absl::StatusCode::kInvalidArgument;
+  if (!map.Apply(request.edit)) code = absl::StatusCode::kInvalidArgument;
   if (request.write.if_version.value_or(map.version) != map.version) {
     code = absl::StatusCode::kAborted;
   }
@@ -159,10 +266,8 @@ void CatalogModel::SetRules(TestCatalog& catalog) {
   }
   ModelMap map = maps_[request.name];
   map.rules = request.rules;
-  std::string symbols;
-  for (const Terrain& terrain : map.rules.terrains) symbols += terrain.symbols;
-  const bool covered = map.cells.find_first_not_of(symbols) == std::string::npos;
-  Send(catalog, request, covered ? absl::StatusCode::kOk : absl::StatusCode::kInvalidArgument, map);
+  Send(catalog, request, map.IsSound() ? absl::StatusCode::kOk : absl::StatusCode::kInvalidArgument,
+       map);
 }
 
 void CatalogModel::Delete(TestCatalog& catalog) {
@@ -190,14 +295,13 @@ void CatalogModel::ExpectEqual(TestCatalog& catalog, bool and_paths) {
     ASSERT_EQ(map.status(), absl::OkStatus());
     const MapVersion& actual = **map;
     EXPECT_EQ(actual.version, expected.version);
-    EXPECT_EQ(actual.snapshot.cells().width(), expected.width);
-    EXPECT_EQ(AllCells(*map), expected.cells);
+    EXPECT_TRUE(InOrder(GridOf(*map)) == expected.grid);
     // A store that has dropped the start of a log cannot rule edits out.
     EXPECT_GE(actual.edited, expected.edited);
     maps_[name].edited = actual.edited;
     EXPECT_TRUE(actual.snapshot.rules() == expected.rules);
     EXPECT_TRUE(actual.snapshot.options() == expected.options);
-    EXPECT_TRUE(actual.origin == expected.origin && actual.lifetime == expected.lifetime);
+    EXPECT_TRUE(actual.lifetime == expected.lifetime);
     if (and_paths) ExpectSamePaths(actual.snapshot, expected.BuildAfresh(), random_);
   }
   EXPECT_EQ(catalog.Names(), names);

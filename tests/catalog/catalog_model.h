@@ -10,19 +10,19 @@ namespace gridwend::server {
 
 // A map as plain values.
 struct ModelMap {
-  int width = 0;
-  int height = 0;
-  std::string cells;
+  // Its links are in order of name, and its fences of place.
+  Grid grid;
   Rules rules;
   BuildOptions options;
-  std::optional<Point> origin;
   Lifetime lifetime;
   Version version = 0;
   bool edited = false;
 
   static ModelMap Of(const UploadRequest& upload);
-  // False, with no change, if any edit is off the map or names an unknown terrain.
-  bool Apply(const std::vector<CellEdit>& edits);
+  // False, with no change, if any part of the edit must be refused. Fences on the map share a side.
+  bool Apply(const WorldEdit& edit);
+  // Whether the rules know every symbol and listed agent, and the quality takes the world.
+  bool IsSound() const;
   core::Snapshot BuildAfresh() const;
 };
 
@@ -43,6 +43,10 @@ class CatalogModel {
   std::string AnyName() { return "map" + std::to_string(Below(6)); }
   Lifetime AnyLifetime();
   Rules AnyRules();
+  // Some of these lie just off the map.
+  Point AnyCell(const Grid& grid);
+  WorldEdit AnyLinksAndFences(const Grid& grid);
+  Grid AnyFloors();
 
   void Upload(TestCatalog& catalog);
   void Clone(TestCatalog& catalog);

@@ -92,9 +92,8 @@ TEST(CatalogTest, APinnedVersionOutlastsEditsAndDeletes) {
 TEST(CatalogTest, AFailedOrInterruptedUploadLeavesTheOldMap) {
   TestCatalog catalog;
   const Version version = catalog.Must(OpenField("a"));
-  EXPECT_THAT(
-      catalog.Do(UploadRequest{"a", *core::TerrainGrid::Create(2, 1, ".?"), CatalogTestRules()}),
-      FailsWith(StatusCode::kInvalidArgument, "cell 1,0"));
+  EXPECT_THAT(catalog.Do(UploadRequest{"a", WorldOf({2, 1, ".?"}), CatalogTestRules()}),
+              FailsWith(StatusCode::kInvalidArgument, "cell 1,0"));
 
   std::atomic<bool> started = false;
   UploadRequest upload{"a", ScatteredCells(200, 200, 1), CatalogTestRules()};
@@ -119,7 +118,7 @@ TEST(CatalogTest, ARetryIsAnsweredAsBeforeAndAReusedIdIsRefused) {
   const Version first = catalog.Must(OpenField("a", 3, 1));
   const EditRequest edit = WallAt("a", {0, 0}, {.if_version = first, .request_id = "r"});
   EXPECT_FALSE(catalog.Do(edit).value().repeated);
-  catalog.Must(EditRequest{"a", {{{0, 0}, "mud"}}});
+  catalog.Must(EditCells("a", {{{0, 0}, "mud"}}));
 
   const WriteResult retried = catalog.Do(edit).value();
   EXPECT_TRUE(retried.repeated);
@@ -173,7 +172,7 @@ TEST(CatalogTest, AWriteThatWouldLoseALastingMapOrIsStaleIsRefusedBeforeItsBuild
   EXPECT_THAT(catalog.Do(upload), ends);
   EXPECT_THAT(catalog.Do(CloneRequest{"level", "a", {.ephemeral = true}}), ends);
   const Version edited = catalog.Must(WallAt("a", {0, 0}));
-  const auto discards = FailsWith(StatusCode::kFailedPrecondition, "cell edits");
+  const auto discards = FailsWith(StatusCode::kFailedPrecondition, "has edits");
   EXPECT_THAT(catalog.Do(OpenField("a")), discards);
   EXPECT_THAT(catalog.Do(CloneRequest{"level", "a"}), discards);
   upload.write.if_version = edited - 1;
@@ -195,7 +194,7 @@ TEST(CatalogTest, AnEditDuringAnUploadsBuildIsNotDiscarded) {
   upload.progress = [&](double) {
     std::call_once(once, [&] { catalog.Must(WallAt("a", {0, 0})); });
   };
-  EXPECT_THAT(catalog.Do(upload), FailsWith(StatusCode::kFailedPrecondition, "cell edits"));
+  EXPECT_THAT(catalog.Do(upload), FailsWith(StatusCode::kFailedPrecondition, "has edits"));
   EXPECT_EQ(AllCells(catalog.Get("a").value()), "@..");
 }
 
@@ -217,6 +216,21 @@ TEST(CatalogTest, RefusesMapsBeyondTheMemoryLimitUntilOthersAreDeleted) {
   catalog.Must(DeleteRequest{"1"});
   EXPECT_TRUE(catalog.CheckRoomFor(128 * 128).ok());
   catalog.Must(level(fitted));
+}
+
+TEST(CatalogTest, MoreLinksThanMemoryAllowsChangeNothing) {
+  TestCatalog catalog(std::make_unique<MemoryStore>(),
+                      {.max_bytes = core::LiveMapBytes() + (1 << 20)});
+  const Version version = catalog.Must(OpenField("a", 64, 64));
+  const int64_t bytes = catalog.Figures().bytes;
+  EditRequest edit = WallAt("a", {0, 0});
+  for (int i = 0; i < 8000; ++i)
+    edit.edit.links.push_back({std::string(100, 'x') + std::to_string(i), {0, 0}, {1, 0}});
+  EXPECT_THAT(catalog.Do(edit), FailsWith(StatusCode::kResourceExhausted, "these links"));
+  EXPECT_EQ(catalog.Get("a").value()->version, version);
+  EXPECT_EQ(catalog.Figures().bytes, bytes);
+  edit.edit.links.resize(10);
+  EXPECT_EQ(Describe(*catalog.Do(edit).value().map).links, 10);
 }
 
 TEST(CatalogTest, ClonesAloneCannotPassTheMemoryLimit) {

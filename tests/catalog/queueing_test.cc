@@ -52,7 +52,7 @@ class QueueingTest : public testing::Test {
     Release();
     std::atomic<int> polls = 0;
     const auto edit_meanwhile = [&] {
-      if (++polls == 2) catalog_->Must(EditRequest{"slow", {{{1, 0}, terrain}}});
+      if (++polls == 2) catalog_->Must(EditCells("slow", {{{1, 0}, terrain}}));
       return absl::OkStatus();
     };
     return catalog_->Do(SetRulesRequest{"slow", rules, {.interrupt = edit_meanwhile}});
@@ -74,13 +74,13 @@ TEST_F(QueueingTest, ReadsAndOtherMapsDoNotWaitForAWriter) {
 TEST_F(QueueingTest, QueuedEditsShareARebuildAndACommitButFailAlone) {
   const CatalogFigures before = catalog_->Figures();
   const auto good = Queue(WallAt("slow", {1, 0}, {.request_id = "r"}));
-  const auto half_bad = Queue({"slow", {{{2, 0}, "wall"}, {{12, 0}, "wall"}}});
+  const auto half_bad = Queue(EditCells("slow", {{{2, 0}, "wall"}, {{12, 0}, "wall"}}));
   const auto stale = Queue(WallAt("slow", {3, 0}, {.if_version = first_ + 1}));
   const auto timely = Queue(WallAt("slow", {4, 0}, {.if_version = first_ + 2}));
   const auto repeat = Queue(WallAt("slow", {1, 0}, {.request_id = "r"}));
   const auto late = Queue(
       WallAt("slow", {5, 0}, {.interrupt = [] { return absl::DeadlineExceededError("late"); }}));
-  const auto overwrite = Queue({"slow", {{{4, 0, 3, 1}, "mud"}, {{6, 0}, "ground"}}});
+  const auto overwrite = Queue(EditCells("slow", {{{4, 0, 3, 1}, "mud"}, {{6, 0}, "ground"}}));
   Release();
 
   EXPECT_EQ(good.Get().value().version, first_ + 2);
@@ -95,6 +95,31 @@ TEST_F(QueueingTest, QueuedEditsShareARebuildAndACommitButFailAlone) {
   EXPECT_EQ(after.edits - before.edits, 4);
   EXPECT_EQ(after.rebuilds - before.rebuilds, 2);
   EXPECT_EQ(after.commits - before.commits, 2);
+}
+
+TEST_F(QueueingTest, QueuedEditsOfLinksAndFencesSeeThoseBeforeThemAndFailAlone) {
+  const int64_t rebuilds = catalog_->Figures().rebuilds;
+  const Link door = {"door", {1, 0}, {5, 0}};
+  const Link gate = {"gate", {2, 0}, {9, 0}, 3};
+  const Fence fence = {{3, 0}, {4, 0}};
+  const auto added = Queue({"slow", {.links = {door, gate}}});
+  const auto removed = Queue({"slow", {.fences = {fence}, .unlink = {"door"}}});
+  const auto removed_twice = Queue({"slow", {.cells = {{{7, 0}, "mud"}}, .unlink = {"door"}}});
+  const auto for_nobody =
+      Queue({"slow", {.links = {{"gate", {1, 0}, {2, 0}, 1, false, {"ghost"}}}}});
+  const auto no_side = Queue({"slow", {.links = {door}, .fences = {{{1, 0}, {3, 0}}}}});
+  Release();
+
+  EXPECT_EQ(added.Get().value().version, first_ + 2);
+  EXPECT_EQ(removed.Get().value().version, first_ + 3);
+  EXPECT_THAT(removed_twice.Get(), FailsWith(StatusCode::kInvalidArgument, "door"));
+  EXPECT_THAT(for_nobody.Get(), FailsWith(StatusCode::kInvalidArgument, "ghost"));
+  EXPECT_THAT(no_side.Get(), FailsWith(StatusCode::kInvalidArgument, "3,0"));
+  EXPECT_TRUE(
+      GridOf(catalog_->Get("slow").value()) ==
+      (Grid{
+          .width = 12, .height = 1, .cells = "@...........", .links = {gate}, .fences = {fence}}));
+  EXPECT_EQ(catalog_->Figures().rebuilds - rebuilds, 2);
 }
 
 TEST_F(QueueingTest, AFullQueueRefusesAtOnce) {

@@ -28,7 +28,7 @@ class Contest {
         for (const char* terrain : {"wall", "ground", "ground", "mud"}) {
           written.edits.push_back({Rect::Of(AnyCell(random)), terrain});
         }
-        version = catalog.Must(EditRequest{kName, written.edits});
+        version = catalog.Must(EditCells(kName, written.edits));
       }
       if (i % 10 == 0) catalog.Must(CloneRequest{kName, "copy"});
       EXPECT_GE(catalog.Get(kName).value()->version, version);
@@ -74,7 +74,7 @@ class Contest {
     core::QueryContext context{pool};
     for (const auto& [version, written] : writes_) {
       ASSERT_EQ(version, ++model_.version);
-      ASSERT_TRUE(model_.Apply(written.edits));
+      ASSERT_TRUE(model_.Apply({written.edits}));
       model_.rules = written.rules.value_or(model_.rules);
       if (!answers_.contains(version)) continue;
       const core::Snapshot fresh = model_.BuildAfresh();
@@ -87,7 +87,7 @@ class Contest {
     }
     EXPECT_GT(answers_.size(), 1);
     for (TestCatalog* catalog : catalogs) {
-      EXPECT_EQ(AllCells(catalog->Read(kName, {.min = model_.version}).value()), model_.cells);
+      EXPECT_EQ(AllCells(catalog->Read(kName, {.min = model_.version}).value()), model_.grid.cells);
     }
   }
 

@@ -18,25 +18,43 @@ Rules CatalogTestRules(double mud_cost) {
                      {.name = "large", .size = 2, .costs = {{"ground", 1}}}}};
 }
 
-core::TerrainGrid ScatteredCells(int width, int height, uint32_t seed) {
+core::World ScatteredCells(int width, int height, uint32_t seed) {
   std::mt19937 random(seed);
   const std::string choices = "...........Gmm@@";
   std::string symbols(static_cast<size_t>(width) * height, '.');
   for (char& symbol : symbols) symbol = choices[random() % choices.size()];
-  return *core::TerrainGrid::Create(width, height, symbols);
+  return WorldOf({width, height, symbols});
 }
 
-std::string AllCells(const PinnedMap& map) {
-  return map->snapshot.cells().Read(map->snapshot.cells().bounds());
+core::World WorldOf(const Grid& grid) { return core::World::Create(grid).value(); }
+
+Grid SmallKeep() {
+  return {.width = 4,
+          .height = 3,
+          .cells = ".G...@m.....",
+          .origin = {-16, 32},
+          .kind = GridKind::kHexOddQ,
+          .upper_floors = {{3, 2, "..m...", {5, -7}}},
+          .links = {{"drop", {2, 1, 1}, {3, 2}, 0.1},
+                    {"stairs \xE2\x86\x95", {0, 0}, {0, 0, 1}, 2.5, true, {"default"}}},
+          .fences = {{{2, 2}, {3, 2}}, {{1, 0, 1}, {0, 1, 1}}}};
 }
+
+Grid GridOf(const PinnedMap& map) { return map->snapshot.world().ToGrid(); }
+
+std::string AllCells(const PinnedMap& map) { return GridOf(map).cells; }
 
 UploadRequest OpenField(const std::string& name, int width, int height) {
   const std::string symbols(static_cast<size_t>(width) * height, '.');
-  return {name, *core::TerrainGrid::Create(width, height, symbols), CatalogTestRules()};
+  return {name, WorldOf({width, height, symbols}), CatalogTestRules()};
+}
+
+EditRequest EditCells(const std::string& name, std::vector<CellEdit> cells, WriteTerms write) {
+  return {name, {std::move(cells)}, std::move(write)};
 }
 
 EditRequest WallAt(const std::string& name, Point cell, WriteTerms write) {
-  return {name, {{Rect::Of(cell), "wall"}}, std::move(write)};
+  return EditCells(name, {{Rect::Of(cell), "wall"}}, std::move(write));
 }
 
 TestCatalog::TestCatalog(std::unique_ptr<MapStore> store, CatalogOptions options)

@@ -16,10 +16,17 @@ namespace gridwend::server {
 // ground ".G", mud "m" and wall "@", with a small agent "default" and a large one.
 Rules CatalogTestRules(double mud_cost = 3);
 // Mostly ground.
-core::TerrainGrid ScatteredCells(int width, int height, uint32_t seed);
+core::World ScatteredCells(int width, int height, uint32_t seed);
+core::World WorldOf(const Grid& grid);
+// Of floor 0.
 std::string AllCells(const PinnedMap& map);
 UploadRequest OpenField(const std::string& name, int width = 8, int height = 8);
+EditRequest EditCells(const std::string& name, std::vector<CellEdit> cells, WriteTerms write = {});
 EditRequest WallAt(const std::string& name, Point cell, WriteTerms write = {});
+
+// Two floors of hexagons, with stairs that only "default" takes, a drop, and a fence on each.
+Grid SmallKeep();
+Grid GridOf(const PinnedMap& map);
 
 // Takes the result of an asynchronous call.
 template <typename T>

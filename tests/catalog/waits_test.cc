@@ -90,9 +90,9 @@ TEST(WatchTest, TellsOfEachKindOfChangeInOrder) {
   const Later<Revisions> first;
   watch->Next(first.done());
   EXPECT_FALSE(first.ready());
-  catalog.Must(EditRequest{"a", {{{1, 2, 3, 4}, "mud"}}});
+  catalog.Must(EditCells("a", {{{1, 2, 3, 4}, "mud"}}));
   EXPECT_TRUE(*first.Get().value().at(0) ==
-              (Revision{2, Cause::kEdited, {{{1, 2, 3, 4}, 'm'}}, {{'m', "mud"}}}));
+              (Revision{2, Cause::kEdited, {.cells = {{{1, 2, 3, 4}, 'm'}}}, {{'m', "mud"}}}));
 
   catalog.Must(SetRulesRequest{"a", CatalogTestRules(5)});
   UploadRequest again = OpenField("a");
@@ -139,7 +139,7 @@ TEST(WatchTest, AReaderIsToldWhenTheVersionsGoBack) {
 TEST(WatchTest, LargeEditsShortenTheHistory) {
   TestCatalog catalog(std::make_unique<MemoryStore>(), {.history_bytes = 10'000});
   catalog.Must(OpenField("a"));
-  const EditRequest large{"a", std::vector<CellEdit>(1000, {{0, 0}, "wall"})};
+  const EditRequest large = EditCells("a", std::vector<CellEdit>(1000, {{0, 0}, "wall"}));
   catalog.Must(large);
   catalog.Must(large);
   EXPECT_THAT(NextKinds(*catalog.Watch("a", 1).value()), ElementsAre(Pair(3, Cause::kFellBehind)));

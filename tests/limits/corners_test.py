@@ -11,8 +11,8 @@ import time
 import unittest
 
 import grpc
-from stock_client import (FIXED_BYTES, MB, METHODS, Client, MeasuredServer, encode, main, open_rows,
-                          outcome, path_to, point, rect, upload_messages, winding_rows)
+from stock_client import (FIXED_BYTES, MB, METHODS, Client, MeasuredServer, comb, encode, main,
+                          open_rows, outcome, path_to, point, rect, upload_messages, winding_rows)
 
 LIMITS = {"--max-memory": 700 * MB, "--max-query-memory": 300 * MB, "--max-buffer-memory": 200 * MB}
 HARD_CAP = 2048 * MB
@@ -34,12 +34,28 @@ def noisy_rows(side):
     return [bytes(rng.choices(b"........m@", k=side)) for _ in range(side)]
 
 
+def random_links(rng, count, width, height, floors, reach):
+    """Half of them are one-way, and each leads at most `reach` columns and rows."""
+    def link(index):
+        x, y, floor = rng.randrange(width - 1), rng.randrange(height), rng.randrange(floors)
+        end = point(min(x + rng.randint(1, reach), width - 1),
+                    min(y + rng.randint(0, reach), height - 1), (floor + index % 2) % floors)
+        return {"name": f"link {index}", "start": point(x, y, floor), "end": end,
+                "cost": rng.choice((0.01, 3, 1e6)), "two_way": rng.random() < 0.5}
+
+    return [link(index) for index in range(count)]
+
+
 MAPS = {
     "empty": (open_rows(4096, 4096), {}),
     "wide": (open_rows(32767, 512), {}),
     "winding": (winding_rows(4095), {}),
     "noisy": (noisy_rows(700), {}),
     "compact": (winding_rows(2047), {"options": {"quality": "QUALITY_COMPACT"}}),
+    "hexagons": (open_rows(1000, 500), {"grid": "GRID_KIND_HEX_EVEN_R", "fences": comb(1000, 200)}),
+    "floors": (noisy_rows(40), {"floors": 256,
+                                "links": random_links(random.Random(0), 1000, 40, 40, 256, 40)}),
+    "links": (open_rows(512, 512), {"links": random_links(random.Random(0), 8000, 512, 512, 1, 8)}),
 }
 
 
@@ -51,6 +67,7 @@ class Corners:
         self.map = rng.choice(list(MAPS))
         self.rows = MAPS[self.map][0]
         self.width, self.height = len(self.rows[0]), len(self.rows)
+        self.floors = MAPS[self.map][1].get("floors", 1)
 
     def one_of(self, *choices):
         return self.rng.choice(choices)
@@ -59,13 +76,14 @@ class Corners:
         def along(side):
             return self.one_of(0, side - 1, self.rng.randrange(side))
 
-        return point(along(self.width), along(self.height))
+        return point(along(self.width), along(self.height), along(self.floors))
 
     def areas(self):
         width, height = self.one_of((1, 1), (1, 1), (self.width, 2), (2, self.height),
                                     (self.width - 1, self.height - 1))
         return [rect(self.rng.randint(0, self.width - width),
-                     self.rng.randint(0, self.height - height), width, height)
+                     self.rng.randint(0, self.height - height), width, height,
+                     self.rng.randrange(self.floors))
                 for _ in range(self.one_of(1, 1024))]
 
     def mover(self):
@@ -95,7 +113,13 @@ class Corners:
         cells = [{"area": point(self.rng.randrange(self.width), self.rng.randrange(self.height)),
                   "terrain": "wall"} for _ in range(20000)]
         stripe = rect(0, self.height // 2, self.width, min(10**6 // self.width, self.height // 2))
-        return self.one_of(cells, [{"area": stripe, "terrain": "mud"}])
+        if self.map == "compact" or self.one_of(False, True):
+            return {"edits": self.one_of(cells, [{"area": stripe, "terrain": "mud"}])}
+        if self.one_of(False, True):
+            fences = comb(self.width, min(self.height, 500000 // self.width), self.floors - 1)
+            return {self.one_of("fences", "unfence"): fences}
+        return {"links": random_links(self.rng, self.one_of(1, 200, 65536), self.width, self.height,
+                                      self.floors, self.one_of(16, self.width))}
 
     def fields(self, method):
         many_agents = [{"name": f"a{size}", "size": size, "costs": COSTS} for size in range(1, 33)]
@@ -121,7 +145,7 @@ class Corners:
                                    "layer": self.rng.randint(1, 3)},
             "GetMap": dict, "DownloadMap": dict, "WatchMap": dict,
             "CloneMap": lambda: {"new_name": "other", "replace": True},
-            "EditMap": lambda: {"map": "copy", "edits": self.edits()},
+            "EditMap": lambda: {"map": "copy"} | self.edits(),
             "SetRules": lambda: {"map": "copy", "rules": RULES | {"agents": many_agents}},
             "DeleteMap": lambda: {"map": "copy"},
         }
@@ -129,7 +153,8 @@ class Corners:
 
     def messages(self, method):
         if method == "UploadMap":
-            return upload_messages("copy", self.rows, rules=RULES, replace=True)
+            return upload_messages("copy", self.rows, rules=RULES, replace=True,
+                                   **MAPS[self.map][1])
         if method == "StreamPaths":
             queries = [{"id": index, "request": {"map": self.map, "query": query}}
                        for index, query in enumerate(self.path_queries())]

@@ -37,9 +37,12 @@ def decode(method, response):
     return MESSAGES[f"gridwend.v1.{method}Response"].FromString(response)
 
 
-def upload_messages(name, rows, **header):
-    header.update(name=name, width=len(rows[0]), height=len(rows))
-    return [encode("UploadMap", header=header, cells=b"".join(rows))]
+def upload_messages(name, rows, floors=1, links=(), fences=None, **header):
+    """Each floor has these rows."""
+    size = {"width": len(rows[0]), "height": len(rows)}
+    header.update(size, name=name, upper_floors=[size] * (floors - 1))
+    return [encode("UploadMap", header=header, cells=b"".join(rows) * floors, links=links,
+                   fences=fences)]
 
 
 def open_rows(width, height):
@@ -52,8 +55,15 @@ def winding_rows(side):
     return [walls[y // 2 % 2] if y % 2 else b"." * side for y in range(side)]
 
 
-def point(x, y):
-    return {"x": x, "y": y}
+def point(x, y, floor=0):
+    return {"x": x, "y": y, "floor": floor}
+
+
+def comb(width, height, floor=0):
+    """Fences between all rows, with a gap at either end in turn."""
+    numbers = [n for y in range(height - 1) for x in range(y % 2, width - 1 + y % 2)
+               for n in (x, y, x, y + 1)]
+    return {"coordinates": numbers, "floors": [floor] * (len(numbers) // 2)}
 
 
 def path_to(x, y, **fields):
@@ -61,8 +71,8 @@ def path_to(x, y, **fields):
     return {"start": point(0, 0), "goals": [point(x, y)], **fields}
 
 
-def rect(x, y, width, height):
-    return {"x": x, "y": y, "width": width, "height": height}
+def rect(x, y, width, height, floor=0):
+    return point(x, y, floor) | {"width": width, "height": height}
 
 
 class Client:

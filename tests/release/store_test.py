@@ -1,10 +1,11 @@
 """A store that the release's server wrote opens whole in the new server."""
 
 import contextlib
+import json
 
 from fixtures import (NEW_PROGRAMS, OLD_PROGRAMS, OTHER_RULES, RELEASE, ROWS, RULES, ReleaseTest,
                       rules_file, server_for_old_cli, tiled_upload_words, upload_words)
-from running_server import RunningServer
+from running_server import RunningServer, wait_until
 from scratch_stores import Postgres, Sqlite
 from store_contents import (BUSY_EDITS, BUSY_SIDE, FOLDED_EDITS, KEPT_CHANGES, WRITES,
                             busy_edit_words, fill)
@@ -190,3 +191,23 @@ class PostgresTest(StoreChecks, ReleaseTest):
         new = self.enter(server_for_old_cli(store=store))
         self.assertIn("format version", old.run("edit", "plain", "0,1=water").stderr)
         self.assertEqual([row[0] for row in new.ask("download", "plain")["rows"]], ["~", ".", "."])
+
+    def test_a_replica_of_the_release_takes_in_no_map_that_it_would_misread(self):
+        store = self.store.copy()
+        old = self.enter(server_for_old_cli(OLD_PROGRAMS, store))
+        new = self.enter(RunningServer(NEW_PROGRAMS, flags=["--store", store]))
+        fence = new.write("links.json", json.dumps({"fences": [[[0, 0], [0, 1]]]}))
+        new.ask(*upload_words(new, "hexagons"), "--grid", "hex-odd-r")
+        new.ask(*upload_words(new, "fenced"), "--links", fence)
+        new.ask("upload", "floors", *[new.write("floor.txt", "..\n")] * 2)
+        new.ask("edit", "plain", "--links", fence)
+        new.ask("clone", "plain", "folded")
+        new.ask(*upload_words(new, "ordinary"))
+
+        unreadable = ["hexagons", "fenced", "floors", "folded"]
+        wait_until(lambda: all(f'catch up on map "{name}"' in old.log()
+                               for name in [*unreadable, "plain"]), "it has tried them all")
+        wait_until(lambda: old.run("info", "ordinary").returncode == 0, "it has the plain upload")
+        versions = {each["name"]: each["version"] for each in old.ask_lines("list")}
+        self.assertEqual(versions["plain"], self.maps["plain"]["version"])
+        self.assertEqual(versions.keys() & unreadable, set())

@@ -13,15 +13,27 @@ const Names kAddressing = {"name",       "map",         "new_name",     "request
 // Only the values that a filler could not guess.
 constexpr const char* kNamedRules = R"(rules {
   terrains {name: 'ground' symbols: '.'} terrains {name: 'groundx' symbols: ','}
-  terrains {name: 'wall' symbols: '@#'} agents {costs {key: 'ground'}}})";
+  terrains {name: 'wall' symbols: '@#'} agents {name: 'a' costs {key: 'ground'}}})";
+constexpr const char* kNamedLinksAndFences = R"(links {name: 'ramp' end {x: 4} agents: 'a'}
+  fences {coordinates: [2, 2, 2, 3] floors: [1, 1]}
+  unlink: 'old' unfence {coordinates: [3, 2, 3, 3] floors: [2, 2]})";
 
 template <typename Request>
-Request Filled(const std::string& text) {
+Request Filled(const std::string& text, Names skipped = {}) {
   Request request;
   if (!google::protobuf::TextFormat::ParseFromString(text, &request))
     throw std::runtime_error(text);
-  Fill(request, kAddressing);
+  skipped.insert(kAddressing.begin(), kAddressing.end());
+  Fill(request, skipped);
   return request;
+}
+
+// An origin has no floor.
+v1::MapHeader FilledHeader(const std::string& text, const Names& skipped) {
+  auto header = Filled<v1::MapHeader>(StrCat(text, " width: 9 height: 7 ", kNamedRules), skipped);
+  header.mutable_origin()->clear_floor();
+  for (v1::Floor& floor : *header.mutable_upper_floors()) floor.mutable_origin()->clear_floor();
+  return header;
 }
 
 class WriteFieldsTest : public testing::Test {
@@ -31,13 +43,17 @@ class WriteFieldsTest : public testing::Test {
   absl::Status Send(const std::string& method, const Message& request) {
     const auto* header = dynamic_cast<const v1::MapHeader*>(&request);
     if (header == nullptr) return RpcClient(server_.address()).Try(method, request.DebugString());
+    int cells = header->width() * header->height();
+    for (const v1::Floor& floor : header->upper_floors()) cells += floor.width() * floor.height();
+    const char* link = header->has_options() ? "" : "links {name: 'old' start {} end {x: 1}}";
     return RpcClient(server_.address())
-        .Try(method, StrCat("header {", header->DebugString(), "} cells: '",
-                            Repeated(".", header->width() * header->height()), "'"));
+        .Try(method, StrCat("header {", header->DebugString(), "} cells: '", Repeated(".", cells),
+                            "' ", link));
   }
 
   void SendAll() {
     ASSERT_THAT(Send("UploadMap", upload_), Succeeds());
+    ASSERT_THAT(Send("UploadMap", compact_), Succeeds());
     ASSERT_THAT(Send("CloneMap", clone_), Succeeds());
     ASSERT_THAT(Send("EditMap", edit_), Succeeds());
     ASSERT_THAT(Send("SetRules", set_rules_), Succeeds());
@@ -45,13 +61,18 @@ class WriteFieldsTest : public testing::Test {
 
   harness::ServerProcess server_;
   const std::string lifetime_ = "lifetime {ttl {seconds: 3600 nanos: 5000000}}";
-  v1::MapHeader upload_ = Filled<v1::MapHeader>(
-      StrCat("name: 'm' request_id: 'a' width: 9 height: 7 options {cluster_size: 8} ", lifetime_,
-             kNamedRules));
+  // Compact quality takes only one floor of squares.
+  v1::MapHeader upload_ = FilledHeader(
+      "name: 'm' request_id: 'a' upper_floors {width: 5 height: 4} upper_floors {width: 6 height: "
+      "5} " +
+          lifetime_,
+      {"options"});
+  v1::MapHeader compact_ = FilledHeader("name: 'n' request_id: 'a' options {cluster_size: 8}",
+                                        {"grid", "upper_floors", "lifetime"});
   v1::CloneMapRequest clone_ =
       Filled<v1::CloneMapRequest>("map: 'm' new_name: 'c' request_id: 'b' " + lifetime_);
-  v1::EditMapRequest edit_ =
-      Filled<v1::EditMapRequest>("map: 'c' request_id: 'c' edits {terrain: 'wall' symbol: '#'}");
+  v1::EditMapRequest edit_ = Filled<v1::EditMapRequest>(StrCat(
+      "map: 'c' request_id: 'c' edits {terrain: 'wall' symbol: '#'} ", kNamedLinksAndFences));
   v1::SetRulesRequest set_rules_ =
       Filled<v1::SetRulesRequest>(StrCat("map: 'c' request_id: 'd' ", kNamedRules));
 };
@@ -64,10 +85,13 @@ TEST_F(WriteFieldsTest, EachSurvivesInTheStore) {
   ASSERT_THAT(server_.Start(), Succeeds());
 
   const RpcClient rpc(server_.address());
-  const auto uploaded = rpc.Ask<v1::GetMapResponse>("GetMap", "map: 'm'");
-  Names stored = Leaves(uploaded);
-  stored.merge(Leaves(uploaded.map()));
-  EXPECT_THAT(Leaves(upload_, kAddressing), testing::IsSubsetOf(stored));
+  for (const v1::MapHeader& header : {upload_, compact_}) {
+    const auto uploaded =
+        rpc.Ask<v1::GetMapResponse>("GetMap", StrCat("map: '", header.name(), "'"));
+    Names stored = Leaves(uploaded);
+    stored.merge(Leaves(uploaded.map()));
+    EXPECT_THAT(Leaves(header, kAddressing), testing::IsSubsetOf(stored));
+  }
   const v1::MapInfo cloned = rpc.Ask<v1::GetMapResponse>("GetMap", "map: 'c'").map();
   EXPECT_THAT(Leaves(clone_, kAddressing), testing::IsSubsetOf(Leaves(cloned)));
   const auto changes =
@@ -83,18 +107,20 @@ TEST_F(WriteFieldsTest, EachSurvivesInTheStore) {
 TEST_F(WriteFieldsTest, EachCountsInTheDigest) {
   SendAll();
   Names changed;
-  for (const auto& write : std::map<std::string, const Message*>{{"UploadMap", &upload_},
-                                                                 {"CloneMap", &clone_},
-                                                                 {"EditMap", &edit_},
-                                                                 {"SetRules", &set_rules_}}) {
+  for (const auto& write : std::multimap<std::string, const Message*>{{"UploadMap", &upload_},
+                                                                      {"UploadMap", &compact_},
+                                                                      {"CloneMap", &clone_},
+                                                                      {"EditMap", &edit_},
+                                                                      {"SetRules", &set_rules_}}) {
     EXPECT_THAT(Send(write.first, *write.second), Succeeds()) << "a true repeat";
     ForEachChange(*write.second, kAddressing, [&](const Message& other, const std::string& field) {
       EXPECT_THAT(Send(write.first, other), IsInvalid("request id")) << field;
       changed.insert(field);
     });
   }
-  EXPECT_THAT(changed, testing::IsSupersetOf(
-                           {"gridwend.v1.Agent.CostsEntry.key", "gridwend.v1.Rect.height"}));
+  EXPECT_THAT(changed,
+              testing::IsSupersetOf({"gridwend.v1.Agent.CostsEntry.key", "gridwend.v1.Rect.floor",
+                                     "gridwend.v1.MapHeader.grid", "gridwend.v1.Link.two_way"}));
 }
 
 // Adds a field to `part` that no server knows.

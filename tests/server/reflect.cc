@@ -45,10 +45,10 @@ std::string AnyValue(const FieldDescriptor& field, std::mt19937* random) {
   }
 }
 
-// Packed lists hold two or four numbers for each of their two items.
+// Packed lists hold one, two or four numbers for each of their two items.
 int LengthOf(const FieldDescriptor& field) {
   if (!field.is_repeated() || field.is_map()) return 1;
-  if (field.cpp_type() != FieldDescriptor::CPPTYPE_INT32) return 2;
+  if (field.cpp_type() != FieldDescriptor::CPPTYPE_INT32 || field.name() == "floors") return 2;
   return field.name() == "edges" ? 8 : 4;
 }
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <regex>
 
+#include "proto/wire/cutter.h"
 #include "tests/server/reflect.h"
 #include "tests/server/test_server.h"
 
@@ -66,6 +67,9 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   const Names read = {"map", "min_version", "seen_version"};
   ExpectRoundTrip<Point, v1::Point>();
   ExpectRoundTrip<Rect, v1::Rect>();
+  ExpectRoundTrip<Link, v1::Link>();
+  ExpectRoundTrip<LinkUse, v1::LinkUse>();
+  ExpectRoundTrip<FloorInfo, v1::Floor>();
   ExpectRoundTrip<Terrain, v1::Terrain>();
   ExpectRoundTrip<Agent, v1::Agent>();
   ExpectRoundTrip<Rules, v1::Rules>();
@@ -76,19 +80,19 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<Lifetime, v1::Lifetime>();
   ExpectRoundTrip<MapLoad, v1::MapLoad>();
   ExpectRoundTrip<ReplacedMap, v1::ReplacedMap>();
-  ExpectRoundTrip<MapInfo, v1::MapInfo>();
+  ExpectRoundTrip<MapInfo, v1::MapInfo>({}, +1 /* options holds two */);
   ExpectRoundTrip<CellEdit, v1::CellEdit>();
   ExpectRoundTrip<MethodMetrics, v1::MethodMetrics>();
-  ExpectRoundTrip<Reason, v1::Reason>();
-  ExpectRoundTrip<Path, v1::Path>({}, +1 /* version */);
-  ExpectRoundTrip<Path, v1::FindPathResponse>({}, +6 /* those of v1::Path */);
-  ExpectRoundTrip<Path, v1::PathAnswer>({"id", "error", "more"}, +6);
+  ExpectRoundTrip<Reason, v1::Reason>({}, -1 /* floors */);
+  ExpectRoundTrip<Path, v1::Path>({}, +1 /* version */ - 1 /* floors */);
+  ExpectRoundTrip<Path, v1::FindPathResponse>({}, +7 /* those of v1::Path */);
+  ExpectRoundTrip<Path, v1::PathAnswer>({"id", "error", "more"}, +7);
   ExpectRoundTrip<RangeQuery, v1::FindRangeRequest>(read);
   ExpectRoundTrip<FlowQuery, v1::FindFlowRequest>(read);
   ExpectRoundTrip<MatrixQuery, v1::FindCostMatrixRequest>(read);
   ExpectRoundTrip<NearestQuery, v1::FindNearestRequest>(read);
   ExpectRoundTrip<SightQuery, v1::CheckSightRequest>(read);
-  ExpectRoundTrip<VerifyQuery, v1::VerifyPathRequest>(read);
+  ExpectRoundTrip<VerifyQuery, v1::VerifyPathRequest>(read, -1 /* floors */);
   ExpectRoundTrip<InspectQuery, v1::InspectMapRequest>(read);
   ExpectRoundTrip<CostField, v1::FindRangeResponse>();
   ExpectRoundTrip<CostField, v1::FindFlowResponse>();
@@ -97,15 +101,20 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<Sight, v1::CheckSightResponse>();
   ExpectRoundTrip<PathVerdict, v1::VerifyPathResponse>();
   ExpectRoundTrip<Inspection, v1::InspectMapResponse>({}, -1 /* edge_costs */);
-  ExpectRoundTrip<wire::MapHeader, v1::MapHeader>({"name", "request_id", "if_version", "replace"},
-                                                  -1 /* grid */);
+  ExpectRoundTrip<wire::MapHeader, v1::MapHeader>({"name", "request_id", "if_version", "replace"});
   ExpectRoundTrip<MapDescription, v1::GetMapResponse>();
-  ExpectRoundTrip<MapDescription, v1::DownloadMapResponse>({"cells"});
+  ExpectRoundTrip<MapDescription, v1::DownloadMapResponse>({"cells", "links", "fences"});
+  ExpectRoundTrip<Grid, v1::DownloadMapResponse>({"map", "rules", "cells"},
+                                                 +6 /* cells and shape */);
+  ExpectRoundTrip<Grid, v1::UploadMapRequest>({"header", "cells"}, +6);
+  ExpectRoundTrip<WorldEdit, v1::EditMapRequest>({"map", "if_version", "request_id"});
   ExpectRoundTrip<MapPage, v1::ListMapsResponse>();
   ExpectRoundTrip<MapChange, v1::WatchMapResponse>({"more"});
   ExpectRoundTrip<Metrics, v1::GetMetricsResponse>();
-  EXPECT_EQ(CountMembers<FieldCell>(), v1::FieldCells::descriptor()->field_count());
-  tested_.insert("FieldCells");
+  EXPECT_EQ(CountMembers<FieldCell>() + 1 /* floors */,
+            v1::FieldCells::descriptor()->field_count());
+  EXPECT_EQ(CountMembers<Fence>(), 2);
+  tested_.insert({"FieldCells", "Fences"});
 
   // These only address a call, or wrap the messages above. A field that is added to one fails here,
   // until it is handled and tested.
@@ -115,18 +124,66 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
     const google::protobuf::Descriptor& type = *api.message_type(i);
     if (!tested_.contains(type.name())) envelopes[type.name()] = type.field_count();
   }
-  EXPECT_EQ(envelopes,
-            (std::map<std::string, int>{{"BatchFindPathsRequest", 4}, {"BatchFindPathsResponse", 1},
-                                        {"CloneMapRequest", 8},       {"CloneMapResponse", 1},
-                                        {"DeleteMapRequest", 3},      {"DeleteMapResponse", 1},
-                                        {"DownloadMapRequest", 3},    {"EditMapRequest", 4},
-                                        {"EditMapResponse", 1},       {"Error", 2},
-                                        {"FindPathRequest", 4},       {"GetMapRequest", 3},
-                                        {"GetMetricsRequest", 0},     {"ListMapsRequest", 4},
-                                        {"SetRulesRequest", 4},       {"SetRulesResponse", 1},
-                                        {"StreamPathsRequest", 2},    {"StreamPathsResponse", 1},
-                                        {"StreamedQuery", 3},         {"UploadMapRequest", 2},
-                                        {"UploadMapResponse", 2},     {"WatchMapRequest", 3}}));
+  EXPECT_EQ(
+      envelopes,
+      (std::map<std::string, int>{
+          {"BatchFindPathsRequest", 4}, {"BatchFindPathsResponse", 1}, {"CloneMapRequest", 8},
+          {"CloneMapResponse", 1},      {"DeleteMapRequest", 3},       {"DeleteMapResponse", 1},
+          {"DownloadMapRequest", 3},    {"EditMapResponse", 1},        {"Error", 2},
+          {"FindPathRequest", 4},       {"GetMapRequest", 3},          {"GetMetricsRequest", 0},
+          {"ListMapsRequest", 4},       {"SetRulesRequest", 4},        {"SetRulesResponse", 1},
+          {"StreamPathsRequest", 2},    {"StreamPathsResponse", 1},    {"StreamedQuery", 3},
+          {"UploadMapResponse", 2},     {"WatchMapRequest", 3}}));
+}
+
+TEST(PackedFloorsTest, TakeNoBytesOnFloorZeroAndAreJoinedPieceByPiece) {
+  const Path below = {.status = PathStatus::kFound, .points = {{1, 2}, {3, 4}}};
+  const Path up = {.status = PathStatus::kFound, .points = {{5, 6}, {7, 8, 2}, {9, 9}}};
+  Path joined;
+  for (const Path& piece : {below, up, below}) {
+    v1::Path message;
+    wire::Write(piece, message);
+    EXPECT_EQ(message.floors_size(), piece.points == up.points ? 3 : 0);
+    ASSERT_THAT(wire::ReadInto(message, joined), Succeeds());
+  }
+  EXPECT_TRUE(joined.points ==
+              (std::vector<Point>{{1, 2}, {3, 4}, {5, 6}, {7, 8, 2}, {9, 9}, {1, 2}, {3, 4}}));
+  EXPECT_EQ(wire::Serialise<v1::EditMapRequest>(WorldEdit{}), "");
+}
+
+TEST(CutterTest, GivesFloorsToAllPiecesOrToNone) {
+  for (const int last_floor : {0, 3}) {
+    std::vector<Fence> fences(100, {{1, 1}, {1, 2}});
+    fences.back() = {{1, 1, last_floor}, {1, 2, last_floor}};
+    v1::DownloadMapResponse joined;
+    wire::Cutter cutter(100);
+    do {
+      const Grid piece = {.fences = cutter.Take(fences)};
+      ASSERT_TRUE(
+          joined.MergeFromString(wire::Serialise<v1::DownloadMapResponse>(piece, cutter.writer())));
+    } while (cutter.EndPiece());
+    EXPECT_EQ(joined.fences().floors_size(), last_floor == 0 ? 0 : 200);
+    EXPECT_TRUE(wire::Read<Grid>(joined).value().fences == fences);
+  }
+}
+
+TEST(CutterTest, DealsEachItemOnceAndInOrderWithinTheSizeOfAPiece) {
+  std::vector<std::string> names;
+  for (int i = 0; i < 200; ++i) names.emplace_back(i, 'n');
+  std::vector<std::string> joined;
+  size_t bytes = 0;
+  wire::Cutter cutter(1000);
+  do {
+    const std::vector<std::string> share = cutter.Take(names);
+    joined.insert(joined.end(), share.begin(), share.end());
+    const auto [first, count] = cutter.TakeRun(2500, 1);
+    EXPECT_EQ(first, bytes);
+    EXPECT_TRUE(count == 0 || joined == names);
+    EXPECT_LT(wire::BytesOf(share) + count, 1000 + wire::BytesOf(names.back()));
+    bytes += count;
+  } while (cutter.EndPiece());
+  EXPECT_EQ(joined, names);
+  EXPECT_EQ(bytes, 2500);
 }
 
 }  // namespace

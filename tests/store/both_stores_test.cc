@@ -74,7 +74,7 @@ TEST_P(StoreTest, RequestIdsOutlastFoldsReplacementAndRestarts) {
   const Version edited = catalog_->Must(edit);
   catalog_->Must(OpenField("b"));
   const Version deleted = catalog_->Must(removal);
-  for (int i = 0; i < 10; ++i) catalog_->Must(EditRequest{"a", {{{0, 0}, "mud"}}});
+  for (int i = 0; i < 10; ++i) catalog_->Must(EditCells("a", {{{0, 0}, "mud"}}));
   ASSERT_TRUE(Eventually([&] { return CountRows("changes") < 8; }));
 
   Restart();
@@ -104,7 +104,8 @@ TEST_P(StoreTest, TheLogAndTheReceiptsDoNotGrowWithoutEnd) {
   EXPECT_EQ(CellsOf(catalog_, "a"), std::string(64, '@'));
   const Revisions resumed = NextChanges(*catalog_->Watch("a", last - 2).value()).value();
   ASSERT_EQ(resumed.size(), 2);
-  EXPECT_TRUE(*resumed[1] == (Revision{last, Cause::kEdited, {{{7, 7}, '@'}}, {{'@', "wall"}}}));
+  EXPECT_TRUE(*resumed[1] ==
+              (Revision{last, Cause::kEdited, {.cells = {{{7, 7}, '@'}}}, {{'@', "wall"}}}));
   EXPECT_EQ(NextChanges(*catalog_->Watch("a", 1).value()).value().at(0)->kind, Cause::kFellBehind);
 }
 
@@ -148,7 +149,7 @@ TEST_P(StoreTest, ClonesShareStorageAndMemoryAfterFoldsAndWithoutTheirSource) {
   EditRequest scatter{"level"};
   std::mt19937 random(3);
   for (int cell = 0; cell < 256 * 256; cell += 1 + random() % 40) {
-    scatter.edits.push_back({{cell % 256, cell / 256}, "wall"});
+    scatter.edit.cells.push_back({{cell % 256, cell / 256}, "wall"});
   }
   catalog_->Must(scatter);
   catalog_->Must(CloneRequest{"level", "first"});
@@ -171,6 +172,73 @@ TEST_P(StoreTest, ClonesShareStorageAndMemoryAfterFoldsAndWithoutTheirSource) {
   EXPECT_LT(memory_restarted, memory_live * 1.1);
   EXPECT_LT(memory_restarted,
             catalog_->Get("match-3").value()->snapshot.CountBytes() * kClones / 2);
+}
+
+TEST_P(StoreTest, AWorldAndItsEditsAreWatchedAfterARestart) {
+  Restart({});
+  const Version first =
+      catalog_->Must(UploadRequest{"keep", WorldOf(SmallKeep()), CatalogTestRules()});
+  const EditRequest edit = {
+      "keep",
+      {.cells = {{{0, 1, 2, 1, 1}, "mud"}},
+       .links = {{"lift", {1, 0}, {2, 0, 1}, 1.0 / 3, true, {"large", "default"}}},
+       .fences = {{{1, 1, 1}, {1, 0, 1}}},
+       .unlink = {"drop"},
+       .unfence = {{{3, 2}, {2, 2}}}},
+      {.request_id = "r"}};
+  const Grid edited = GridOf(catalog_->Do(edit).value().map);
+  const Revision live = *NextChanges(*catalog_->Watch("keep", first).value()).value().at(0);
+  EXPECT_TRUE(live.edit.links == edit.edit.links && live.edit.unfence == edit.edit.unfence);
+
+  Restart({});
+  EXPECT_TRUE(GridOf(catalog_->Get("keep").value()) == edited);
+  EXPECT_TRUE(*NextChanges(*catalog_->Watch("keep", first).value()).value().at(0) == live);
+  EXPECT_EQ(catalog_->Must(edit), first + 1);
+}
+
+TEST_P(StoreTest, ClonesShareLinksAndFencesAndKeepNoTraceOfThoseThatCameAndWent) {
+  constexpr int kClones = 8;
+  const auto own_bytes = [&] {
+    return QueryNumber(location_,
+                       "SELECT max(length(cells)) FROM gridwend_layers WHERE parent_id > 0");
+  };
+  Grid level = {.width = 64, .height = 64, .cells = std::string(size_t{64} * 64, '.')};
+  level.upper_floors = {{64, 64, level.cells}};
+  for (int i = 0; i < 3000; ++i) {
+    const int x = i % 60;
+    const int y = i / 60;
+    level.links.push_back(
+        {std::string(120, 'x') + std::to_string(i), {x, y}, {x + 1, y}, 9, true, {"large"}});
+    if (i % 7 == 0) level.fences.push_back({{x, y, 1}, {x + 1, y, 1}});
+  }
+  const int64_t memory_before = core::LiveMapBytes();
+  Restart();
+  catalog_->Must(UploadRequest{
+      "level", WorldOf(level), {CatalogTestRules().terrains, {{"large", 1, {{"mud", 1}}}}}});
+  const int64_t one_map = core::LiveMapBytes() - memory_before;
+  for (int i = 0; i < kClones; ++i) {
+    const std::string name = "match-" + std::to_string(i);
+    catalog_->Must(CloneRequest{"level", name});
+    catalog_->Must(
+        EditRequest{name, {.unlink = {level.links[i].name}, .unfence = {level.fences[i]}}});
+    catalog_->Must(CloneRequest{name, "folded"});
+  }
+  const int64_t bytes = own_bytes();
+  const Grid match = GridOf(catalog_->Get("match-3").value());
+  for (int i = 0; i < 6; ++i) {
+    const Link spell = {"spell " + std::to_string(i), {0, 0}, {i, 5, 1}};
+    const Fence wall = {{i, 60}, {i, 61}};
+    catalog_->Must(EditRequest{"match-3", {.links = {spell}, .fences = {wall}}});
+    if (i % 2 == 0) catalog_->Must(CloneRequest{"match-3", "folded"});
+    catalog_->Must(DeleteRequest{i % 2 == 0 ? "folded" : "match-" + std::to_string(i / 2)});
+    catalog_->Must(EditRequest{"match-3", {.unlink = {spell.name}, .unfence = {wall}}});
+  }
+  catalog_->Must(CloneRequest{"match-3", "folded"});
+  EXPECT_LE(own_bytes(), bytes);
+
+  Restart();
+  EXPECT_TRUE(GridOf(catalog_->Get("match-3").value()) == match);
+  EXPECT_LT(core::LiveMapBytes() - memory_before, one_map * kClones / 2);
 }
 
 TEST_P(StoreTest, ATtlStillRunsAfterARestart) {

@@ -31,7 +31,8 @@ UploadRequest ReadLevel(const std::string& path, const std::string& name) {
   int height = 0;
   for (; file >> line; ++height) symbols += line;
   if (height == 0) throw std::runtime_error(path + " is not a Moving AI map");
-  return {name, core::TerrainGrid::Create(symbols.size() / height, height, symbols).value(),
+  return {name,
+          core::World::Create({static_cast<int>(symbols.size()) / height, height, symbols}).value(),
           DefaultRules()};
 }
 
@@ -52,17 +53,18 @@ int64_t ResidentBytes() {
 void MakeClones(MapCatalog& catalog, const std::string& path, int count) {
   const UploadRequest level = ReadLevel(path, "level");
   WriteAndWait(catalog, &MapCatalog::Upload, level);
+  const core::TerrainGrid& cells = level.world.cells(0);
   std::mt19937 random(1);
   for (int i = 0; i < count; ++i) {
     Rect tower{0, 0, 3, 3};
     do {
-      tower.x = random() % (level.cells.width() - 2);
-      tower.y = random() % (level.cells.height() - 2);
-    } while (level.cells.Read({tower.x, tower.y, tower.width, tower.height}).find('.') ==
+      tower.x = random() % (cells.width() - 2);
+      tower.y = random() % (cells.height() - 2);
+    } while (cells.Read({tower.x, tower.y, tower.width, tower.height}).find('.') ==
              std::string::npos);
     const std::string name = "match-" + std::to_string(i);
     WriteAndWait(catalog, &MapCatalog::Clone, CloneRequest{"level", name});
-    WriteAndWait(catalog, &MapCatalog::Edit, EditRequest{name, {{tower, "wall"}}});
+    WriteAndWait(catalog, &MapCatalog::Edit, EditRequest{name, {.cells = {{tower, "wall"}}}});
   }
 }
 

@@ -150,7 +150,7 @@ TEST_F(PostgresTest, NewsTravelsByNotificationOrElseByPolling) {
     ASSERT_TRUE(Eventually([&] { return (*reader)->Get("a").ok(); }));
     const auto watch = (*reader)->Watch("a", first).value();
     writer->Must(WallAt("a", {1, 2}));
-    EXPECT_THAT(NextChanges(*watch).value().at(0)->edits,
+    EXPECT_THAT(NextChanges(*watch).value().at(0)->edit.cells,
                 testing::ElementsAre(core::SymbolEdit{{1, 2}, '@'}));
     const Version deleted = writer->Must(DeleteRequest{"a"});
     EXPECT_TRUE(*NextChanges(*watch).value().at(0) == (Revision{deleted, Cause::kDeleted}));

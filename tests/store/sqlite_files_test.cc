@@ -27,7 +27,7 @@ class SqliteFilesTest : public testing::Test {
     const harness::ScratchFolder running;
     const auto store = OpenStore(running.PathOf("maps.db")).value();
     const UploadRequest map = OpenField("a");
-    EXPECT_TRUE(store->Lock({"a"}).value()->Put({.name = "a"}, map.cells, map.rules).ok());
+    EXPECT_TRUE(store->Lock({"a"}).value()->Put({.name = "a"}, map.world, map.rules).ok());
     for (Version version = 2; version <= kEdits + 1; ++version) {
       log_before_last_edit = running.Read("maps.db-wal").size();
       const LoggedChange edit{BareChange(version, Cause::kEdited)};

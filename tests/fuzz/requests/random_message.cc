@@ -24,6 +24,7 @@ Integer RandomInteger(FuzzedDataProvider& data, Integer usual_least, Integer usu
 
 int32_t RandomInt32(const Field& field, FuzzedDataProvider& data) {
   if (field.name() == "cluster_size") return RandomInteger(data, 4, 12);
+  if (field.name() == "floor" || field.name() == "floors") return RandomInteger(data, 0, 5) / 4;
   const bool is_side =
       field.name() == "size" || field.name() == "width" || field.name() == "height";
   return is_side ? RandomInteger(data, 1, 4) : RandomInteger(data, 0, 39);
@@ -40,8 +41,9 @@ double RandomDouble(FuzzedDataProvider& data) {
 std::string RandomText(const Field& field, FuzzedDataProvider& data) {
   if (Rarely(data)) return data.ConsumeRandomLengthString(200);
   const std::string& name = field.name();
-  if (name == "map" || name == "new_name") return data.PickValueInArray({"high", "compact"});
-  if (name == "agent") return data.PickValueInArray({"default", "wide", ""});
+  if (name == "map" || name == "new_name")
+    return data.PickValueInArray({"high", "compact", "floors", "hexagons"});
+  if (name == "agent" || name == "agents") return data.PickValueInArray({"default", "wide", ""});
   if (name == "symbols") return data.PickValueInArray({".", "S", "@", ".S@", "S@"});
   if (absl::StrContains("request_id prefix page_token", name))
     return data.PickValueInArray({"", "c"});
@@ -88,6 +90,7 @@ void FillRandomly(google::protobuf::Message& message, FuzzedDataProvider& data) 
     int count =
         is_optional ? static_cast<int>(data.ConsumeBool()) : static_cast<int>(!Rarely(data));
     if (field.is_repeated()) count = data.PickValueInArray({1, 0, 2, 0, 1, 4});
+    if (field.name() == "floors" && !Rarely(data)) count = 0;
     while (count-- > 0) AddValue(message, field, data);
   }
 }

@@ -48,6 +48,38 @@ std::string RandomCells(int count, uint32_t seed) {
   return cells;
 }
 
+// Few random numbers would make a fence.
+void MendFences(v1::Fences& fences, FuzzedDataProvider& data) {
+  fences.Clear();
+  for (int count = data.ConsumeIntegralInRange(0, 3); count > 0; --count) {
+    const int x = data.ConsumeIntegralInRange(0, 39);
+    const int y = data.ConsumeIntegralInRange(0, 39);
+    const int across = data.ConsumeIntegralInRange(0, 1);
+    for (const int number : {x, y, x + across, y + 1 - across}) fences.add_coordinates(number);
+    fences.mutable_floors()->Resize(fences.floors_size() + 2,
+                                    data.ConsumeIntegralInRange(0, 3) / 3);
+  }
+}
+
+// Nor would they make an upload whose parts fit each other.
+void MendUpload(v1::UploadMapRequest& upload, int kind) {
+  v1::MapHeader& header = *upload.mutable_header();
+  const auto area = [](auto& floor) {
+    floor.mutable_origin()->clear_floor();
+    return std::clamp<int64_t>(int64_t{floor.width()} * floor.height(), 0, 40'000);
+  };
+  int64_t cells = area(header);
+  for (v1::Floor& floor : *header.mutable_upper_floors()) cells += area(floor);
+  upload.set_cells(RandomCells(static_cast<int>(cells), kind));
+  upload.clear_fences();
+  for (v1::Link& link : *upload.mutable_links()) {
+    link.mutable_start()->Clear();
+    link.mutable_end()->set_x(link.end().x() % 2);
+    link.mutable_end()->set_y(link.end().y() % 2);
+  }
+  if (kind % 4 == 0) header.clear_rules();
+}
+
 std::string RandomRequest(const Method& method, FuzzedDataProvider& data) {
   const auto kind = data.ConsumeIntegral<uint8_t>();
   if (kind >= 248) return data.ConsumeRandomLengthString();
@@ -55,10 +87,11 @@ std::string RandomRequest(const Method& method, FuzzedDataProvider& data) {
       NewMessage(DescriptorOfPath(method.path).input_type());
   FillRandomly(*request, data);
   auto* upload = dynamic_cast<v1::UploadMapRequest*>(request.get());
-  if (upload != nullptr && kind % 2 == 0) {
-    const int64_t cells = int64_t{upload->header().width()} * upload->header().height();
-    upload->set_cells(RandomCells(static_cast<int>(std::clamp<int64_t>(cells, 0, 40'000)), kind));
-    if (kind % 4 == 0) upload->mutable_header()->clear_rules();
+  if (upload != nullptr && kind % 2 == 0) MendUpload(*upload, kind);
+  if (auto* edit = dynamic_cast<v1::EditMapRequest*>(request.get());
+      edit != nullptr && kind % 8 > 0) {
+    MendFences(*edit->mutable_fences(), data);
+    MendFences(*edit->mutable_unfence(), data);
   }
   std::string bytes = request->SerializeAsString();
   if (kind >= 232 && !bytes.empty()) {
@@ -121,7 +154,7 @@ class FuzzedServer {
                 /*may_wait=*/true);
   }
 
-  // So that each input starts from the same cells and rules.
+  // So that each input starts from the same maps.
   void RestoreMaps() {
     const CatalogPage page = backend_.maps().List("", "", 100).value();
     for (const PinnedMap& map : page.maps) {
@@ -130,7 +163,7 @@ class FuzzedServer {
       request.set_map(map->name);
       Ask("DeleteMap", request).IgnoreError();
     }
-    for (const char* name : {"high", "compact"}) {
+    for (const char* name : {"high", "compact", "floors", "hexagons"}) {
       v1::CloneMapRequest request;
       request.set_map(absl::StrCat(kOriginal, name));
       request.set_new_name(name);
@@ -158,6 +191,20 @@ class FuzzedServer {
       upload.mutable_header()->set_name(absl::StrCat(kOriginal, name));
       upload.mutable_header()->mutable_options()->set_quality(quality);
       Expect(Ask("UploadMap", upload).ok(), "the maps do not upload");
+    }
+    protobuf::TextFormat::MergeFromString(R"(
+        header {options {quality: QUALITY_HIGH} upper_floors {width: 41 height: 40}}
+        links {name: "ground" start {x: 1 y: 1} end {x: 30 y: 9 floor: 1} two_way: true}
+        links {name: "swamp" start {x: 20 y: 20 floor: 1} end {x: 38 y: 3} cost: 0.01}
+        links {name: "door" start {x: 4 y: 4} end {x: 5 y: 4} agents: "wide"}
+        fences {coordinates: [4, 4, 5, 4, 4, 5, 5, 5, 8, 7, 8, 8] floors: [0, 0, 0, 0, 1, 1]})",
+                                          &upload);
+    *upload.mutable_cells() += RandomCells(41 * 40, 2);
+    for (const auto& [name, grid] : {std::pair("floors", v1::GRID_KIND_SQUARE),
+                                     std::pair("hexagons", v1::GRID_KIND_HEX_EVEN_Q)}) {
+      upload.mutable_header()->set_name(absl::StrCat(kOriginal, name));
+      upload.mutable_header()->set_grid(grid);
+      Expect(Ask("UploadMap", upload).ok(), "the worlds do not upload");
     }
   }
 

@@ -20,7 +20,7 @@ struct NoTransport final : Transport {
 double MicrosecondsAQuery() {
   constexpr int kBatches = 2000;
   constexpr int kQueriesInABatch = 1000;
-  const core::TerrainGrid cell = core::TerrainGrid::Create(1, 1, ".").value();
+  const core::World cell = core::World::Create({1, 1, "."}).value();
   MapVersion map{"m", 1, core::Snapshot::Build(cell, DefaultRules(), {}).value()};
   map.load = std::make_shared<LoadCounters>();
   NoTransport transport;

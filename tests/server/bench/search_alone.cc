@@ -27,10 +27,9 @@ absl::StatusOr<std::vector<PathQuery>> QueriesIn(const char* file) {
 absl::StatusOr<double> MicrosecondsAQuery(const char* map_file, const char* query_file) {
   GRIDWEND_ASSIGN_OR_RETURN(const ImportedMap map, ImportMap(map_file));
   GRIDWEND_ASSIGN_OR_RETURN(const auto queries, QueriesIn(query_file));
-  GRIDWEND_ASSIGN_OR_RETURN(
-      auto cells, core::TerrainGrid::Create(map.grid.width, map.grid.height, map.grid.cells));
+  GRIDWEND_ASSIGN_OR_RETURN(auto world, core::World::Create(map.grid));
   GRIDWEND_ASSIGN_OR_RETURN(const auto snapshot,
-                            core::Snapshot::Build(std::move(cells), DefaultRules(), {}));
+                            core::Snapshot::Build(std::move(world), DefaultRules(), {}));
   core::ScratchPool pool;
   core::QueryContext context{pool};
   const std::clock_t start = std::clock();
