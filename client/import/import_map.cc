@@ -16,6 +16,7 @@
 #include "client/import/text/text_grid.h"
 #include "client/import/text/title.h"
 #include "client/import/world/floors.h"
+#include "client/import/world/saved_map.h"
 #include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
@@ -102,6 +103,9 @@ class MapReader {
     if (bytes.empty()) return Invalid("the file is empty");
     GRIDWEND_ASSIGN_OR_RETURN(std::string text, DecodeText(std::move(bytes)));
     GRIDWEND_RETURN_IF_ERROR(RefuseForeignFile(Trim(text)));
+    if (format_ == MapFormat::kSaved || (format_ == MapFormat::kDetect && IsSavedMap(text))) {
+      return ReadSaved(text);
+    }
     if (format_ == MapFormat::kCsv || IsTable(text, path_))
       GRIDWEND_RETURN_IF_ERROR(EraseTitle(text, session_));
     if (format_ == MapFormat::kDetect) format_ = DetectTextFormat(text, path_, options_);
@@ -115,6 +119,13 @@ class MapReader {
     if (!grid.ok()) GRIDWEND_RETURN_IF_ERROR(RefuseWesnothMap(text));
     GRIDWEND_ASSIGN_OR_RETURN(map.grid, std::move(grid));
     return Add(std::move(map));
+  }
+
+  absl::Status ReadSaved(const std::string& text) {
+    if (!alone_) return Invalid("this is a whole map, and cannot be one floor of another");
+    GRIDWEND_RETURN_IF_ERROR(SetFormat(MapFormat::kSaved));
+    GRIDWEND_ASSIGN_OR_RETURN(floors_.emplace_back().map, ReadSavedMap(text, session_));
+    return absl::OkStatus();
   }
 
   absl::Status ReadDocument(const std::string& text) {
@@ -158,6 +169,7 @@ absl::StatusOr<ImportedMap> ReadFloors(const std::vector<std::filesystem::path>&
     };
     GRIDWEND_RETURN_IF_ERROR(At(InputName(path), CatchOutOfMemory(read)));
   }
+  if (floors[0].map.format == MapFormat::kSaved) return std::move(floors[0].map);
   session.SetSubject("");
   absl::StatusOr<ImportedMap> map =
       CatchOutOfMemory([&] { return StackFloors(std::move(floors), session); });

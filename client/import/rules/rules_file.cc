@@ -1,3 +1,5 @@
+#include "client/import/rules/rules_file.h"
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -168,6 +170,9 @@ std::string AgentJson(const Agent& agent) {
 }
 
 }  // namespace
+
+absl::StatusOr<RulesFile> ReadRules(const Node& root) { return RulesReader().Read(root); }
+
 }  // namespace importer
 
 absl::StatusOr<RulesFile> ParseRulesFile(std::string bytes) {
@@ -176,7 +181,7 @@ absl::StatusOr<RulesFile> ParseRulesFile(std::string bytes) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::string text, importer::DecodeText(std::move(bytes)));
   if (importer::Trim(text).empty()) return Invalid("the rules file is empty");
   GRIDWEND_ASSIGN_OR_RETURN(const importer::Node root, importer::ParseJson(text, budget));
-  return importer::RulesReader().Read(root);
+  return importer::ReadRules(root);
 }
 
 absl::StatusOr<RulesFile> ReadRulesFile(const std::filesystem::path& path) {

@@ -24,8 +24,8 @@ class LinksReader {
     };
     GRIDWEND_ASSIGN_OR_RETURN(const Node root, ParseJsonLists(text, budget, take));
     constexpr std::array<absl::string_view, 2> kKeys = {"links", "fences"};
-    // `download --json` and a dry run print a whole map.
-    const bool whole_map = !root["rows"].null() && !root["rules"].null();
+    // `download` and a dry run print a whole map.
+    const bool whole_map = !root["rules"].null();
     fields_.CheckKeys(root, "a links file", std::span(kKeys).first(whole_map ? 0 : kKeys.size()));
     for (const absl::string_view key : kKeys) fields_.List(root, key);
     GRIDWEND_RETURN_IF_ERROR(fields_.status());

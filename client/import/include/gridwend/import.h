@@ -56,6 +56,7 @@ enum class MapFormat {
   kLdtk,
   kImage,  // PNG or PGM.
   kRos,
+  kSaved,  // The JSON that `download` prints, with all of a map and its rules.
 };
 
 // Which pixels of an image are walls.
