@@ -20,7 +20,8 @@ namespace {
 constexpr const char* kAbout =
     "gridwend: upload maps to a gridwend server, change them, and ask for paths.\n"
     "A NAME with a slash in it is a map file, which is asked with no server.\n"
-    "A point is X,Y, counted from 0 at the top left. A RECT is X,Y or X,Y,W,H.";
+    "A point is X,Y, counted from 0 at the top left. A RECT is X,Y or X,Y,W,H.\n"
+    "Either is on floor 0, unless @FLOOR follows it, as in 3,4@2.";
 
 constexpr const char* kExitStatuses =
     "\nExit status: 0 for success; 1 for an answer such as \"no path\"; 2 for invalid input or a\n"
@@ -37,7 +38,8 @@ class Cli11Flags final : public Flags {
 
   void Option(const std::string& usage, const std::string& help, Parser parser, Arity arity,
               const std::string& variable) override {
-    const std::pair<std::string, std::string> words = absl::StrSplit(usage, ' ');
+    const std::pair<std::string, std::string> words =
+        absl::StrSplit(usage, absl::MaxSplits(' ', 1));
     Add(words.first, WithVariable(help, variable), std::move(parser), arity)
         ->option_text(words.second + (IsList(arity) ? "..." : ""))
         ->envname(variable);
@@ -74,7 +76,8 @@ class Cli11Flags final : public Flags {
     };
     CLI::Option* option = app_.add_option(name, CLI::callback_t(parse_all), help);
     option->required(arity == Arity::kRequired || arity == Arity::kList);
-    if (arity == Arity::kRepeated || IsList(arity)) {
+    if (arity == Arity::kPairs) option->type_size(2);
+    if (arity == Arity::kRepeated || arity == Arity::kPairs || IsList(arity)) {
       option->expected(1, -1)->take_all();
       option->allow_extra_args(IsList(arity) || option->get_positional());
     }

@@ -55,6 +55,13 @@ void DeclarePathOptions(Flags& flags, PathQuery& query) {
                                    {"none", PathShape::kNone}}));
 }
 
+absl::Status CheckFloor(const Grid& grid, int floor) {
+  if (floor >= 0 && floor < grid.floors()) return absl::OkStatus();
+  return Invalid(
+      "there is no floor ", floor, ": the map has ",
+      grid.floors() > 1 ? absl::StrCat("floors 0 to ", grid.floors() - 1) : "only floor 0");
+}
+
 void DeclareLifetime(Flags& flags, Lifetime& lifetime) {
   flags.Option("--ttl TIME", "Delete the map once it has gone unused this long, such as 90 or 2h",
                Into(lifetime.ttl));

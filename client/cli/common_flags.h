@@ -18,6 +18,9 @@ void DeclareMover(Flags& flags, Mover& mover);
 // The mover's flags, and --exact, --partial, --max-cost, --within, --reach, --snap-start, --shape.
 void DeclarePathOptions(Flags& flags, PathQuery& query);
 
+// InvalidArgument unless the map has the floor that --floor names.
+absl::Status CheckFloor(const Grid& grid, int floor);
+
 // --ttl and --ephemeral.
 void DeclareLifetime(Flags& flags, Lifetime& lifetime);
 

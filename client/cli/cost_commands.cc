@@ -17,17 +17,23 @@ JsonWriter& BeginFieldCell(JsonWriter& json, const FieldCell& cell) {
 void PrintField(const CostField& field, const char* step_heading) {
   PrintLine(absl::StrFormat("%d positions (version %d)", field.cells.size(), field.version));
   PrintLine(absl::StrFormat("%-12s %10s  %s", "position", "cost", step_heading));
-  for (const FieldCell& cell : field.cells) {
-    const Point next = {cell.position.x + cell.step.x, cell.position.y + cell.step.y};
-    PrintLine(absl::StrFormat("%-12s %10s  %s", ToString(cell.position), FormatCost(cell.cost),
-                              next == cell.position ? "-" : ToString(next)));
+  auto link = field.links.begin();
+  for (int index = 0; index < std::ssize(field.cells); ++index) {
+    const auto& [at, cost, step] = field.cells[index];
+    std::string next =
+        step == Point{} ? "-" : ToString(Point{at.x + step.x, at.y + step.y, at.floor});
+    if (link != field.links.end() && link->index == index) {
+      next = absl::StrFormat("%s by \"%s\"", ToString(link->to), link->name);
+      ++link;
+    }
+    PrintLine(absl::StrFormat("%-12s %10s  %s", ToString(at), FormatCost(cost), next));
   }
 }
 
 class RangeCommand final : public Question {
  public:
   void DeclareQuestion(Flags& flags) override {
-    flags.Positional("START", "The agent's top-left cell, X,Y", Into(query_.start));
+    flags.Positional("START", "The agent's position, X,Y", Into(query_.start));
     flags.Option("--budget B", "The most to spend; required", NotNegative(query_.budget),
                  Arity::kRequired);
     DeclareMover(flags, query_.mover);
@@ -37,7 +43,8 @@ class RangeCommand final : public Question {
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
     GRIDWEND_ASSIGN_OR_RETURN(const CostField field, map.FindRange(query_));
     if (as_json) {
-      PrintJson(field);
+      GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
+      PrintJson(field, style);
     } else if (field.blocked) {
       PrintLine("start_blocked: the agent does not fit at " + ToString(query_.start));
     } else {
@@ -47,14 +54,15 @@ class RangeCommand final : public Question {
   }
 
  private:
-  static void PrintJson(const CostField& field) {
-    JsonWriter json;
+  static void PrintJson(const CostField& field, JsonStyle style) {
+    JsonWriter json(style);
     json.Field("status", field.blocked ? "start_blocked" : "found").Field("version", field.version);
     json.Key("cells").BeginArray();
-    for (const FieldCell& cell : field.cells) BeginFieldCell(json, cell).EndArray();
+    for (const FieldCell& cell : field.cells)
+      BeginFieldCell(json, cell).Floor(cell.position.floor).EndArray();
     json.EndArray().Key("steps").BeginArray();
-    for (const FieldCell& cell : field.cells) json.Value(cell.step);
-    json.EndArray();
+    for (const FieldCell& cell : field.cells) json.Pair(cell.step.x, cell.step.y);
+    json.EndArray().Field("links", field.links);
   }
 
   RangeQuery query_;
@@ -74,7 +82,8 @@ class FlowCommand final : public Question {
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
     GRIDWEND_ASSIGN_OR_RETURN(const CostField field, map.FindFlow(query_));
     if (as_json) {
-      PrintJson(field);
+      GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
+      PrintJson(field, style);
     } else if (field.blocked) {
       PrintLine("goal_blocked: the agent fits on no goal");
     } else {
@@ -84,14 +93,18 @@ class FlowCommand final : public Question {
   }
 
  private:
-  static void PrintJson(const CostField& field) {
-    JsonWriter json;
+  static void PrintJson(const CostField& field, JsonStyle style) {
+    JsonWriter json(style);
     json.Field("status", field.blocked ? "goal_blocked" : "found").Field("version", field.version);
     json.Key("cells").BeginArray();
     for (const FieldCell& cell : field.cells) {
-      BeginFieldCell(json, cell).Value(cell.step.x).Value(cell.step.y).EndArray();
+      BeginFieldCell(json, cell)
+          .Value(cell.step.x)
+          .Value(cell.step.y)
+          .Floor(cell.position.floor)
+          .EndArray();
     }
-    json.EndArray();
+    json.EndArray().Field("links", field.links);
   }
 
   FlowQuery query_;

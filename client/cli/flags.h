@@ -11,6 +11,7 @@ enum class Arity {
   kOptional,      // One, or none.
   kRequired,      // One.
   kRepeated,      // Any number; a flag is given again for each.
+  kPairs,         // Any number of twos; a flag is given again for each.
   kList,          // One or more, side by side.
   kOptionalList,  // Any number, side by side.
 };

@@ -23,10 +23,27 @@ JsonWriter& JsonWriter::Value(double number) {
   return std::isfinite(number) ? Token(ExactDigits(number)) : Null();
 }
 
-JsonWriter& JsonWriter::Value(Point point) { return Token("[" + ToString(point) + "]"); }
+JsonWriter& JsonWriter::Value(Point point) {
+  return BeginArray().Value(point.x).Value(point.y).Floor(point.floor).EndArray();
+}
 
 JsonWriter& JsonWriter::Value(const Rect& rect) {
-  return Value(std::vector{rect.x, rect.y, rect.width, rect.height});
+  BeginArray().Value(rect.x).Value(rect.y).Value(rect.width).Value(rect.height);
+  return Floor(rect.floor).EndArray();
+}
+
+JsonWriter& JsonWriter::Value(const Link& link) {
+  BeginObject().Field("name", link.name).Field("from", link.from).Field("to", link.to);
+  Field("cost", link.cost).Field("two_way", link.two_way);
+  if (!link.agents.empty()) Field("agents", link.agents);
+  return EndObject();
+}
+
+JsonWriter& JsonWriter::Break() {
+  if (!style_.breaks) return *this;
+  Token("\n" + std::string(depth_, ' '));
+  needs_comma_ = false;
+  return *this;
 }
 
 JsonWriter& JsonWriter::Token(const std::string& token) {
@@ -38,12 +55,14 @@ JsonWriter& JsonWriter::Token(const std::string& token) {
 
 JsonWriter& JsonWriter::Open(const std::string& bracket) {
   Token(bracket);
+  ++depth_;
   needs_comma_ = false;
   return *this;
 }
 
 JsonWriter& JsonWriter::Close(char bracket) {
   std::putchar(bracket);
+  --depth_;
   needs_comma_ = true;
   return *this;
 }

@@ -1,12 +1,12 @@
-
 #include <filesystem>
+
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
 #include "client/cli/output_files.h"
 #include "client/cli/question.h"
+#include "client/cli/saved_map.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "gridwend/import.h"
@@ -70,9 +70,11 @@ class ListCommand final : public Command {
       JsonWriter json;
       AddMapInfo(json, info);
     } else {
-      PrintLine(absl::StrFormat("%-24s %11s  version %-16d %10s  %s", info.name,
+      const std::string layout = FormatLayout(info);
+      PrintLine(absl::StrFormat("%-24s %11s  version %-16d %10s  %s%s", info.name,
                                 absl::StrCat(info.width, "x", info.height), info.version,
-                                FormatBytes(info.bytes), FormatLoad(info.load)));
+                                FormatBytes(info.bytes), FormatLoad(info.load),
+                                layout.empty() ? "" : "; " + layout));
     }
   }
 
@@ -85,20 +87,24 @@ class DownloadCommand final : public Question {
     flags.Option("--save-rules FILE", "Also write the rules, as `upload --rules` takes them",
                  Into(rules_file_));
     flags.Switch("--replace", "Write FILE even if it holds something else", replace_);
+    flags.Option("--floor F", "Print only this floor's rows, as a text grid", Into(floor_));
     flags.Example("download arena --save-rules arena.json > arena.txt");
+    flags.Example("download keep > keep.json");
   }
 
   absl::StatusOr<ExitStatus> Ask(const OpenMap& open, bool as_json) override {
+    if (floor_ && as_json) return Invalid("--floor is for text; --json gives every floor");
     GRIDWEND_ASSIGN_OR_RETURN(const MapContents map, open.Download());
+    GRIDWEND_RETURN_IF_ERROR(CheckFloor(map.grid, floor_.value_or(0)));
     if (rules_file_) GRIDWEND_RETURN_IF_ERROR(SaveRules(RulesToJson(map.rules)));
-    const std::vector<std::string> rows =
-        absl::StrSplit(map.grid.cells, absl::ByLength(map.grid.width));
     if (as_json) {
-      JsonWriter json;
+      JsonWriter json({.floors = map.grid.floors() > 1});
       AddMapInfo(json, map.info);
-      json.Field("rows", rows).Key("rules").Token(RulesToJson(map.rules));
+      AddContents(json, map.grid, map.rules);
+    } else if (floor_ || IsOnlyRows(map.grid)) {
+      for (const std::string& row : RowsOf(map.grid, floor_.value_or(0))) PrintLine(row);
     } else {
-      for (const std::string& row : rows) PrintLine(row);
+      PrintSavedMap(map.grid, map.rules);
     }
     return ExitStatus::kSuccess;
   }
@@ -118,6 +124,7 @@ class DownloadCommand final : public Question {
   }
 
   std::optional<std::string> rules_file_;
+  std::optional<int> floor_;
   bool replace_ = false;
 };
 
@@ -173,7 +180,7 @@ class CloneCommand final : public Command {
 Commands MapCommands() {
   return {Entry<InfoCommand>("info", "Describe a map and its agents"),
           Entry<ListCommand>("list", "List the maps"),
-          Entry<DownloadCommand>("download", "Print a map's cells"),
+          Entry<DownloadCommand>("download", "Print a map in a form that upload reads"),
           Entry<DeleteCommand>("delete", "Delete a map"),
           Entry<CloneCommand>("clone", "Copy a map, sharing all that later edits leave alone")};
 }

@@ -1,6 +1,8 @@
 #include "client/cli/map_file.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <utility>
 
 #include "core/base/status_macros.h"
 
@@ -17,13 +19,22 @@ void MapFile::Declare(Flags& flags) {
   };
   flags.Group("Reading a map file");
   option("--rules FILE", "The terrains, agents and rules of movement, as JSON", Into(rules_file_));
+  option("--links FILE", "Links and fences, as JSON; repeats", Into(links_files_),
+         Arity::kRepeated);
+  std::vector<std::pair<std::string, std::optional<GridKind>>> kinds;
+  for (const GridKind kind : {GridKind::kSquare, GridKind::kHexOddR, GridKind::kHexEvenR,
+                              GridKind::kHexOddQ, GridKind::kHexEvenQ}) {
+    kinds.emplace_back(ToString(kind), kind);
+  }
+  option("--grid KIND", "square, hex-odd-r, hex-even-r, hex-odd-q or hex-even-q",
+         OneOf(import_.grid, kinds));
   option("--cluster-size N", "The side of a cluster, from 4 to 128", Into(cluster_size_));
   option("--quality Q", "high (the default) for optimal paths, or compact for the least memory",
          OneOf(quality_, {{"high", Quality::kHigh}, {"compact", Quality::kCompact}}));
   option("--layer L", "A layer, Group/Layer or pattern with *, whose non-empty cells are walls",
          Into(import_.layers), Arity::kRepeated);
-  option("--level L", "The level of an LDtk project; the default is its first",
-         Into(import_.level));
+  option("--level L", "A level of an LDtk project, by default its first; repeat it for floors",
+         Into(import_.levels), Arity::kRepeated);
   option("--project FILE", "The Tiled project with the classes' defaults; the nearest above",
          Into(project_file_));
   option("--tile-size S",
@@ -31,6 +42,8 @@ void MapFile::Declare(Flags& flags) {
          OneOf(import_.tile_size, {{"drawn", TileSize::kDrawn}, {"cell", TileSize::kCell}}));
   flags.Switch("--touching", "Block every cell that a shape touches, however thick it is",
                import_.touching);
+  flags.Switch("--lines-as-walls", "A collision line along cells' borders makes walls, not fences",
+               import_.lines_as_walls);
   flags.Switch("--ignore-offsets", "Read layers as if they had no offset", import_.ignore_offsets);
   option("--pixels P", "Which pixels of an image are walls: dark, light or opaque",
          OneOf(import_.wall_pixels, {{"dark", WallPixels::kDark},
@@ -46,7 +59,12 @@ void MapFile::Declare(Flags& flags) {
   option("--max-cells N", "The largest map to read, if it may be over 4096x4096", Into(max_cells_));
 }
 
-absl::StatusOr<ImportedMap> MapFile::Read(const std::string& file) {
+void MapFile::DeclareFloorFiles(Flags& flags) {
+  flags.Option("--floor-file FILE", "The next floor above NAME's; repeats", Into(floor_files_),
+               Arity::kRepeated);
+}
+
+absl::StatusOr<ImportedMap> MapFile::Read(const std::vector<std::string>& files) {
   if (rules_file_) {
     GRIDWEND_ASSIGN_OR_RETURN(import_.rules, ReadRulesFile(*rules_file_));
   }
@@ -60,7 +78,23 @@ absl::StatusOr<ImportedMap> MapFile::Read(const std::string& file) {
     limits.max_layer_cells *= times;
     limits.max_elements *= times;
   }
-  return ImportMap(file, import_);
+  // A compact map takes no fences.
+  import_.lines_as_walls |= quality_ == Quality::kCompact;
+  std::vector<std::filesystem::path> floors(files.begin(), files.end());
+  floors.insert(floors.end(), floor_files_.begin(), floor_files_.end());
+  GRIDWEND_ASSIGN_OR_RETURN(ImportedMap map, ImportFloors(floors, import_));
+  GRIDWEND_RETURN_IF_ERROR(ReadLinksFiles(links_files_, map.grid.links, map.grid.fences));
+  return map;
+}
+
+absl::Status ReadLinksFiles(const std::vector<std::string>& files, std::vector<Link>& links,
+                            std::vector<Fence>& fences) {
+  for (const std::string& file : files) {
+    GRIDWEND_ASSIGN_OR_RETURN(const LinksFile read, ReadLinksFile(file));
+    links.insert(links.end(), read.links.begin(), read.links.end());
+    fences.insert(fences.end(), read.fences.begin(), read.fences.end());
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace gridwend::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,15 +15,19 @@ namespace gridwend::cli {
 // progress.
 class OpenMap {
  public:
-  OpenMap(std::string name, Client& client, ReadOptions options)
-      : name_(std::move(name)), map_(Remote{&client, options}) {}
-  OpenMap(std::string name, Map map, BuildOptions built, absl::Duration timeout)
-      : name_(std::move(name)), map_(Local{std::move(map), built, timeout}) {}
+  // With `for_json`, the first question takes along the one that Style needs.
+  OpenMap(std::string name, Client& client, ReadOptions options, bool for_json)
+      : name_(std::move(name)), map_(Remote{&client, options, for_json}) {}
+  // `info` has what the map cannot tell: its layout, and how it was built.
+  OpenMap(std::string name, Map map, MapInfo info, absl::Duration timeout)
+      : name_(std::move(name)), map_(Local{std::move(map), std::move(info), timeout}) {}
 
   const std::string& name() const { return name_; }
 
   absl::StatusOr<MapDescription> Describe() const;
   absl::StatusOr<MapContents> Download() const;
+  // How answers from this map are written in JSON.
+  absl::StatusOr<JsonStyle> Style() const;
 
   absl::StatusOr<Path> FindPath(const PathQuery& query) const {
     return Ask(&Map::FindPath, &Client::FindPathAsync, query);
@@ -56,10 +61,11 @@ class OpenMap {
   struct Remote {
     Client* client;
     ReadOptions options;
+    bool for_json;
   };
   struct Local {
     Map map;
-    BuildOptions built;
+    MapInfo info;
     absl::Duration timeout;
   };
 
@@ -68,7 +74,9 @@ class OpenMap {
                                  const,
                              auto there, const Query& query) const {
     if (const auto* remote = std::get_if<Remote>(&map_)) {
-      return Await("searching", (remote->client->*there)(name_, query, remote->options));
+      const Pending<Answer> answer = (remote->client->*there)(name_, query, remote->options);
+      if (remote->for_json) StartDescribing(*remote);
+      return Await("searching", answer);
     }
     ProgressBar progress("searching");
     const auto show = [&progress] {
@@ -79,8 +87,12 @@ class OpenMap {
     return (local.map.*here)(query, {.timeout = local.timeout, .pause = show});
   }
 
+  void StartDescribing(const Remote& remote) const;
+
   std::string name_;
   std::variant<Remote, Local> map_;
+  mutable std::optional<Pending<MapDescription>> describing_;
+  mutable std::optional<JsonStyle> style_;
 };
 
 }  // namespace gridwend::cli

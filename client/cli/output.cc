@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/base/text.h"
 #include "gridwend/client.h"
@@ -70,6 +71,48 @@ void AddLoad(JsonWriter& json, const MapLoad& load) {
   json.Field("queries", load.queries).Field("cpu_seconds", absl::ToDoubleSeconds(load.cpu));
 }
 
+std::string FormatLink(const Link& link) {
+  return absl::StrCat("link \"", link.name, "\": ", ToString(link.from), " to ", ToString(link.to),
+                      link.two_way ? " and back" : "", link.agents.empty() ? "" : " for ",
+                      absl::StrJoin(link.agents, ", "));
+}
+
+std::string FormatCount(int64_t count, const std::string& noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+MapInfo InfoOf(const Grid& grid) {
+  MapInfo info = {.width = grid.width,
+                  .height = grid.height,
+                  .origin = grid.origin,
+                  .grid = grid.kind,
+                  .links = static_cast<int>(grid.links.size()),
+                  .fences = static_cast<int>(grid.fences.size())};
+  for (const Floor& floor : grid.upper_floors) {
+    info.upper_floors.push_back({floor.width, floor.height, floor.origin});
+  }
+  return info;
+}
+
+std::string FormatLayout(const MapInfo& info) {
+  std::vector<std::string> parts;
+  if (info.grid != GridKind::kSquare) parts.push_back(ToString(info.grid));
+  if (info.floors() > 1) parts.push_back(FormatCount(info.floors(), "floor"));
+  if (info.links > 0) parts.push_back(FormatCount(info.links, "link"));
+  if (info.fences > 0) parts.push_back(FormatCount(info.fences, "fence"));
+  return absl::StrJoin(parts, ", ");
+}
+
+void AddLayout(JsonWriter& json, const MapInfo& info) {
+  json.Field("width", info.width).Field("height", info.height);
+  json.Key("origin").Pair(info.origin.x, info.origin.y).Field("grid", ToString(info.grid));
+  json.Key("floor_sizes").BeginArray().Pair(info.width, info.height);
+  for (const FloorInfo& floor : info.upper_floors) json.Pair(floor.width, floor.height);
+  json.EndArray().Key("floor_origins").BeginArray().Pair(info.origin.x, info.origin.y);
+  for (const FloorInfo& floor : info.upper_floors) json.Pair(floor.origin.x, floor.origin.y);
+  json.EndArray().Field("link_count", info.links).Field("fence_count", info.fences);
+}
+
 void PrintMapInfo(const MapInfo& info) {
   if (info.superseded) {
     PrintLine(absl::StrCat(info.name, ": this request made version ", info.version,
@@ -80,6 +123,13 @@ void PrintMapInfo(const MapInfo& info) {
       absl::StrCat(info.name, ": ", info.width, "x", info.height, ", version ", info.version));
   if (info.origin != Point{}) {
     PrintLine("  origin    cell 0,0 is the editor's " + ToString(info.origin));
+  }
+  if (const std::string layout = FormatLayout(info); !layout.empty()) {
+    PrintLine("  world     " + layout);
+  }
+  for (int i = 1; const FloorInfo& floor : info.upper_floors) {
+    PrintLine(absl::StrFormat("  floor %-3d %dx%d%s", i++, floor.width, floor.height,
+                              floor.origin == Point{} ? "" : ", origin " + ToString(floor.origin)));
   }
   PrintLine(absl::StrCat("  build     ", QualityName(info.quality), " quality, clusters of ",
                          ClusterSpacing({info.cluster_size, info.quality}), ", ",
@@ -95,7 +145,7 @@ void PrintMapInfo(const MapInfo& info) {
   if (const std::optional<ReplacedMap>& old = info.replaced) {
     PrintLine(absl::StrCat("  replaced  ", old->lifetime.lasting() ? "a lasting " : "a temporary ",
                            old->width, "x", old->height, " map at version ", old->version,
-                           old->edited ? ", with its cell edits" : ""));
+                           old->edited ? ", with its edits" : ""));
   }
 }
 
@@ -104,12 +154,8 @@ void AddMapInfo(JsonWriter& json, const MapInfo& info) {
     json.Field("name", info.name).Field("version", info.version).Field("superseded", true);
     return;
   }
-  json.Field("name", info.name)
-      .Field("version", info.version)
-      .Field("width", info.width)
-      .Field("height", info.height)
-      .Field("origin", info.origin)
-      .Field("cluster_size", info.cluster_size)
+  AddLayout(json.Field("name", info.name).Field("version", info.version), info);
+  json.Field("cluster_size", info.cluster_size)
       .Field("quality", QualityName(info.quality))
       .Field("nodes", info.nodes)
       .Field("edges", info.edges)

@@ -30,6 +30,18 @@ std::string FormatBytes(int64_t bytes);
 std::string FormatLoad(const MapLoad& load);
 void AddLoad(JsonWriter& json, const MapLoad& load);
 
+// Such as: link "stairs": 3,1 to 5,1@1 and back.
+std::string FormatLink(const Link& link);
+
+// Such as "1 link" or "3 links".
+std::string FormatCount(int64_t count, const std::string& noun);
+
+// As much as a grid can tell: its kind, its floors, and its counts of links and fences.
+MapInfo InfoOf(const Grid& grid);
+// That part of a map's description. The text is empty for one floor of squares with neither.
+std::string FormatLayout(const MapInfo& info);
+void AddLayout(JsonWriter& json, const MapInfo& info);
+
 // A map as `info` and `upload` show it: a few lines for people, or the fields of a JSON object.
 void PrintMapInfo(const MapInfo& info);
 void AddMapInfo(JsonWriter& json, const MapInfo& info);

@@ -7,9 +7,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/common_flags.h"
-#include "client/cli/drawing.h"
+#include "client/cli/draw/draw_path.h"
 #include "client/cli/output.h"
 #include "client/cli/question.h"
+#include "client/cli/route.h"
 #include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
@@ -46,6 +47,12 @@ void AddReason(JsonWriter& json, const Reason& reason) {
     case ReasonKind::kExact:
       json.Value("exact");
       break;
+    case ReasonKind::kFence:
+      json.Value("fence").Field("cells", reason.cells);
+      break;
+    case ReasonKind::kLink:
+      json.Value("link").Field("cells", reason.cells);
+      break;
   }
   if (reason.has_place()) json.Field("at", reason.at);
   json.EndObject();
@@ -73,6 +80,10 @@ std::string ChangeFor(const PathQuery& query, const Reason& reason) {
       return "move the goal to " + at + ", where the agent fits on the map";
     case ReasonKind::kExact:
       return "add --exact, since a compact map's path may cost more";
+    case ReasonKind::kFence:
+      return absl::StrCat("remove the fence between ", at, " and ", ListPoints(reason.cells));
+    case ReasonKind::kLink:
+      return absl::StrCat("add a link from ", at, " to ", ListPoints(reason.cells));
   }
   return "";
 }
@@ -96,7 +107,8 @@ void AddPath(JsonWriter& json, const Path& path, const PathQuery& query) {
     json.Key("cost").Null();
   }
   if (query.shape != PathShape::kNone) {
-    json.Field(ListsCells(query.shape) ? "cells" : "points", path.points);
+    json.Field(ListsCells(query.shape) ? "cells" : "points", path.points)
+        .Field("links", path.links);
   }
   if (query.why) {
     json.Key("reasons").BeginArray();
@@ -123,6 +135,8 @@ std::string Summarise(const PathQuery& query, const Path& path) {
   std::string line = absl::StrCat(status, ToString(path.start), " to ", ToString(path.end),
                                   " costs ", FormatCost(path.cost));
   if (ListsCells(query.shape)) absl::StrAppend(&line, ", ", path.points.size() - 1, " steps");
+  if (!path.links.empty())
+    absl::StrAppend(&line, ", by ", FormatCount(std::ssize(path.links), "link"));
   if (query.goals.size() > 1) {
     absl::StrAppend(&line, ", for goal ", ToString(query.goals.at(path.goal_index)));
   }
@@ -132,50 +146,69 @@ std::string Summarise(const PathQuery& query, const Path& path) {
 class PathCommand final : public Question {
  public:
   void DeclareQuestion(Flags& flags) override {
-    flags.Positional("START", "The agent's top-left cell, X,Y", Into(query_.start));
+    flags.Positional("START", "The agent's position, X,Y", Into(query_.start));
     flags.Positional("GOAL", "X,Y, or a rectangle X,Y,W,H", Into(query_.goals), Arity::kList);
     DeclarePathOptions(flags, query_);
     DeclareWhy(flags, query_);
-    flags.Switch("--draw", "Show the path on the map", draw_);
+    flags.Switch("--draw", "Show the path on the map, a floor at a time", draw_);
+    flags.Option("--floor F", "Draw only this floor", Into(floor_));
     flags.Example("path ./level.tmx 1,1 9,4 --draw");
     flags.Example("path arena 1,1 40,25 --agent scout --draw");
+    flags.Example("path keep 23,32 4,4@2 --agent guard --draw");
     flags.Example("path arena 1,1 30,8,4,4 --reach 1 --block 12,3,2,2");
   }
 
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    if (floor_ && !draw_) return Invalid("--floor goes with --draw; a point on a floor is X,Y@F");
     GRIDWEND_ASSIGN_OR_RETURN(const Path path, map.FindPath(query_));
-    std::optional<Drawing> drawing;
+    std::vector<Drawing> drawings;
     if (draw_) {
       GRIDWEND_ASSIGN_OR_RETURN(const MapContents contents, map.Download());
       if (contents.info.version != path.version) {
         PrintError(absl::StrCat("the path is from version ", path.version, ", the map drawn from ",
                                 contents.info.version));
       }
-      drawing = DrawPath(contents, query_, path);
+      GRIDWEND_RETURN_IF_ERROR(CheckFloor(contents.grid, floor_.value_or(0)));
+      drawings = DrawPath(contents, query_, path, floor_);
     }
-    as_json ? PrintJson(path, drawing) : PrintPlain(path, drawing);
+    if (as_json) {
+      GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
+      PrintJson(path, drawings, style);
+    } else {
+      PrintPlain(path, drawings);
+    }
     return SuccessIf(path.has_route());
   }
 
  private:
-  void PrintJson(const Path& path, const std::optional<Drawing>& drawing) const {
-    JsonWriter json;
+  void PrintJson(const Path& path, const std::vector<Drawing>& drawings, JsonStyle style) const {
+    JsonWriter json(style);
     AddPath(json, path, query_);
-    if (drawing) json.Field("drawing", drawing->Flatten());
+    if (drawings.empty()) return;
+    json.Field("drawing", drawings[0].Rows());
+    if (!style.floors) return;
+    json.Key("drawings").BeginArray();
+    for (const Drawing& drawing : drawings) {
+      json.BeginObject().Field("window", drawing.window()).Field("rows", drawing.Rows());
+      json.EndObject();
+    }
+    json.EndArray();
   }
 
-  void PrintPlain(const Path& path, const std::optional<Drawing>& drawing) const {
+  void PrintPlain(const Path& path, const std::vector<Drawing>& drawings) const {
     PrintLine(absl::StrCat(Summarise(query_, path), " (version ", path.version, ")"));
     if (const std::string why = Explain(query_, path); !why.empty()) PrintLine(why);
-    if (drawing) {
-      PrintDrawing(*drawing);
-    } else if (!path.points.empty()) {
-      PrintLine(ListPoints(path.points));
+    if (drawings.empty() && !path.points.empty()) PrintLine(ListPoints(path.points));
+    for (const Drawing& drawing : drawings) {
+      if (drawings.size() > 1) PrintLine("");
+      PrintDrawing(drawing);
     }
+    for (const Link& link : LinksOf(path)) PrintLine(FormatLink(link));
   }
 
   PathQuery query_;
   bool draw_ = false;
+  std::optional<int> floor_;
 };
 
 class BatchCommand final : public Question {
@@ -202,6 +235,9 @@ class BatchCommand final : public Question {
       progress.Wipe();
       if (!paths.empty() && std::ranges::none_of(paths, [](const auto& path) { return path.ok(); }))
         GRIDWEND_RETURN_IF_ERROR(CheckOptions(map));
+      if (as_json) {
+        GRIDWEND_ASSIGN_OR_RETURN(style_, map.Style());
+      }
       auto next = paths.begin();
       for (const QueryLine& line : part) {
         Report(as_json, line, line.query.ok() ? *next++ : line.query.status());
@@ -258,7 +294,7 @@ class BatchCommand final : public Question {
     if (!path.ok()) {
       ReportFailure(as_json, line, std::string{path.status().message()});
     } else if (as_json) {
-      JsonWriter json;
+      JsonWriter json(style_);
       AddPath(json.Field("line", line.line), *path, pattern_);
     } else {
       const std::string why = Explain(pattern_, *path);
@@ -280,6 +316,7 @@ class BatchCommand final : public Question {
   std::string file_;
   PathQuery pattern_;
   int batch_size_ = 10'000;
+  JsonStyle style_;
   ExitStatus highest_ = ExitStatus::kSuccess;
 };
 

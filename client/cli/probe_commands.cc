@@ -20,7 +20,8 @@ class NearestCommand final : public Question {
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
     GRIDWEND_ASSIGN_OR_RETURN(const Nearest nearest, map.FindNearest(query_));
     if (as_json) {
-      JsonWriter().Field("version", nearest.version).Field("cell", nearest.position);
+      GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
+      JsonWriter(style).Field("version", nearest.version).Field("cell", nearest.position);
     } else {
       PrintLine(nearest.position ? ToString(*nearest.position) : "none: no position qualifies");
     }
@@ -34,7 +35,7 @@ class NearestCommand final : public Question {
 class SightCommand final : public Question {
  public:
   void DeclareQuestion(Flags& flags) override {
-    flags.Positional("START", "The agent's top-left cell, X,Y", Into(query_.start));
+    flags.Positional("START", "The agent's position, X,Y", Into(query_.start));
     flags.Positional("END", "Where it slides to, X,Y", Into(query_.end));
     DeclareMover(flags, query_.mover);
     flags.Example("sight arena 1,1 9,4 --agent tank");
@@ -43,7 +44,8 @@ class SightCommand final : public Question {
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
     GRIDWEND_ASSIGN_OR_RETURN(const Sight sight, map.CheckSight(query_));
     if (as_json) {
-      JsonWriter json;
+      GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
+      JsonWriter json(style);
       json.Field("version", sight.version).Field("clear", sight.clear);
       if (!sight.clear) json.Field("blocked_at", sight.blocked_at);
     } else {
@@ -70,7 +72,8 @@ class VerifyCommand final : public Question {
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
     GRIDWEND_ASSIGN_OR_RETURN(const PathVerdict verdict, map.VerifyPath(query_));
     if (as_json) {
-      PrintJson(verdict);
+      GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
+      PrintJson(verdict, style);
     } else if (verdict.valid) {
       PrintLine("valid: costs " + FormatCost(verdict.cost));
     } else {
@@ -81,8 +84,8 @@ class VerifyCommand final : public Question {
   }
 
  private:
-  static void PrintJson(const PathVerdict& verdict) {
-    JsonWriter json;
+  static void PrintJson(const PathVerdict& verdict, JsonStyle style) {
+    JsonWriter json(style);
     json.Field("version", verdict.version)
         .Field("valid", verdict.valid)
         .Field("cost", verdict.cost);

@@ -13,6 +13,7 @@ void Question::Declare(Flags& flags) {
   DeclareQuestion(flags);
   DeclareMinVersion(flags, options_.min_version);
   file_.Declare(flags);
+  file_.DeclareFloorFiles(flags);
 }
 
 absl::StatusOr<ExitStatus> Question::Run(GlobalFlags& globals) {
@@ -26,7 +27,8 @@ absl::StatusOr<ExitStatus> Question::Run(GlobalFlags& globals) {
                    "\" names a map on the server\nif it is a file, write ./", name_);
   }
   GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
-  absl::StatusOr<ExitStatus> result = Ask(OpenMap(name_, *client, options_), globals.json());
+  absl::StatusOr<ExitStatus> result =
+      Ask(OpenMap(name_, *client, options_, globals.json()), globals.json());
   std::error_code unreadable;
   if ((absl::IsNotFound(result.status()) || IsUnreachable(result.status())) &&
       std::filesystem::is_regular_file(name_, unreadable)) {
@@ -38,13 +40,16 @@ absl::StatusOr<ExitStatus> Question::Run(GlobalFlags& globals) {
 absl::StatusOr<OpenMap> Question::OpenFile(absl::Duration timeout) {
   if (options_.min_version > 1)
     return Invalid("--min-version cannot be met: a file is always at version 1");
-  GRIDWEND_ASSIGN_OR_RETURN(const ImportedMap imported, file_.Read(name_));
+  GRIDWEND_ASSIGN_OR_RETURN(const ImportedMap imported, file_.Read({name_}));
   if (!imported.wall_rule.empty()) PrintError("walls: " + imported.wall_rule);
   for (const std::string& note : imported.notes) PrintError("note: " + note);
   const BuildOptions options = {file_.cluster_size().value_or(BuildOptions().cluster_size),
                                 file_.quality()};
   GRIDWEND_ASSIGN_OR_RETURN(Map map, Map::Build(imported.grid, imported.rules, options));
-  return OpenMap(name_, std::move(map), options, timeout);
+  MapInfo info = InfoOf(map.grid());
+  info.cluster_size = options.cluster_size;
+  info.quality = options.quality;
+  return OpenMap(name_, std::move(map), std::move(info), timeout);
 }
 
 }  // namespace gridwend::cli

@@ -22,9 +22,9 @@
 namespace gridwend::cli {
 namespace {
 
-bool LiesOn(const Rect& area, const Grid& grid) {
+bool LiesOn(const Rect& area, const Rect& floor) {
   return area.x >= 0 && area.y >= 0 && area.width > 0 && area.height > 0 &&
-         area.width <= grid.width - area.x && area.height <= grid.height - area.y;
+         area.width <= floor.width - area.x && area.height <= floor.height - area.y;
 }
 
 bool NamesAnotherImageFormat(const std::filesystem::path& file) {
@@ -48,6 +48,19 @@ int LargestScale(const Rect& window) {
   return std::clamp(std::min(by_area, 32767 / std::max(window.width, window.height)), 1, 128);
 }
 
+// Holds the top-left cells of the clusters that the window shows.
+Rect ClustersOver(const Grid& grid, const Rect& window, int side) {
+  const bool aligned = grid.kind == GridKind::kSquare && window.floor == 0;
+  // Those of hexagons slant.
+  const int before = aligned ? 0 : 2 * side;
+  const int after = aligned ? 0 : side;
+  const Rect whole = grid.bounds(window.floor);
+  const int x = std::max(window.x - window.x % side - before, 0);
+  const int y = std::max(window.y - window.y % side - before, 0);
+  return {x, y, std::min(window.x + window.width + after, whole.width) - x,
+          std::min(window.y + window.height + after, whole.height) - y, window.floor};
+}
+
 bool ShowsOneVersion(const MapView& view) {
   const uint64_t version = view.map.info.version;
   const auto same = [&](const auto& overlay) { return !overlay || overlay->version == version; };
@@ -67,16 +80,19 @@ class RenderCommand : public Question {
     flags.Option("--range X,Y", "Tint what can be reached from here within --budget",
                  Into(range_start_));
     flags.Option("--budget B", "The most to spend, for --range", NotNegative(budget_));
-    flags.Switch("--clearance", "Tint each cell by the largest square that fits there", clearance_);
+    flags.Switch("--clearance", "Tint each cell by the largest agent that fits there", clearance_);
     flags.Switch("--regions", "Tint positions alike where they can reach each other", regions_);
     flags.Switch("--graph", "Draw the clusters and their graph", graph_);
+    flags.Option("--floor F", "The floor to show; that of --window, or else of the first start",
+                 Into(floor_));
     flags.Option("--window RECT", "Show only these cells", Into(window_));
-    flags.Option("--scale N", "Pixels to a cell's side, from 1 to 128", Into(scale_));
+    flags.Option("--scale N", "Pixels across a cell, from 1 to 128", Into(scale_));
     flags.Switch("--replace", "Write OUT even if it holds something that render did not make",
                  replace_);
     DeclarePathOptions(flags, query_);
     flags.Example("render arena arena.png --path 1,1 40,30 --agent scout");
     flags.Example("render arena turn.png --range 12,8 --budget 9");
+    flags.Example("render keep upstairs.png --path 23,32 4,4@2 --agent guard --floor 1");
     flags.Example("render arena graph.png --graph --window 0,0,64,64");
   }
 
@@ -115,6 +131,9 @@ class RenderCommand : public Question {
     if (query_.mover.own_agent && (clearance_ || regions_ || graph_)) {
       return refuse(
           "--clearance, --regions and --graph need one of the map's agents, not --own-agent");
+    }
+    if (floor_ && window_ && window_->floor != 0 && window_->floor != *floor_) {
+      return refuse("--floor and --window name different floors");
     }
     if (query_.shape == PathShape::kNone) return refuse("--shape none leaves no path to draw");
     return absl::OkStatus();
@@ -161,13 +180,23 @@ class RenderCommand : public Question {
     return agent.status();
   }
 
+  int ChooseFloor() const {
+    if (floor_) return *floor_;
+    if (window_) return window_->floor;
+    return ends_.empty() ? range_start_.value_or(Point{}).floor : ends_[0].floor;
+  }
+
   // Chooses the window and the scale.
   absl::Status Frame(MapView& view) const {
     const Grid& grid = view.map.grid;
-    const Rect window = window_.value_or(Rect{0, 0, grid.width, grid.height});
-    if (!LiesOn(window, grid))
-      return Invalid("window ", ToString(window), " is outside the ", grid.width, "x", grid.height,
-                     " map");
+    GRIDWEND_RETURN_IF_ERROR(CheckFloor(grid, ChooseFloor()));
+    const Rect whole = grid.bounds(ChooseFloor());
+    Rect window = window_.value_or(whole);
+    window.floor = whole.floor;
+    if (!LiesOn(window, whole)) {
+      return Invalid("window ", ToString(window), " is outside the ", whole.width, "x",
+                     whole.height, grid.floors() > 1 ? " floor" : " map");
+    }
     const int most = LargestScale(window);
     view.window = window;
     view.scale = scale_.value_or(std::min(UsualScale(window), most));
@@ -208,24 +237,24 @@ class RenderCommand : public Question {
       // The graph comes by the clusters whose top-left cell is asked for.
       const int side =
           std::max(ClusterSpacing({view.map.info.cluster_size, view.map.info.quality}), 1);
-      const Point over{window.x % side, window.y % side};
-      const Rect clusters{window.x - over.x, window.y - over.y, window.width + over.x,
-                          window.height + over.y};
+      const Rect clusters = ClustersOver(view.map.grid, window, side);
       GRIDWEND_ASSIGN_OR_RETURN(view.graph, ask(InspectLayer::kGraph, clusters));
     }
     return absl::OkStatus();
   }
 
   void Report(const MapView& view, const Picture& picture, bool json) const {
+    const bool has_floors = view.map.grid.floors() > 1;
     if (!json) {
-      PrintLine(absl::StrCat("wrote ", file_, ": ", picture.width(), "x", picture.height(),
+      const std::string floor = has_floors ? absl::StrCat("floor ", view.window.floor, ", ") : "";
+      PrintLine(absl::StrCat("wrote ", file_, ": ", floor, picture.width(), "x", picture.height(),
                              " pixels, ", view.scale, " to a cell, version ",
                              view.map.info.version));
       for (const DrawnPath& path : view.paths) PrintLine(DescribePath(path));
       if (view.range && view.range->blocked) PrintLine("range: start_blocked");
       return;
     }
-    JsonWriter writer;
+    JsonWriter writer({.floors = has_floors});
     writer.Field("name", view.map.info.name)
         .Field("version", view.map.info.version)
         .Field("file", file_);
@@ -250,6 +279,7 @@ class RenderCommand : public Question {
   bool regions_ = false;
   bool graph_ = false;
   bool replace_ = false;
+  std::optional<int> floor_;
   std::optional<Rect> window_;
   std::optional<int> scale_;
 };

@@ -2,11 +2,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "client/cli/command.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/map_file.h"
 #include "client/cli/output.h"
+#include "client/cli/saved_map.h"
 #include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
@@ -18,18 +18,21 @@ class UploadCommand : public Command {
   void Declare(Flags& flags) override {
     flags.Positional("NAME", "The map's name; a map of that name is replaced, but see --replace",
                      ServerMap(name_));
-    flags.Positional("FILE", "A text grid or a Moving AI, Tiled, LDtk, CSV, PNG or ROS map; or -",
-                     Into(file_));
+    flags.Positional(
+        "FILE", "A text grid or a Moving AI, Tiled, LDtk, CSV, PNG or ROS map, or -; a floor each",
+        Into(files_), Arity::kList);
     DeclareNewMap(flags, "NAME", upload_);
     flags.Switch("--dry-run", "Read the file and print its cells, with no server", dry_run_);
     source_.Declare(flags);
     flags.Example("upload arena arena.map --rules rules.json");
     flags.Example("upload town town.tmx --layer Buildings/Walls");
     flags.Example("upload cave world.ldtk --level Cave_2");
+    flags.Example("upload keep ground.txt upstairs.txt --links stairs.json");
+    flags.Example("upload isle isle.txt --grid hex-odd-r");
   }
 
   absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
-    GRIDWEND_ASSIGN_OR_RETURN(const ImportedMap map, source_.Read(file_));
+    GRIDWEND_ASSIGN_OR_RETURN(const ImportedMap map, source_.Read(files_));
     if (dry_run_) {
       Report(map, nullptr, globals.json());
       return ExitStatus::kSuccess;
@@ -53,40 +56,46 @@ class UploadCommand : public Command {
   // `info` is null for a dry run.
   static void Report(const ImportedMap& map, const MapInfo* info, bool json) {
     const Grid& grid = map.grid;
-    std::vector<std::string> rows;
-    if (info == nullptr) rows = absl::StrSplit(grid.cells, absl::ByLength(grid.width));
     if (json) {
-      JsonWriter writer;
+      JsonWriter writer({.floors = grid.floors() > 1});
       if (info != nullptr) {
         AddMapInfo(writer, *info);
       } else {
-        writer.Field("width", grid.width).Field("height", grid.height).Field("origin", grid.origin);
-        writer.Field("rows", rows).Key("rules").Token(RulesToJson(map.rules));
+        AddLayout(writer, InfoOf(grid));
+        AddContents(writer, grid, map.rules);
       }
       writer.Field("blocked", map.blocked_cells).Field("wall_rule", map.wall_rule);
       writer.Field("notes", map.notes);
       return;
     }
-    for (const std::string& row : rows) PrintLine(row);
-    if (info != nullptr) {
-      PrintMapInfo(*info);
-    } else if (grid.origin != Point{}) {
-      PrintLine("origin: cell 0,0 is the editor's " + ToString(grid.origin));
-    }
+    info != nullptr ? PrintMapInfo(*info) : PrintDryRun(grid);
     PrintFindings(map);
+  }
+
+  static void PrintDryRun(const Grid& grid) {
+    for (int floor = 0; floor < grid.floors(); ++floor) {
+      if (grid.floors() > 1) PrintLine(absl::StrCat("floor ", floor, ":"));
+      for (const std::string& row : RowsOf(grid, floor)) PrintLine(row);
+      const Point origin = floor == 0 ? grid.origin : grid.upper_floors[floor - 1].origin;
+      if (origin != Point{}) PrintLine("origin: cell 0,0 is the editor's " + ToString(origin));
+    }
+    if (!IsOnlyRows(grid)) PrintLine("world: " + FormatLayout(InfoOf(grid)));
+    for (const Link& link : grid.links) PrintLine(FormatLink(link));
   }
 
   static void PrintFindings(const ImportedMap& map) {
     const Grid& grid = map.grid;
     if (!map.wall_rule.empty()) PrintLine("walls: " + map.wall_rule);
-    PrintLine(absl::StrCat("blocked: ", map.blocked_cells, " of ", grid.width, "x", grid.height,
-                           " cells"));
+    size_t cells = 0;
+    for (int floor = 0; floor < grid.floors(); ++floor) cells += grid.cells_of(floor).size();
+    const std::string all =
+        grid.floors() > 1 ? absl::StrCat(cells) : absl::StrCat(grid.width, "x", grid.height);
+    PrintLine(absl::StrCat("blocked: ", map.blocked_cells, " of ", all, " cells"));
     for (const std::string& note : map.notes) PrintLine("note: " + note);
   }
 
   std::string name_;
-  std::string file_;
-
+  std::vector<std::string> files_;
   bool dry_run_ = false;
   MapFile source_;
   UploadOptions upload_;
@@ -95,7 +104,7 @@ class UploadCommand : public Command {
 }  // namespace
 
 Commands UploadCommands() {
-  return {Entry<UploadCommand>("upload", "Create or replace a map from a file")};
+  return {Entry<UploadCommand>("upload", "Create or replace a map from files")};
 }
 
 }  // namespace gridwend::cli

@@ -4,6 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "core/base/status_macros.h"
 #include "core/base/text.h"
 
 namespace gridwend::cli {
@@ -24,6 +25,16 @@ std::vector<int> WholeNumbers(const std::string& text) {
 
 std::pair<std::string, std::string> SplitOnce(const std::string& text, char separator) {
   return absl::StrSplit(text, absl::MaxSplits(separator, 1));
+}
+
+// The whole numbers before any @, and the floor after it.
+absl::StatusOr<std::pair<std::vector<int>, int>> SplitFloor(const std::string& text) {
+  const auto [numbers, after] = SplitOnce(text, '@');
+  int floor = 0;
+  if (numbers != text && (!absl::SimpleAtoi(after, &floor) || floor < 0)) {
+    return Invalid("must have a floor of 0 or more after @, as in 3,4@2");
+  }
+  return std::pair(WholeNumbers(numbers), floor);
 }
 
 }  // namespace
@@ -52,17 +63,19 @@ absl::Status Parse(const std::string& text, absl::Duration& value) {
 }
 
 absl::Status Parse(const std::string& text, Point& value) {
-  const std::vector<int> numbers = WholeNumbers(text);
-  if (numbers.size() == 2) value = {numbers[0], numbers[1]};
+  GRIDWEND_ASSIGN_OR_RETURN(const auto place, SplitFloor(text));
+  const auto& [numbers, floor] = place;
+  if (numbers.size() == 2) value = {numbers[0], numbers[1], floor};
   return Require(numbers.size() == 2, "X,Y in whole numbers, such as 3,4");
 }
 
 absl::Status Parse(const std::string& text, Rect& value) {
-  std::vector<int> numbers = WholeNumbers(text);
+  GRIDWEND_ASSIGN_OR_RETURN(auto place, SplitFloor(text));
+  auto& [numbers, floor] = place;
   if (numbers.size() == 2) numbers.resize(4, 1);
   if (numbers.size() != 4)
     return Require(false, "X,Y or X,Y,W,H in whole numbers, such as 3,4,2,2");
-  value = {numbers[0], numbers[1], numbers[2], numbers[3]};
+  value = {numbers[0], numbers[1], numbers[2], numbers[3], floor};
   return Require(value.width > 0 && value.height > 0, "at least 1 wide and 1 high");
 }
 

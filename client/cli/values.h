@@ -23,9 +23,9 @@ absl::Status Parse(const std::string& text, uint64_t& value);
 absl::Status Parse(const std::string& text, double& value);
 // Seconds, or a number with its unit, such as 250ms or 1h30m. Not negative.
 absl::Status Parse(const std::string& text, absl::Duration& value);
-// X,Y
+// X,Y, and @FLOOR unless that is 0
 absl::Status Parse(const std::string& text, Point& value);
-// X,Y or X,Y,W,H
+// X,Y or X,Y,W,H, and likewise
 absl::Status Parse(const std::string& text, Rect& value);
 // RECT=FACTOR
 absl::Status Parse(const std::string& text, AvoidedArea& value);

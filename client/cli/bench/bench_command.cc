@@ -1,58 +1,20 @@
 #include <array>
-#include <random>
-#include <unordered_map>
 
 #include "absl/strings/str_format.h"
 #include "client/cli/bench/load.h"
+#include "client/cli/bench/trips.h"
 #include "client/cli/command.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
 #include "core/base/status_macros.h"
-#include "gridwend/import.h"
 
 namespace gridwend::cli {
 namespace {
 
-constexpr int kRandomBenchQueries = 10'000;
 constexpr int kMostBenchCalls = 50'000;
 
 constexpr std::array<std::pair<const char*, double>, 5> kReportedPercentiles = {
     {{"p50", 0.5}, {"p90", 0.9}, {"p99", 0.99}, {"p999", 0.999}, {"max", 1}}};
-
-using Trips = std::vector<std::pair<Point, Point>>;
-
-// Each start is any open position, and its goal any that it can reach.
-absl::StatusOr<Trips> RandomTrips(const Inspection& regions, uint64_t seed) {
-  std::vector<int> open;
-  std::unordered_map<uint32_t, std::vector<int>> members;
-  for (int cell = 0; cell < std::ssize(regions.values); ++cell) {
-    if (regions.values[cell] == 0) continue;
-    open.push_back(cell);
-    members[regions.values[cell]].push_back(cell);
-  }
-  if (open.empty()) return absl::InvalidArgumentError("the agent fits nowhere on the map");
-  std::mt19937_64 random(seed);
-  const auto pick = [&](const std::vector<int>& cells) { return cells[random() % cells.size()]; };
-  const int width = regions.window.width;
-  Trips trips(kRandomBenchQueries);
-  for (auto& trip : trips) {
-    const int start = pick(open);
-    const int goal = pick(members[regions.values[start]]);
-    trip = {{start % width, start / width}, {goal % width, goal / width}};
-  }
-  return trips;
-}
-
-absl::StatusOr<Trips> TripsInFile(const std::string& file) {
-  GRIDWEND_ASSIGN_OR_RETURN(const std::vector<QueryLine> lines, ReadQueries(file));
-  Trips trips;
-  for (const QueryLine& line : lines) {
-    if (!line.query.ok()) return line.query.status();
-    trips.emplace_back(line.query->start, line.query->goal);
-  }
-  if (trips.empty()) return absl::InvalidArgumentError("--queries \"" + file + "\" has no queries");
-  return trips;
-}
 
 double AnswersPerSecond(const LoadReport& report) {
   return static_cast<double>(report.answers.sample_count) / report.seconds;
@@ -127,7 +89,7 @@ class BenchCommand final : public Command {
   absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
     GRIDWEND_ASSIGN_OR_RETURN(Client * client, globals.Connect());
     GRIDWEND_ASSIGN_OR_RETURN(const MapDescription map, client->GetMap(plan_.map, plan_.options));
-    GRIDWEND_RETURN_IF_ERROR(CompletePlan(*client));
+    GRIDWEND_RETURN_IF_ERROR(CompletePlan(*client, map));
 
     ProgressBar progress("measuring");
     const LoadReport report =
@@ -145,12 +107,12 @@ class BenchCommand final : public Command {
   }
 
  private:
-  absl::Status CompletePlan(Client& client) {
+  absl::Status CompletePlan(Client& client, const MapDescription& map) {
     if (duration_ == absl::ZeroDuration() || duration_ + warmup_ > absl::Hours(24)) {
       return absl::InvalidArgumentError(
           "--duration must be above 0, and with --warmup at most 24h");
     }
-    GRIDWEND_ASSIGN_OR_RETURN(const Trips trips, ChooseTrips(client));
+    GRIDWEND_ASSIGN_OR_RETURN(const Trips trips, ChooseTrips(client, map));
     for (const auto& [start, goal] : trips) {
       PathQuery& query = plan_.queries.emplace_back(pattern_);
       query.start = start;
@@ -165,13 +127,10 @@ class BenchCommand final : public Command {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Trips> ChooseTrips(Client& client) const {
+  absl::StatusOr<Trips> ChooseTrips(Client& client, const MapDescription& map) const {
     if (file_) return TripsInFile(*file_);
     if (pattern_.mover.own_agent) return absl::InvalidArgumentError("--own-agent needs --queries");
-    GRIDWEND_ASSIGN_OR_RETURN(const Inspection regions,
-                              client.InspectMap(plan_.map, {.agent = pattern_.mover.agent,
-                                                            .layer = InspectLayer::kRegions}));
-    return RandomTrips(regions, seed_);
+    return RandomTrips(client, map, pattern_.mover.agent, seed_);
   }
 
   LoadPlan plan_;

@@ -1,12 +1,16 @@
 #include "client/cli/render/captions.h"
 
 #include <algorithm>
+#include <array>
 #include <bitset>
+#include <functional>
 #include <set>
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/output.h"
+#include "client/cli/render/symbols.h"
 #include "client/cli/render/theme.h"
+#include "client/cli/route.h"
 
 namespace gridwend::cli {
 namespace {
@@ -14,11 +18,18 @@ namespace {
 std::vector<LegendItem> TitleItems(const MapView& view) {
   const MapInfo& info = view.map.info;
   const Rect& window = view.window;
-  std::vector<LegendItem> items = {{{}, info.name},
-                                   {{}, absl::StrCat(info.width, " x ", info.height)},
-                                   {{}, absl::StrCat("version ", info.version)}};
-  if (info.origin != Point{}) items.push_back({{}, "origin " + ToString(info.origin)});
-  if (window != Rect{0, 0, info.width, info.height}) {
+  const Grid& grid = view.map.grid;
+  const Rect whole = grid.bounds(window.floor);
+  std::vector<LegendItem> items = {{{}, info.name}};
+  if (grid.floors() > 1) {
+    items.push_back({{}, absl::StrCat("floor ", window.floor, " of 0-", grid.floors() - 1)});
+  }
+  items.push_back({{}, absl::StrCat(whole.width, " x ", whole.height)});
+  if (grid.kind != GridKind::kSquare) items.push_back({{}, ToString(grid.kind)});
+  items.push_back({{}, absl::StrCat("version ", info.version)});
+  const Point origin = window.floor == 0 ? grid.origin : grid.upper_floors[window.floor - 1].origin;
+  if (origin != Point{}) items.push_back({{}, "origin " + ToString(origin)});
+  if (window != whole) {
     items.push_back({{}, "window " + ToString(window)});
   }
   if (const std::optional<Agent>& agent = view.agent) {
@@ -30,11 +41,8 @@ std::vector<LegendItem> TitleItems(const MapView& view) {
 std::vector<LegendItem> TerrainItems(const MapView& view) {
   const Rect& window = view.window;
   std::bitset<256> in_view;
-  for (int y = window.y; y < window.y + window.height; ++y) {
-    for (int x = window.x; x < window.x + window.width; ++x) {
-      in_view.set(static_cast<uint8_t>(view.map.grid.at({x, y})));
-    }
-  }
+  ForEachCell(window, window,
+              [&](Point cell) { in_view.set(static_cast<uint8_t>(view.map.grid.at(cell))); });
   const std::vector<Color> colors = TerrainColors(view.map.rules);
   std::vector<LegendItem> items;
   for (size_t i = 0; i < colors.size(); ++i) {
@@ -49,6 +57,55 @@ std::vector<LegendItem> TerrainItems(const MapView& view) {
       label += ": " + (cost == view.agent->costs.end() ? "closed" : FormatCost(cost->second));
     }
     items.push_back({{colors[i]}, label});
+  }
+  return items;
+}
+
+LegendItem LineItem(const char* label, std::function<void(Picture&, Spot, Spot, double)> draw) {
+  return {{}, label, [draw = std::move(draw)](Picture& picture, const Rect& box, int dot) {
+            const double middle = box.y + box.height / 2.0;
+            draw(picture, {1.0 * box.x + dot, middle}, {1.0 * box.x + box.width - dot, middle},
+                 1.3 * dot);
+          }};
+}
+
+LegendItem ArrowItem(const char* label, Color color) {
+  return LineItem(label, [color](Picture& picture, Spot from, Spot to, double thickness) {
+    DrawArrow(picture, {.from = from, .to = to}, thickness, color);
+  });
+}
+
+LegendItem TagItem(const char* label, const FloorTag& tag) {
+  return {
+      {}, label, [tag](Picture& picture, const Rect& box, int dot) {
+        DrawTag(picture, {box.x + box.width / 2.0, box.y + box.height / 2.0}, tag, dot, kLinkColor);
+      }};
+}
+
+// One for each kind of fence or link in view.
+std::vector<LegendItem> PassageItems(const MapView& view) {
+  const Rect& window = view.window;
+  std::vector<LegendItem> items;
+  const auto add = [&items](const LegendItem& item) {
+    if (std::ranges::count(items, item.label, &LegendItem::label) == 0) items.push_back(item);
+  };
+  if (std::ranges::any_of(view.map.grid.fences, [&](const Fence& fence) {
+        return Holds(window, fence.a) || Holds(window, fence.b);
+      })) {
+    add(LineItem("fence", [](Picture& picture, Spot from, Spot to, double thickness) {
+      DrawFences(picture, std::array<std::array<Spot, 2>, 1>{{{from, to}}}, thickness);
+    }));
+  }
+  for (const Link& link : view.map.grid.links) {
+    if (!Holds(window, link.from) && !Holds(window, link.to)) continue;
+    if (view.agent && !MayTake(*view.agent, link)) {
+      add(ArrowItem("link for other agents", kBarredLinkColor));
+    } else if (link.from.floor == link.to.floor) {
+      add(ArrowItem("link", kLinkColor));
+    }
+    if (link.from.floor == link.to.floor) continue;
+    const FloorTag tag = TagOf(link, window.floor);
+    add(TagItem(tag.leaves ? "link to that floor" : "link from that floor", tag));
   }
   return items;
 }
@@ -101,6 +158,7 @@ PictureLegend MakeLegend(const MapView& view, int width) {
   PictureLegend legend(width);
   legend.AddRow(TitleItems(view));
   legend.AddRow(TerrainItems(view));
+  legend.AddRow(PassageItems(view));
   legend.AddRow(OverlayItems(view));
   legend.AddRow(PathItems(view.paths));
   return legend;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,8 @@ struct LegendItem {
   // Its swatch, from left to right. With none it is plain text.
   std::vector<Color> colors;
   std::string label;
+  // Draws in a box, in place of a swatch. The last argument is the side of the lettering's dots.
+  std::function<void(Picture&, const Rect&, int)> symbol;
 };
 
 // Rows of labelled swatches. A row that is too wide wraps.

@@ -12,7 +12,7 @@ namespace {
 constexpr int kGlyphAdvance = 6;
 
 // Seven rows of five dots, from the top. The last stands for any character that is missing.
-constexpr std::array<std::pair<char, const char*>, 45> kGlyphs = {{
+constexpr std::array<std::pair<char, const char*>, 48> kGlyphs = {{
     {'A', ".###. #...# #...# ##### #...# #...# #...#"},
     {'B', "####. #...# #...# ####. #...# #...# ####."},
     {'C', ".###. #...# #.... #.... #.... #...# .###."},
@@ -57,6 +57,9 @@ constexpr std::array<std::pair<char, const char*>, 45> kGlyphs = {{
     {'-', "..... ..... ..... .###. ..... ..... ....."},
     {'_', "..... ..... ..... ..... ..... ..... #####"},
     {'+', "..... ..#.. ..#.. ##### ..#.. ..#.. ....."},
+    {'@', ".###. #...# #.### #.#.# #.### #.... .###."},
+    {kUpSign, "..... ..#.. ..#.. .###. .###. ##### #####"},
+    {kDownSign, "##### ##### .###. .###. ..#.. ..#.. ....."},
     {'?', ".###. #...# ....# ..##. ..#.. ..... ..#.."},
 }};
 

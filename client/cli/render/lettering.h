@@ -9,6 +9,9 @@
 namespace gridwend::cli {
 
 inline constexpr int kTextHeightInDots = 7;
+// The characters that give triangles.
+inline constexpr char kUpSign = '\x1e';
+inline constexpr char kDownSign = '\x1f';
 
 int TextWidth(const std::string& text, int dot);
 void DrawText(Picture& picture, Point corner, const std::string& text, int dot, Color color);

@@ -4,162 +4,153 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "client/cli/render/captions.h"
+#include "client/cli/render/ground.h"
+#include "client/cli/render/symbols.h"
 #include "client/cli/render/theme.h"
+#include "client/cli/route.h"
 
 namespace gridwend::cli {
 namespace {
 
-constexpr double kTintOpacity = 0.78;
+constexpr size_t kMostAlwaysLabelled = 8;
 
+// Paints inside the picture's clip, which is the box round the window.
 class MapPainter {
  public:
-  MapPainter(const MapView& view, Point corner, Picture& picture)
+  MapPainter(const MapView& view, Picture& picture)
       : view_(view),
-        corner_(corner),
         picture_(picture),
+        tiling_(view.map.grid.kind),
+        floor_(view.window.floor),
         scale_(view.scale),
+        origin_(Spot{1.0 * picture.clip().x, 1.0 * picture.clip().y} -
+                tiling_.BoundsOf(view.window)[0] * scale_),
         size_(view.agent ? view.agent->size : 1),
         line_(std::clamp(0.3 * scale_, picture.width() / 330.0, picture.width() / 150.0)) {}
 
   void Paint() {
-    picture_.Clip(Pixels(view_.window));
-    PaintTerrain();
-    if (view_.clearance) PaintClearance(*view_.clearance);
-    if (view_.regions) PaintRegions(*view_.regions);
-    if (view_.range) PaintRange(*view_.range);
-    if (scale_ >= 10) PaintLines(1, 0, kPaperColor, 0.07);
-    for (const AvoidedArea& avoided : view_.mover.avoided) {
-      picture_.Fill(PixelsInWindow(avoided.area), kAvoidedColor, 0.45);
-    }
-    for (const Rect& area : view_.mover.blocked)
-      picture_.Fill(PixelsInWindow(area), kBlockedColor, 0.8);
+    PaintGround(view_, origin_, picture_);
     if (view_.graph) PaintGraph(*view_.graph);
+    PaintFences();
+    for (const Link& link : view_.map.grid.links) {
+      const bool barred = view_.agent && !MayTake(*view_.agent, link);
+      PaintLink(link, std::clamp(scale_ / 9.0, 1.0, 4.0), barred ? kBarredLinkColor : kLinkColor);
+    }
     for (size_t i = 0; i < view_.paths.size(); ++i) PaintRoute(view_.paths[i], AccentColor(i));
     for (size_t i = 0; i < view_.paths.size(); ++i) PaintEnds(view_.paths[i], AccentColor(i));
     if (view_.range) PaintMarker(view_.range_start, kPaperColor, /*hollow=*/true);
+    PaintTags();
   }
 
  private:
-  Rect Pixels(const Rect& cells) const {
-    return {corner_.x + (cells.x - view_.window.x) * scale_,
-            corner_.y + (cells.y - view_.window.y) * scale_, cells.width * scale_,
-            cells.height * scale_};
-  }
-
-  // For an area that may hang over the map's edge, by any amount.
-  Rect PixelsInWindow(const Rect& cells) const {
-    const Rect& window = view_.window;
-    const auto cut = [](int64_t at, int first, int count) {
-      return static_cast<int>(std::clamp<int64_t>(at, first, first + count));
-    };
-    const Point first = {cut(cells.x, window.x, window.width),
-                         cut(cells.y, window.y, window.height)};
-    return Pixels({first.x, first.y,
-                   cut(int64_t{cells.x} + cells.width, window.x, window.width) - first.x,
-                   cut(int64_t{cells.y} + cells.height, window.y, window.height) - first.y});
-  }
-
+  Spot Pixel(Spot spot) const { return origin_ + spot * scale_; }
   // The middle of the agent's footprint.
-  Spot Centre(Point position) const {
-    const Rect box = Pixels({position.x, position.y, size_, size_});
-    return {box.x + box.width / 2.0, box.y + box.height / 2.0};
-  }
+  Spot Centre(Point position) const { return Pixel(tiling_.FootprintCentre(position, size_)); }
 
-  template <typename Visit>
-  static void ForEachCell(const Rect& window, Visit visit) {
-    size_t index = 0;
-    for (int y = window.y; y < window.y + window.height; ++y) {
-      for (int x = window.x; x < window.x + window.width; ++x) visit(Point{x, y}, index++);
+  void PaintFences() {
+    std::vector<std::array<Spot, 2>> sides;
+    for (const Fence& fence : view_.map.grid.fences) {
+      if (!Holds(view_.window, fence.a) && !Holds(view_.window, fence.b)) continue;
+      const auto [from, to] = tiling_.SideOf(fence);
+      sides.push_back({Pixel(from), Pixel(to)});
     }
+    DrawFences(picture_, sides, std::max(scale_ / 7.0, 0.8));
   }
 
-  void PaintTerrain() {
-    const Rules& rules = view_.map.rules;
-    const std::vector<Color> colors = TerrainColors(rules);
-    std::array<Color, 256> color_of{};
-    for (size_t i = 0; i < colors.size(); ++i) {
-      for (const char symbol : rules.terrains[i].symbols) {
-        color_of[static_cast<uint8_t>(symbol)] = colors[i];
+  // One between floors gets a tag, which PaintTags puts over all else.
+  void PaintLink(const Link& link, double thickness, Color color) {
+    if (!Holds(view_.window, link.from) && !Holds(view_.window, link.to)) return;
+    if (link.from.floor != link.to.floor) {
+      const FloorTag tag = TagOf(link, floor_);
+      auto& [old, old_color] =
+          tags_.try_emplace({tag.cell.y, tag.cell.x, tag.other_floor}, tag, color).first->second;
+      // Of links that share a tag, a path's shows first, and then one that the agent can take.
+      if (color == old_color) old.leaves |= tag.leaves;
+      if (color != old_color && color != kBarredLinkColor)
+        std::tie(old, old_color) = std::pair(tag, color);
+      return;
+    }
+    const Spot from = Centre(link.from);
+    const Spot to = Centre(link.to);
+    const double bow = 0.12 * std::max((to - from).length() - 1.5 * scale_, 0.0);
+    DrawArrow(picture_, {from, to, link.two_way, bow}, thickness, color);
+  }
+
+  // Each has a dot on its position, and the labels of one position stand in a row above that.
+  void PaintTags() {
+    const Rect& box = picture_.clip();
+    const int dot = std::clamp(static_cast<int>(line_ / 3.5), 1, 4);
+    // Labels for very many would hide the map.
+    const bool labelled = tags_.size() <= kMostAlwaysLabelled ||
+                          std::ssize(tags_) * 2000 * dot * dot < int64_t{box.width} * box.height;
+    std::optional<Point> last_cell;
+    double left = 0;
+    for (const auto& [key, entry] : tags_) {
+      const auto& [tag, color] = entry;
+      const Spot at = Centre(tag.cell);
+      const Spot size = TagSize(tag, dot);
+      picture_.Stroke(std::array{at}, 1.5 * line_ + 2, kHaloColor);
+      picture_.Stroke(std::array{at}, 1.5 * line_, color);
+      if (!labelled) continue;
+      if (std::exchange(last_cell, tag.cell) != tag.cell) {
+        left = std::max(std::min(at.x - size.x / 2, box.x + box.width - size.x - dot), box.x + 2.0);
       }
-    }
-    const Grid& grid = view_.map.grid;
-    ForEachCell(view_.window, [&](Point cell, size_t /*index*/) {
-      const Color color = color_of[static_cast<uint8_t>(grid.at(cell))];
-      const Rect box = Pixels(Rect::Of(cell));
-      picture_.Fill(box, color);
-      // A thin shadow below a much darker terrain lifts walls off the ground.
-      const Color above =
-          color_of[static_cast<uint8_t>(grid.at({cell.x, std::max(cell.y - 1, 0)}))];
-      if (scale_ >= 6 && above.green + 80 < color.green) {
-        picture_.Fill({box.x, box.y, box.width, scale_ / 6}, kPaperColor, 0.18);
-      }
-    });
-  }
-
-  void PaintClearance(const Inspection& clearance) {
-    const double most = MostClearance(clearance);
-    ForEachCell(clearance.window, [&](Point cell, size_t index) {
-      const uint32_t side = clearance.values[index];
-      if (side == 0) return;
-      picture_.Fill(Pixels(Rect::Of(cell)), RampColor((side - 1) / (most - 1)), kTintOpacity);
-    });
-  }
-
-  void PaintRegions(const Inspection& regions) {
-    std::map<uint32_t, size_t> order;
-    ForEachCell(regions.window, [&](Point cell, size_t index) {
-      if (regions.values[index] == 0) return;
-      const size_t nth = order.try_emplace(regions.values[index], order.size()).first->second;
-      picture_.Fill(Pixels(Rect::Of(cell)), AccentColor(nth + 1), 0.45);
-    });
-  }
-
-  void PaintRange(const CostField& range) {
-    for (const FieldCell& cell : range.cells) {
-      const double share = view_.budget > 0 ? cell.cost / view_.budget : 0;
-      picture_.Fill(Pixels(Rect::Of(cell.position)), RampColor(share), kTintOpacity);
+      const double rise = size.y / 2 + line_ + dot;
+      const double y = at.y - rise - size.y / 2 < box.y ? at.y + rise : at.y - rise;
+      DrawTag(picture_, {left + size.x / 2, y}, tag, dot, color);
+      left += size.x + 2 * dot;
     }
   }
 
-  // Along every `step`th row and column, `inset` pixels from its top or left.
-  void PaintLines(int step, int inset, Color color, double opacity) {
-    const Grid& grid = view_.map.grid;
-    const Rect whole = Pixels({0, 0, grid.width, grid.height});
-    for (int x = step; x < grid.width; x += step) {
-      picture_.Fill({whole.x + x * scale_ + inset, whole.y, 1, whole.height}, color, opacity);
+  // Neighbouring clusters share a row or a column, so the border runs through its positions.
+  void PaintBorders(int spacing) {
+    const Rect& box = picture_.clip();
+    for (int x = spacing; x < view_.map.grid.width; x += spacing) {
+      picture_.Fill({static_cast<int>(Centre({x, 0}).x), box.y, 1, box.height}, kNodeColor, 0.45);
     }
-    for (int y = step; y < grid.height; y += step) {
-      picture_.Fill({whole.x, whole.y + y * scale_ + inset, whole.width, 1}, color, opacity);
+    for (int y = spacing; y < view_.map.grid.height; y += spacing) {
+      picture_.Fill({box.x, static_cast<int>(Centre({0, y}).y), box.width, 1}, kNodeColor, 0.45);
     }
   }
 
   void PaintGraph(const Inspection& graph) {
-    // Neighbouring clusters share a row or a column, so the border runs through its positions.
     const int spacing =
         std::max(ClusterSpacing({view_.map.info.cluster_size, view_.map.info.quality}), 1);
-    PaintLines(spacing, size_ * scale_ / 2, kNodeColor, 0.45);
+    // Elsewhere they do not follow the rows and columns, and the transitions trace them.
+    if (!tiling_.is_hexagonal() && floor_ == 0) PaintBorders(spacing);
     // Fainter where there are more edges to a pixel, so that a dense graph still shows the map.
     const double pixels = 1.0 * graph.window.width * graph.window.height * scale_ * scale_;
     const double ink = 1.0 * (std::ssize(graph.edges) + 1) * spacing * scale_;
     const double opacity = std::clamp(0.25 * pixels / ink, 0.04, 0.7);
     for (const GraphEdge& edge : graph.edges) {
+      if (edge.from.floor != floor_ || edge.to.floor != floor_) continue;
       picture_.Stroke(std::array{Centre(edge.from), Centre(edge.to)}, std::max(1.0, scale_ / 14.0),
                       kEdgeColor, opacity);
     }
     for (const Point node : graph.transitions) {
+      if (node.floor != floor_) continue;
       picture_.Stroke(std::array{Centre(node)}, std::max(2.0, 2.2 * std::sqrt(scale_)), kNodeColor);
     }
   }
 
   void PaintRoute(const DrawnPath& path, Color color) {
-    std::vector<Spot> spots;
-    spots.reserve(path.answer.points.size());
-    for (const Point point : path.answer.points) spots.push_back(Centre(point));
-    if (size_ > 1) picture_.Stroke(spots, size_ * scale_, color, 0.16);
-    picture_.Stroke(spots, 1.7 * line_, kHaloColor, 0.85);
-    picture_.Stroke(spots, line_, color);
+    for (const std::span<const Point> walk : WalksOf(path.answer)) {
+      if (walk[0].floor != floor_) continue;
+      std::vector<Spot> spots;
+      spots.reserve(walk.size());
+      for (const Point point : walk) spots.push_back(Centre(point));
+      if (size_ > 1) picture_.Stroke(spots, tiling_.FootprintWidth(size_) * scale_, color, 0.16);
+      picture_.Stroke(spots, 1.7 * line_, kHaloColor, 0.85);
+      picture_.Stroke(spots, line_, color);
+    }
+    for (const Link& link : LinksOf(path.answer)) PaintLink(link, 0.6 * line_, color);
   }
 
   // A ring for the start, a disc for the end, and a cross for a goal that was not reached.
@@ -167,7 +158,7 @@ class MapPainter {
     const Path& answer = path.answer;
     if (answer.has_route()) PaintMarker(answer.end, color, /*hollow=*/false);
     PaintMarker(answer.has_route() ? answer.start : path.start, color, /*hollow=*/true);
-    if (answer.status == PathStatus::kFound) return;
+    if (answer.status == PathStatus::kFound || path.goal.floor != floor_) return;
     const Spot goal = Centre(path.goal);
     const double arm = 1.3 * line_;
     const std::array<Spot, 5> cross = {{{goal.x - arm, goal.y - arm},
@@ -180,7 +171,7 @@ class MapPainter {
   }
 
   void PaintMarker(Point position, Color color, bool hollow) {
-    if (size_ > 1) picture_.Fill(Pixels({position.x, position.y, size_, size_}), color, 0.3);
+    if (position.floor != floor_) return;
     const std::array centre{Centre(position)};
     picture_.Stroke(centre, 4 * line_, kHaloColor);
     picture_.Stroke(centre, 3.2 * line_, color);
@@ -188,26 +179,34 @@ class MapPainter {
   }
 
   const MapView& view_;
-  const Point corner_;
   Picture& picture_;
+  const Tiling tiling_;
+  const int floor_;
   const int scale_;
+  // Where the tiling's 0,0 lies in the picture.
+  const Spot origin_;
   const int size_;
   // The thickness of a path, in pixels.
   const double line_;
+  // By row, column and other floor.
+  std::map<std::tuple<int, int, int>, std::pair<FloorTag, Color>> tags_;
 };
 
 }  // namespace
 
 Picture DrawMapView(const MapView& view) {
   constexpr int kNarrowestLegend = 480;
-  const int map_width = view.window.width * view.scale;
-  const int map_bottom = kPictureMargin + view.window.height * view.scale;
+  const auto [low, high] = Tiling(view.map.grid.kind).BoundsOf(view.window);
+  const auto map_width = static_cast<int>(std::ceil((high.x - low.x) * view.scale));
+  const auto map_height = static_cast<int>(std::ceil((high.y - low.y) * view.scale));
+  const int map_bottom = kPictureMargin + map_height;
   const int width = std::max(map_width, kNarrowestLegend);
   const PictureLegend legend = MakeLegend(view, width);
   Picture picture(width + 2 * kPictureMargin, map_bottom + legend.height() + kPictureMargin,
                   kPaperColor);
   legend.Draw(picture, {kPictureMargin, map_bottom});
-  MapPainter(view, {kPictureMargin + (width - map_width) / 2, kPictureMargin}, picture).Paint();
+  picture.Clip({kPictureMargin + (width - map_width) / 2, kPictureMargin, map_width, map_height});
+  MapPainter(view, picture).Paint();
   return picture;
 }
 

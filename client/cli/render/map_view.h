@@ -18,7 +18,7 @@ struct DrawnPath {
 // All that one picture shows.
 struct MapView {
   MapContents map;
-  // The cells to show, and the side of each in pixels.
+  // The cells to show, on one floor, and the pixels from the centre of one to that of the next.
   Rect window;
   int scale = 1;
   // Unset when the picture is of no agent in particular.
@@ -34,7 +34,7 @@ struct MapView {
   std::optional<Inspection> graph;
 };
 
-// The window's top-left cell lies this many pixels from the picture's top and, unless the map is
+// The box round the window lies this many pixels from the picture's top and, unless the map is
 // narrower than its legend, from its left.
 inline constexpr int kPictureMargin = 16;
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "client/cli/render/tiling.h"
 #include "gridwend/types.h"
 
 namespace gridwend::cli {
@@ -25,19 +26,15 @@ struct Color {
   friend bool operator==(Color, Color) = default;
 };
 
-// A place in a picture. The centre of the top-left pixel is 0.5, 0.5.
-struct Spot {
-  double x = 0;
-  double y = 0;
-};
-
-// An RGB image to draw on. Whatever falls outside the clip rectangle is dropped.
+// An RGB image to draw on. Whatever falls outside the clip rectangle is dropped. The centre of the
+// top-left pixel is the spot 0.5, 0.5.
 class Picture {
  public:
   Picture(int width, int height, Color background);
 
   int width() const { return width_; }
   int height() const { return height_; }
+  const Rect& clip() const { return clip_; }
   // `area` must lie in the picture.
   void Clip(const Rect& area) { clip_ = area; }
 

@@ -13,6 +13,7 @@ namespace gridwend::cli {
 namespace {
 
 constexpr Color kOpenGroundColor = Color::Hex(0xece6d6);
+constexpr Color kEmptyColor = Color::Hex(0x1e2431);
 constexpr Color kSolidColor = Color::Hex(0x343b4a);
 
 std::optional<Color> ColorForName(const std::string& name) {
@@ -20,7 +21,7 @@ std::optional<Color> ColorForName(const std::string& name) {
     const char* words;
     Color color;
   };
-  constexpr std::array<Association, 11> kAssociations = {{
+  constexpr std::array<Association, 17> kAssociations = {{
       {"wall block", kSolidColor},
       {"shallow ford ice", Color::Hex(0xb3d9ec)},
       {"water river lake sea ocean", Color::Hex(0x74aedb)},
@@ -29,11 +30,19 @@ std::optional<Color> ColorForName(const std::string& name) {
       {"swamp marsh mud bog", Color::Hex(0xa5a377)},
       {"road path bridge street door", Color::Hex(0xd3b384)},
       {"sand desert beach", Color::Hex(0xefdb9f)},
-      {"mountain rock hill stone cliff", Color::Hex(0x968e8a)},
+      {"mountain rock stone cliff", Color::Hex(0x968e8a)},
+      {"hill", Color::Hex(0xbdb78f)},
       {"lava fire", Color::Hex(0xdd7350)},
       {"ground floor open", kOpenGroundColor},
+      {"stair ladder", Color::Hex(0xb9b2a4)},
+      {"sky void abyss", kEmptyColor},
+      {"town city village house", Color::Hex(0xb9684f)},
+      {"carpet rug", Color::Hex(0xd9a79b)},
+      {"hay straw crop", Color::Hex(0xe6c65c)},
   }};
   const std::string lower = absl::AsciiStrToLower(name);
+  // Too many names have it in them.
+  if (lower == "air") return kEmptyColor;
   for (const auto& [words, color] : kAssociations) {
     for (const absl::string_view word : absl::StrSplit(words, ' ')) {
       if (absl::StrContains(lower, word)) return color;

@@ -14,6 +14,11 @@ inline constexpr Color kEdgeColor = Color::Hex(0x4453c4);
 inline constexpr Color kNodeColor = Color::Hex(0xf08a24);
 inline constexpr Color kBlockedColor = Color::Hex(0xc62828);
 inline constexpr Color kAvoidedColor = Color::Hex(0xf5a300);
+inline constexpr Color kFenceColor = Color::Hex(0x4a2412);
+inline constexpr Color kFenceRimColor = Color::Hex(0xf6e3b8);
+inline constexpr Color kLinkColor = Color::Hex(0x0b6b72);
+// For a link that the picture's agent may not take.
+inline constexpr Color kBarredLinkColor = Color::Hex(0x8d929c);
 
 // One for each terrain, all different: blue for a name with "water" in it, and so on.
 std::vector<Color> TerrainColors(const Rules& rules);
