@@ -204,7 +204,7 @@ void AddLimitFlags(CLI::App& app, Config& config) {
   Limits& limits = config.backend.limits;
   flags.Size("--max-memory", config.max_map_bytes, "Memory for all maps");
   flags.Count("--max-map-cells", limits.map_cells, int64_t{core::kMaxMapSide} * core::kMaxMapSide,
-              "Cells in a map");
+              "Cells in a map, over all its floors");
   flags.Count("--max-batch-queries", limits.batch_queries, kMostCount,
               "Queries in a batch request");
   flags.Count("--max-matrix-pairs", limits.matrix_pairs, kMostCount, "Pairs in a matrix");
