@@ -133,12 +133,13 @@ class BlockLayout {
   }
   Box AreaOf(Coord block) const { return AreaOf(Box::Of(block)); }
 
-  // Those whose home it is.
-  Box HomeAreaOf(Coord block) const {
-    const Box area = AreaOf(block);
-    return {area.x, area.y, area.width - (HasNeighbour(block, kEast) ? 1 : 0),
-            area.height - (HasNeighbour(block, kSouth) ? 1 : 0)};
+  // Those whose home is one of them.
+  Box HomeAreaOf(const Box& range) const {
+    const Box area = AreaOf(range);
+    return {area.x, area.y, area.width - (range.right() < blocks_.width ? 1 : 0),
+            area.height - (range.bottom() < blocks_.height ? 1 : 0)};
   }
+  Box HomeAreaOf(Coord block) const { return HomeAreaOf(Box::Of(block)); }
 
   bool HasNeighbour(Coord block, int side) const { return blocks_.Contains(block + kAcross[side]); }
 

@@ -167,21 +167,24 @@ void Links::ChangeTiles(const Difference& difference) {
 }
 
 void Links::Summarise() {
-  least_rate_ = std::numeric_limits<double>::infinity();
+  Summary summary;
   std::set<std::string_view> listed;
   ForEach([&](const PlacedLink& link) {
     const Coord span = link.to - link.from;
-    least_rate_ = std::min(least_rate_, link.cost / (std::abs(span.x) + std::abs(span.y)));
+    summary.least_rate =
+        std::min(summary.least_rate, link.cost / (std::abs(span.x) + std::abs(span.y)));
     for (const std::string_view agent : link.agents()) {
       // One more than the rules can have is enough to show a fault.
       if (listed.size() <= kMaxAgents) listed.insert(agent);
     }
   });
-  listed_agents_.assign(listed.begin(), listed.end());
+  summary.listed_agents.assign(listed.begin(), listed.end());
+  summary_ = std::make_shared<Summary>(std::move(summary));
 }
 
 Links::Difference Links::DifferenceTo(const Links& other) const {
   Difference difference;
+  if (summary_ == other.summary_) return difference;
   // Those of `own` that `others` lacks.
   const auto list = [](const Links& own, const Links& others, std::vector<Shared>& lacking) {
     for (size_t bucket = 0; bucket < own.by_name_.size(); ++bucket) {

@@ -80,9 +80,11 @@ class Links {
     }
   }
   // No link costs less for each column and row that it spans.
-  double least_rate() const { return least_rate_; }
+  double least_rate() const { return summary_->least_rate; }
   // The agents that some link lists, in order.
-  const std::vector<std::string>& listed_agents() const { return listed_agents_; }
+  const std::vector<std::string>& listed_agents() const { return summary_->listed_agents; }
+  // The same for copies, and for no other set.
+  std::shared_ptr<const void> identity() const { return summary_; }
 
   // By `there`, then by cost, and then by name.
   std::span<const End> EndsAt(Coord position) const {
@@ -115,6 +117,10 @@ class Links {
   static constexpr size_t kBuckets = 256;
   // By name.
   using Bucket = MapVector<Shared>;
+  struct Summary {
+    double least_rate = std::numeric_limits<double>::infinity();
+    std::vector<std::string> listed_agents;
+  };
   struct Tile {
     std::span<const End> EndsIn(const Box& row) const;
 
@@ -131,8 +137,7 @@ class Links {
 
   Box bounds_;
   int count_ = 0;
-  double least_rate_ = std::numeric_limits<double>::infinity();
-  std::vector<std::string> listed_agents_;
+  std::shared_ptr<const Summary> summary_ = std::make_shared<Summary>();
   // Both have no parts while there are no links.
   SharedArray<Bucket> by_name_;
   SharedArray<Tile> by_place_;

@@ -31,6 +31,8 @@ SeamMatrix<Cost> ReadSeamMatrix(Workshop<Cost>& shop, const Piece<Cost>& piece, 
     for (int half = 0; half < 2; ++half) {
       const auto [kid, gate] = piece.seam.GateAt(post, half);
       readers[kid].Read(gate, row);
+      if (piece.crossings.traits.is_directed)
+        std::replace(row, row + piece.kids[kid].seam_gates, kFar<Cost>, kUnreached<Cost>);
       shop.kernels.scatter(piece.kids[kid].runs, row, posts, by_half[half]);
     }
     shop.kernels.merge_halves(by_half[0], by_half[1], post, matrix);
@@ -131,13 +133,15 @@ Arcs<Cost> MakeArcs(Workshop<Cost>& shop, const SeamMatrix<Cost>& matrix,
 
 // A long maze can pass the range on its last seam, though no piece's matrix does.
 template <typename Cost>
-bool IsInRange(Workshop<Cost>& shop, const SeamMatrix<Cost>& matrix, const ArcsView<Cost>& arcs) {
+bool IsInRange(Workshop<Cost>& shop, const Piece<Cost>& piece, const SeamMatrix<Cost>& matrix,
+               const ArcsView<Cost>& arcs) {
   Cost* costs = shop.TakeCosts(matrix.posts);
   CopyCosts(matrix.Row(0), matrix.posts, costs);
   costs[0] = 0;
   shop.kernels.close(arcs, {costs, kBothHalves, shop.TakeCosts(matrix.posts),
                             shop.TakeCosts(ClosingWork(arcs.blocks))});
-  return *std::max_element(costs, costs + matrix.posts) < 2 * shop.kRange;
+  return std::none_of(costs, costs + matrix.posts,
+                      [&](Cost cost) { return shop.Passes(2 * shop.kRange, cost, piece); });
 }
 
 }  // namespace
@@ -146,13 +150,13 @@ template <typename Cost>
 void SetArcs(Workshop<Cost>& shop, Piece<Cost>& piece) {
   const Arena::Scope scope(shop.arena);
   const SeamMatrix<Cost> away = ReadSeamMatrix(shop, piece, Heading::kAway);
-  const bool is_symmetric = shop.ticks.is_symmetric();
+  const bool is_symmetric = shop.IsSymmetric(piece);
   const SeamMatrix<Cost> toward =
       is_symmetric ? away : ReadSeamMatrix(shop, piece, Heading::kToward);
   const Arcs<Cost>& arcs = piece.arcs[Heading::kAway] = MakeArcs(shop, away, toward);
   piece.arcs[Heading::kToward] =
       is_symmetric ? Arcs<Cost>{arcs.view, arcs.in_second_half} : MakeArcs(shop, toward, away);
-  shop.out_of_range |= !IsInRange(shop, away, arcs.view);
+  shop.out_of_range |= !IsInRange(shop, piece, away, arcs.view);
 }
 
 template void SetArcs(Workshop<int32_t>&, Piece<int32_t>&);

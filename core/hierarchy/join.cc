@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <unordered_map>
 
 #include "core/base/disjoint_sets.h"
 #include "core/hierarchy/piece_builder.h"
@@ -7,15 +8,55 @@
 namespace gridwend::core {
 namespace {
 
+// ArcTile has room for no more.
+constexpr size_t kMostPosts = size_t{kLanes} << 12;
+
+// A piece's gates on its parent's seam, in two parts.
+template <typename Cost>
+std::span<const Port> SeamPortsOf(const Piece<Cost>& piece) {
+  return piece.crossings.ports.first(piece.seam_ports);
+}
+
+template <typename Cost>
+std::span<const Gate> SeamOutlineOf(const Piece<Cost>& piece) {
+  return piece.crossings.gates.subspan(piece.first_seam_port > 0 ? 0 : piece.seam_ports,
+                                       piece.seam_gates - piece.seam_ports);
+}
+
+// Puts the kids' outer gates in any order that it takes.
+template <typename Cost>
+GateList OrderLinkedGates(const SectorPlace& place, std::span<const Gate> by_kid,
+                          Piece<Cost>& piece) {
+  std::vector<LooseGate> loose;
+  loose.reserve(by_kid.size());
+  for (const Kid<Cost>& kid : piece.kids) {
+    for (int column = 0; column < kid.outer_gates; ++column) {
+      const int index = kid.offset + column;
+      loose.push_back({by_kid[index], kid.piece->PortAt(kid.first_outer + column), index});
+    }
+  }
+  GateList list = OrderGates(place, loose);
+  std::vector<GateRun> runs;
+  for (size_t own = 0; own < loose.size(); ++own) {
+    if (own == 0 || loose[own].index != loose[own - 1].index + 1)
+      runs.push_back({static_cast<uint16_t>(loose[own].index), static_cast<uint16_t>(own), 0});
+    ++runs.back().count;
+  }
+  std::tie(piece.runs_storage, piece.runs) = Storage::Of(std::span(runs));
+  return list;
+}
+
 // Fills in a piece's kids, which have their halves and pieces, and returns its gates.
 template <typename Cost>
-std::vector<Gate> ListGates(const SectorPlace& place, Piece<Cost>& piece) {
+GateList ListGates(const SectorPlace& place, Piece<Cost>& piece) {
   std::vector<Gate> gates;
   gates.reserve(size_t{2} * piece.kids[0].piece->size);
   for (Kid<Cost>& kid : piece.kids) {
     const Piece<Cost>& own = *kid.piece;
     for (const Heading heading : {Heading::kAway, Heading::kToward})
       kid.tables[heading] = own.crossings.tables[heading].view;
+    piece.crossings.traits |= own.crossings.traits;
+    piece.crossings.traits.has_hops |= own.seam_ports > 0;
     kid.seam_gates = own.seam_gates;
     kid.first_outer = own.first_outer;
     kid.outer_gates = own.size - own.first_outer;
@@ -27,13 +68,14 @@ std::vector<Gate> ListGates(const SectorPlace& place, Piece<Cost>& piece) {
       gate = gate.MovedBy(origin);
     }
   }
+  if (piece.crossings.traits.is_linked()) return OrderLinkedGates(place, gates, piece);
   // They are in order but for one drop, so those before the drop come after the last.
   const int last = gates.empty() ? 0 : gates.back().OrderFrom(place.seam_side);
   const auto first = std::ranges::partition_point(
       gates, [&](Gate gate) { return gate.OrderFrom(place.seam_side) > last; });
   piece.rotation = static_cast<int>(first - gates.begin());
   std::ranges::rotate(gates, first);
-  return gates;
+  return {std::move(gates)};
 }
 
 template <typename Cost>
@@ -42,15 +84,19 @@ void LayOutSeam(Workshop<Cost>& shop, const SectorPlace& place, Piece<Cost>& pie
   const int rising_half = Descends(Cut::SeamSide(place.axis, 0)) ? 1 : 0;
   std::vector<uint16_t> along;
   along.reserve(place.seam_length);
+  std::vector<uint64_t> hops;
   for (const Kid<Cost>& kid : piece.kids) {
     if (kid.half != rising_half) continue;
-    for (const Gate gate : kid.piece->crossings.gates.first(kid.seam_gates))
-      along.push_back(gate.offset());
+    for (const Port& port : SeamPortsOf(*kid.piece)) hops.push_back(KeyOfPort(port, place.axis));
+    for (const Gate gate : SeamOutlineOf(*kid.piece)) along.push_back(gate.offset());
   }
-  if (along.empty()) return;
+  if (along.empty() && hops.empty()) return;
   if (!std::ranges::is_sorted(along)) std::ranges::sort(along);
+  std::ranges::sort(hops);
+  along.insert(along.begin(), hops.size(), 0);
+  shop.out_of_range |= along.size() > kMostPosts;
   auto* post_at = shop.arena.template Take<uint16_t>(place.seam_length);
-  for (size_t post = 0; post < along.size(); ++post) post_at[along[post]] = post;
+  for (size_t post = hops.size(); post < along.size(); ++post) post_at[along[post]] = post;
 
   std::vector<KidGate> gates(2 * along.size());
   std::vector<SeamRun> runs;
@@ -58,7 +104,11 @@ void LayOutSeam(Workshop<Cost>& shop, const SectorPlace& place, Piece<Cost>& pie
     Kid<Cost>& kid = piece.kids[index];
     kid.runs.descending = kid.half != rising_half;
     for (uint16_t row = 0, last = 0; row < kid.seam_gates; ++row) {
-      const uint16_t post = post_at[kid.piece->crossings.gates[row].offset()];
+      const Port* port = hops.empty() ? nullptr : kid.piece->PortAt(row);
+      const uint16_t post =
+          port != nullptr
+              ? std::ranges::lower_bound(hops, KeyOfPort(*port, place.axis)) - hops.begin()
+              : post_at[kid.piece->crossings.gates[row].offset()];
       gates[2 * post + kid.half] = {static_cast<uint16_t>(index), row};
       if (row == 0 || std::abs(post - last) != 1) {
         runs.push_back({row, post, 0});
@@ -69,8 +119,8 @@ void LayOutSeam(Workshop<Cost>& shop, const SectorPlace& place, Piece<Cost>& pie
     }
   }
   std::span<const SeamRun> stored;
-  std::tie(piece.seam.storage, stored, piece.seam.along, piece.seam.gates) =
-      Storage::Of(std::span(runs), std::span(along), std::span(gates));
+  std::tie(piece.seam.storage, piece.seam.hops, stored, piece.seam.along, piece.seam.gates) =
+      Storage::Of(std::span(hops), std::span(runs), std::span(along), std::span(gates));
   for (Kid<Cost>& kid : piece.kids) {
     kid.runs.runs = stored.data();
     stored = stored.subspan(kid.runs.count);
@@ -78,7 +128,8 @@ void LayOutSeam(Workshop<Cost>& shop, const SectorPlace& place, Piece<Cost>& pie
 }
 
 bool AreSameSeams(const Seam& a, const Seam& b) {
-  return a.posts() > 0 && HaveSameBytes(a.along, b.along) && HaveSameBytes(a.gates, b.gates);
+  return a.posts() > 0 && HaveSameBytes(a.along, b.along) && HaveSameBytes(a.gates, b.gates) &&
+         HaveSameBytes(a.hops, b.hops);
 }
 
 template <typename Cost>
@@ -127,11 +178,14 @@ std::shared_ptr<const Piece<Cost>> JoinKids(Workshop<Cost>& shop, const SectorPl
   const std::shared_ptr<Piece<Cost>> piece = MakeMapPart<Piece<Cost>>();
   piece->kids = std::move(kids);
   piece->seam = {place.axis, place.line};
-  const std::vector<Gate> gates = ListGates(place, *piece);
+  const GateList gates = ListGates(place, *piece);
   SetGates<Cost>(gates, place.seam_side, *piece);
   LayOutSeam(shop, place, *piece);
+  if (shop.out_of_range) return piece;
   for (const auto& before : older) {
-    if (!AreSameSeams(before->seam, piece->seam)) continue;
+    if (!AreSameSeams(before->seam, piece->seam) ||
+        shop.IsSymmetric(*before) != shop.IsSymmetric(*piece))
+      continue;
     PatchPiece(shop, place, *old, *before, *piece);
     return piece;
   }
@@ -199,15 +253,17 @@ void JoinHalves(Workshop<Cost>& shop, const SectorPlace& place, const Sector<Cos
   // Those that share a post belong together.
   const Arena::Scope scope(shop.arena);
   auto* member_at = shop.arena.template Take<uint32_t>(place.seam_length);
+  std::unordered_map<uint64_t, uint32_t> member_by_hop;
   DisjointSets sets(members.size());
   for (uint32_t i = 0; i < members.size(); ++i) {
     const Piece<Cost>& piece = *piece_of(members[i]);
     uint32_t last = i;
-    for (const Gate gate : piece.crossings.gates.first(piece.seam_gates)) {
-      uint32_t& other = member_at[gate.offset()];
+    const auto share = [&](uint32_t& other) {
       if (members[i].half == 0) other = i;
       if (std::exchange(last, other) != other) sets.Unite(i, other);
-    }
+    };
+    for (const Gate gate : SeamOutlineOf(piece)) share(member_at[gate.offset()]);
+    for (const Port& port : SeamPortsOf(piece)) share(member_by_hop[KeyOfPort(port, place.axis)]);
   }
   std::vector<std::pair<uint32_t, uint32_t>> by_set(members.size());
   for (uint32_t i = 0; i < members.size(); ++i) by_set[i] = {sets.Find(i), i};

@@ -28,8 +28,27 @@ LeafMoves ReadLeafMoves(const PositionView& view, const Box& area) {
   return moves;
 }
 
-LeafGround::LeafGround(const PositionView& view, const Ticks& ticks, const Box& area)
-    : rows(area.height), moves(ReadLeafMoves(view, area)) {
+LeafHops::LeafHops(const PositionView& view, const Ticks& ticks, const Box& home) {
+  view.ForEachHopIn(home, [&](const Hop& hop) {
+    PricedHop priced = {hop.here, hop.there};
+    for (const Heading heading : {Heading::kAway, Heading::kToward}) {
+      if (hop.links[heading] != nullptr)
+        priced.ticks[heading] = ticks.OfLink(hop.links[heading]->cost);
+    }
+    (home.Contains(hop.there) ? inner : outer).push_back(priced);
+  });
+}
+
+LeafGround::LeafGround(const PositionView& view, const Ticks& ticks, const BlockLayout& layout,
+                       Coord block)
+    : rows(layout.AreaOf(block).height),
+      hops(view, ticks, layout.HomeAreaOf(block)),
+      moves(ReadLeafMoves(view, layout.AreaOf(block))) {
+  const Box area = layout.AreaOf(block);
+  if (view.world().fence_count() > 0 && view.lattice().can_cross_at_fences()) {
+    const Box cells = view.lattice().CellsUnder(area, view.mobility().size);
+    has_crossings = view.world().ReadFences(cells).find_first_not_of('\0') != std::string::npos;
+  }
   for (int y = 0; y < area.height; ++y)
     open[y] = view.OpenBits(area.origin() + Coord{0, y}, area.width);
   if (view.uniform()) {
@@ -53,7 +72,8 @@ LeafGround::LeafGround(const PositionView& view, const Ticks& ticks, const Box& 
 }
 
 void LeafGround::AppendTo(std::string& key) const {
-  key += MakeKey(rows, prices.size());
+  key += MakeKey(rows, has_crossings, prices.size(), hops.inner.size(), hops.outer.size());
+  for (const auto* list : {&hops.inner, &hops.outer}) AppendToKey(key, list->data(), list->size());
   AppendToKey(key, prices.data(), prices.size());
   AppendToKey(key, open.data(), rows);
   AppendToKey(key, moves.data(), rows * kLeafSide);

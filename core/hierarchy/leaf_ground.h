@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/base/map_memory.h"
+#include "core/grid/block_layout.h"
 #include "core/grid/position_view.h"
 #include "core/hierarchy/ticks.h"
 #include "core/kernels/layouts.h"
@@ -32,19 +33,51 @@ void ForEachWeight(const PositionView& view, const Box& area, const Visit& visit
   }
 }
 
+// A Hop, with the ticks from here and to here. They are 0 for a way that no link leads.
+struct PricedHop {
+  bool is_directed() const { return ticks[Heading::kAway] != ticks[Heading::kToward]; }
+  friend bool operator==(const PricedHop& a, const PricedHop& b) {
+    return a.here == b.here && a.there == b.there && a.ticks.items == b.ticks.items;
+  }
+
+  Coord here;
+  Coord there;
+  ByHeading<int64_t> ticks;
+};
+
+// The hops from the positions whose home is one leaf.
+struct LeafHops {
+  LeafHops() = default;
+  LeafHops(const PositionView& view, const Ticks& ticks, const Box& home);
+
+  bool empty() const { return inner.empty() && outer.empty(); }
+  friend bool operator==(const LeafHops&, const LeafHops&) = default;
+
+  // Those that stay in it, which come once for each end, and those that leave it.
+  MapVector<PricedHop> inner;
+  MapVector<PricedHop> outer;
+};
+
 // All that a leaf's costs depend on.
 struct LeafGround {
-  LeafGround(const PositionView& view, const Ticks& ticks, const Box& area);
+  LeafGround(const PositionView& view, const Ticks& ticks, const BlockLayout& layout, Coord block);
 
   bool IsOpen(int x, int y) const { return (open[y] >> x & 1) != 0; }
   bool is_even() const { return grades.empty(); }
   const StepTicks& PriceAt(int index) const { return prices[is_even() ? 0 : grades[index]]; }
-  int64_t bytes() const { return sizeof(*this) + BytesOf(grades) + BytesOf(prices); }
+  int64_t bytes() const {
+    return sizeof(*this) + BytesOf(grades) + BytesOf(prices) + BytesOf(hops.inner) +
+           BytesOf(hops.outer);
+  }
   void AppendTo(std::string& key) const;
 
   friend bool operator==(const LeafGround&, const LeafGround&) = default;
 
   int rows;
+  // Whether it has a fence at which ways can cross.
+  bool has_crossings = false;
+  // They are the one part that knows its place.
+  LeafHops hops;
   // The distinct ones of its open positions, and, if there are several, each position's index
   // among them, by LeafIndex.
   MapVector<StepTicks> prices;

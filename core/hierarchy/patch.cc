@@ -13,17 +13,17 @@ template <typename Cost>
 struct RenumberedMatrix {
   RenumberedMatrix(const Piece<Cost>& before, const Piece<Cost>& after, int seam_side)
       : kinks(before.crossings.kinks.Unpack()) {
-    const std::span<const Gate> old_gates = before.crossings.gates;
-    const std::span<const Gate> gates = after.crossings.gates;
-    if (HaveSameBytes(old_gates, gates)) return;
+    if (HaveSameBytes(before.crossings.gates, after.crossings.gates) &&
+        HaveSameBytes(before.crossings.ports, after.crossings.ports))
+      return;
     old_numbers.assign(after.size, -1);
     // The first gate at or after each old one.
     std::vector<uint16_t> numbers(before.size);
     for (int old = 0, gate = 0; old < before.size; ++old) {
-      const int order = old_gates[old].OrderFrom(seam_side);
-      while (gate < after.size && gates[gate].OrderFrom(seam_side) < order) ++gate;
+      const GateOrder order = before.OrderAt(old, seam_side);
+      while (gate < after.size && after.OrderAt(gate, seam_side) < order) ++gate;
       numbers[old] = gate;
-      if (gate < after.size && gates[gate] == old_gates[old]) old_numbers[gate] = old;
+      if (gate < after.size && after.OrderAt(gate, seam_side) == order) old_numbers[gate] = old;
     }
     for (Kink<Cost>& kink : kinks) kink = {numbers[kink.row], numbers[kink.column], kink.value};
     std::erase_if(kinks, [&](const Kink<Cost>& kink) {
@@ -116,7 +116,7 @@ Kinks<Cost> FindChange(Workshop<Cost>& shop, const Piece<Cost>& piece, const Kin
   Cost* change = shop.TakeCosts(size);
   Cost* unmarked = shop.TakeCosts(size);
   for (int gate = 0; gate < size; ++gate) unmarked[gate] = cover[gate] - 1;
-  for (const Heading heading : shop.headings()) {
+  for (const Heading heading : shop.HeadingsOf(piece)) {
     const bool is_away = heading == Heading::kAway;
     const Kinks<Cost> transposed = is_away ? Kinks<Cost>() : Transposed(old_kinks, size);
     RowReader<Cost> before(shop, is_away ? old_kinks : transposed, size);
@@ -127,7 +127,7 @@ Kinks<Cost> FindChange(Workshop<Cost>& shop, const Piece<Cost>& piece, const Kin
       before.Read(gate, change);
       shop.kernels.subtract(row, change, size, change);
       if (is_away) rows.Write(gate, change);
-      if (heading != shop.headings().back()) continue;
+      if (heading != shop.HeadingsOf(piece).back()) continue;
       shop.kernels.mask(unmarked, size, change);
       columns.Write(gate, change);
     }
@@ -173,7 +173,7 @@ template <typename Cost>
 Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const Piece<Cost>& before, const Piece<Cost>& after,
                         int seam_side, std::span<const Cover> covers) {
   const int size = after.size;
-  Cover cover(size);
+  Cover by_kid(size);
   std::vector<KidGate> seam_gates;
   for (size_t index = 0; index < covers.size(); ++index) {
     const Kid<Cost>& kid = after.kids[index];
@@ -181,13 +181,16 @@ Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const Piece<Cost>& before, const P
       if (covers[index][gate] == 0) continue;
       if (gate < kid.seam_gates)
         seam_gates.push_back({static_cast<uint16_t>(index), static_cast<uint16_t>(gate)});
-      if (gate >= kid.first_outer)
-        cover[(kid.offset + gate - kid.first_outer + size - after.rotation) % size] = 1;
+      if (gate >= kid.first_outer) by_kid[kid.offset + gate - kid.first_outer] = 1;
     }
   }
+  Cover cover(size);
+  after.ForEachRun([&](int first, int own, int count) {
+    std::copy_n(by_kid.begin() + first, count, cover.begin() + own);
+  });
   // Counted in rows. Those of seam gates are made twice, and seldom follow from each other.
   const auto is_dearer_than_all_rows = [&](int64_t more) {
-    return (more + std::ranges::count(cover, 1)) * std::ssize(shop.headings()) > size;
+    return (more + std::ranges::count(cover, 1)) * std::ssize(shop.HeadingsOf(after)) > size;
   };
   if (size == 0 || before.size == 0 || is_dearer_than_all_rows(4 * std::ssize(seam_gates)))
     return MakeMatrix(shop, after);
@@ -196,7 +199,7 @@ Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const Piece<Cost>& before, const P
   const Arena::Scope scope(shop.arena);
   const RenumberedMatrix<Cost> old(before, after, seam_side);
   old.MarkAdded(cover);
-  for (const Heading heading : shop.headings()) {
+  for (const Heading heading : shop.HeadingsOf(after)) {
     RowMaker<Cost> rows(shop, after, heading);
     RowMaker<Cost> old_rows(shop, before, heading);
     for (const auto [kid, gate] : seam_gates)

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -18,6 +20,9 @@
 // sector, and its kids are the pieces of the halves that it joins. Every open position on a
 // sector's outline is a gate, except along the map's edge, and every one on its seam is a post.
 // Positions count from the sector's top-left.
+//
+// A hop between two leaves has a post in its middle, on the seam of the lowest sector that holds
+// both. Each end sees that post as a gate, called a port, in every sector below that one.
 namespace gridwend::core {
 
 inline constexpr std::array<int, kSides> kClockwise = {kNorth, kEast, kSouth, kWest};
@@ -53,12 +58,52 @@ struct Gate {
   uint32_t side : 2;
 };
 
+// The ticks of a port are its own end's share of the hop's: the tolls to its post, and from it.
+using Port = PricedHop;
+
+// The same from both ends of a hop that closes on a seam of that axis. It keeps like ports
+// together.
+uint64_t KeyOfPort(const Port& port, std::optional<int> closing_axis);
+
+// Where a gate comes among those of a piece. Ports on the parent's seam come before the other
+// posts, and the rest come last.
+using GateOrder = std::pair<int, uint64_t>;
+GateOrder OrderOf(Gate gate, const Port* port, int seam_side);
+
+// What a piece has anywhere inside it.
+struct Traits {
+  Traits& operator|=(Traits other) {
+    has_ports |= other.has_ports;
+    has_hops |= other.has_hops;
+    is_directed |= other.is_directed;
+    has_crossings |= other.has_crossings;
+    return *this;
+  }
+  bool is_linked() const { return has_ports || has_hops; }
+  // Whether cheapest ways need not cross, so that its matrix is Monge.
+  bool is_planar() const { return !is_linked() && !has_crossings; }
+  friend bool operator==(Traits, Traits) = default;
+
+  // Ends of hops.
+  bool has_ports = false;
+  // Whole hops, with which distance no longer bounds cost.
+  bool has_hops = false;
+  // Either of them at a cost that differs by direction. Some gates may then not reach others.
+  bool is_directed = false;
+  // As in LeafGround.
+  bool has_crossings = false;
+};
+
 // How a piece looks from outside.
 template <typename Cost>
 struct Crossings {
   // Clockwise, beginning with those on the parent's seam. The rest are its outer gates.
   std::span<const Gate> gates;
-  // The cheapest costs inside the piece from each gate, a row each, to each gate.
+  // Of the gates that are ports, in their order. The side of one that is not on the parent's seam
+  // is the opposite one.
+  std::span<const Port> ports;
+  Traits traits;
+  // The cheapest costs inside the piece from each gate, a row each, to each gate, up to kFar.
   PackedKinks<Cost> kinks;
   Storage storage;
   // The costs away from each seam gate, and toward it.
@@ -87,7 +132,9 @@ struct Seam {
   // It lies at x = line for axis 0, and at y = line for axis 1.
   int axis = 0;
   int line = 0;
-  // The other coordinate of each post, in rising order.
+  // The first posts are those of hops, by KeyOfPort.
+  std::span<const uint64_t> hops;
+  // The other coordinate of each post, in rising order, and 0 for those.
   std::span<const uint16_t> along;
   std::span<const KidGate> gates;
   Storage storage;
@@ -134,30 +181,65 @@ struct Kid {
   std::shared_ptr<const Piece<Cost>> piece;
 };
 
+// Some of the kids' outer gates, which are gates of the piece in the same order.
+struct GateRun {
+  uint16_t by_kid;
+  uint16_t own;
+  uint16_t count;
+};
+
 // It never changes once it is built, and a copy shares every array.
 template <typename Cost>
 struct Piece {
   // The kid that has a gate, and the gate's column in that kid's tables.
   std::pair<const Kid<Cost>*, int> Locate(int gate) const {
-    gate += rotation - (gate + rotation >= size ? size : 0);
+    if (runs.empty()) {
+      gate += rotation - (gate + rotation >= size ? size : 0);
+    } else {
+      const GateRun run = std::ranges::upper_bound(runs, gate, {}, &GateRun::own)[-1];
+      gate += run.by_kid - run.own;
+    }
     const Kid<Cost>* kid = kids.data();
     while (gate >= kid->offset + kid->outer_gates) ++kid;
     return {kid, gate - kid->offset};
   }
 
+  // Calls `visit(by_kid, own, count)` for each GateRun, in the piece's own order.
+  template <typename Visit>
+  void ForEachRun(const Visit& visit) const {
+    for (const GateRun run : runs) visit(run.by_kid, run.own, run.count);
+    if (!runs.empty()) return;
+    visit(rotation, 0, size - rotation);
+    visit(0, size - rotation, rotation);
+  }
+
   // Copies costs from the order of the kids' outer gates to that of the piece's own.
-  void Rotate(const Cost* by_kid, Cost* out) const {
-    CopyCosts(by_kid + rotation, size - rotation, out);
-    CopyCosts(by_kid, rotation, out + size - rotation);
+  void Reorder(const Cost* in, Cost* out) const {
+    ForEachRun([&](int by_kid, int own, int count) { CopyCosts(in + by_kid, count, out + own); });
   }
 
   // Copies those of one kid's outer gates from costs in the piece's own order.
   void ReadOuterGates(const Cost* costs, const Kid<Cost>& kid, Cost* out) const {
-    const int first = (kid.offset + size - rotation) % size;
-    const int count = std::min<int>(kid.outer_gates, size - first);
-    CopyCosts(costs + first, count, out);
-    CopyCosts(costs, kid.outer_gates - count, out + count);
+    ForEachRun([&](int by_kid, int own, int count) {
+      const int first = std::max<int>(by_kid, kid.offset);
+      const int end = std::min(by_kid + count, kid.offset + kid.outer_gates);
+      if (first < end)
+        std::copy_n(costs + own + (first - by_kid), end - first, out + (first - kid.offset));
+    });
   }
+
+  // Null for a gate on the outline.
+  const Port* PortAt(int gate) const {
+    const std::span<const Port> ports = crossings.ports;
+    if (gate >= first_seam_port && gate < first_seam_port + seam_ports)
+      return &ports[gate - first_seam_port];
+    return size - gate <= std::ssize(ports) - seam_ports ? &ports.end()[gate - size] : nullptr;
+  }
+  GateOrder OrderAt(int gate, int seam_side) const {
+    return OrderOf(crossings.gates[gate], PortAt(gate), seam_side);
+  }
+  // The seam gate at the corner that first_outer may skip.
+  int last_on_seam() const { return (first_seam_port > 0 ? first_seam_port : seam_gates) - 1; }
 
   // Clockwise. A leaf's piece has none.
   MapVector<Kid<Cost>> kids;
@@ -166,12 +248,17 @@ struct Piece {
   int seam_gates = 0;
   // The parent takes the gates from here on, which skips a corner that the other half has too.
   int first_outer = 0;
-  // Where gate 0 is among the kids' outer gates.
+  // The seam gates that are ports. They come first, or last if the side Descends.
+  int first_seam_port = 0;
+  int seam_ports = 0;
+  // Where gate 0 is among the kids' outer gates. With links, any order may come, and runs give it.
   int rotation = 0;
+  std::span<const GateRun> runs;
   Seam seam;
   ByHeading<Arcs<Cost>> arcs;
   std::shared_ptr<const LeafGround> ground;
   Pivots pivots;
+  Storage runs_storage;
   Crossings<Cost> crossings;
 };
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/grid/block_tree.h"
@@ -16,9 +17,14 @@ namespace gridwend::core {
 struct SectorPlace {
   SectorPlace(const BlockLayout& layout, const Box& range);
 
+  // It leaves out the sibling, which matters only to ports, and they know their place.
+  std::string Key() const;
+
   // The side on its parent's seam, and a bit for each side that has gates.
   int seam_side = kNorth;
   unsigned gated_sides = 0;
+  // The positions whose home is in its parent's other half.
+  Box sibling = {0, 0, 0, 0};
   // Between the outer lines of a leaf.
   int pitch;
   // Of its own seam, unless it is a leaf.
@@ -37,9 +43,26 @@ template <typename Cost>
 void JoinHalves(Workshop<Cost>& shop, const SectorPlace& place, const Sector<Cost>* old,
                 Sector<Cost>& sector);
 
+// As in Crossings.
+struct GateList {
+  std::vector<Gate> gates;
+  std::vector<Port> ports;
+  int seam_ports = 0;
+};
+
+// A gate that has yet to find its place, and its index before that.
+struct LooseGate {
+  Gate gate;
+  const Port* port;
+  int index;
+};
+
+// Gives the ports their sides, and sorts all into a piece's order.
+GateList OrderGates(const SectorPlace& place, std::span<LooseGate> loose);
+
 // Counts a piece's gates, and borrows them until SetCrossings.
 template <typename Cost>
-void SetGates(std::span<const Gate> gates, int seam_side, Piece<Cost>& piece);
+void SetGates(const GateList& list, int seam_side, Piece<Cost>& piece);
 
 // Stores its gates and its matrix, and makes its tables.
 template <typename Cost>

@@ -14,6 +14,10 @@ RowMaker<Cost>::RowMaker(Workshop<Cost>& shop, const Piece<Cost>& piece, Heading
   for (const Kid<Cost>& kid : piece.kids) largest = std::max(largest, kid.piece->size);
   for (Cost** costs : {&own_, &last_own_, &at_kid_, &work_}) *costs = shop.TakeCosts(largest + 1);
   for (Cost** costs : {&across_, &last_across_, &row_}) *costs = shop.TakeCosts(piece.size);
+  if (piece.crossings.traits.is_linked()) {
+    for (Cost** costs : {&by_kid_, &far_}) *costs = shop.TakeCosts(piece.size);
+    FillCosts(piece.size, kFar<Cost>, far_);
+  }
   const int posts = piece.seam.posts();
   closing_ = {shop.TakeCosts(posts), 0, shop.TakeCosts(posts),
               shop.TakeCosts(ClosingWork(BlocksOf(posts)))};
@@ -31,7 +35,7 @@ const Cost* RowMaker<Cost>::RowOf(const Kid<Cost>& kid, int gate) {
   std::swap(own_, last_own_);
   reader_->Read(gate, own_);
   if (kid.seam_gates == 0) {
-    piece_.Rotate(own_ + kid.first_outer, row_);
+    piece_.Reorder(own_ + kid.first_outer, row_);
     return row_;
   }
   const bool is_outer = gate >= kid.seam_gates;
@@ -39,12 +43,18 @@ const Cost* RowMaker<Cost>::RowOf(const Kid<Cost>& kid, int gate) {
   if (follows_ && shop_.kernels.are_parallel(own_, last_own_, kid.seam_gates)) {
     shift_ += own_[0] - last_own_[0];
   } else {
-    Cross(kid, follows_ && is_outer);
+    Cross(kid, follows_ && is_outer && piece_.crossings.traits.is_planar());
     shift_ = 0;
   }
   follows_ = is_outer;
-  Assemble(kid, piece_.rotation, piece_.size, row_);
-  Assemble(kid, 0, piece_.rotation, row_ + piece_.size - piece_.rotation);
+  if (!piece_.crossings.traits.is_linked()) {
+    piece_.ForEachRun(
+        [&](int by_kid, int own, int count) { Assemble(kid, by_kid, by_kid + count, row_ + own); });
+    return row_;
+  }
+  Assemble(kid, 0, piece_.size, by_kid_);
+  shop_.kernels.lesser(by_kid_, 0, far_, piece_.size, by_kid_);
+  piece_.Reorder(by_kid_, row_);
   return row_;
 }
 
@@ -52,6 +62,7 @@ template <typename Cost>
 void RowMaker<Cost>::Cross(const Kid<Cost>& source, bool is_near_last) {
   constexpr int kFewBlocks = 4;
   const Kernels<Cost>& kernels = shop_.kernels;
+  if (!piece_.crossings.traits.is_planar()) Spend(piece_.size * piece_.seam.posts() / 16);
   std::swap(across_, last_across_);
   kernels.scatter(source.runs, own_, piece_.seam.posts(), closing_.costs);
   closing_.half = source.half;

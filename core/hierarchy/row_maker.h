@@ -47,6 +47,9 @@ class RowMaker {
   Cost* at_kid_;
   Cost* work_;
   Cost* row_;
+  // Where there are links: the row in the kids' order, and one that is all kFar.
+  Cost* by_kid_ = nullptr;
+  Cost* far_ = nullptr;
 };
 
 }  // namespace gridwend::core

@@ -12,8 +12,9 @@ namespace gridwend::core {
 namespace {
 
 template <typename Cost>
-std::array<const Storage*, 7> StoragesOf(const Piece<Cost>& piece) {
+std::array<const Storage*, 8> StoragesOf(const Piece<Cost>& piece) {
   return {&piece.seam.storage,
+          &piece.runs_storage,
           &piece.pivots.storage,
           &piece.crossings.storage,
           &piece.arcs[Heading::kAway].storage,
@@ -89,10 +90,10 @@ class SectorMaker {
   Shared MakeLeaf(Coord block, const Shared& old) {
     if (has_failed_) return nullptr;
     const Box area = layout_.AreaOf(block);
-    LeafGround ground(view_, ticks_, area);
+    LeafGround ground(view_, ticks_, layout_, block);
     if (old && *old->ground == ground) return old;
     const SectorPlace place(layout_, Box::Of(block));
-    std::string key = MakeKey(place, ticks_.is_symmetric(), ticks_.paid_ends());
+    std::string key = place.Key() + MakeKey(ticks_.is_symmetric(), ticks_.paid_ends());
     ground.AppendTo(key);
     return Make(std::move(key), [&](Workshop<Cost>& shop, Sector<Cost>& leaf) {
       leaf.ground = MakeMapPart<LeafGround>(std::move(ground));
@@ -104,7 +105,7 @@ class SectorMaker {
     if (has_failed_) return nullptr;
     if (old && old->halves == halves) return old;
     const SectorPlace place(layout_, range);
-    return Make(MakeKey(place, halves[0].get(), halves[1].get()),
+    return Make(place.Key() + MakeKey(halves[0].get(), halves[1].get()),
                 [&](Workshop<Cost>& shop, Sector<Cost>& sector) {
                   sector.halves = halves;
                   sector.counts = halves[0]->counts + halves[1]->counts;
@@ -153,13 +154,44 @@ class SectorMaker {
   int64_t arena_bytes_ = 0;
 };
 
+// `ends` are the leaves of the links that have an end in `range`, that one first.
+bool HasTooManyPorts(const BlockLayout& layout, const Box& range,
+                     std::span<std::pair<Coord, Coord>> ends) {
+  if (std::ssize(ends) <= SectorTree::kMostPorts) return false;
+  Spend(5 * std::ssize(ends));
+  const auto leaves = [&](const auto& end) { return !range.Contains(end.second); };
+  if (std::ranges::count_if(ends, leaves) > SectorTree::kMostPorts) return true;
+  if (IsLeaf(range)) return false;
+  const Cut cut = layout.CutOf(range);
+  const auto second =
+      std::ranges::partition(ends, [&](const auto& end) { return cut.HalfOf(end.first) == 0; });
+  return HasTooManyPorts(layout, cut.Half(range, 0), {ends.begin(), second.begin()}) ||
+         HasTooManyPorts(layout, cut.Half(range, 1), second);
+}
+
+bool HasTooManyPorts(const PositionView& view, const BlockLayout& layout) {
+  std::vector<std::pair<Coord, Coord>> ends;
+  view.world().links().ForEach([&](const PlacedLink& link) {
+    const Coord from = layout.HomeOf(link.from);
+    const Coord to = layout.HomeOf(link.to);
+    if (from != to && link.Admits(view.mobility().pass))
+      ends.insert(ends.end(), {{from, to}, {to, from}});
+  });
+  return HasTooManyPorts(layout, layout.blocks(), ends);
+}
+
 }  // namespace
+
+std::string SectorPlace::Key() const {
+  return MakeKey(seam_side, gated_sides, pitch, axis, line, seam_length);
+}
 
 SectorPlace::SectorPlace(const BlockLayout& layout, const Box& range) : pitch(layout.size()) {
   for (Box above = layout.blocks(); above != range;) {
     const Cut cut = layout.CutOf(above);
     const int half = cut.HalfOf(range.origin());
     seam_side = cut.SeamSide(half);
+    sibling = layout.HomeAreaOf(cut.Half(above, 1 - half));
     above = cut.Half(above, half);
   }
   for (int side = 0; side < kSides; ++side) {
@@ -174,6 +206,27 @@ SectorPlace::SectorPlace(const BlockLayout& layout, const Box& range) : pitch(la
 absl::Status SectorTree::Rebuild(const PositionView& view, std::span<const Box> changed,
                                  const Workers& workers, DistinctSectors& distinct,
                                  MemoryBudget& budget) {
+  if (const Links& links = view.world().links(); links.identity() != known_links_) {
+    known_links_ = links.identity();
+    has_hops_ = !links.empty();
+    has_too_many_ports_ = HasTooManyPorts(view, layout_);
+    if (ticks_.FitLinks(links, view.mobility()) || has_too_many_ports_) {
+      narrow_ = nullptr;
+      wide_ = nullptr;
+    }
+  }
+  if (has_too_many_ports_) return absl::OkStatus();
+  // A hop is there only while both of its ends are open.
+  std::vector<Box> touched;
+  if (has_hops_ && has_sectors()) {
+    touched.assign(changed.begin(), changed.end());
+    for (const Box& area : changed) {
+      view.world().links().ForEachRowOfEnds(area, [&](std::span<const Links::End> ends) {
+        for (const Links::End& end : ends) touched.push_back(Box::Of(end.there));
+      });
+    }
+    changed = touched;
+  }
   // Dearer steps would leave each column of a table in a block of its own.
   if (!wide_ && ticks_.dearest_step() <= std::numeric_limits<HalfCost<int32_t>>::max()) {
     GRIDWEND_RETURN_IF_ERROR(

@@ -34,6 +34,8 @@ using DistinctSectors = std::tuple<Interner<Sector<int32_t>>, Interner<Sector<in
 class SectorTree {
  public:
   static constexpr int kLargestPitch = kLeafSide - 1;
+  // A sector's matrix grows with the square of its ports. A map with more in one gets no sectors.
+  static constexpr int kMostPorts = 2560;
   static_assert(kLargestPitch <= Frame::kFloorGap);
   static_assert(ClusterSpacing({.cluster_size = kLeafSide}) == kLargestPitch);
 
@@ -49,8 +51,11 @@ class SectorTree {
   // Its blocks are the leaves.
   const BlockLayout& layout() const { return layout_; }
 
-  // Also false for a map whose costs pass even 64 bits.
+  // Also false for a map with too many ports, or whose costs pass even 64 bits.
   bool has_sectors() const { return narrow_ || wide_; }
+
+  // Whether there may be any, so that distance does not bound cost.
+  bool has_hops() const { return has_hops_; }
 
   // Calls `visit` with a pointer to the root, of whichever width.
   template <typename Visit>
@@ -64,6 +69,10 @@ class SectorTree {
  private:
   Ticks ticks_;
   BlockLayout layout_;
+  // The links that the ticks and these two follow from.
+  std::shared_ptr<const void> known_links_;
+  bool has_hops_ = false;
+  bool has_too_many_ports_ = false;
   // At most one is set.
   std::shared_ptr<const Sector<int32_t>> narrow_;
   std::shared_ptr<const Sector<int64_t>> wide_;

@@ -42,6 +42,7 @@ class PatternSet {
     }
   }
 
+  const Pattern<Cost>& operator[](uint16_t id) const { return patterns_[first_ + id]; }
   std::span<Pattern<Cost>> all() const { return {patterns_, count_}; }
 
  private:
@@ -54,25 +55,41 @@ class PatternSet {
   uint32_t count_ = 0;
 };
 
-// A block ends early where its patterns would not fit. They are at their extremes in the first row
-// and the last.
+// Whether the best row for a column falls as the column rises, whatever costs the rows start with.
+template <typename Cost>
+bool IsMonge(std::span<const Kink<Cost>> kinks, int first) {
+  return std::ranges::none_of(kinks, [&](const Kink<Cost>& kink) {
+    return kink.value < 0 && kink.row > 0 && kink.column > first;
+  });
+}
+
+// A block ends early where its patterns might not fit.
 template <typename Cost>
 std::span<TableBlock> CutIntoBlocks(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int size,
                                     int rows, int first) {
   auto* blocks = shop.arena.template Take<TableBlock>(size - first + 1);
-  Cost* top = shop.TakeCosts(size);
-  Cost* bottom = shop.TakeCosts(size);
-  RowReader<Cost> reader(shop, kinks, size);
-  reader.Read(0, top);
-  reader.Read(rows - 1, bottom);
+  // The highest step that any row takes to each column from the one before, and the lowest.
+  Cost* rises = shop.TakeZeros(size);
+  Cost* falls = shop.TakeZeros(size);
+  Cost* steps = shop.TakeZeros(size);
+  for (auto kink = kinks.begin(); kink != kinks.end() && kink->row < rows; ++kink) {
+    const Cost step = steps[kink->column] += kink->value;
+    const bool is_first = kink->row == 0;
+    rises[kink->column] = is_first ? step : std::max(rises[kink->column], step);
+    falls[kink->column] = is_first ? step : std::min(falls[kink->column], step);
+  }
   size_t count = 0;
+  int64_t risen = 0;
+  int64_t fallen = 0;
   for (int column = first, start = -kPatternColumns; column < size; ++column) {
+    risen += rises[column];
+    fallen += falls[column];
     if (column - start < kPatternColumns &&
-        std::max(std::abs(top[column] - top[start]), std::abs(bottom[column] - bottom[start])) <=
-            std::numeric_limits<HalfCost<Cost>>::max()) {
+        std::max(risen, -fallen) <= std::numeric_limits<HalfCost<Cost>>::max()) {
       continue;
     }
     start = column;
+    risen = fallen = 0;
     blocks[count++] = {static_cast<uint32_t>(column - first), 0};
   }
   blocks[count++] = {static_cast<uint32_t>(size - first), 0};
@@ -94,6 +111,30 @@ void AddToPattern(Cost value, int first, int end, Pattern<Cost>& pattern) {
   for (int i = 0; i < kPatternColumns; ++i)
     lanes[i] += static_cast<Lane>(value) & from_first[i] & ~from_end[i];
   pattern = std::bit_cast<Pattern<Cost>>(lanes);
+}
+
+// Those of one block, whose rows have the patterns `ids`: its own, and one for each kLanes rows.
+template <typename Cost>
+void AppendFloors(std::span<const uint16_t> ids, PatternSet<Cost>& patterns,
+                  std::vector<uint16_t>& floors) {
+  const auto lower = [](Pattern<Cost>& floor, const Pattern<Cost>& other) {
+    for (int i = 0; i < kPatternColumns; ++i) floor[i] = std::min(floor[i], other[i]);
+  };
+  const size_t own = floors.size();
+  floors.push_back(0);
+  Pattern<Cost> of_all = patterns[ids[0]];
+  for (size_t first = 0; first < ids.size(); first += kLanes) {
+    Pattern<Cost> floor = patterns[ids[first]];
+    bool is_one = true;
+    for (size_t row = first + 1; row < std::min(first + kLanes, ids.size()); ++row) {
+      if (ids[row] == ids[row - 1]) continue;
+      is_one = false;
+      lower(floor, patterns[ids[row]]);
+    }
+    floors.push_back(is_one ? ids[first] : patterns.IdOf(floor));
+    lower(of_all, floor);
+  }
+  floors[own] = patterns.IdOf(of_all);
 }
 
 }  // namespace
@@ -122,17 +163,22 @@ Table<Cost> Table<Cost>::Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int 
   auto* sorted = arena.Take<Kink<Cost>>(used.size());
   for (const Kink<Cost>& kink : used) sorted[ends[buckets[kink.column]]++] = kink;
 
+  const bool is_monge = IsMonge<Cost>(used, first);
   const size_t entries = static_cast<size_t>(block_count) * rows;
+  const size_t floors = is_monge ? 0 : static_cast<size_t>(block_count) * FloorsOf(rows);
+  Spend(std::ssize(used) * 10 + static_cast<int64_t>(entries));
   const std::span bases(shop.TakeCosts(entries), entries);
-  const std::span ids(arena.Take<uint16_t>(entries), entries);
-  PatternSet<Cost> patterns(arena, used.size() + block_count);
+  const std::span ids(arena.Take<uint16_t>(entries + floors), entries + floors);
+  PatternSet<Cost> patterns(arena, std::min(used.size() + block_count, entries) + floors);
   // Between each row and the one before it, in the column reached so far.
   Cost* steps = shop.TakeZeros(rows);
+  std::vector<uint16_t> floor_ids;
+  floor_ids.reserve(floors);
   const Kink<Cost>* kink = sorted;
   for (ptrdiff_t block = 0; block < block_count; ++block) {
     for (; kink != sorted + ends[2 * block]; ++kink) steps[kink->row] += kink->value;
     shop.kernels.running_sums(steps, rows, &bases[block * rows]);
-    blocks[block].first_pattern = patterns.MakeRoom(rows);
+    blocks[block].first_pattern = patterns.MakeRoom(rows + FloorsOf(rows));
     const int start = first + blocks[block].first_column;
     const int width = blocks[block + 1].first_column - blocks[block].first_column;
     const Kink<Cost>* end = sorted + ends[2 * block + 1];
@@ -148,12 +194,14 @@ Table<Cost> Table<Cost>::Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int 
       for (; row < until; row += kSlack) std::fill_n(own_ids + row, kSlack, id);
       row = until;
     }
+    if (!is_monge) AppendFloors<Cost>({own_ids, static_cast<size_t>(rows)}, patterns, floor_ids);
   }
+  std::ranges::copy(floor_ids, ids.begin() + entries);
   auto [storage, own_patterns, own_bases, own_blocks, own_ids] =
       Storage::Of(patterns.all(), bases, blocks, ids);
-  return {
-      {own_patterns.data(), own_bases.data(), own_ids.data(), own_blocks.data(), rows, block_count},
-      std::move(storage)};
+  return {{own_patterns.data(), own_bases.data(), own_ids.data(), own_blocks.data(), rows,
+           static_cast<uint16_t>(block_count), is_monge},
+          std::move(storage)};
 }
 
 template struct Table<int32_t>;

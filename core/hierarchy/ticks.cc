@@ -33,6 +33,27 @@ Ticks::Ticks(const Mobility& mobility)
     }
   }
   least_rate_ = scale_ * paid_ends() * least;
+  PriceExtremes(mobility);
+}
+
+bool Ticks::FitLinks(const Links& links, const Mobility& mobility) {
+  const auto finest = static_cast<int64_t>(1 / (kSpread * kMinLinkCost * least_rate_)) + 1;
+  const int64_t before = split_;
+  for (const int64_t split : {int64_t{1}, int64_t{5}, finest}) {
+    split_ = split;
+    bool fits = true;
+    links.ForEach([&](const PlacedLink& link) {
+      const auto ticks = static_cast<double>(OfLink(link.cost));
+      if ((ticks < 2 || ticks > MostTicksFor(link.cost)) && link.Admits(mobility.pass))
+        fits = false;
+    });
+    if (fits) break;
+  }
+  PriceExtremes(mobility);
+  return split_ != before;
+}
+
+void Ticks::PriceExtremes(const Mobility& mobility) {
   cheapest_ = StepsAt(mobility.cheapest);
   dearest_step_ = StepsAt(mobility.dearest)[mobility.lattice.has_diagonals() ? 1 : 0];
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <vector>
@@ -29,6 +30,15 @@ class Ticks {
 
   explicit Ticks(const Mobility& mobility);
 
+  // Splits each tick into as few as give every link that the agent can take a whole number of them,
+  // within kSpread. There are three choices, so that an edit seldom changes it. Says whether it
+  // did.
+  bool FitLinks(const Links& links, const Mobility& mobility);
+  // Of such a link. It is at least 2.
+  int64_t OfLink(double cost) const {
+    return static_cast<int64_t>(std::ceil(cost * least_rate() * (1 - kSumError)));
+  }
+
   // What a position of one of the agent's weights adds to a step that pays for it.
   StepTicks PriceOf(double weight) const {
     const auto round = [&](double length) {
@@ -36,8 +46,9 @@ class Ticks {
       return static_cast<int64_t>(weight * length * scale_ + 0.5);
     };
     const int64_t straight = round(1);
-    return {straight,
-            diagonal_length_ == 2 ? 2 * straight : std::min(2 * straight, round(diagonal_length_))};
+    const int64_t diagonal =
+        diagonal_length_ == 2 ? 2 * straight : std::min(2 * straight, round(diagonal_length_));
+    return {straight * split_, diagonal * split_};
   }
 
   // A whole step between two positions of that weight.
@@ -49,18 +60,20 @@ class Ticks {
   // Whether a step pays for its end that is nearer to a search's sources.
   bool PaysNearer(Heading heading) const { return pays_nearer_[heading]; }
   int paid_ends() const { return is_mean() ? 2 : 1; }
-  // Whether every route costs the same both ways.
+  // Whether every walk costs the same both ways.
   bool is_symmetric() const { return is_uniform_ || is_mean(); }
 
   const StepTicks& cheapest() const { return cheapest_; }
   int64_t dearest_step() const { return dearest_step_; }
 
   // No less than the cost of a route of that many ticks, and within kSpread of it.
-  double CostOf(int64_t ticks) const { return static_cast<double>(ticks) / least_rate_; }
+  double CostOf(int64_t ticks) const { return static_cast<double>(ticks) / least_rate(); }
   // No route of that cost has more ticks.
-  double MostTicksFor(double cost) const { return cost * least_rate_ * (1 + kSpread); }
+  double MostTicksFor(double cost) const { return cost * least_rate() * (1 + kSpread); }
 
  private:
+  double least_rate() const { return least_rate_ * static_cast<double>(split_); }
+  void PriceExtremes(const Mobility& mobility);
   bool is_mean() const { return pays_nearer_[Heading::kAway] && pays_nearer_[Heading::kToward]; }
 
   // 2 where there are no diagonals.
@@ -68,8 +81,9 @@ class Ticks {
   bool is_uniform_;
   ByHeading<bool> pays_nearer_;
   double scale_ = 0;
-  // The fewest ticks that any step has for a unit of its cost.
+  // The fewest ticks that any step has for a unit of its cost, before they are split.
   double least_rate_ = 0;
+  int64_t split_ = 1;
   StepTicks cheapest_{};
   int64_t dearest_step_ = 0;
 };

@@ -9,6 +9,9 @@
 
 namespace gridwend::core {
 
+template <typename Cost>
+struct Piece;
+
 // What one thread builds a sector with.
 template <typename Cost>
 struct Workshop {
@@ -16,10 +19,18 @@ struct Workshop {
   // then more than three times as much.
   static constexpr Cost kRange = kUnreached<Cost> / 8;
 
+  // Whether a cost in a piece is not below `range`, and does not stand for no way.
+  static bool Passes(Cost range, Cost cost, const Piece<Cost>& piece) {
+    return cost >= range && (cost < kFar<Cost> || !piece.crossings.traits.is_directed);
+  }
+
+  bool IsSymmetric(const Piece<Cost>& piece) const {
+    return ticks.is_symmetric() && !piece.crossings.traits.is_directed;
+  }
   // Those that need tables and arcs of their own.
-  std::span<const Heading> headings() const {
+  std::span<const Heading> HeadingsOf(const Piece<Cost>& piece) const {
     static constexpr std::array kBoth = {Heading::kAway, Heading::kToward};
-    return {kBoth.data(), ticks.is_symmetric() ? 1U : 2U};
+    return {kBoth.data(), IsSymmetric(piece) ? 1U : 2U};
   }
 
   // Unwritten, and given back by the nearest Arena::Scope.

@@ -20,6 +20,10 @@ constexpr int BlocksOf(int count) { return (count + kLanes - 1) / kLanes; }
 template <typename Cost>
 inline constexpr Cost kUnreached = Cost{1} << (8 * sizeof(Cost) - 3);
 
+// A piece's matrix has this where there is no way, or only a dearer one. So a sum below it is true.
+template <typename Cost>
+inline constexpr Cost kFar = kUnreached<Cost> / 2;
+
 template <typename Cost>
 using HalfCost = std::conditional_t<sizeof(Cost) == sizeof(int32_t), int16_t, int32_t>;
 
@@ -62,8 +66,13 @@ struct TableView {
   // One more marks the end.
   const TableBlock* blocks = nullptr;
   int rows = 0;
-  int block_count = 0;
+  uint16_t block_count = 0;
+  // If it is not, `ids` goes on with a floor for each block, and for each kLanes rows of it: a
+  // pattern that none of theirs is below.
+  bool is_monge = true;
 };
+
+constexpr int FloorsOf(int rows) { return 1 + BlocksOf(rows); }
 
 // A kid's seam gates from `row` on are the gates of its parent's seam from `post` on, or back.
 struct SeamRun {

@@ -44,6 +44,49 @@ HWY_INLINE void ProductBlock(const TableView<Cost>& table, int block, const Cost
   Store(right, out + kLanes);
 }
 
+// Where ways cross, any row may be the best. The one that is for the first column goes first, and
+// the floors then rule out most others, kLanes at a time.
+template <typename Cost>
+void ProductUnbanded(const TableView<Cost>& table, int block, const Cost* in, RowRange rows,
+                     Cost* out) {
+  const int best = BestRow(table, block, in, rows);
+  const Cost* bases = table.bases + ptrdiff_t{block} * table.rows;
+  const auto [column, first_pattern] = table.blocks[block];
+  if (table.blocks[block + 1].first_column == column + 1) {
+    out[column] = in[best] + bases[best];
+    return;
+  }
+  const uint16_t* ids = table.ids + ptrdiff_t{block} * table.rows;
+  const uint16_t* floors = table.ids + ptrdiff_t{table.block_count} * table.rows +
+                           ptrdiff_t{block} * FloorsOf(table.rows);
+  const auto lanes_of =
+      [patterns = table.patterns + first_pattern](uint16_t id, int part)
+          HWY_ATTR { return LoadWidened<Cost>(patterns[id].data() + part * kLanes); };
+  Lanes<Cost> left = All<Cost>(in[best] + bases[best]) + lanes_of(ids[best], 0);
+  Lanes<Cost> right = All<Cost>(in[best] + bases[best]) + lanes_of(ids[best], 1);
+  // No row whose first column costs this much can lower any.
+  const Lanes<Cost> useless =
+      All<Cost>(0) - Least(Min(lanes_of(floors[0], 0) - left, lanes_of(floors[0], 1) - right));
+  for (int first = rows.low & -kLanes; first <= rows.high; first += kLanes) {
+    const Lanes<Cost> sums = Load(in + first) + Load(bases + first);
+    unsigned bits = LessBits(sums, useless);
+    if (bits == 0) continue;
+    const uint16_t floor = floors[1 + first / kLanes];
+    const Lanes<Cost> needless =
+        All<Cost>(0) - Least(Min(lanes_of(floor, 0) - left, lanes_of(floor, 1) - right));
+    for (bits = LessBits(sums, needless) & LanesBelow(rows.high + 1 - first) &
+                ~0U << std::max(rows.low - first, 0);
+         bits != 0; bits &= bits - 1) {
+      const int row = first + std::countr_zero(bits);
+      const Lanes<Cost> base = All<Cost>(in[row] + bases[row]);
+      left = Min(left, base + lanes_of(ids[row], 0));
+      right = Min(right, base + lanes_of(ids[row], 1));
+    }
+  }
+  Store(left, out + column);
+  Store(right, out + column + kLanes);
+}
+
 template <typename Cost>
 void Product(const TableView<Cost>& view, const Cost* in, RowRange rows, Cost* work, Cost* out) {
   constexpr int kFewRows = 3;
@@ -51,6 +94,10 @@ void Product(const TableView<Cost>& view, const Cost* in, RowRange rows, Cost* w
   const int blocks = table.block_count;
   if (rows.high - rows.low < kFewRows) {
     for (int block = 0; block < blocks; ++block) ProductBlock(table, block, in, rows, out);
+    return;
+  }
+  if (!table.is_monge) {
+    for (int block = 0; block < blocks; ++block) ProductUnbanded(table, block, in, rows, out);
     return;
   }
   const auto between = [best = work](int block, int later) {
@@ -133,7 +180,10 @@ void ProductBackBetween(const TableView<Cost>& table, const Cost* in, RowRange r
 
 template <typename Cost>
 void ProductBack(const TableView<Cost>& table, const Cost* in, Cost* out) {
-  ProductBackBetween(table, in, {0, table.rows - 1}, 0, table.block_count - 1, out);
+  if (table.is_monge)
+    return ProductBackBetween(table, in, {0, table.rows - 1}, 0, table.block_count - 1, out);
+  for (int row = 0; row < table.rows; ++row)
+    ProductBackBetween(table, in, {row, row}, 0, table.block_count - 1, out);
 }
 
 }  // namespace gridwend::core::HWY_NAMESPACE

@@ -71,8 +71,7 @@ class MatrixFiller {
               Meet<Cost>(tree.ticks(), ends_.starts[row], *start,
                          {.box = Box::Of(point), .points = {&point, 1}}, goals[goal - first], {},
                          /*is_last=*/false, arena);
-          if (meeting.cost < kUnreached<Cost>)
-            OfferPlainCost(row, goal, tree.ticks().CostOf(meeting.cost));
+          if (meeting.found()) OfferPlainCost(row, goal, tree.ticks().CostOf(meeting.cost));
         }
       }
     }
@@ -93,7 +92,7 @@ class MatrixFiller {
   }
 
   // A route for each pair, or one search for all those of a start if that sweeps fewer leaves.
-  void FillRoundOverlay() {
+  void FillByLeaves() {
     const SectorTree& tree = map_.layer()->tree;
     const Box& leaves = tree.layout().blocks();
     for (size_t row = 0; row < ends_.starts.size(); ++row) {
@@ -229,14 +228,13 @@ absl::StatusOr<CostMatrix> FindCostMatrix(const Snapshot& snapshot, const Matrix
   QueryMap map(snapshot, mover);
   const RegionTree& regions = map.Regions();
   MatrixFiller filler(map, regions, ends, context.scratch());
-  if (!query.exact && map.layer() != nullptr && !map.view().has_links() &&
-      snapshot.world().fence_count() == 0) {
+  if (!query.exact && map.layer() != nullptr) {
     const SectorTree& tree = map.layer()->tree;
     tree.VisitRoot([&](const auto* root) {
       if (root != nullptr) filler.FillFromTree(tree, *root);
     });
     if (snapshot.compact() != nullptr) filler.FillFromGraph(*snapshot.compact());
-    if (!mover.overlay.empty()) filler.FillRoundOverlay();
+    if (!mover.overlay.empty() || map.view().has_links()) filler.FillByLeaves();
   }
   // After those, only costs that pass the range of the ticks are left.
   filler.FillFromGrid();

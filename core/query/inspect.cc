@@ -89,9 +89,13 @@ void AppendLeaf(const Frame& frame, const SectorTree& tree, const Sector<Cost>& 
     };
     std::vector<int> middles;
     for (int gate = 0, first = 0; gate < piece->size; ++gate) {
+      if (piece->PortAt(gate) != nullptr) {
+        first = gate + 1;
+        continue;
+      }
       if (gates[gate].side == kWest || gates[gate].side == kNorth)
         shown.transitions.push_back(position_of(gate));
-      if (gate + 1 < piece->size &&
+      if (gate + 1 < piece->size && piece->PortAt(gate + 1) == nullptr &&
           gates[gate + 1].OrderFrom(kNorth) == gates[gate].OrderFrom(kNorth) + 1 &&
           gates[gate + 1].side == gates[gate].side) {
         continue;
@@ -104,7 +108,7 @@ void AppendLeaf(const Frame& frame, const SectorTree& tree, const Sector<Cost>& 
     for (const int from : middles) {
       reader.Read(from, costs);
       for (const int to : middles) {
-        if (to > from && costs[to] > 0)
+        if (to > from && costs[to] > 0 && costs[to] < kFar<Cost>)
           shown.edges.push_back(
               {position_of(from), position_of(to), tree.ticks().CostOf(costs[to])});
       }

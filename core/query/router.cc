@@ -48,7 +48,9 @@ Route Router::SearchGrid(const PositionView& view, const Targets& targets, doubl
 Route Router::Find(std::span<Coord> points, double bound) {
   Spend(1000);
   const PositionView& view = map_.view();
-  if (view.has_links() || view.world().fence_count() > 0) return FindOnGrid(points, bound);
+  // With too many links for a tree, leaves are the next best thing.
+  if (view.has_links() && !map_.layer()->tree.has_sectors())
+    return FindByLeaves(points, bound, map_.layer()->tree.layout().count());
   if (view.overlaid().empty()) return FindPlain(view, points, bound, wants_corners_);
 
   // An overlay makes nothing cheaper, so the plain route stands if the overlay does not touch it.
@@ -63,7 +65,7 @@ Route Router::Find(std::span<Coord> points, double bound) {
     steps += layer.tree.layout().size();
     for (size_t i = 1; i < leg.size(); ++i) steps += CountSteps(leg[i] - leg[i - 1]);
   }
-  return FindRoundOverlay(points, bound, steps / layer.tree.layout().size());
+  return FindByLeaves(points, bound, steps / layer.tree.layout().size());
 }
 
 Route Router::FindPlain(const PositionView& view, std::span<Coord> points, double bound,
@@ -106,7 +108,7 @@ LeafSearch::Guide Router::GuideFromStart() {
 }
 
 // It searches back from the targets, so that the guide has a single position to descend from.
-Route Router::FindRoundOverlay(std::span<Coord> points, double bound, int64_t usual_leaves) {
+Route Router::FindByLeaves(std::span<Coord> points, double bound, int64_t usual_leaves) {
   constexpr int kSpareLeaves = 64;
   const PositionView& view = map_.view();
   const SectorTree& tree = map_.layer()->tree;
@@ -126,7 +128,7 @@ Route Router::FindRoundOverlay(std::span<Coord> points, double bound, int64_t us
   if (search.CostOf(0) == kInfinity)
     return search.CanFind(bound) ? Route{} : SearchGrid(view, targets, bound);
   Route route;
-  route.legs = {search.ReadCorners(0)};
+  route.legs = search.ReadLegs(0);
   route.end = route.legs.back().back();
   return Finished(view, std::move(route));
 }

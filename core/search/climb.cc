@@ -20,6 +20,7 @@ void Climb<Cost>::Begin(const SectorTree& tree, const Sector<Cost>& root, Coord 
   kernels_ = &ActiveKernels<Cost>();
   heading_ = heading;
   first_seed_ = seeds[0];
+  takes_hops_ = tree.has_hops();
   arena_.Clear();
   const Sector<Cost>* sector = &root;
   Box range = tree.layout().blocks();
@@ -49,7 +50,22 @@ void Climb<Cost>::Begin(const SectorTree& tree, const Sector<Cost>& root, Coord 
 
 template <typename Cost>
 bool Climb<Cost>::HasSeed(const Piece<Cost>& piece) const {
-  return field_.Reaches(levels_[depth_].placed.origin + piece.crossings.gates[0].position());
+  const std::span<const Gate> gates = piece.crossings.gates;
+  return std::ranges::any_of(
+      piece.crossings.traits.has_hops ? gates : gates.first(1),
+      [&](Gate gate) { return field_.Reaches(levels_[depth_].placed.origin + gate.position()); });
+}
+
+template <typename Cost>
+void Climb<Cost>::AddTolls(const Piece<Cost>& piece, Cost* gates) const {
+  for (int gate = 0; gate < piece.size; ++gate) {
+    const Port* port = piece.PortAt(gate);
+    if (gates[gate] >= kUnswept<Cost> || (port != nullptr && port->ticks[heading_] == 0)) {
+      gates[gate] = kUnreached<Cost>;
+    } else if (port != nullptr) {
+      gates[gate] += port->ticks[heading_];
+    }
+  }
 }
 
 template <typename Cost>
@@ -64,6 +80,8 @@ void Climb<Cost>::FindPieces(int first_piece) {
   Cost* gates = costs_[depth_].gates = arena_.Take<Cost>(leaf.placed.piece->size);
   for (const Gate gate : leaf.placed.piece->crossings.gates)
     *gates++ = field_.At(leaf.placed.origin + gate.position());
+  if (leaf.placed.piece->crossings.traits.is_linked())
+    AddTolls(*leaf.placed.piece, costs_[depth_].gates);
   for (int above = depth_ - 1; above >= 0 && levels_[above + 1].placed.piece->size > 0; --above) {
     Level& level = levels_[above];
     const auto parent = level.sector->parents[level.half][index];
@@ -134,10 +152,11 @@ void Climb<Cost>::Rise(int index) {
       CopyCosts(own + kid.first_outer, kid.outer_gates, out);
       continue;
     }
+    if (!kid.tables[heading_].is_monge) Spend(kid.seam_gates * kid.outer_gates / 16);
     kernels_->product(kid.tables[heading_], at_kid, rows, /*work=*/gates, out);
     if (is_own) kernels_->lesser(out, 0, own + kid.first_outer, kid.outer_gates, out);
   }
-  piece.Rotate(by_kid, gates);
+  piece.Reorder(by_kid, gates);
 }
 
 // What the level reads first. A climb is bound by misses of the cache.
@@ -187,7 +206,7 @@ void Climb<Cost>::UnpackArrival(int index, int post, Unpacker<Cost>& unpacker) {
                     rest[post]);
     end = level.placed.GateAt(unpacker.UnpackArcs(level.placed, costs.closing, post), level.half);
   }
-  unpacker.Trace(field_, end.at, first_seed_);
+  unpacker.Trace(field_, end, first_seed_);
 }
 
 template class Climb<int32_t>;

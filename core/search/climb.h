@@ -33,6 +33,7 @@ class Climb {
   // The next `first_piece`, or 0 if no other piece has a seed.
   int next_piece() const { return next_piece_; }
 
+  bool takes_hops() const { return takes_hops_; }
   // The level of the leaf.
   int depth() const { return depth_; }
   const Level& level(int index) const { return levels_[index]; }
@@ -61,6 +62,8 @@ class Climb {
   };
 
   bool HasSeed(const Piece<Cost>& piece) const;
+  // Turns the field's costs at a leaf's gates into those of the gates themselves.
+  void AddTolls(const Piece<Cost>& piece, Cost* gates) const;
   void FindPieces(int first_piece);
   const Cost* GatesAt(int index);
   void Rise(int index);
@@ -69,6 +72,7 @@ class Climb {
   const Kernels<Cost>* kernels_ = nullptr;
   Heading heading_ = Heading::kAway;
   Coord first_seed_;
+  bool takes_hops_ = false;
   int depth_ = 0;
   // The highest level that has its gates' costs.
   int risen_ = 0;

@@ -41,9 +41,17 @@ void Descent<Cost>::ReadOutline(Coord leaf, Outline& outline) {
   }
   for (int index = 0; index < std::ssize(place->sector->pieces); ++index) {
     const Cost* costs = GatesOf(*place, index);
-    for (const Gate gate : place->sector->pieces[index]->crossings.gates)
-      outline[gate.side][gate.offset()] = *costs++;
+    const Piece<Cost>& piece = *place->sector->pieces[index];
+    for (int gate = 0; gate < piece.size; ++gate) {
+      if (const Port* port = piece.PortAt(gate)) {
+        outline.ports.emplace_back(KeyOfEnds(*port), costs[gate] + port->ticks[Heading::kToward]);
+      } else {
+        outline.sides[piece.crossings.gates[gate].side][piece.crossings.gates[gate].offset()] =
+            costs[gate];
+      }
+    }
   }
+  std::ranges::sort(outline.ports);
 }
 
 // A piece's gates are posts of its parent, or gates of that.
@@ -56,7 +64,7 @@ const Cost* Descent<Cost>::GatesOf(Place& place, int index) {
   const Kid<Cost>& kid = parent.kids[above.kid];
   Cost* gates = arena_.Take<Cost>(kid.piece->size);
   if (kid.seam_gates > 0) kernels_->gather(kid.runs, PostsOf(*place.parent, above.piece), gates);
-  if (kid.first_outer > kid.seam_gates) gates[kid.seam_gates] = gates[kid.seam_gates - 1];
+  if (kid.first_outer > kid.seam_gates) gates[kid.seam_gates] = gates[kid.piece->last_on_seam()];
   if (kid.outer_gates > 0)
     parent.ReadOuterGates(GatesOf(*place.parent, above.piece), kid, gates + kid.first_outer);
   return known = gates;
@@ -84,6 +92,7 @@ const Cost* Descent<Cost>::PostsOf(Place& place, int index) {
   for (const Kid<Cost>& kid : piece.kids) {
     if (kid.outer_gates == 0) continue;
     piece.ReadOuterGates(gates, kid, by_column);
+    if (!kid.tables[Heading::kToward].is_monge) Spend(kid.seam_gates * kid.outer_gates / 4);
     kernels_->product_back(kid.tables[Heading::kToward], by_column, by_row);
     kernels_->scatter(kid.runs, by_row, posts, by_post);
     kernels_->lesser(by_post, 0, costs, posts, costs);

@@ -2,13 +2,24 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 #include "core/search/climb.h"
 
 namespace gridwend::core {
 
-// For each side of a leaf, and each offset along it, a cost in Ticks.
-using Outline = std::array<std::array<int64_t, kLeafSide>, kSides>;
+inline uint64_t KeyOfEnds(const PricedHop& hop) {
+  return KeyOfPort({hop.here, hop.there}, std::nullopt);
+}
+
+// Costs in Ticks for the gates of a leaf.
+struct Outline {
+  // For each side, and each offset along it.
+  std::array<std::array<int64_t, kLeafSide>, kSides> sides;
+  // For each port, its KeyOfEnds and the cost of its end in this leaf by way of its post. In order.
+  std::vector<std::pair<uint64_t, int64_t>> ports;
+};
 
 // The costs from one position to the gates of any leaf, by any route. It climbs from the position,
 // and comes down again to each leaf that is asked for, remembering the pieces on its way. It keeps

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/base/interrupt.h"
 #include "core/grid/rules.h"
 
 namespace gridwend::core {
@@ -14,6 +15,7 @@ void LeafField<Cost>::Clear(const uint8_t* moves, int rows, Coord origin, const 
             .rows = rows,
             .nearer = ticks.PaysNearer(heading) ? -1 : 0,
             .farther = ticks.PaysNearer(Opposite(heading)) ? -1 : 0};
+  heading_ = heading;
   origin_ = origin;
   seeded_ = 0;
   FillCosts(rows * kLeafSide, kUnswept<Cost>, costs_.data());
@@ -29,6 +31,7 @@ void LeafField<Cost>::Begin(const LeafGround& ground, Coord origin, const Ticks&
                             Heading heading) {
   for (int i = 0; i < ground.rows * kLeafSide; i += 64) __builtin_prefetch(&ground.moves[i]);
   Clear(ground.moves.data(), ground.rows, origin, ticks, heading);
+  hops_ = ground.hops.inner;
   if (ground.is_even()) return SetEven(ground.prices[0], ticks);
   const int grades = static_cast<int>(ground.prices.size());
   for (int i = 0; i < 2; ++i) {
@@ -53,8 +56,28 @@ inline bool LeafField<Cost>::LeadsBack(Coord position, int direction) const {
 }
 
 template <typename Cost>
-Coord LeafField<Cost>::Trace(Coord position, const Lattice& lattice, Coord aim,
-                             std::vector<Coord>& corners) const {
+bool LeafField<Cost>::SeedByHops() {
+  Spend(2000 + 5 * std::ssize(hops_));
+  seeded_ = 0;
+  for (const auto& [here, there, ticks] : hops_) {
+    if (ticks[heading_] != 0 && At(here) + ticks[heading_] < At(there))
+      Seed(there, At(here) + ticks[heading_]);
+  }
+  return seeded_ != 0;
+}
+
+template <typename Cost>
+std::optional<Coord> LeafField<Cost>::HopBack(Coord position) const {
+  Spend(2 * std::ssize(hops_));
+  for (const auto& [here, there, ticks] : hops_) {
+    if (there == position && ticks[heading_] != 0 && At(here) + ticks[heading_] <= At(there))
+      return here;
+  }
+  return std::nullopt;
+}
+
+template <typename Cost>
+Coord LeafField<Cost>::Trace(Coord position, const Lattice& lattice, Coord aim, Legs& legs) const {
   static constexpr std::array<int, kDirections> kGentlestFirst = {0, 1, 7, 2, 6, 3, 5, 4};
   const bool swerves = lattice.has_free_swerves();
   for (int heading = 0; At(position) > 0;) {
@@ -70,11 +93,17 @@ Coord LeafField<Cost>::Trace(Coord position, const Lattice& lattice, Coord aim,
       shortest = std::min(shortest, length);
       if (!swerves) break;
     }
-    if (chosen < 0) break;
-    if (std::exchange(heading, chosen) != chosen) corners.push_back(position);
+    if (chosen < 0) {
+      const std::optional<Coord> before = HopBack(position);
+      if (!before) break;
+      legs.back().push_back(position);
+      legs.push_back({position = *before});
+      continue;
+    }
+    if (std::exchange(heading, chosen) != chosen) legs.back().push_back(position);
     position = position + kSteps[chosen];
   }
-  corners.push_back(position);
+  legs.back().push_back(position);
   return position;
 }
 

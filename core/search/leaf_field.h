@@ -1,8 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
+#include <span>
 #include <vector>
 
+#include "core/grid/corners.h"
 #include "core/hierarchy/leaf_ground.h"
 #include "core/hierarchy/ticks.h"
 #include "core/kernels/kernels.h"
@@ -15,10 +18,10 @@ class LeafField {
  public:
   // Each begins a search with no seeds. The first borrows `ground`.
   void Begin(const LeafGround& ground, Coord origin, const Ticks& ticks, Heading heading);
-  // `price_of(weight)` gives StepTicks, as Ticks::PriceOf does.
+  // `price_of(weight)` gives StepTicks, as Ticks::PriceOf does. It borrows the leaf's inner `hops`.
   template <typename PriceOf>
   void Begin(const PositionView& view, const Box& area, const Ticks& ticks, Heading heading,
-             const PriceOf& price_of);
+             const PriceOf& price_of, std::span<const PricedHop> hops);
 
   void Seed(Coord position, Cost cost) {
     Cost& own = costs_[IndexOf(position)];
@@ -29,6 +32,8 @@ class LeafField {
   // Spreads the seeds' costs over the leaf, or only until that of `watched` is `enough`.
   void Sweep(const Kernels<Cost>& kernels, Coord watched, Cost enough) {
     kernels.sweep_leaf(steps_, seeded_, IndexOf(watched), enough, costs_.data());
+    while (!hops_.empty() && At(watched) != enough && SeedByHops())
+      kernels.sweep_leaf(steps_, seeded_, IndexOf(watched), enough, costs_.data());
   }
   void Sweep(const Kernels<Cost>& kernels) { Sweep(kernels, origin_, -1); }
 
@@ -37,7 +42,7 @@ class LeafField {
 
   // Follows a cheapest way from `position` to a seed, and returns that. It appends the way's turns
   // and its end. Where `lattice` has free swerves, it keeps toward `aim`.
-  Coord Trace(Coord position, const Lattice& lattice, Coord aim, std::vector<Coord>& corners) const;
+  Coord Trace(Coord position, const Lattice& lattice, Coord aim, Legs& legs) const;
 
  private:
   int IndexOf(Coord position) const {
@@ -48,7 +53,14 @@ class LeafField {
   // Whether the step from `position` is legal, and on a cheapest way to a seed.
   bool LeadsBack(Coord position, int direction) const;
 
+  // Says whether any hop lowers a cost.
+  bool SeedByHops();
+  // The other end of a hop that is on a cheapest way to a seed.
+  std::optional<Coord> HopBack(Coord position) const;
+
   LeafSteps<Cost> steps_;
+  std::span<const PricedHop> hops_;
+  Heading heading_ = Heading::kAway;
   Coord origin_;
   uint32_t seeded_ = 0;
   alignas(64) std::array<Cost, kLeafPositions> costs_;
@@ -59,7 +71,9 @@ class LeafField {
 template <typename Cost>
 template <typename PriceOf>
 void LeafField<Cost>::Begin(const PositionView& view, const Box& area, const Ticks& ticks,
-                            Heading heading, const PriceOf& price_of) {
+                            Heading heading, const PriceOf& price_of,
+                            std::span<const PricedHop> hops) {
+  hops_ = hops;
   own_moves_ = ReadLeafMoves(view, area);
   Clear(own_moves_.data(), area.height, area.origin(), ticks, heading);
   double last_weight = view.mobility().cheapest;

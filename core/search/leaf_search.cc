@@ -11,6 +11,8 @@ namespace {
 
 constexpr int64_t kNoCost = kUnswept<int64_t>;
 
+int KeyOfLanding(Coord position) { return position.y << 16 | position.x; }
+
 }  // namespace
 
 void LeafSearch::Begin(const PositionView& view, const SectorTree& tree, Heading heading,
@@ -23,7 +25,14 @@ void LeafSearch::Begin(const PositionView& view, const SectorTree& tree, Heading
   first_source_ = sources.nearest();
   fineness_ = 1 + static_cast<int64_t>(1 / Ticks::kSpread) /
                       tree.ticks().PriceOf(view.mobility().cheapest)[0];
+  least_steps_ = tree.ticks().cheapest();
+  if (view.mobility().least_rate < view.mobility().cheapest) {
+    const double share = view.mobility().least_rate / view.mobility().cheapest;
+    for (int64_t& ticks : least_steps_)
+      ticks = static_cast<int64_t>(static_cast<double>(ticks) * share * (1 - Ticks::kSpread));
+  }
   visits_.clear();
+  if (!landings_.empty()) landings_.clear();
   outlines_.clear();
   heap_.clear();
   end_costs_.assign(ends.points().size(), kNoCost);
@@ -36,7 +45,7 @@ void LeafSearch::Begin(const PositionView& view, const SectorTree& tree, Heading
     Visit& visit = VisitOf(group.block);
     visit.sources = group.points;
     visit.has_fresh_sources = true;
-    const int64_t rest = OpenTicks(ends_box_.GapTo(group.box), tree.ticks().cheapest()) * fineness_;
+    const int64_t rest = BoundByDistance(group.box) * fineness_;
     Queue({rest, rest, tree.layout().IndexOf(group.block)});
   }
 }
@@ -107,10 +116,18 @@ bool LeafSearch::Run(double bound, int64_t most_leaves) {
 
 void LeafSearch::Sweep(Coord leaf, const Visit& visit, bool only_fresh) {
   const Box area = tree_->layout().AreaOf(leaf);
-  field_.Begin(*view_, area, tree_->ticks(), heading_,
-               [this](double weight) { return PriceOf(weight); });
+  hops_ = LeafHops(*view_, tree_->ticks(), tree_->layout().HomeAreaOf(leaf));
+  for (auto* list : {&hops_.inner, &hops_.outer}) {
+    for (PricedHop& hop : *list) {
+      for (int64_t& ticks : hop.ticks.items) ticks *= fineness_;
+    }
+  }
+  field_.Begin(
+      *view_, area, tree_->ticks(), heading_, [this](double weight) { return PriceOf(weight); },
+      hops_.inner);
   if (visit.has_fresh_sources || !only_fresh) {
     for (const Coord source : visit.sources) field_.Seed(source, 0);
+    for (const Coord at : visit.landings) field_.Seed(at, landings_[KeyOfLanding(at)].cost);
   }
   for (int side = 0; side < kSides; ++side) {
     const Box line = SideOf(area, side);
@@ -133,7 +150,8 @@ void LeafSearch::HandOn(Coord leaf) {
   } else {
     BoundByDistance(area, bounds);
   }
-  const Visit own = VisitOf(leaf);
+  HandOnByHops(bounds);
+  const Visit& own = VisitOf(leaf);
   for (int side = 0; side < kSides; ++side) {
     if (!layout.HasNeighbour(leaf, side)) continue;
     const Box line = SideOf(area, side);
@@ -144,19 +162,45 @@ void LeafSearch::HandOn(Coord leaf) {
       if (cost >= CostAt(own, side, offset)) continue;
       CostAt(own, side, offset) = CostAt(neighbour, side ^ 1, offset) = cost;
       neighbour.fresh[side ^ 1] |= uint32_t{1} << offset;
-      const int64_t rest = std::min(bounds[side][offset], kNoCost / fineness_) * fineness_;
+      const int64_t rest = std::min(bounds.sides[side][offset], kNoCost / fineness_) * fineness_;
       entry = std::min(entry, {cost + rest, rest, std::get<2>(entry)});
     }
     if (std::get<0>(entry) != INT64_MAX) Queue(entry);
   }
 }
 
+void LeafSearch::HandOnByHops(const Outline& bounds) {
+  for (const PricedHop& hop : hops_.outer) {
+    const int64_t ticks = hop.ticks[heading_];
+    const int64_t cost = field_.At(hop.here) + ticks;
+    if (ticks == 0 || cost >= kNoCost) continue;
+    Spend(200);
+    Landing& landing = landings_[KeyOfLanding(hop.there)];
+    if (cost >= landing.cost) continue;
+    const Coord leaf = tree_->layout().HomeOf(hop.there);
+    Visit& visit = VisitOf(leaf);
+    if (landing.cost == kNoCost) visit.landings.push_back(hop.there);
+    landing = {cost, hop.here, cost - ticks};
+    visit.has_fresh_sources = true;
+    int64_t rest = BoundByDistance(Box::Of(hop.there)) * fineness_;
+    if (guide_) {
+      const auto port =
+          std::ranges::lower_bound(bounds.ports, std::pair(KeyOfEnds(hop), int64_t{0}));
+      rest = std::max(rest, std::min(port->second, kNoCost / fineness_) * fineness_ - ticks);
+    }
+    Queue({cost + rest, rest, tree_->layout().IndexOf(leaf)});
+  }
+}
+
+int64_t LeafSearch::BoundByDistance(const Box& area) const {
+  return OpenTicks(ends_box_.GapTo(area), least_steps_);
+}
+
 void LeafSearch::BoundByDistance(const Box& area, Outline& bounds) const {
   for (int side = 0; side < kSides; ++side) {
     const Box line = SideOf(area, side);
     for (int offset = 0; offset < line.area(); ++offset) {
-      bounds[side][offset] = OpenTicks(ends_box_.GapTo(line.origin() + Along(side) * offset),
-                                       tree_->ticks().cheapest());
+      bounds.sides[side][offset] = BoundByDistance(Box::Of(line.origin() + Along(side) * offset));
     }
   }
 }
@@ -167,26 +211,33 @@ double LeafSearch::CostOf(size_t end) const {
 }
 
 // Each leaf is swept again, and the way goes on in whichever of those at its end leads farther.
-std::vector<Coord> LeafSearch::ReadCorners(size_t end) {
+Legs LeafSearch::ReadLegs(size_t end) {
   const BlockLayout& layout = tree_->layout();
-  std::vector<Coord> corners = {ends_->points()[end]};
+  Legs legs = {{ends_->points()[end]}};
   int last = -1;
   for (int64_t cost = end_costs_[end]; cost > 0;) {
-    const Coord at = corners.back();
+    const Coord at = legs.back().back();
+    if (const auto landing = landings_.find(KeyOfLanding(at));
+        landing != landings_.end() && landing->second.cost == cost) {
+      legs.push_back({landing->second.before});
+      cost = landing->second.cost_before;
+      last = -1;
+      continue;
+    }
     const Coord home = layout.HomeOf(at);
     for (const Coord leaf : {home, home - Coord{1, 0}, home - Coord{0, 1}, home - Coord{1, 1}}) {
       if (!layout.blocks().Contains(leaf) || !layout.AreaOf(leaf).Contains(at)) continue;
       const auto visit = visits_.find(layout.IndexOf(leaf));
       if (visit == visits_.end() || visit->first == last) continue;
       Sweep(leaf, visit->second, /*only_fresh=*/false);
-      if (field_.At(at) != cost || field_.Trace(at, view_->lattice(), first_source_, corners) == at)
+      if (field_.At(at) != cost || field_.Trace(at, view_->lattice(), first_source_, legs) == at)
         continue;
-      cost = field_.At(corners.back());
+      cost = field_.At(legs.back().back());
       last = visit->first;
       break;
     }
   }
-  return corners;
+  return legs;
 }
 
 }  // namespace gridwend::core

@@ -13,8 +13,9 @@
 namespace gridwend::core {
 
 // A* leaf by leaf, for a view whose overlay the tree does not know. It sweeps a leaf from the
-// positions on its outline that have become cheaper, and hands the new costs to its neighbours. A
-// leaf may be swept again. It keeps only the outlines, and its memory between searches.
+// positions on its outline, or at the ends of its hops, that have become cheaper, and hands the new
+// costs to its neighbours. A leaf may be swept again. It keeps only the outlines, and its memory
+// between searches.
 class LeafSearch {
  public:
   // Sets lower bounds on the costs between a leaf's open outline and the nearest of the ends.
@@ -35,7 +36,7 @@ class LeafSearch {
   // Of the end with that index in `ends.points()`: as Ticks::CostOf, or infinite.
   double CostOf(size_t end) const;
   // From that end to a source. Some may repeat.
-  std::vector<Coord> ReadCorners(size_t end);
+  Legs ReadLegs(size_t end);
 
  private:
   struct Visit {
@@ -46,6 +47,14 @@ class LeafSearch {
     bool has_fresh_sources = false;
     std::span<const Coord> sources;
     std::span<const Coord> ends;
+    // They count as sources, at their own costs.
+    std::vector<Coord> landings;
+  };
+  // A position that a hop from another leaf has led to.
+  struct Landing {
+    int64_t cost = kUnswept<int64_t>;
+    Coord before;
+    int64_t cost_before = 0;
   };
   // The estimate of the whole cost, that of its rest, and the leaf.
   using Entry = std::tuple<int64_t, int64_t, int>;
@@ -60,6 +69,8 @@ class LeafSearch {
   // From what is fresh, or from all that is known.
   void Sweep(Coord leaf, const Visit& visit, bool only_fresh);
   void HandOn(Coord leaf);
+  void HandOnByHops(const Outline& bounds);
+  int64_t BoundByDistance(const Box& area) const;
   void BoundByDistance(const Box& area, Outline& bounds) const;
 
   const PositionView* view_ = nullptr;
@@ -71,10 +82,15 @@ class LeafSearch {
   Coord first_source_;
   // Its ticks for each of the tree's. An overlay's weights need finer ones.
   int64_t fineness_ = 1;
+  // No route costs less for each step of its distance, in the tree's ticks.
+  StepTicks least_steps_{};
   std::unordered_map<int, Visit> visits_;
+  std::unordered_map<int, Landing> landings_;
   std::vector<int64_t> outlines_;
   std::vector<Entry> heap_;
   std::vector<int64_t> end_costs_;
+  // Of the leaf that was swept last.
+  LeafHops hops_;
   LeafField<int64_t> field_;
 };
 

@@ -30,7 +30,7 @@ Meeting<Cost> Meet(const Ticks& ticks, Coord start, Climb<Cost>& from, const Tar
     Aim<Cost> aim = {to.ArrivalsAt(index), nullptr, best.cost, 0};
     if (is_last && goals.points.size() == 1) {
       const Arena::Scope scope(arena);
-      aim.bounds = BoundPosts(kernels, ticks, placed, goals.points[0], arena);
+      aim.bounds = BoundPosts(kernels, ticks, placed, goals.points[0], from.takes_hops(), arena);
       from.Close(index, &aim);
     }
     const Cost cost =
@@ -66,39 +66,38 @@ Route TreeSearch<Cost>::Find(const SectorTree& tree, const Sector<Cost>& root,
       Spend(2000 + 10 * std::ssize(group.points));
     } while (piece != 0);
   }
-  if (best.cost == kUnreached<Cost>) return Route{};
+  if (!best.found()) return Route{};
   Route route = {ticks.CostOf(best.cost), goal};
   // Only the way itself says which of several targets it ends at.
   if (!wants_corners && targets.points().size() == 1) return route;
-  route.legs.push_back(Unpack(view, ticks, start, goal, to_[1 - spare], best));
+  route.legs = Unpack(view, ticks, start, goal, to_[1 - spare], best);
   route.end = route.legs.back().back();
   return route;
 }
 
 template <typename Cost>
-std::vector<Coord> TreeSearch<Cost>::Unpack(const PositionView& view, const Ticks& ticks,
-                                            Coord start, Coord goal, Climb<Cost>& to,
-                                            const Meeting<Cost>& meeting) {
+Legs TreeSearch<Cost>::Unpack(const PositionView& view, const Ticks& ticks, Coord start, Coord goal,
+                              Climb<Cost>& to, const Meeting<Cost>& meeting) {
   constexpr size_t kUsualCorners = 120;
-  std::vector<Coord> corners;
-  corners.reserve(kUsualCorners);
-  Unpacker<Cost> to_start(view, ticks, Heading::kAway, arena_, field_, corners);
+  Legs legs(1);
+  legs[0].reserve(kUsualCorners);
+  Unpacker<Cost> to_start(view, ticks, Heading::kAway, arena_, field_, legs);
   if (meeting.level == meeting.kInLeaf) {
-    corners.push_back(meeting.end);
-    to_start.Trace(from_.field(), meeting.end, start);
-    std::ranges::reverse(corners);
-    return corners;
+    legs[0].push_back(meeting.end);
+    to_start.Trace(from_.field(), {0, meeting.end}, start);
+    Reverse(legs);
+    return legs;
   }
   const PlacedPiece<Cost> placed = from_.level(meeting.level).placed;
   const Closing<Cost>& closing = from_.Close(meeting.level);
   const int post = to_start.FindPost(placed, closing.costs, to.ArrivalsAt(meeting.level),
                                      meeting.cost, start, goal);
-  corners.push_back(placed.PositionOf(post));
+  if (post >= std::ssize(placed.piece->seam.hops)) legs[0].push_back(placed.PositionOf(post));
   from_.UnpackArrival(meeting.level, to_start.UnpackArcs(placed, closing, post), to_start);
-  std::ranges::reverse(corners);
-  Unpacker<Cost> to_goal(view, ticks, Heading::kToward, arena_, field_, corners);
+  Reverse(legs);
+  Unpacker<Cost> to_goal(view, ticks, Heading::kToward, arena_, field_, legs);
   to.UnpackArrival(meeting.level, post, to_goal);
-  return corners;
+  return legs;
 }
 
 #define GRIDWEND_INSTANTIATE(Cost)                                                      \

@@ -14,7 +14,9 @@ template <typename Cost>
 struct Meeting {
   static constexpr int kInLeaf = -1;
 
-  Cost cost = kUnreached<Cost>;
+  bool found() const { return cost < kFar<Cost>; }
+
+  Cost cost = kFar<Cost>;
   int level = kInLeaf;
   // The goal, of a route that stays in its leaf.
   Coord end;
@@ -37,8 +39,8 @@ class TreeSearch {
              Coord start, const Targets& targets, bool wants_corners);
 
  private:
-  std::vector<Coord> Unpack(const PositionView& view, const Ticks& ticks, Coord start, Coord goal,
-                            Climb<Cost>& to, const Meeting<Cost>& meeting);
+  Legs Unpack(const PositionView& view, const Ticks& ticks, Coord start, Coord goal,
+              Climb<Cost>& to, const Meeting<Cost>& meeting);
 
   Climb<Cost> from_;
   // That of the best meeting so far, and a spare.

@@ -34,8 +34,8 @@ bool Unpacker<Cost>::TakeTwoLines(Coord near, Coord far, Cost cost) {
     if (!view_.uniform() &&
         !(view_.IsLineOf(weight, far, bend) && view_.IsLineOf(weight, bend, near)))
       continue;
-    corners_.push_back(bend);
-    corners_.push_back(near);
+    legs_.back().push_back(bend);
+    legs_.back().push_back(near);
     return true;
   }
   return false;
@@ -87,7 +87,9 @@ bool Unpacker<Cost>::Divide(PlacedPiece<Cost> placed, PlacedGate near, PlacedGat
   kernels_.scatter(far_kid->runs, column, posts, rest);
   int post = FindPost(placed, closing.costs, rest, cost, near.at, far.at);
   if (post < 0) {
-    Aim<Cost> aim = {rest, BoundPosts(kernels_, ticks_, placed, far.at, arena_), cost + 1, cost};
+    Aim<Cost> aim = {
+        rest, BoundPosts(kernels_, ticks_, placed, far.at, piece.crossings.traits.has_hops, arena_),
+        cost + 1, cost};
     closing.lowered_by = column;
     closing.work = arena_.Take<Cost>(ClosingWork(BlocksOf(posts)));
     closing.aim = &aim;
@@ -105,11 +107,12 @@ template <typename Cost>
 bool Unpacker<Cost>::CrossLeaf(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far,
                                Cost cost) {
   if (!placed.piece->pivots.positions.empty() && TakePivots(placed, near, far, cost)) return true;
+  cost -= TollsOf(placed, near, far);
   field_.Begin(*placed.piece->ground, placed.origin, ticks_, heading_);
   field_.Seed(near.at, 0);
   field_.Sweep(kernels_, far.at, cost);
   if (field_.At(far.at) != cost) return false;
-  Trace(field_, far.at, near.at);
+  Trace(field_, far, near.at);
   return true;
 }
 
@@ -123,7 +126,7 @@ bool Unpacker<Cost>::TakePivots(PlacedPiece<Cost> placed, PlacedGate near, Place
   const uint16_t* to_far = &pivots.costs[far.gate * count];
   unsigned left = 0;
   for (size_t i = 0; i < count; ++i) left |= unsigned{to_near[i] + to_far[i] == cost} << i;
-  const size_t before = corners_.size();
+  const size_t before = legs_.back().size();
   while (left != 0) {
     int next = std::countr_zero(left);
     for (unsigned bits = left; (bits &= bits - 1) != 0;)
@@ -135,7 +138,7 @@ bool Unpacker<Cost>::TakePivots(PlacedPiece<Cost> placed, PlacedGate near, Place
     cost = to_near[next];
   }
   if (TakeTwoLines(near.at, far.at, cost)) return true;
-  corners_.resize(before);
+  legs_.back().resize(before);
   return false;
 }
 

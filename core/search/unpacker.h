@@ -12,8 +12,12 @@ namespace gridwend::core {
 
 // A gate of a piece, and where it is on the map.
 struct PlacedGate {
+  // An unpacker comes to a port over its hop, and so lands there before it goes on.
+  enum Kind { kOnOutline, kPort, kLandedPort };
+
   int gate;
   Coord at;
+  Kind kind = kOnOutline;
 };
 
 // A piece, and the top-left of its sector on the map.
@@ -25,20 +29,27 @@ struct PlacedPiece {
   Coord PositionOf(int post) const { return origin + piece->seam.PositionOf(post); }
   // A post as a gate of its kid in one half.
   PlacedGate GateAt(int post, int half) const {
-    return {piece->seam.GateAt(post, half).gate, PositionOf(post)};
+    const auto [kid, gate] = piece->seam.GateAt(post, half);
+    if (post >= std::ssize(piece->seam.hops)) return {gate, PositionOf(post)};
+    return {gate, piece->kids[kid].piece->PortAt(gate)->here, PlacedGate::kPort};
   }
 
   const Piece<Cost>* piece = nullptr;
   Coord origin;
 };
 
-// Lower bounds on the costs between a piece's posts and a position.
+// Lower bounds on the costs between a piece's posts and a position, by routes that may take hops or
+// not.
 template <typename Cost>
 const Cost* BoundPosts(const Kernels<Cost>& kernels, const Ticks& ticks, PlacedPiece<Cost> placed,
-                       Coord position, Arena& arena) {
+                       Coord position, bool takes_hops, Arena& arena) {
   const Seam& seam = placed.piece->seam;
   const auto [x, y] = position - placed.origin;
   Cost* bounds = arena.Take<Cost>(seam.posts());
+  if (takes_hops) {
+    FillCosts<Cost>(seam.posts(), 0, bounds);
+    return bounds;
+  }
   kernels.bound_posts(
       seam.along.data(), seam.posts(), seam.axis == 0 ? y : x,
       std::abs((seam.axis == 0 ? x : y) - seam.line),
@@ -49,6 +60,7 @@ const Cost* BoundPosts(const Kernels<Cost>& kernels, const Ticks& ticks, PlacedP
 // No way by a piece's seam costs less, between a position and an area on the same side of it.
 template <typename Cost>
 int64_t BoundBySeam(const Ticks& ticks, PlacedPiece<Cost> placed, Coord from, const Box& to) {
+  if (placed.piece->crossings.traits.has_hops) return 0;
   const Seam& seam = placed.piece->seam;
   const Coord line = placed.origin + Coord{seam.line, seam.line};
   const Coord gap = to.GapTo(from);
@@ -58,32 +70,32 @@ int64_t BoundBySeam(const Ticks& ticks, PlacedPiece<Cost> placed, Coord from, co
 }
 
 // Finds ways again from their costs, which is why the tree stores none. Each way leads from a far
-// end back to a near one, as seen from a climb's seeds. Its corners are appended, and may repeat.
+// end back to a near one, as seen from a climb's seeds. Its corners are appended to the last leg,
+// and may repeat.
 template <typename Cost>
 class Unpacker {
  public:
   // It borrows its arguments.
   Unpacker(const PositionView& view, const Ticks& ticks, Heading heading, Arena& arena,
-           LeafField<Cost>& field, std::vector<Coord>& corners)
-      : view_(view),
-        ticks_(ticks),
-        heading_(heading),
-        arena_(arena),
-        field_(field),
-        corners_(corners) {}
+           LeafField<Cost>& field, Legs& legs)
+      : view_(view), ticks_(ticks), heading_(heading), arena_(arena), field_(field), legs_(legs) {}
 
   // Says whether the piece has a way of that cost. It must have none that is cheaper.
   bool Unpack(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far, Cost cost) {
     SpendOnTurn(ways_++, 500);
-    return cost == 0 || TakeTwoLines(near.at, far.at, cost) || Divide(placed, near, far, cost);
+    if (cost == 0) return true;
+    Land(far);
+    return TakeTwoLines(near.at, far.at, cost - TollsOf(placed, near, far)) ||
+           Divide(placed, near, far, cost);
   }
 
   // The arcs by which closing came to a post. Returns the post at which they began.
   int UnpackArcs(PlacedPiece<Cost> placed, const Closing<Cost>& closing, int post);
 
   // The way on from a position in a leaf that has been swept from `seed`, and maybe others.
-  void Trace(const LeafField<Cost>& field, Coord position, Coord seed) {
-    field.Trace(position, view_.lattice(), seed, corners_);
+  void Trace(const LeafField<Cost>& field, PlacedGate from, Coord seed) {
+    Land(from);
+    field.Trace(from.at, view_.lattice(), seed, legs_);
   }
 
   // A post at which `a` and `b` add up to `cost`, or -1. Where swerves are free, it takes the one
@@ -92,6 +104,20 @@ class Unpacker {
                Coord to) const;
 
  private:
+  void Land(PlacedGate& gate) {
+    if (gate.kind != PlacedGate::kPort) return;
+    if (!legs_.back().empty()) legs_.emplace_back();
+    legs_.back().push_back(gate.at);
+    gate.kind = PlacedGate::kLandedPort;
+  }
+  // The part of a way's cost that its ends have if they are ports.
+  Cost TollsOf(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far) const {
+    const auto toll = [&](PlacedGate end, Heading heading) -> Cost {
+      return end.kind == PlacedGate::kOnOutline ? 0
+                                                : placed.piece->PortAt(end.gate)->ticks[heading];
+    };
+    return toll(near, Opposite(heading_)) + toll(far, heading_);
+  }
   bool TakeTwoLines(Coord near, Coord far, Cost cost);
   // Finds where the way meets a seam, or else searches the leaf.
   bool Divide(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far, Cost cost);
@@ -104,7 +130,7 @@ class Unpacker {
   const Heading heading_;
   Arena& arena_;
   LeafField<Cost>& field_;
-  std::vector<Coord>& corners_;
+  Legs& legs_;
   size_t ways_ = 0;
 };
 

@@ -51,11 +51,14 @@ TEST(TicksTest, TheUsualCostsAreExactAndSmall) {
 }
 
 TEST(SectorTreeTest, KeepsItsInvariantsThroughRandomEdits) {
-  for (int seed = 1; seed <= ScaledCount(40) && !HasFailure(); ++seed) {
+  for (int seed = 1; seed <= ScaledCount(100) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    Sketch sketch(seed);
+    Sketch sketch(seed, /*is_plain=*/seed <= 40);
     sketch.options.quality = Quality::kHigh;
     sketch.rules.agents = {sketch.rules.agents[seed % 2], sketch.rules.agents[2 + seed % 3]};
+    for (Link& link : sketch.links) {
+      if (!link.agents.empty()) link.agents = {sketch.rules.agents[0].name};
+    }
     Snapshot snapshot = sketch.Build();
     for (int round = 0; round < 12; ++round) {
       if (round % 6 == 0 || round == 11) {

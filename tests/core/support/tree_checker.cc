@@ -11,6 +11,9 @@
 namespace gridwend::core {
 namespace {
 
+// Unlike any side, and any other far end.
+int SideOfPort(Coord there) { return ~(there.y << 16 | there.x); }
+
 template <typename Cost>
 class TreeChecker {
  public:
@@ -25,8 +28,10 @@ class TreeChecker {
         Check(*sector.halves[half], cut.Half(range, half), cut.SeamSide(half));
     }
     area_ = layout_.AreaOf(range);
+    home_ = layout_.HomeAreaOf(range);
     if (IsLeaf(range))
-      Require(*sector.ground == LeafGround(view_, shop_.ticks, area_), "stale ground");
+      Require(*sector.ground == LeafGround(view_, shop_.ticks, layout_, range.origin()),
+              "stale ground");
     CheckGates(sector, range, seam_side);
     for (const auto& piece : sector.pieces) {
       const Arena::Scope scope(arena_);
@@ -55,6 +60,12 @@ class TreeChecker {
       if (costs[IndexOf({x, y})] >= 0) continue;
       costs[IndexOf({x, y})] = -negated;
       const Coord at = area_.origin() + Coord{x, y};
+      view_.ForEachHopAt(at, [&, so_far = negated](const Hop& hop) {
+        if (hop.links[heading] == nullptr || !home_.Contains(at) || !home_.Contains(hop.there))
+          return;
+        queue.emplace(so_far - ticks.OfLink(hop.links[heading]->cost), hop.there.x - area_.x,
+                      hop.there.y - area_.y);
+      });
       for (int direction = 0; direction < kDirections; ++direction) {
         const Coord step = kSteps[direction];
         if (!view_.IsLegalStep(at, step) || !area_.Contains(at + step) ||
@@ -81,13 +92,34 @@ class TreeChecker {
         if (view_.IsOpen(at)) wanted.insert({at.x - area_.x, at.y - area_.y, side});
       }
     }
+    view_.ForEachHopIn(home_, [&](const Hop& hop) {
+      if (!home_.Contains(hop.there))
+        wanted.insert({hop.here.x - area_.x, hop.here.y - area_.y, SideOfPort(hop.there)});
+    });
     for (const auto& piece : sector.pieces) {
-      const auto order = [&](Gate gate) { return gate.OrderFrom(seam_side); };
-      Require(std::ranges::is_sorted(piece->crossings.gates, {}, order), "gates out of order");
-      for (const Gate gate : piece->crossings.gates)
-        found.insert({gate.position().x, gate.position().y, static_cast<int>(gate.side)});
+      for (int index = 0; index < piece->size; ++index) {
+        Require(
+            index == 0 || piece->OrderAt(index - 1, seam_side) < piece->OrderAt(index, seam_side),
+            "gates out of order");
+        const Gate gate = piece->crossings.gates[index];
+        const Port* port = piece->PortAt(index);
+        found.insert({gate.position().x, gate.position().y,
+                      port != nullptr ? SideOfPort(port->there) : static_cast<int>(gate.side)});
+      }
     }
-    Require(found == wanted, "gates that are not the open outline");
+    Require(found == wanted, "gates that are not the open outline and the ends of hops");
+  }
+
+  // The cost between two gates, from the Flood of the first.
+  int64_t WithTolls(const Piece<Cost>& piece, int source, int gate, Heading heading,
+                    const std::vector<int64_t>& flood) const {
+    int64_t cost = flood[IndexOf(piece.crossings.gates[gate].position())];
+    for (const auto& [end, way] :
+         {std::pair(source, Opposite(heading)), std::pair(gate, heading)}) {
+      const Port* port = piece.PortAt(end);
+      if (port != nullptr) cost = cost < 0 || port->ticks[way] == 0 ? -1 : cost + port->ticks[way];
+    }
+    return cost < 0 ? kFar<Cost> : std::min<int64_t>(cost, kFar<Cost>);
   }
 
   void CheckMatrix(const Piece<Cost>& piece, const Sector<Cost>& sector) {
@@ -97,8 +129,8 @@ class TreeChecker {
     for (size_t i = 0; i < kinks.size(); ++i) {
       Require(kinks[i].value != 0 && (i == 0 || kinks[i - 1].order() < kinks[i].order()),
               "untidy kinks");
-      Require(kinks[i].value > 0 || kinks[i].row == kinks[i].column ||
-                  std::min(kinks[i].row, kinks[i].column) == 0,
+      Require(!piece.crossings.traits.is_planar() || kinks[i].value > 0 ||
+                  kinks[i].row == kinks[i].column || std::min(kinks[i].row, kinks[i].column) == 0,
               "a matrix out of Monge order");
     }
     RowReader<Cost> reader(shop_, kinks, size);
@@ -112,7 +144,9 @@ class TreeChecker {
       };
       const std::vector<int64_t> costs = Flood(gates[sampled].position(), heading);
       for (int gate = 0; gate < size; ++gate)
-        Require(cost(sampled, gate) == costs[IndexOf(gates[gate].position())], "a wrong cost");
+        Require(cost(sampled, gate) ==
+                    (gate == sampled ? 0 : WithTolls(piece, sampled, gate, heading, costs)),
+                "a wrong cost");
       for (const auto& other : sector.pieces) {
         Require(other.get() == &piece || other->size == 0 ||
                     costs[IndexOf(other->crossings.gates[0].position())] < 0,
@@ -130,7 +164,9 @@ class TreeChecker {
   // It starts from the costs inside one half, as a climb does.
   void CheckArcs(const Piece<Cost>& piece) {
     const int posts = piece.seam.posts();
-    const int source = ++checks_ * 37 % posts;
+    const int hops = static_cast<int>(piece.seam.hops.size());
+    if (hops == posts) return;
+    const int source = hops + ++checks_ * 37 % (posts - hops);
     const int half = checks_ % 2;
     const auto [index, gate] = piece.seam.GateAt(source, half);
     const Kid<Cost>& kid = piece.kids[index];
@@ -145,8 +181,10 @@ class TreeChecker {
           piece.arcs[heading].view,
           {closed, half, shop_.TakeCosts(posts), shop_.TakeCosts(ClosingWork(BlocksOf(posts)))});
       const std::vector<int64_t> costs = Flood(piece.seam.PositionOf(source), heading);
-      for (int post = 0; post < posts; ++post)
-        Require(closed[post] == costs[IndexOf(piece.seam.PositionOf(post))], "a missing arc");
+      for (int post = hops; post < posts; ++post) {
+        const int64_t cost = costs[IndexOf(piece.seam.PositionOf(post))];
+        Require(cost < 0 ? closed[post] >= kFar<Cost> : closed[post] == cost, "a missing arc");
+      }
     }
   }
 
@@ -155,6 +193,7 @@ class TreeChecker {
   Arena arena_;
   Workshop<Cost> shop_;
   Box area_;
+  Box home_;
   int checks_ = 0;
 };
 
