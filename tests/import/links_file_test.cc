@@ -1,4 +1,5 @@
 #include "absl/strings/str_cat.h"
+#include "client/import/base/json.h"
 #include "tests/import/support.h"
 
 namespace gridwend::import_test {
@@ -28,6 +29,20 @@ TEST(LinksFileTest, ReadsTheSameHoweverItIsSavedAndAsItIsWritten) {
     EXPECT_EQ(file->fences, fences) << how;
   }
   EXPECT_EQ(LinksToJson({}, {fences[0]}, true), R"({"links":[],"fences":[[[3,1,0],[4,1,0]]]})");
+}
+
+// That is what lets a million fences through the default limits.
+TEST(LinksFileTest, AnEntryCountsAsOneElement) {
+  const std::string text = LinksToJson({}, std::vector<Fence>(100), true);
+  int items = 0;
+  const auto count = [&](const importer::Node& /*list*/, const importer::Node& /*item*/) {
+    ++items;
+  };
+  importer::Budget enough({.max_elements = 120});
+  EXPECT_TRUE(importer::ParseJsonLists(text, enough, count).ok());
+  EXPECT_EQ(items, 100);
+  importer::Budget too_little({.max_elements = 90});
+  EXPECT_THAT(importer::ParseJsonLists(text, too_little, count), IsRefused("limit of 90 elements"));
 }
 
 TEST(LinksFileTest, AFaultNamesItsEntry) {

@@ -142,6 +142,7 @@ TEST(LinksTest, ANameLeadsToAnotherFloorButAnIdDoesNot) {
                  LinkRules(R"({"to_property": "target"})"));
   EXPECT_THAT(Links(map), testing::ElementsAre("Hole 1,0@1>0,0 1"));
   EXPECT_THAT(map, HasNote("made 1 link and 0 fences"));
+  EXPECT_THAT(map, HasNote("/0 makes no link"));
 }
 
 TEST(LinksTest, ObjectsThatShareAValueAreAPairOrAStaircase) {
@@ -186,6 +187,7 @@ TEST(LinksTest, AFaultyEntryIsRefusedWithTheRules) {
       {R"("links": [{"class": "Door"}])", R"(needs either "to_property" or "pair_by")"},
       {R"("links": [{"pair_by": "a", "two_way": false}])", "makes two-way links"},
       {R"("links": [{"pair_by": "a", "terrain": "wall"}])", R"(unknown key "terrain")"},
+      {R"("links": [{"pair_by": "a", "agents": ["elf"]}])", R"(line 1: unknown agent "elf")"},
       {R"("fences": [{"sides": "north"}])", "needs a condition"},
       {R"("fences": [{"tile": 1, "sides": "nord"}])", R"(line 1: "nord" is not a side)"}};
   for (const auto& [section, message] : faults) {

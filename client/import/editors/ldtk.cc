@@ -267,7 +267,7 @@ class LdtkReader {
       traits.AddItem(name, id.empty() ? item.text : id);
       if (id.empty()) continue;
       const std::string& level = item["levelIid"].text;
-      traits.references.emplace_back(
+      traits.references.emplace(
           name, Reference{id, level_names_.try_emplace(level, level.substr(0, 256)).first->second});
     }
   }

@@ -238,7 +238,7 @@ void TiledLibrary::AddProperties(const Node& properties, const std::string& pref
         fields.Update(item, session_.budget().TakeBytes(std::ssize(name)));
         if (!fields.ok()) return;
         traits.AddItem(name, text);
-        if (refers) traits.references.emplace_back(name, Reference{std::string{text}});
+        if (refers && !text.empty()) traits.references.emplace(name, Reference{std::string{text}});
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <span>
 
 #include "absl/strings/ascii.h"
@@ -50,7 +51,9 @@ class MatchReader {
     match.source = PropertyName(match.pairs ? "pair_by" : "to_property");
     match.cost = fields_.Number(entry_, "cost", match.cost);
     match.two_way = fields_.Flag(entry_, "two_way", match.pairs);
-    match.agents = Names("agents");
+    const absl::StatusOr<std::vector<std::string>> agents = FindAgents(rules_, Names("agents"));
+    fields_.Update(entry_["agents"], agents.status());
+    if (agents.ok()) match.agents = *agents;
     match.cost_property = PropertyName("cost_property");
     match.two_way_property = PropertyName("two_way_property");
     match.agents_property = PropertyName("agents_property");
@@ -228,6 +231,24 @@ const Terrain* FindTerrainInAnyCase(const Rules& rules, absl::string_view name) 
     if (!name.empty() && absl::EqualsIgnoreCase(terrain.name, name)) return &terrain;
   }
   return nullptr;
+}
+
+absl::StatusOr<std::vector<std::string>> FindAgents(const Rules& rules,
+                                                    const std::vector<std::string>& names) {
+  std::vector<std::string> all;
+  all.reserve(rules.agents.size());
+  for (const Agent& agent : rules.agents) all.push_back(agent.name);
+  std::set<std::string> named;
+  for (const std::string& name : names) {
+    const auto is_alike = [&](const std::string& own) { return absl::EqualsIgnoreCase(own, name); };
+    auto found = std::ranges::find(all, name);
+    if (found == all.end()) found = std::ranges::find_if(all, is_alike);
+    if (found == all.end())
+      return Invalid("unknown agent ", Quoted(name), "; the rules have ", QuoteList(all));
+    named.insert(*found);
+  }
+  std::erase_if(all, [&](const std::string& name) { return !named.contains(name); });
+  return all;
 }
 
 std::string UnknownTerrain(const Rules& rules, absl::string_view name) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "client/import/base/node.h"
 #include "client/import/rules/sides.h"
 #include "gridwend/import.h"
@@ -84,6 +85,9 @@ TerrainMapping ReadMapping(const Node& section, const Rules& rules, Fields& fiel
 const Terrain* FindTerrain(const Rules& rules, absl::string_view name);
 // The same, but one that differs only in case will do.
 const Terrain* FindTerrainInAnyCase(const Rules& rules, absl::string_view name);
+// The agents of those names, in any case, as the rules spell and order them.
+absl::StatusOr<std::vector<std::string>> FindAgents(const Rules& rules,
+                                                    const std::vector<std::string>& names);
 // "unknown terrain "x"; the rules have ...".
 std::string UnknownTerrain(const Rules& rules, absl::string_view name);
 

@@ -214,17 +214,17 @@ absl::Status MapLeads(const Scene& scene, const Palette& palette, Session& sessi
     std::vector<Lead>& leads = mapped[index];
     const auto is_alike = [&](const Lead& lead) { return lead.entry->source == match.source; };
     if (std::ranges::any_of(leads, is_alike)) return false;
+    // Many objects may have these from one tile or template.
+    for (const std::string* name : {&match.source, &match.cost_property, &match.agents_property}) {
+      GRIDWEND_RETURN_IF_ERROR(session.budget().TakeBytes(std::ssize(tile.Text(*name))));
+    }
     absl::StatusOr<Lead> lead = Lead::Of(match, tile, palette.rules());
     if (!lead.ok()) {
       const Object& object = *std::ranges::find(layer.objects, index, &Object::tile);
       return At(absl::StrCat("layer ", Quoted(layer.path), ", object ", Shortened(object.id, 40)),
                 lead.status());
     }
-    // Objects may share these, through a tile or a template.
-    GRIDWEND_RETURN_IF_ERROR(session.budget().TakeBytes(
-        std::ssize(lead->text) + std::ssize(tile.Text(match.agents_property))));
-    GRIDWEND_RETURN_IF_ERROR(session.budget().TakeElements(
-        std::ssize(lead->references) + (lead->agents ? std::ssize(*lead->agents) : 0)));
+    GRIDWEND_RETURN_IF_ERROR(session.budget().TakeElements(1 + std::ssize(lead->references)));
     leads.push_back(*std::move(lead));
     return true;
   };

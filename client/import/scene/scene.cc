@@ -47,9 +47,8 @@ std::vector<Reference> Tile::References(absl::string_view name) const {
   std::vector<Reference> found;
   for (const Traits* source : traits) {
     if (source == nullptr || !source->properties.contains(name)) continue;
-    for (const auto& [property, reference] : source->references) {
-      if (property == name) found.push_back(reference);
-    }
+    for (auto [next, end] = source->references.equal_range(name); next != end; ++next)
+      found.push_back(next->second);
     break;
   }
   return found;

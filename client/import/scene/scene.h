@@ -35,7 +35,7 @@ struct Traits {
   // By lower-case name. A member of a class is "outer.inner". A list has commas between its items.
   std::map<std::string, std::string, std::less<>> properties;
   // For those of them that point at objects.
-  std::vector<std::pair<std::string, Reference>> references;
+  std::multimap<std::string, Reference, std::less<>> references;
 
   // Adds to the value of a property.
   void AddItem(const std::string& property, absl::string_view item);

@@ -119,8 +119,11 @@ absl::StatusOr<ImportedMap> StackFloors(std::vector<ImportedFloor> floors, Sessi
   }
   std::vector<Marker> markers;
   for (int floor = 0; floor < std::ssize(floors); ++floor) {
-    for (Marker& marker : floors[floor].markers)
-      markers.emplace_back(std::move(marker)).cell.floor = floor;
+    for (Marker& marker : floors[floor].markers) {
+      marker.cell.floor = floor;
+      if (floors.size() > 1) marker.floor_name = floors[floor].name;
+      markers.push_back(std::move(marker));
+    }
   }
   GRIDWEND_ASSIGN_OR_RETURN(map.grid.links, JoinMarkers(markers, map.grid, session));
   NoteLinksAndFences(map, session);

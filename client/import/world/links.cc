@@ -6,26 +6,13 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "core/base/status_macros.h"
 
 namespace gridwend::importer {
 namespace {
 
-// An editor may spell them with capitals, as LDtk's enums do.
-std::vector<std::string> AgentsIn(absl::string_view list, const Rules& rules) {
-  std::vector<std::string> names;
-  for (absl::string_view name : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
-    name = Trim(name);
-    std::string& found = names.emplace_back(name);
-    for (const Agent& agent : rules.agents) {
-      if (absl::EqualsIgnoreCase(agent.name, name)) found = agent.name;
-      if (agent.name == name) break;
-    }
-  }
-  return names;
-}
+constexpr size_t kMostLinks = 65536;
 
 bool MarkerBefore(const Marker* a, const Marker* b) {
   return std::tie(a->cell.floor, a->cell.y, a->cell.x, a) <
@@ -90,7 +77,9 @@ class MarkerJoiner {
       return Invalid(from.marker->Describe(), " leads to its own cell");
     }
     ways_.try_emplace({from.marker, to}, from.lead);
-    return absl::OkStatus();
+    // Two ways may make one link.
+    if (ways_.size() <= 2 * kMostLinks) return absl::OkStatus();
+    return Invalid("the objects make more than the limit of ", kMostLinks, " links");
   }
 
   absl::Status Follow(const End& from) {
@@ -165,8 +154,6 @@ class MarkerJoiner {
         .two_way = lead.two_way.value_or(entry.two_way),
         .agents = lead.agents.value_or(other.agents.value_or(entry.agents))};
     if (from->name.empty() && !entry.pairs) link.name += ":" + ToString(link.from);
-    std::ranges::sort(link.agents);
-    link.agents.erase(std::unique(link.agents.begin(), link.agents.end()), link.agents.end());
     return link;
   }
 
@@ -220,7 +207,10 @@ absl::StatusOr<Lead> Lead::Of(const LinkMatch& entry, const Tile& tile, const Ru
     }
   }
   if (const absl::string_view agents = tile.Text(entry.agents_property); !agents.empty()) {
-    lead.agents = AgentsIn(agents, rules);
+    std::vector<std::string> names;
+    for (const absl::string_view name : absl::StrSplit(agents, ',', absl::SkipWhitespace()))
+      names.emplace_back(Trim(name));
+    GRIDWEND_ASSIGN_OR_RETURN(lead.agents, FindAgents(rules, names));
   }
   return lead;
 }
@@ -228,7 +218,8 @@ absl::StatusOr<Lead> Lead::Of(const LinkMatch& entry, const Tile& tile, const Ru
 std::string Marker::Describe() const {
   const std::string& word = name.empty() ? class_name : name;
   const std::string object = ParseInteger(id) ? "object " + Shortened(id, 20) : "the object";
-  return absl::StrCat(object, word.empty() ? "" : " " + Quoted(word), " at ", ToString(cell));
+  return absl::StrCat(object, word.empty() ? "" : " " + Quoted(word), " at ", ToString(cell),
+                      floor_name.empty() ? "" : " in ", floor_name);
 }
 
 absl::StatusOr<std::vector<Link>> JoinMarkers(const std::vector<Marker>& markers, const Grid& grid,

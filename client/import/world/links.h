@@ -37,8 +37,10 @@ struct Marker {
   std::string name;
   std::string class_name;
   std::vector<Lead> leads;
+  // Empty on a map of one floor.
+  absl::string_view floor_name;
 
-  // For people, such as: object 7 "Gate" at 3,4@1.
+  // For people, such as: object 7 "Gate" at 3,4@1 in roof.tmx.
   std::string Describe() const;
 };
 

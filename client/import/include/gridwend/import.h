@@ -143,8 +143,8 @@ absl::StatusOr<ImportedMap> ImportFloors(const std::vector<std::filesystem::path
                                          const ImportOptions& options = {});
 
 // ImportMap for a file in memory, such as a player's. It never touches the file system: what the
-// map refers to comes from `read_file`, or is an error. `path` names the map in messages, and its
-// links are relative to it.
+// map refers to comes from `read_file`, or is an error. `path` names the map in messages, and the
+// paths in it are relative to that.
 absl::StatusOr<ImportedMap> ParseMap(std::string bytes, const std::filesystem::path& path,
                                      const ImportOptions& options = {});
 
