@@ -72,6 +72,8 @@ void CheckMap(const absl::StatusOr<ImportedMap>& map, const ImportLimits& limits
   std::string symbols;
   for (const Terrain& terrain : map->rules.terrains) symbols += terrain.symbols;
   Require(grid.cells.find_first_not_of(symbols) == std::string::npos, "each cell has a terrain");
+  // Those of a saved map are as its file has them, and the engine checks them.
+  if (map->format == MapFormat::kSaved) return;
   const auto is_on_map = [&](Point cell) {
     return cell.floor >= 0 && cell.floor < grid.floors() && cell.x >= 0 && cell.y >= 0 &&
            cell.x < grid.bounds(cell.floor).width && cell.y < grid.bounds(cell.floor).height;
@@ -158,6 +160,7 @@ FuzzTarget ChooseTarget() {
       {"png", map("map.png", MapFormat::kImage)},
       {"pgm", map("map.pgm", MapFormat::kImage)},
       {"ros", map("map.yaml", MapFormat::kRos)},
+      {"saved", map("map.json", MapFormat::kSaved)},
       {"rules", FuzzRules},
       {"links", FuzzLinks},
       {"queries", FuzzQueries}};

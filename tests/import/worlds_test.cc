@@ -80,6 +80,24 @@ TEST(FloorsTest, AnEntryThatMatchesOnAnyFloorIsUsed) {
               testing::ElementsAre("entry 2 (line 3) of the rules matched nothing"));
 }
 
+TEST(FloorsTest, ASavedMapHasThemAll) {
+  const auto saved = [](const char* row) {
+    return absl::StrCat(
+        R"({"grid": "hex-odd-q", "floor_origins": [[0, 0], [4, -2]], "rules": {}, "rows": [".@"],
+        "floors": [[".@"], [")",
+        row, R"("]], "links": [{"name": "up", "from": [0, 0], "to": [0, 0, 1]}]})");
+  };
+  EXPECT_EQ(Read("a.json", saved("S")).value().grid, (Grid{2,
+                                                           1,
+                                                           ".@",
+                                                           {},
+                                                           GridKind::kHexOddQ,
+                                                           {{1, 1, "S", {4, -2}}},
+                                                           {{"up", {0, 0}, {0, 0, 1}}}}));
+  EXPECT_THAT(Read("a.json", saved("?")), IsRefused(R"(line 2: floor 1 has the symbol "?")"));
+  EXPECT_THAT(ReadFloors({".", saved("S")}), IsRefused("cannot be one floor of another"));
+}
+
 TEST(LinksTest, AReferenceIsALinkAndTwoThatMeetAreOne) {
   using testing::ElementsAre;
   EXPECT_THAT(Links(Linked(Spot(1, 0, "name='Well'", To(2)) + Spot(2, 3, "", To(0)))),

@@ -84,10 +84,16 @@ class SavedMapReader {
     const int64_t width = std::ssize(rows[0].text);
     fields_.Update(rows[0], session_.budget().CheckMapSize(width, std::ssize(rows)));
     Grid floor = {static_cast<int>(width), static_cast<int>(rows.size())};
+    std::string symbols;
+    for (const Terrain& terrain : map_.rules.terrains) symbols += terrain.symbols;
     for (const Node& row : rows) {
       if (row.kind != Node::Kind::kString || std::ssize(row.text) != width) {
         return fields_.Fail(row, "each row of floor ", index, " must be a string of ", width,
                             " symbols, as its first is");
+      }
+      if (const size_t at = row.text.find_first_not_of(symbols); at != std::string::npos) {
+        return fields_.Fail(row, "floor ", index, " has the symbol ",
+                            Quoted(row.text.substr(at, 1)), ", which no terrain has");
       }
       floor.cells += row.text;
     }
