@@ -154,6 +154,7 @@ Pending<MapInfo> Client::UploadMapAsync(const std::string& map, const Grid& grid
 
 Pending<MapDescription> Client::GetMapAsync(const std::string& map, const ReadOptions& options) {
   v1::GetMapRequest request;
+  request.set_brief(options.brief);
   return StartCall(*core_, PlanRead(*core_, "GetMap", CallKind::kUnary, map, options, request),
                    internal::Joining<v1::GetMapResponse, MapDescription>());
 }

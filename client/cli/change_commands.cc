@@ -146,7 +146,8 @@ class WatchCommand final : public Command {
     if (kind == ChangeKind::kEdited || kind == ChangeKind::kRulesSet ||
         kind == ChangeKind::kDeleted)
       return;
-    if (const auto map = client.GetMap(map_); map.ok()) style_.floors = map->info.floors() > 1;
+    const absl::StatusOr<MapDescription> map = client.GetMap(map_, {.brief = true});
+    if (map.ok()) style_.floors = map->info.floors() > 1;
   }
 
   void PrintJson(const MapChange& change) const {

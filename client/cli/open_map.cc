@@ -29,7 +29,9 @@ absl::StatusOr<MapContents> OpenMap::Download() const {
 }
 
 void OpenMap::StartDescribing(const Remote& remote) const {
-  if (!describing_) describing_ = remote.client->GetMapAsync(name_, remote.options);
+  ReadOptions options = remote.options;
+  options.brief = true;
+  if (!describing_) describing_ = remote.client->GetMapAsync(name_, options);
 }
 
 absl::StatusOr<JsonStyle> OpenMap::Style() const {

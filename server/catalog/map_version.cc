@@ -25,7 +25,7 @@ absl::Status NoSuchMap(const std::string& name) {
   return absl::NotFoundError(absl::StrCat("there is no map named ", Quoted(name)));
 }
 
-MapInfo Describe(const MapVersion& map) {
+MapInfo Describe(const MapVersion& map, bool brief) {
   const core::Snapshot& snapshot = map.snapshot;
   const core::World& world = snapshot.world();
   const GraphCounts counts = snapshot.counts();
@@ -41,7 +41,7 @@ MapInfo Describe(const MapVersion& map) {
           .edges = counts.edges,
           .unpruned_nodes = counts.unpruned_nodes,
           .unpruned_edges = counts.unpruned_edges,
-          .bytes = snapshot.CountBytes(),
+          .bytes = brief ? 0 : snapshot.CountBytes(),
           .edited = map.edited,
           .load = LoadOf(map),
           .grid = world.kind(),

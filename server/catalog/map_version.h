@@ -59,8 +59,8 @@ struct MapVersion {
   std::shared_ptr<LoadCounters> load;
 };
 
-// It visits every part of the map, to count its bytes.
-MapInfo Describe(const MapVersion& map);
+// Unless it is `brief`, it visits every part of the map, to count its bytes.
+MapInfo Describe(const MapVersion& map, bool brief = false);
 MapLoad LoadOf(const MapVersion& map);
 std::vector<FloorInfo> UpperFloorsOf(const core::World& world);
 

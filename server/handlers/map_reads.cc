@@ -12,10 +12,10 @@
 namespace gridwend::server {
 namespace {
 
-absl::StatusOr<Piece> DescribeMap(const Work& work) {
+absl::StatusOr<Piece> DescribeMap(const Work& work, bool brief) {
   return work.task.Paced([&]() -> absl::StatusOr<Piece> {
     return Piece{wire::Serialise<v1::GetMapResponse>(
-        MapDescription{Describe(work.map), work.map.snapshot.rules()})};
+        MapDescription{Describe(work.map, brief), work.map.snapshot.rules()})};
   });
 }
 
@@ -85,7 +85,10 @@ absl::StatusOr<LongAnswer> AnswerDownload(const Work& work) {
 void GetMap(const CallPtr& call, const Shared<v1::GetMapRequest>& request) {
   PinMap(
       call, request->map(), BoundsOf(*request),
-      [call](const PinnedMap& map) { RunQuery(call, map, Lane::kQuick, DescribeMap); },
+      [call, brief = request->brief()](const PinnedMap& map) {
+        RunQuery(call, map, Lane::kQuick,
+                 [brief](const Work& work) { return DescribeMap(work, brief); });
+      },
       MapUse::kPeek);
 }
 

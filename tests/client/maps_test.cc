@@ -35,6 +35,13 @@ TEST_F(ClientMapsTest, DownloadGivesBackAllThatWasUploaded) {
   EXPECT_EQ(Must(client.GetMap("coast")).rules, rules);
 }
 
+TEST_F(ClientMapsTest, BriefDescriptionDoesNotCountBytes) {
+  EXPECT_GT(Must(client.GetMap("m")).info.bytes, 0);
+  const MapInfo brief = Must(client.GetMap("m", {.brief = true})).info;
+  EXPECT_EQ(brief.bytes, 0);
+  EXPECT_EQ(brief.width, town.width);
+}
+
 TEST_F(ClientMapsTest, MapAboveFourMebibytesTravelsBothWays) {
   Grid grid = {.width = 2100, .height = 2100, .cells = std::string(size_t{2100} * 2100, '@')};
   for (size_t cell = 0; cell < grid.cells.size(); cell += 100'003) grid.cells[cell] = '.';

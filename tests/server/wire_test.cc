@@ -130,7 +130,7 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
           {"BatchFindPathsRequest", 4}, {"BatchFindPathsResponse", 1}, {"CloneMapRequest", 8},
           {"CloneMapResponse", 1},      {"DeleteMapRequest", 3},       {"DeleteMapResponse", 1},
           {"DownloadMapRequest", 3},    {"EditMapResponse", 1},        {"Error", 2},
-          {"FindPathRequest", 4},       {"GetMapRequest", 3},          {"GetMetricsRequest", 0},
+          {"FindPathRequest", 4},       {"GetMapRequest", 4},          {"GetMetricsRequest", 0},
           {"ListMapsRequest", 4},       {"SetRulesRequest", 4},        {"SetRulesResponse", 1},
           {"StreamPathsRequest", 2},    {"StreamPathsResponse", 1},    {"StreamedQuery", 3},
           {"UploadMapResponse", 2},     {"WatchMapRequest", 3}}));

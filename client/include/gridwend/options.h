@@ -50,6 +50,8 @@ struct ReadOptions {
   uint64_t min_version = 0;
   // FindPathAsync only: false makes a call of its own, in place of joining a stream.
   bool pipelined = true;
+  // GetMap only: MapInfo::bytes may stay 0, which spares the server a walk over the whole map.
+  bool brief = false;
 };
 
 struct WriteOptions {
