@@ -49,13 +49,14 @@ void MapFile::Declare(Flags& flags) {
          OneOf(import_.wall_pixels, {{"dark", WallPixels::kDark},
                                      {"light", WallPixels::kLight},
                                      {"opaque", WallPixels::kOpaque}}));
-  option("--format F", "text, csv, tiled, ldtk, image or ros; by default the file shows it",
+  option("--format F", "text, csv, tiled, ldtk, image, ros or saved; by default the file shows it",
          OneOf(import_.format, {{"text", MapFormat::kText},
                                 {"csv", MapFormat::kCsv},
                                 {"tiled", MapFormat::kTiled},
                                 {"ldtk", MapFormat::kLdtk},
                                 {"image", MapFormat::kImage},
-                                {"ros", MapFormat::kRos}}));
+                                {"ros", MapFormat::kRos},
+                                {"saved", MapFormat::kSaved}}));
   option("--max-cells N", "The largest map to read, if it may be over 4096x4096", Into(max_cells_));
 }
 

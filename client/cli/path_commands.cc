@@ -134,7 +134,8 @@ std::string Summarise(const PathQuery& query, const Path& path) {
   }
   std::string line = absl::StrCat(status, ToString(path.start), " to ", ToString(path.end),
                                   " costs ", FormatCost(path.cost));
-  if (ListsCells(query.shape)) absl::StrAppend(&line, ", ", path.points.size() - 1, " steps");
+  if (ListsCells(query.shape))
+    absl::StrAppend(&line, ", ", FormatCount(std::ssize(path.points) - 1, "step"));
   if (!path.links.empty())
     absl::StrAppend(&line, ", by ", FormatCount(std::ssize(path.links), "link"));
   if (query.goals.size() > 1) {

@@ -8,6 +8,7 @@
 #include "client/cli/output.h"
 #include "client/cli/saved_map.h"
 #include "core/base/status_macros.h"
+#include "core/grid/world.h"
 #include "gridwend/import.h"
 
 namespace gridwend::cli {
@@ -34,6 +35,7 @@ class UploadCommand : public Command {
   absl::StatusOr<ExitStatus> Run(GlobalFlags& globals) override {
     GRIDWEND_ASSIGN_OR_RETURN(const ImportedMap map, source_.Read(files_));
     if (dry_run_) {
+      GRIDWEND_RETURN_IF_ERROR(CheckWorld(map));
       Report(map, nullptr, globals.json());
       return ExitStatus::kSuccess;
     }
@@ -51,6 +53,13 @@ class UploadCommand : public Command {
     upload_.quality = source_.quality();
     upload_.timeout = globals.timeout();
     return client->UploadMap(name_, map.grid, map.rules, upload_);
+  }
+
+  // What the importers leave to the server, such as the places of links.
+  static absl::Status CheckWorld(const ImportedMap& map) {
+    if (IsOnlyRows(map.grid) && map.format != MapFormat::kSaved) return absl::OkStatus();
+    GRIDWEND_ASSIGN_OR_RETURN(const core::World world, core::World::Create(map.grid));
+    return world.CheckRules(map.rules);
   }
 
   // `info` is null for a dry run.

@@ -183,7 +183,12 @@ void Drawing::PutFences(const std::vector<Fence>& fences) {
 
 std::vector<std::string> Drawing::Rows(bool in_colour) const {
   std::vector<std::string> lines;
-  for (const std::vector<Ink>& row : rows_) {
+  for (size_t y = 0; y < rows_.size(); ++y) {
+    const std::vector<Ink>& row = rows_[y];
+    // Between two rows of squares, only a fence that runs along them needs a line.
+    const auto is_level = [](const Ink& ink) { return ink.glyph == "─"; };
+    if (!tiling_.is_hexagonal() && y % pitch_.y != 0 && std::ranges::none_of(row, is_level))
+      continue;
     std::string& line = lines.emplace_back();
     size_t gap = 0;
     for (const Ink& ink : row) {

@@ -75,11 +75,14 @@ LegendItem ArrowItem(const char* label, Color color) {
   });
 }
 
-LegendItem TagItem(const char* label, const FloorTag& tag) {
-  return {
-      {}, label, [tag](Picture& picture, const Rect& box, int dot) {
-        DrawTag(picture, {box.x + box.width / 2.0, box.y + box.height / 2.0}, tag, dot, kLinkColor);
-      }};
+LegendItem TagItem(const FloorTag& tag) {
+  const auto draw = [tag](Picture& picture, const Rect& box, int dot) {
+    DrawTag(picture, {box.x + box.width / 2.0, box.y + box.height / 2.0}, tag, dot, kLinkColor);
+  };
+  return {{},
+          tag.leaves ? "link to that floor" : "link from that floor",
+          draw,
+          static_cast<int>(TagSize(tag, 1).x)};
 }
 
 // One for each kind of fence or link in view.
@@ -96,17 +99,19 @@ std::vector<LegendItem> PassageItems(const MapView& view) {
       DrawFences(picture, std::array<std::array<Spot, 2>, 1>{{{from, to}}}, thickness);
     }));
   }
-  for (const Link& link : view.map.grid.links) {
-    if (!Holds(window, link.from) && !Holds(window, link.to)) continue;
-    if (view.agent && !MayTake(*view.agent, link)) {
-      add(ArrowItem("link for other agents", kBarredLinkColor));
-    } else if (link.from.floor == link.to.floor) {
+  const auto add_link = [&](const Link& link) {
+    if (!Holds(window, link.from) && !Holds(window, link.to)) return;
+    const bool barred = view.agent && !MayTake(*view.agent, link);
+    if (barred) add(ArrowItem("link for other agents", kBarredLinkColor));
+    if (link.from.floor != link.to.floor) {
+      add(TagItem(TagOf(link, window.floor)));
+    } else if (!barred) {
       add(ArrowItem("link", kLinkColor));
     }
-    if (link.from.floor == link.to.floor) continue;
-    const FloorTag tag = TagOf(link, window.floor);
-    add(TagItem(tag.leaves ? "link to that floor" : "link from that floor", tag));
-  }
+  };
+  std::ranges::for_each(view.map.grid.links, add_link);
+  for (const DrawnPath& path : view.paths) std::ranges::for_each(LinksOf(path.answer), add_link);
+  std::ranges::sort(items, {}, &LegendItem::label);
   return items;
 }
 

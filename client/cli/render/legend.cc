@@ -10,7 +10,6 @@ namespace {
 
 // In dots.
 constexpr int kLegendRowHeight = 13;
-constexpr int kSymbolWidth = 16;
 constexpr int kGapAfterSwatch = 4;
 constexpr int kGapAfterLabel = 10;
 
@@ -19,7 +18,7 @@ constexpr int kGapAfterLabel = 10;
 PictureLegend::PictureLegend(int width) : width_(width), dot_(std::clamp(width / 700, 2, 8)) {}
 
 int PictureLegend::SwatchWidth(const LegendItem& item) const {
-  if (item.symbol) return dot_ * kSymbolWidth;
+  if (item.symbol) return dot_ * item.symbol_width_in_dots;
   const int count = static_cast<int>(item.colors.size());
   return dot_ * (count == 1 ? kTextHeightInDots : count);
 }

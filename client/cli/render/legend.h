@@ -14,6 +14,7 @@ struct LegendItem {
   std::string label;
   // Draws in a box, in place of a swatch. The last argument is the side of the lettering's dots.
   std::function<void(Picture&, const Rect&, int)> symbol;
+  int symbol_width_in_dots = 16;
 };
 
 // Rows of labelled swatches. A row that is too wide wraps.

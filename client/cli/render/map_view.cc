@@ -5,7 +5,9 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -39,10 +41,7 @@ class MapPainter {
     PaintGround(view_, origin_, picture_);
     if (view_.graph) PaintGraph(*view_.graph);
     PaintFences();
-    for (const Link& link : view_.map.grid.links) {
-      const bool barred = view_.agent && !MayTake(*view_.agent, link);
-      PaintLink(link, std::clamp(scale_ / 9.0, 1.0, 4.0), barred ? kBarredLinkColor : kLinkColor);
-    }
+    PaintLinksNotTaken();
     for (size_t i = 0; i < view_.paths.size(); ++i) PaintRoute(view_.paths[i], AccentColor(i));
     for (size_t i = 0; i < view_.paths.size(); ++i) PaintEnds(view_.paths[i], AccentColor(i));
     if (view_.range) PaintMarker(view_.range_start, kPaperColor, /*hollow=*/true);
@@ -62,6 +61,18 @@ class MapPainter {
       sides.push_back({Pixel(from), Pixel(to)});
     }
     DrawFences(picture_, sides, std::max(scale_ / 7.0, 0.8));
+  }
+
+  void PaintLinksNotTaken() {
+    std::set<std::string> taken;
+    for (const DrawnPath& path : view_.paths) {
+      for (const LinkUse& use : path.answer.links) taken.insert(use.name);
+    }
+    for (const Link& link : view_.map.grid.links) {
+      if (taken.contains(link.name)) continue;
+      const bool barred = view_.agent && !MayTake(*view_.agent, link);
+      PaintLink(link, std::clamp(scale_ / 9.0, 1.0, 4.0), barred ? kBarredLinkColor : kLinkColor);
+    }
   }
 
   // One between floors gets a tag, which PaintTags puts over all else.
