@@ -136,6 +136,7 @@ absl::StatusOr<Inspection> Inspect(const Snapshot& snapshot, const InspectQuery&
   } else {
     const CompactGraph* compact = snapshot.compact();
     const BlockLayout& layout = compact != nullptr ? compact->layout() : layer.tree.layout();
+    shown.cluster_corner = frame.Show(Coord{0, 0}, shown.window.floor);
     const Box around = window.Bounds().Grown(0, layout.size()).Intersect(window.floor);
     for (const int index : layout.BlocksOver({&around, 1})) {
       const Coord block = layout.BlockAt(index);

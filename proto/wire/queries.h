@@ -239,6 +239,7 @@ void Carry(auto& way, Is<Inspection> auto& layer, auto& message) {
   GRIDWEND_FIELD(version, layer.version);
   GRIDWEND_FIELD(window, layer.window);
   GRIDWEND_FIELD(values, layer.values);
+  GRIDWEND_FIELD(cluster_corner, layer.cluster_corner);
   CarryGraph(way, layer, message);
 }
 

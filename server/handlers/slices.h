@@ -55,8 +55,12 @@ inline size_t HeldBytes(const Inspection& layer) {
          layer.edges.size() * sizeof(GraphEdge);
 }
 inline Inspection NextSlice(const Inspection& layer, wire::Cutter& cutter) {
-  return {layer.version, layer.window, cutter.Take(layer.values), cutter.Take(layer.transitions),
-          cutter.Take(layer.edges)};
+  return {layer.version,
+          layer.window,
+          cutter.Take(layer.values),
+          cutter.Take(layer.transitions),
+          cutter.Take(layer.edges),
+          layer.cluster_corner};
 }
 
 }  // namespace gridwend::server

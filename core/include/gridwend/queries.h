@@ -271,6 +271,8 @@ struct Inspection {
   // open position of a border is a gate, and only the middle ones of entrances show their edges.
   std::vector<Point> transitions;
   std::vector<GraphEdge> edges;
+  // For the graph: a cell, which may lie off the floor, where two borders of its clusters cross.
+  Point cluster_corner;
 };
 
 }  // namespace gridwend
