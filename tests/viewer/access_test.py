@@ -38,6 +38,20 @@ class AccessTest(ViewerCase):
         page.wait_for_text("#fast-cost", "34.00")
         self.assertNotIn("token-that", self.browser.current_url)
 
+    def test_a_link_that_a_reader_drew_waits_in_its_form(self):
+        page = self.open()
+        page.wait_for_text("#sign-in", "asks for a token")
+        page.type("#token", "token-that-reads")
+        page.wait_for_text("#fast-cost", "30.00")
+        page.click("#tool-link")
+        page.drag((4, 12), (24, 12))
+        page.click("#link-save")
+        page.wait_for_text("#sign-in", "read-only. Enter another to save the link")
+        page.type("#token", "token-that-writes")
+        page.wait_until(lambda: not page.find("#sign-in").is_displayed(), "the prompt to close")
+        page.click("#link-save")
+        page.wait_for_text("#fast-cost", "11.00")
+
     def test_a_mistyped_token_leaves_the_good_one(self):
         page = self.open()
         page.wait_for_text("#sign-in", "asks for a token")

@@ -86,10 +86,11 @@ class Page:
         read = "return [...canvas.getContext('2d').getImageData(...pixel, 1, 1).data];"
         return tuple(self.browser.execute_script(PIXEL_OF_CELL + read, *cell, *self.map_size))[:3]
 
-    def brightness_around(self, cell):
-        read = """const [left, top] = pixel.map((at) => at - 40);
-                  const {data} = canvas.getContext("2d").getImageData(left, top, 80, 80);
-                  return data.reduce((sum, byte) => sum + byte);"""
+    def brightness_around(self, cell, reach=40):
+        read = f"""const [left, top] = pixel.map((at) => at - {reach});
+                   const pen = canvas.getContext("2d");
+                   const {{data}} = pen.getImageData(left, top, {2 * reach}, {2 * reach});
+                   return data.reduce((sum, byte) => sum + byte);"""
         return self.browser.execute_script(PIXEL_OF_CELL + read, *cell, *self.map_size)
 
     def pixel_of(self, cell):

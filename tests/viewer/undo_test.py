@@ -64,6 +64,16 @@ class UndoTest(ViewerCase):
         self.wait_for_cells(square((20, 5)))
         self.undo_the_last()
 
+    def test_redo_puts_back_what_undo_took_until_the_next_stroke(self):
+        self.dab((20, 5))
+        self.undo_the_last()
+        self.server.ask("edit", "field", "20,5=water")
+        self.page.click("#redo")
+        self.wait_for_cells({**square((20, 5)), (20, 5): "W"})
+        self.undo_the_last(left={(20, 5): "W"})
+        self.dab((10, 5), beside={(20, 5): "W"})
+        self.page.wait_until(lambda: not self.page.find("#redo").is_enabled(), "nothing to redo")
+
     def test_outlasts_clicks_that_change_nothing(self):
         self.dab((20, 5))
         self.page.drag((20, 5))

@@ -1,11 +1,13 @@
 import { contextOf, element } from "./page.js";
 
 /** @import { Rgb } from "./palette.js" */
+/** @import { Tiling } from "./tiling.js" */
 
 /** A picture of part of a map, with one pixel a cell. */
 export class Bitmap {
-  /** @param {Rect} area */
-  constructor(area) {
+  /** @param {Tiling} tiling @param {Rect} area */
+  constructor(tiling, area) {
+    this.tiling = tiling;
     this.area = area;
     this.canvas = element("canvas", { width: area.width, height: area.height });
     this.image = new ImageData(area.width, area.height);
@@ -34,9 +36,8 @@ export class Bitmap {
     contextOf(this.canvas).putImageData(this.image, 0, 0, x, y, part.width, part.height);
   }
 
-  /** @param {CanvasRenderingContext2D} pen */
-  draw(pen) {
-    pen.imageSmoothingEnabled = pen.getTransform().a < 2;
-    pen.drawImage(this.canvas, this.area.x, this.area.y);
+  /** @param {CanvasRenderingContext2D} pen @param {Rect} view */
+  draw(pen, view) {
+    this.tiling.drawPixels(pen, this.canvas, this.area, view);
   }
 }

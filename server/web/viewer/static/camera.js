@@ -1,28 +1,43 @@
-import { clamp } from "./geometry.js";
+import { clamp, contains, grown } from "./geometry.js";
 
 const MAX_SCALE = 64;
+/** @type {Rect} */
+const NO_MAP = { x: 0, y: 0, width: 0.5, height: 0.5 };
+/** The pixels along the canvas' edge, where panels may hide a point. */
+const MARGIN = 70;
 
-/** Maps cells to the canvas' CSS pixels. */
+/** Maps the cells' plane to the canvas' CSS pixels. */
 export class Camera {
   /** The map's point at the middle of the canvas. */
   center = { x: 0, y: 0 };
   /** Pixels a cell. */
   scale = 1;
   #isFitted = true;
-  /** @type {Rect} */
-  #bounds = { x: 0, y: 0, width: 1, height: 1 };
+  #bounds = NO_MAP;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
   }
 
-  /** @param {Rect} bounds */
-  fit(bounds) {
-    this.#bounds = bounds;
-    this.center = { x: bounds.width / 2, y: bounds.height / 2 };
+  fit() {
+    const bounds = this.#bounds;
+    this.center = { x: bounds.x + bounds.width / 2, y: bounds.y + bounds.height / 2 };
     this.scale = this.#fittingScale();
     this.#isFitted = true;
+  }
+
+  /** Keeps its place only if the size is the same. @param {Rect} bounds */
+  bound(bounds = NO_MAP) {
+    if (bounds.width === this.#bounds.width && bounds.height === this.#bounds.height) return;
+    this.#bounds = bounds;
+    this.fit();
+  }
+
+  /** Pans to a point, unless it shows already. @param {Point} point */
+  reveal(point) {
+    if (this.#isFitted || contains(grown(this.view(), -MARGIN / this.scale), point)) return;
+    this.center = point;
   }
 
   /** The centre's x and y and the scale, or undefined if they are as `fit` left them. */

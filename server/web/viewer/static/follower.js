@@ -4,13 +4,13 @@ import { Level } from "./level.js";
 import { showError } from "./page.js";
 import { sleep } from "./tasks.js";
 
-/** @import { Overwrite } from "./level.js" */
+/** @import { Change } from "./level.js" */
 
 /**
  * @typedef {object} LevelObserver
  * @property {(level: Level) => void} loaded A new copy has come, after changes that are not known.
- * @property {(level: Level) => void} rulesSet A new copy has the same cells.
- * @property {(overwrites: Overwrite[]) => void} edited The copy has moved on by one version.
+ * @property {(level: Level) => void} rulesSet A new copy has the same contents.
+ * @property {(change: Change) => void} edited The copy has moved on by one version.
  * @property {() => void} missing There is no such map. It is loaded if it comes.
  * @property {(inStep: boolean) => void} watching Whether changes now arrive as they happen.
  */
@@ -77,18 +77,11 @@ export class Follower {
         observer.rulesSet(level);
       } else if (change.kind === "CHANGE_KIND_EDITED") {
         pieces.push(change);
-        if (change.more) continue;
-        level.version = change.version;
-        observer.edited(pieces.splice(0).flatMap((piece) => applyEdits(level, piece)));
+        if (!change.more) observer.edited(level.apply(pieces.splice(0)));
       } else {
         this.#level = undefined;
         return;
       }
     }
   }
-}
-
-/** @param {Level} level @param {Responses["WatchMap"]} change */
-function applyEdits(level, { edits, symbols }) {
-  return edits.map((edit, at) => level.apply(edit, symbols.charCodeAt(at)));
 }

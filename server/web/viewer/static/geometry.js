@@ -78,26 +78,64 @@ export function forEachCell(rect, visit) {
   }
 }
 
+/** @param {Point} point @param {Point} vector */
+export function plus(point, vector, times = 1) {
+  return { x: point.x + times * vector.x, y: point.y + times * vector.y };
+}
+
+/** @param {Point} from @param {Point} to @param {number} fraction Of the way. */
+export function along(from, to, fraction) {
+  return plus(from, plus(to, from, -1), fraction);
+}
+
+/** @param {Point} a @param {Point} b */
+export function distance(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
 /**
- * The cells of a line, both ends included.
+ * Evenly spaced points of a line, which leave out its start.
  * @param {Point} from
  * @param {Point} to
+ * @param {number} count
  */
-export function cellsBetween(from, to) {
-  const steps = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y));
-  return Array.from({ length: steps + 1 }, (_, step) => ({
-    x: Math.round(from.x + ((to.x - from.x) * step) / (steps || 1)),
-    y: Math.round(from.y + ((to.y - from.y) * step) / (steps || 1)),
-  }));
+export function pointsToward(from, to, count) {
+  return Array.from({ length: count }, (_, index) => along(from, to, (index + 1) / count));
+}
+
+/**
+ * @template T
+ * @param {T[]} items At least one.
+ * @param {(item: T) => number} measure
+ */
+export function leastOf(items, measure) {
+  return items.reduce((least, item) => (measure(item) < measure(least) ? item : least));
+}
+
+/**
+ * The sides of a regular polygon that is 1 across.
+ * @param {number} count
+ * @param {number} firstAngle Of a side's normal.
+ */
+export function sidesOfPolygon(count, firstAngle) {
+  const half = Math.tan(Math.PI / count) / 2;
+  return Array.from({ length: count }, (_, index) => {
+    const angle = firstAngle + (2 * Math.PI * index) / count;
+    const [x, y] = [Math.cos(angle), Math.sin(angle)].map((part) => Number(part.toFixed(12)));
+    const end = (/** @type {number} */ by) => ({ x: x / 2 - by * y, y: y / 2 + by * x });
+    return { normal: { x, y }, from: end(-half), to: end(half) };
+  });
 }
 
 /**
  * @param {number[]} coordinates Packed as x0, y0, x1, y1 and so on.
- * @returns {Point[]}
+ * @param {number[]} floors One for each pair, or none if they are all on `floor`.
+ * @returns {Place[]}
  */
-export function unpack(coordinates) {
+export function unpack(coordinates, floors = [], floor = 0) {
   return Array.from({ length: coordinates.length / 2 }, (_, index) => ({
     x: coordinates[2 * index],
     y: coordinates[2 * index + 1],
+    floor: floors[index] ?? floor,
   }));
 }

@@ -12,32 +12,34 @@ const MILLISECONDS_A_FRAME = 6;
 const SPARE_TILES = 256;
 
 /**
- * Draws a level's terrain. From afar that is one bitmap, so a frame costs the same on any map.
+ * Draws a floor's terrain. From afar that is one bitmap, so a frame costs the same on any map.
  * Close up, detailed tiles go over it, and only a few of those are made in each frame.
  */
 export class Ground {
   /** The least recently drawn come first. @type {Map<string, Tile>} */
   #tiles = new Map();
 
-  /** @param {Level} level */
-  constructor(level) {
+  /** @param {Level} level @param {number} floor */
+  constructor(level, floor) {
     this.level = level;
-    this.bitmap = new Bitmap(level.bounds);
-    this.refresh([level.bounds]);
+    this.bounds = level.floors[floor].bounds;
+    this.bitmap = new Bitmap(level.tiling, this.bounds);
+    this.refresh([this.bounds]);
   }
 
-  /** Takes up a change to the level's cells. @param {Rect[]} areas */
-  refresh(areas) {
+  /** Takes up a change to the level's cells. @param {Area[]} onAnyFloor */
+  refresh(onAnyFloor) {
+    const areas = onAnyFloor.filter(({ floor }) => floor === this.bounds.floor);
     if (areas.length === 0) return;
     for (const area of areas) {
       forEachCell(area, (x, y) => {
-        const { color } = this.level.looks[this.level.at(x, y)];
+        const { color } = this.level.looks[this.level.at(x, y, area.floor)];
         this.bitmap.set(x, y, color, 1, 0.98 + 0.04 * noise(x, y));
       });
     }
-    const changed = areas.reduce(enclose);
+    const changed = /** @type {Rect[]} */ (areas).reduce(enclose);
     this.bitmap.flush(changed);
-    const shaded = grown(changed, 1);
+    const shaded = this.level.tiling.extentOf(grown(changed, 1));
     for (const tile of this.#tiles.values()) tile.stale ||= !isEmpty(intersect(tile.area, shaded));
   }
 
@@ -47,11 +49,11 @@ export class Ground {
    * @param {Rect} view
    */
   draw(pen, view) {
-    this.bitmap.draw(pen);
+    this.bitmap.draw(pen, view);
     const scale = pen.getTransform().a;
     if (scale < MIN_DETAIL_SCALE * devicePixelRatio) return true;
     const side = TILE_PIXELS / clamp(2 ** Math.ceil(Math.log2(scale)), 8, 128);
-    const covered = snapped(intersect(view, this.level.bounds), side);
+    const covered = snapped(intersect(view, this.level.tiling.extentOf(this.bounds)), side);
     const deadline = performance.now() + MILLISECONDS_A_FRAME;
     let complete = true;
     pen.imageSmoothingEnabled = true;
@@ -92,7 +94,8 @@ export class Ground {
     const pen = contextOf(canvas);
     pen.scale(TILE_PIXELS / area.width, TILE_PIXELS / area.width);
     pen.translate(-area.x, -area.y);
-    forEachCell(intersect(area, this.level.bounds), (x, y) => drawDetail(pen, this.level, x, y));
+    const cells = intersect(this.level.tiling.cellsIn(area), this.bounds);
+    forEachCell(cells, (x, y) => drawDetail(pen, this.level, { x, y, floor: this.bounds.floor }));
     return canvas;
   }
 }

@@ -2,28 +2,33 @@
 
 import { call } from "./api.js";
 import { Connection } from "./connection.js";
+import { Editor } from "./editor.js";
 import { suggestEnds } from "./ends.js";
 import { Follower } from "./follower.js";
-import { contains } from "./geometry.js";
 import { Gestures } from "./gestures.js";
 import { Ground } from "./ground.js";
 import { Latest } from "./latest.js";
-import { byId, parsePoint, setText } from "./page.js";
-import { Painter } from "./painter.js";
+import { Linker } from "./linker.js";
+import { byId, setText } from "./page.js";
+import { parsePlace } from "./places.js";
 import { Scene } from "./scene.js";
 import * as sidebar from "./sidebar.js";
-import { currentAgent, saveToAddress, state } from "./state.js";
+import { currentAgent, currentFloor, saveToAddress, state } from "./state.js";
 import { oneAtATime, sleep } from "./tasks.js";
 import { Traffic } from "./traffic.js";
 
-/** @import { Level, Overwrite } from "./level.js" */
+/** @import { Change, Level } from "./level.js" */
 
 const POLL_LIMITS = { seconds: 10 };
+/** @type {Record<string, number>} */
+const FLOOR_KEYS = { PageUp: 1, PageDown: -1, "]": 1, "[": -1 };
 
 // Browsers limit how often a page may change its address.
 const saveSoon = oneAtATime(async () => saveToAddress(scene.camera.placement), 400);
 const scene = new Scene(byId("view", HTMLCanvasElement), saveSoon);
-const painter = new Painter();
+const editor = new Editor();
+const linker = new Linker(editor, () => scene.redraw(), goTo);
+const gestures = new Gestures(scene, editor, linker, { moveEnd, goTo });
 const connection = new Connection();
 const suggestion = new Latest(suggestEnds, adoptSuggestion);
 /** @type {Follower | undefined} */
@@ -36,7 +41,7 @@ function choiceChanged() {
 
 /**
  * @param {"start" | "goal"} end
- * @param {Point} position
+ * @param {Place} position
  */
 function moveEnd(end, position) {
   state[end] = position;
@@ -44,11 +49,35 @@ function moveEnd(end, position) {
   choiceChanged();
 }
 
+function showFloor() {
+  const [{ level, floor }, shown] = [state, currentFloor()];
+  scene.camera.bound(level && shown && level.tiling.extentOf(shown.bounds));
+  scene.ground = level && new Ground(level, floor);
+  sidebar.showChosenFloor();
+  sidebar.showMapFacts();
+}
+
+/** @param {number} floor One that the map lacks changes nothing. */
+function chooseFloor(floor) {
+  if (floor === state.floor || !state.level?.floors[floor]) return;
+  state.floor = floor;
+  showFloor();
+  scene.tripChanged();
+  gestures.refreshSoon();
+}
+
+/** Brings a cell into view. @param {Place} place */
+function goTo(place) {
+  chooseFloor(place.floor);
+  if (state.level) scene.camera.reveal(state.level.tiling.centerOf(place));
+  scene.viewChanged();
+}
+
 /** Ends that the user has not chosen follow the agent to where it fits. */
 function suggestEndsIfFree() {
-  const { level, agent, start, goal, endsAreSuggested } = state;
+  const { level, agent, floor, start, goal, endsAreSuggested } = state;
   const shown = start && goal && { start, goal };
-  const question = level && endsAreSuggested ? { level, agent, shown } : undefined;
+  const question = level && endsAreSuggested ? { level, agent, floor, shown } : undefined;
   suggestion.ask(question, [level?.id, agent]);
 }
 
@@ -71,7 +100,7 @@ function adoptChoices(level) {
     const wall = level.looks.findIndex(({ motif }) => motif === "wall");
     state.terrain = level.terrains.at(wall)?.name ?? "";
   }
-  if (![state.start, state.goal].every((end) => end && contains(level.bounds, end))) {
+  if (![state.start, state.goal].every((end) => end && level.contains(end))) {
     state.start = state.goal = undefined;
     state.endsAreSuggested = true;
   }
@@ -83,13 +112,14 @@ function adoptChoices(level) {
 
 /** @param {Level | undefined} level */
 function showLevel(level) {
-  const sameSize = JSON.stringify(level?.bounds) === JSON.stringify(state.level?.bounds);
-  if (level && !sameSize) scene.camera.fit(level.bounds);
   state.level = level;
-  scene.ground = level && new Ground(level);
+  if (level && !level.floors[state.floor]) state.floor = 0;
   sidebar.showMissing(false);
+  sidebar.showFloors();
+  showFloor();
   if (level) adoptChoices(level);
-  sidebar.showMapFacts();
+  linker.refresh(true);
+  sidebar.showTools();
   sidebar.showAgents();
   sidebar.showTerrains();
   readBudget();
@@ -102,16 +132,19 @@ function showLevel(level) {
  * @param {Level | undefined} level
  */
 function showOtherLevel(level) {
-  painter.forget();
+  editor.forget();
+  linker.close();
   byId("tool-move", HTMLInputElement).click();
   sidebar.showUnknownAgent("");
   showLevel(level);
 }
 
-/** @param {Overwrite[]} overwrites */
-function showEdits(overwrites) {
-  if (state.level) painter.observe(state.level.version, overwrites);
-  scene.ground?.refresh(overwrites.map(({ area }) => area));
+/** @param {Change} change */
+function showEdits(change) {
+  if (state.level) editor.observe(state.level.version, change);
+  scene.ground?.refresh(change.overwrites.map(({ area }) => area));
+  linker.refresh();
+  gestures.refreshSoon();
   sidebar.showMapFacts();
   scene.tripChanged();
 }
@@ -141,7 +174,7 @@ function followChosenMap() {
 
 /** @param {string} name */
 function chooseMap(name) {
-  if (state.map) state.start = state.goal = undefined;
+  if (state.map) Object.assign(state, { start: undefined, goal: undefined, floor: 0 });
   state.map = name;
   showOtherLevel(undefined);
   followChosenMap();
@@ -191,11 +224,9 @@ function readBudget() {
 /** @param {"start" | "goal"} end @param {HTMLInputElement} input */
 function readEnd(end, input) {
   if (!state.level) return;
-  const position = parsePoint(input.value);
-  const { bounds } = state.level;
-  if (position && contains(bounds, position)) return moveEnd(end, position);
-  input.setCustomValidity(`Give x,y from 0,0 to ${bounds.width - 1},${bounds.height - 1}.`);
-  input.reportValidity();
+  const position = sidebar.readPlace(input);
+  if (position) moveEnd(end, position);
+  else input.reportValidity();
 }
 
 /**
@@ -222,6 +253,10 @@ function bindSidebar() {
   });
   on("start", "change", (input) => readEnd("start", input));
   on("goal", "change", (input) => readEnd("goal", input));
+  byId("legs", HTMLElement).onclick = ({ target }) => {
+    const start = target instanceof Element && parsePlace(target.closest("button")?.value ?? "");
+    if (start) goTo(start);
+  };
   on("layers", "change", ({ value, checked }) => {
     state.layers[checked ? "add" : "delete"](value);
     sidebar.showBudget();
@@ -238,22 +273,38 @@ function bindSidebar() {
 }
 
 function bindToolbar() {
-  on("tool-move", "change", () => (state.painting = false));
-  on("tool-paint", "change", () => (state.painting = true));
+  on("tools", "change", ({ value }) => {
+    state.tool = value;
+    if (linker.anchor) linker.close();
+    scene.redraw();
+  });
+  on("floors", "change", ({ value }) => chooseFloor(Number(value)));
   on("brush", "input", ({ valueAsNumber }) => {
     state.brush = valueAsNumber;
     setText("brush-value", String(valueAsNumber));
   });
   byId("fit", HTMLButtonElement).onclick = () => {
-    if (state.level) scene.camera.fit(state.level.bounds);
+    scene.camera.fit();
     scene.viewChanged();
   };
 }
 
-new Gestures(scene, painter, moveEnd);
+/** The keys that work anywhere but in a field of text. @param {KeyboardEvent} event */
+function handleKey(event) {
+  const { key, target, ctrlKey, metaKey, altKey } = event;
+  const isIn = (/** @type {string} */ parts) => target instanceof Element && target.closest(parts);
+  if (ctrlKey || metaKey || altKey || isIn("dialog")) return;
+  if (key === "Escape") return linker.close();
+  if (isIn("select, input:not([type])") || !FLOOR_KEYS[key] || !state.level?.floors[1]) return;
+  event.preventDefault();
+  chooseFloor(state.floor + FLOOR_KEYS[key]);
+}
+
+scene.linking = linker;
 bindSidebar();
 bindToolbar();
 sidebar.showLayers();
+document.addEventListener("keydown", handleKey);
 document.addEventListener("visibilitychange", followIfVisible);
 window.addEventListener("hashchange", () => location.reload());
 if (state.map) followChosenMap();

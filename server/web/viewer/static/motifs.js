@@ -1,5 +1,6 @@
 // The detail that a cell gets when it is large on the screen. One unit is one cell.
 
+import { plus } from "./geometry.js";
 import { css } from "./palette.js";
 
 /** @import { Level } from "./level.js" */
@@ -93,35 +94,40 @@ const HEIGHTS = { waves: -1, wall: 1, crags: 1 };
  * Lights the upper and left edges of what stands high, and shades what lies below and beside it.
  * @param {CanvasRenderingContext2D} pen
  * @param {Level} level
- * @param {number} x
- * @param {number} y
+ * @param {Place} cell
  */
-function drawRelief(pen, level, x, y) {
-  const height = (/** @type {number} */ dx, /** @type {number} */ dy) =>
-    HEIGHTS[level.looks[level.at(x + dx, y + dy)].motif] ?? 0;
-  const here = height(0, 0);
-  for (const [dx, dy] of [[0, -1], [-1, 0]]) {
-    const drop = height(dx, dy) - here;
+function drawRelief(pen, level, cell) {
+  const { tiling } = level;
+  const heightOf = (/** @type {Point} */ { x, y }) =>
+    HEIGHTS[level.looks[level.at(x, y, cell.floor)].motif] ?? 0;
+  const [center, here] = [tiling.centerOf(cell), heightOf(cell)];
+  for (const side of tiling.sides) {
+    if (side.normal.x + side.normal.y > 0) continue;
+    const drop = heightOf(tiling.cellAt(plus(center, side.normal))) - here;
     if (drop === 0 || (drop < 0 && here <= 0)) continue;
     const depth = drop < 0 ? 0.2 : here < 0 ? 0.25 : 0.5;
+    const inner = [side.to, side.from].map((corner) => tiling.inset(corner, side, depth));
     pen.fillStyle = drop < 0 ? "#ffffff38" : "#0a10203c";
-    pen.fillRect(x, y, dx ? depth : 1, dy ? depth : 1);
+    pen.beginPath();
+    for (const { x, y } of [side.from, side.to, ...inner]) pen.lineTo(center.x + x, center.y + y);
+    pen.fill();
   }
 }
 
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {Level} level
- * @param {number} x
- * @param {number} y
+ * @param {Place} cell
  */
-export function drawDetail(pen, level, x, y) {
-  const { color, motif } = level.looks[level.at(x, y)];
+export function drawDetail(pen, level, cell) {
+  const { color, motif } = level.looks[level.at(cell.x, cell.y, cell.floor)];
   const drawMotif = MOTIFS[motif];
   if (drawMotif) {
-    pen.translate(x, y);
-    drawMotif(pen, color, noise(y, x));
-    pen.translate(-x, -y);
+    const [{ x, y }, size] = [level.tiling.centerOf(cell), level.tiling.motifSize];
+    pen.save();
+    pen.transform(size, 0, 0, size, x - size / 2, y - size / 2);
+    drawMotif(pen, color, noise(cell.y, cell.x));
+    pen.restore();
   }
-  drawRelief(pen, level, x, y);
+  drawRelief(pen, level, cell);
 }

@@ -13,26 +13,27 @@ import { inTurn } from "./tasks.js";
 
 /**
  * `inputs` are the layer's own, as JSON.
- * @typedef {{trip: Trip, window: Rect, budget: number, inputs: string}} Request
+ * @typedef {{trip: Trip, window: Area, budget: number, inputs: string}} Request
  */
 
 const FADED_OPACITY = 0.3;
 
 /**
- * The cells that a layer should cover: the whole map if it may, or else the middle of the view.
+ * The cells that a layer should cover: the whole floor if it may, or else the middle of the view.
  * @param {Layer} layer
  * @param {Level} level
- * @param {Point} center
+ * @param {Point} middle
  */
-function windowFor({ maxSide }, { bounds, clusterSize }, center) {
+function windowFor({ maxSide }, { floors, tiling, clusterSize }, middle) {
+  const [{ bounds }, center] = [floors[state.floor], tiling.cellAt(middle)];
   const [width, height] = [Math.min(maxSide, bounds.width), Math.min(maxSide, bounds.height)];
   const x = clamp(center.x - width / 2, 0, bounds.width - width);
   const y = clamp(center.y - height / 2, 0, bounds.height - height);
-  return intersect(snapped({ x, y, width, height }, clusterSize), bounds);
+  return { ...bounds, ...intersect(snapped({ x, y, width, height }, clusterSize), bounds) };
 }
 
 /**
- * A layer for another agent or another end never stays up. One of an earlier version is faded, and
+ * A layer for another agent, floor or end never stays up. One of an earlier version is faded, and
  * not hidden, since on a busy map a slow layer is always a little behind.
  * @param {Latest<Request, Drawing>} latest
  * @returns {"hidden" | "faded" | "current"}
@@ -41,6 +42,7 @@ function standingOf({ answered, wanted }) {
   if (!answered || !wanted) return "hidden";
   const [has, wants] = [answered.question, wanted.question];
   if (has.trip.level !== wants.trip.level || has.trip.agent !== wants.trip.agent) return "hidden";
+  if (has.window.floor !== wants.window.floor) return "hidden";
   if (!answered.outdated) return "current";
   if (has.inputs !== wants.inputs) return "hidden";
   return has.trip.version === wants.trip.version ? "current" : "faded";
@@ -103,7 +105,9 @@ export class Overlays {
       if (!wanted) return "";
       if (wanted.error) return describe(`show ${name}`, wanted.error);
       if (!answered || standingOf(latest) !== "current") return `Loading ${name}…`;
-      const shown = intersect(snapped(this.camera.view(), 1), wanted.question.trip.level.bounds);
+      const { tiling, floors } = wanted.question.trip.level;
+      const { bounds } = floors[wanted.question.window.floor];
+      const shown = intersect(tiling.cellsIn(this.camera.view()), bounds);
       const covered = intersect(shown, answered.question.window);
       const isCropped = covered.width * covered.height < shown.width * shown.height;
       return isCropped ? `Shown only around the middle of the view: ${name}.` : "";

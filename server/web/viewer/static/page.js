@@ -35,12 +35,34 @@ export function element(tag, properties, ...children) {
 }
 
 /**
+ * @param {{type: string, name?: string, value: string, checked: boolean}} input
+ * @param {string} title
+ * @param {Node[]} content
+ */
+export function chip(input, title, ...content) {
+  return element("label", { className: "chip", title }, element("input", input), ...content);
+}
+
+/**
  * @param {HTMLCanvasElement} canvas
  */
 export function contextOf(canvas) {
   const context = canvas.getContext("2d");
   if (!context) throw new Error("this browser gives no 2D canvas");
   return context;
+}
+
+/**
+ * Clears a canvas, and gives a pen for it that has the size and the transform of another.
+ * @param {CanvasRenderingContext2D} model
+ * @param {HTMLCanvasElement} canvas
+ */
+export function blankLike(model, canvas) {
+  const [{ width, height }, pen] = [model.canvas, contextOf(canvas)];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  pen.reset();
+  pen.setTransform(model.getTransform());
+  return pen;
 }
 
 let messageTimer = 0;
@@ -68,13 +90,7 @@ export function formatDuration(seconds) {
   return `${value.toFixed(value < 10 ? 1 : 0)} ${unit}`;
 }
 
-/** @param {Point} point */
-export function formatPoint({ x, y }) {
-  return `${x},${y}`;
-}
-
-/** @param {string | null} text */
-export function parsePoint(text) {
-  const match = /^\s*(\d+)\s*,\s*(\d+)\s*$/.exec(text ?? "");
-  return match ? { x: Number(match[1]), y: Number(match[2]) } : undefined;
+/** @param {number} count @param {string} noun */
+export function countOf(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -19,6 +19,12 @@ const LOOKS = [
   [/snow|\bice/, [206, 220, 230], "flat"],
   [/lava|fire/, [204, 84, 44], "waves"],
   [/grass|ground|plain|field|open/, [106, 150, 92], "grass"],
+  [/stair|ladder|ramp/, [186, 178, 164], "planks"],
+  [/\bair\b|\bsky|void|chasm/, [24, 31, 44], "flat"],
+  [/carpet|\brug/, [142, 62, 66], "flat"],
+  [/\bhay|straw|wheat/, [200, 172, 84], "reeds"],
+  [/town|village|house/, [176, 104, 80], "planks"],
+  [/hill/, [134, 146, 90], "grass"],
 ];
 
 /**

@@ -5,17 +5,20 @@ import { collect } from "./api.js";
 import { describe } from "./failure.js";
 import { unpack } from "./geometry.js";
 import { Latest } from "./latest.js";
-import { byId, formatDuration, formatPoint, setText } from "./page.js";
+import { legsOf, showLegs } from "./legs.js";
+import { byId, formatDuration, setText } from "./page.js";
+import { formatPlace } from "./places.js";
 import { currentTrip } from "./state.js";
 import { oneAtATime, sleep } from "./tasks.js";
 
+/** @import { Leg } from "./legs.js" */
 /** @import { Trip } from "./state.js" */
 
 /**
  * @typedef {object} Answer
  * @property {string} status
  * @property {number} cost
- * @property {Point[]} points
+ * @property {Leg[]} legs
  * @property {Reason[]} reasons
  * @property {number} seconds
  */
@@ -51,8 +54,8 @@ async function findPath({ level, version, agent, start, goal }, options = {}) {
     seenVersion: version,
     query: { mover: { agent: agent.name }, start, goals: [goal], ...options },
   });
-  const { status, cost, coordinates, reasons = [] } = messages[0].path;
-  return { status, cost, points: unpack(coordinates), reasons, seconds };
+  const { status, cost, coordinates, floors, links, reasons } = messages[0].path;
+  return { status, cost, legs: legsOf(unpack(coordinates, floors), links), reasons, seconds };
 }
 
 /**
@@ -90,9 +93,12 @@ function needsTiming({ trip, fast, exact, timed }) {
   return !timed && fast.status === FOUND && (!trip.level.isCompact || exact);
 }
 
-/** @param {Agent} agent @param {Reason} reason */
-function wordsFor({ name, size }, { kind, at, terrain }) {
-  const [place, footprint] = [formatPoint(at), `${size}×${size}`];
+/** @param {Trip} trip @param {Reason} reason */
+function wordsFor({ level, agent: { name, size } }, { kind, at, terrain, coordinates, floors }) {
+  const [place, footprint] = [formatPlace(at), level.tiling.describeSize(size)];
+  const [other] = unpack(coordinates, floors).map(formatPlace);
+  if (kind === "REASON_KIND_FENCE") return `a fence stands between ${place} and ${other}`;
+  if (kind === "REASON_KIND_LINK") return `${name} would need a link from ${place} to ${other}`;
   if (kind === "REASON_KIND_TERRAIN") {
     return `${name} would have to cross ${terrain}, first at ${place}`;
   }
@@ -104,14 +110,19 @@ function wordsFor({ name, size }, { kind, at, terrain }) {
 /** @param {Route} route */
 function explain({ trip, fast, partial }) {
   const outcome = BLOCKED_ENDS[fast.status] ?? "No path";
-  const { bounds } = trip.level;
-  if (trip.agent.size > Math.min(bounds.width, bounds.height)) {
-    return `${outcome}: ${trip.agent.name} is larger than the map.`;
+  const span = trip.level.tiling.spanOf(trip.agent.size);
+  for (const { floor } of [trip.start, trip.goal]) {
+    const { width, height } = trip.level.floors[floor].bounds;
+    const whole = trip.level.floors.length > 1 ? `floor ${floor}` : "the map";
+    if (span <= Math.min(width, height)) continue;
+    return `${outcome}: ${trip.agent.name} is larger than ${whole}.`;
   }
   const reasons = partial?.reasons ?? [];
-  const words = reasons.slice(0, MOST_REASONS_SPELT_OUT).map((each) => wordsFor(trip.agent, each));
+  const words = reasons.slice(0, MOST_REASONS_SPELT_OUT).map((each) => wordsFor(trip, each));
   if (reasons.length > words.length) words.push(`${reasons.length - words.length} more are ringed`);
-  const hasCells = reasons.some(({ coordinates }) => coordinates.length > 0);
+  const hasCells = reasons.some(
+    ({ kind, coordinates }) => kind === "REASON_KIND_NARROW" && coordinates.length > 0,
+  );
   const advice = hasCells ? " Clear the orange cells to get through." : "";
   return words.length > 0 ? `${outcome}: ${words.join("; ")}.${advice}` : `${outcome}.`;
 }
@@ -165,6 +176,7 @@ export class Router {
   update() {
     const trip = currentTrip();
     this.#quick.ask(trip, trip && identityOf(trip));
+    this.#showLegs();
   }
 
   #changed() {
@@ -175,8 +187,14 @@ export class Router {
     this.#onChange();
   }
 
+  #showLegs() {
+    const { route } = this;
+    showLegs((route?.partial ?? route?.fast)?.legs ?? []);
+  }
+
   #show() {
     const { route } = this;
+    this.#showLegs();
     for (const row of /** @type {const} */ (["fast", "exact"])) {
       const answer = route?.[row];
       setText(`${row}-cost`, !answer ? "" : answer.status === FOUND ? answer.cost.toFixed(2) : "–");

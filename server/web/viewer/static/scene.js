@@ -1,35 +1,41 @@
 import { Camera } from "./camera.js";
-import { unpack } from "./geometry.js";
+import { borderOf } from "./fences.js";
+import { Fixtures } from "./fixtures.js";
+import { contains, forEachCell, plus } from "./geometry.js";
+import { COLORS, addLine } from "./marks.js";
 import { disc } from "./motifs.js";
 import { Overlays } from "./overlays.js";
 import { contextOf } from "./page.js";
+import { formatPlace } from "./places.js";
 import { Router } from "./route.js";
-import { currentTrip } from "./state.js";
+import { currentTrip, state } from "./state.js";
+import { Trail } from "./trail.js";
 
+/** @import { Subject } from "./fixtures.js" */
 /** @import { Ground } from "./ground.js" */
-/** @import { Route } from "./route.js" */
+/** @import { Tiling } from "./tiling.js" */
+/** @import { Preview } from "./tools.js" */
+/** @import { Exit } from "./trail.js" */
 
-const COLORS = {
-  path: "#ffd24a",
-  start: "#2fe0a0",
-  goal: "#ff5d73",
-  toClear: "#ff8c1a",
-  outline: "#10141cd0",
-};
-
-/** The radius, in pixels, of the handle on the start and on the goal. */
-export const HANDLE_RADIUS = 10;
+/**
+ * What the pointer shows. `held` is not sent yet, and `linkEnd` is where a click would put one.
+ * @typedef {Preview & {held?: Preview, link?: Link, linkEnd?: Place}} Pointing
+ */
 
 /** Draws everything on the canvas, at most once a frame and only after a change. */
 export class Scene {
   /** @type {Ground | undefined} */
   ground;
-  /** The cells that a click would paint. @type {Rect | undefined} */
-  brush;
-  /** The cells of a stroke that is not sent yet. @type {Rect[]} */
-  heldStroke = [];
+  /** The link that the user is working on. @type {{anchor?: Place, draft?: Link}} */
+  linking = {};
+  /** In the last frame. @type {Exit[]} */
+  exits = [];
+  /** @type {Pointing} */
+  #pointing = {};
+  #fixtures = new Fixtures();
+  #restTimer = 0;
   #frameWanted = false;
-  /** The size of a CSS pixel, in cells. */
+  /** The size of a CSS pixel on the cells' plane. */
   #pixel = 1;
 
   /**
@@ -62,36 +68,50 @@ export class Scene {
     this.redraw();
   }
 
-  /** Call after the map, the agent, the start or the goal has changed. */
+  /** Call after the map, the floor, the agent, the start or the goal has changed. */
   tripChanged() {
     this.router.update();
     this.viewChanged();
   }
 
-  #draw() {
-    const { pen } = this;
-    const view = this.#beginFrame();
-    if (!this.ground) return;
-    const complete = this.ground.draw(pen, view);
-    this.canvas.ariaBusy = String(!complete);
-    if (!complete) this.redraw();
-    this.overlays.draw(pen, view, this.#pixel);
-    const { route } = this.router;
-    if (route) this.#drawRoute(route);
-    const trip = currentTrip();
-    if (trip) {
-      this.#drawEnd(trip.start, trip.agent.size, COLORS.start, "S");
-      this.#drawEnd(trip.goal, trip.agent.size, COLORS.goal, "G");
-    }
-    this.#fill(this.heldStroke, "#ffffff80");
-    if (this.brush) {
-      pen.strokeStyle = "white";
-      pen.lineWidth = 1.5 * this.#pixel;
-      pen.strokeRect(this.brush.x, this.brush.y, this.brush.width, this.brush.height);
-    }
+  /** @param {Pointing} pointing */
+  point(pointing) {
+    const shows = [this.#pointing, pointing].some((each) => Object.values(each).some(Boolean));
+    this.#pointing = pointing;
+    if (shows) this.redraw();
   }
 
-  /** Clears the canvas, and sets the pen to draw in cells. Returns the part that shows. */
+  /** @param {Point} point */
+  linksAt(point) {
+    const isOnTheMap = (/** @type {Link} */ link) => state.level?.links.get(link.name) === link;
+    return this.#fixtures.linksAt(point, this.#pixel).filter(isOnTheMap);
+  }
+
+  #draw() {
+    const view = this.#beginFrame();
+    const [{ pen, ground }, pixel, { level, floor, agent, tool }] = [this, this.#pixel, state];
+    if (!ground || !level) return;
+    const complete = ground.draw(pen, view);
+    if (!complete) this.redraw();
+    this.overlays.draw(pen, view, pixel);
+    const rest = this.#fixtures.draw(pen, view, pixel, { level, floor, agent });
+    clearTimeout(this.#restTimer);
+    if (rest > 0) this.#restTimer = setTimeout(() => this.redraw(), rest);
+    this.canvas.ariaBusy = String(!complete || rest > 0);
+    const [{ route }, trip] = [this.router, currentTrip()];
+    this.exits = route ? new Trail(pen, pixel, route.trip, floor).drawRoute(route) : [];
+    for (const { link: name = "" } of this.exits) {
+      const link = level.links.get(name);
+      if (link) this.#fixtures.highlight(pen, pixel, { level, floor, agent }, link, COLORS.path);
+    }
+    for (const end of /** @type {const} */ (["start", "goal"])) {
+      if (trip) new Trail(pen, pixel, trip, floor).drawEnd(end, tool === "move");
+    }
+    this.#drawLinking({ level, floor, agent });
+    this.#drawPointing(level.tiling);
+  }
+
+  /** Clears the canvas, and sets the pen to the cells' plane. Returns the part that shows. */
   #beginFrame() {
     const { canvas, pen, camera } = this;
     const width = Math.round(canvas.clientWidth * devicePixelRatio);
@@ -99,8 +119,7 @@ export class Scene {
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
     }
-    pen.resetTransform();
-    pen.clearRect(0, 0, width, height);
+    pen.reset();
     const view = camera.view();
     pen.scale(camera.scale * devicePixelRatio, camera.scale * devicePixelRatio);
     pen.translate(-view.x, -view.y);
@@ -108,81 +127,58 @@ export class Scene {
     return view;
   }
 
-  /** @param {Route} route */
-  #drawRoute({ trip, fast, exact, partial }) {
-    const { size } = trip.agent;
-    this.#stroke(fast.points, size, COLORS.outline, 7);
-    this.#stroke(partial?.points ?? [], size, COLORS.outline, 5);
-    this.#stroke(partial?.points ?? [], size, COLORS.path, 2.5, [2, 6]);
-    this.#stroke(exact?.points ?? [], size, "white", 1.6, [5, 5]);
-    this.#stroke(fast.points, size, COLORS.path, 3.5);
-    for (const { at, coordinates } of partial?.reasons ?? []) {
-      const cells = unpack(coordinates).map((cell) => ({ ...cell, width: 1, height: 1 }));
-      this.#fill(cells, COLORS.toClear);
-      this.#drawObstacle(at);
+  /** @param {Subject} shown */
+  #drawLinking(shown) {
+    const [{ pen }, pixel, { anchor, draft }] = [this, this.#pixel, this.linking];
+    const { link, linkEnd: end } = this.#pointing;
+    const isApart = anchor && end && formatPlace(anchor) !== formatPlace(end);
+    const begun = isApart && { name: "", start: anchor, end, twoWay: false, agents: [] };
+    for (const each of [link, draft, begun]) {
+      if (each) this.#fixtures.highlight(pen, pixel, shown, each);
     }
+    if (anchor?.floor !== shown.floor) return;
+    const { x, y } = shown.level.tiling.centerOf(anchor);
+    disc(pen, x, y, 5.5 * pixel, COLORS.outline);
+    disc(pen, x, y, 4 * pixel, "white");
   }
 
-  /** @param {Rect[]} areas @param {string} color */
-  #fill(areas, color) {
-    const { pen } = this;
-    pen.fillStyle = color;
+  /** @param {Tiling} tiling */
+  #drawPointing(tiling) {
+    const [{ pen }, { brush = [], borders = [], held, linkEnd }] = [this, this.#pointing];
+    pen.fillStyle = "#ffffff80";
     pen.beginPath();
-    for (const { x, y, width, height } of areas) pen.rect(x, y, width, height);
+    for (const area of held?.cells ?? []) tiling.trace(pen, area);
     pen.fill();
+    const outline = outlineOf(tiling, linkEnd ? tiling.brushAt(linkEnd, 1) : brush);
+    this.#strokeLines(outline, "white", 1.5);
+    const color = state.tool === "unfence" ? COLORS.goal : "white";
+    this.#strokeLines([...borders, ...(held?.borders ?? [])], color, 4);
   }
 
-  /**
-   * Draws a path through the middle of the footprint. Widths and dashes are in pixels.
-   * @param {Point[]} points
-   * @param {number} size
-   * @param {string} color
-   * @param {number} width
-   * @param {number[]} dashes
-   */
-  #stroke(points, size, color, width, dashes = []) {
+  /** @param {Point[][]} lines @param {string} color @param {number} width In pixels. */
+  #strokeLines(lines, color, width) {
     const { pen } = this;
-    pen.save();
-    pen.lineJoin = pen.lineCap = "round";
     pen.strokeStyle = color;
     pen.lineWidth = width * this.#pixel;
-    pen.setLineDash(dashes.map((length) => length * this.#pixel));
+    pen.lineCap = "round";
     pen.beginPath();
-    for (const { x, y } of points) pen.lineTo(x + size / 2, y + size / 2);
-    pen.stroke();
-    pen.restore();
-  }
-
-  /** @param {Point} cell */
-  #drawObstacle({ x, y }) {
-    const { pen } = this;
-    pen.strokeStyle = COLORS.goal;
-    pen.lineWidth = 3 * this.#pixel;
-    pen.beginPath();
-    pen.arc(x + 0.5, y + 0.5, Math.max(0.8, 14 * this.#pixel), 0, 2 * Math.PI);
+    for (const line of lines) addLine(pen, line);
     pen.stroke();
   }
+}
 
-  /**
-   * Draws the footprint, with a lettered handle on it.
-   * @param {Point} position
-   * @param {number} size
-   * @param {string} color
-   * @param {string} letter
-   */
-  #drawEnd({ x, y }, size, color, letter) {
-    const { pen } = this;
-    pen.save();
-    pen.fillStyle = `${color}70`;
-    pen.fillRect(x, y, size, size);
-    pen.translate(x + size / 2, y + size / 2);
-    pen.scale(this.#pixel, this.#pixel);
-    disc(pen, 0, 0, HANDLE_RADIUS + 2, COLORS.outline);
-    disc(pen, 0, 0, HANDLE_RADIUS, color);
-    pen.fillStyle = "#10141c";
-    pen.font = "bold 12px Inter, system-ui";
-    pen.textAlign = "center";
-    pen.fillText(letter, 0, 4.3);
-    pen.restore();
+/** The borders between these cells and the others. @param {Tiling} tiling @param {Rect[]} areas */
+function outlineOf(tiling, areas) {
+  /** @type {Point[][]} */
+  const lines = [];
+  for (const area of areas) {
+    forEachCell(area, (x, y) => {
+      for (const { normal } of tiling.sides) {
+        const other = tiling.cellAt(plus(tiling.centerOf({ x, y }), normal));
+        if (areas.some((each) => contains(each, other))) continue;
+        lines.push(borderOf(tiling, [{ x, y }, other]));
+      }
+    });
   }
+  return lines;
 }

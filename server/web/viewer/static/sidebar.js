@@ -2,18 +2,10 @@
 
 import { LAYERS } from "./layers.js";
 import { costFor } from "./level.js";
-import { byId, element, formatPoint, setText } from "./page.js";
+import { byId, chip, countOf, element, setText } from "./page.js";
 import { css } from "./palette.js";
-import { currentAgent, state } from "./state.js";
-
-/**
- * @param {{type: string, name?: string, value: string, checked: boolean}} input
- * @param {string} title
- * @param {Node[]} content
- */
-function chip(input, title, ...content) {
-  return element("label", { className: "chip", title }, element("input", input), ...content);
-}
+import { formatPlace, parsePlace } from "./places.js";
+import { currentAgent, currentFloor, state } from "./state.js";
 
 /** @param {string[]} names */
 export function showMaps(names) {
@@ -27,10 +19,46 @@ export function showMaps(names) {
 }
 
 export function showMapFacts() {
-  const { level } = state;
-  const origin = level?.origin ? `, origin ${formatPoint(level.origin)}` : "";
-  const size = level && `${level.bounds.width} × ${level.bounds.height}`;
+  const [{ level }, floor] = [state, currentFloor()];
+  const origin = floor?.origin ? `, origin ${formatPlace(floor.origin)}` : "";
+  const size = floor && `${floor.bounds.width} × ${floor.bounds.height}`;
   setText("map-facts", level ? `${size}${origin}, version ${level.version}` : "");
+  const floors = level?.floors ?? [];
+  const fences = floors.reduce((sum, each) => sum + each.fences.size, 0);
+  const parts = [
+    floors.length > 1 && countOf(floors.length, "floor"),
+    level?.links.size && countOf(level.links.size, "link"),
+    fences && countOf(fences, "fence"),
+  ];
+  setText("world-facts", parts.filter(Boolean).join(", "));
+}
+
+/** The highest comes first, as in a lift. */
+export function showFloors() {
+  const floors = state.level?.floors ?? [];
+  const chips = floors.map(({ bounds: { floor, width, height } }) =>
+    chip(
+      { type: "radio", name: "floor", value: String(floor), checked: false },
+      `Floor ${floor}, ${width} × ${height}. Page Up and Page Down change the floor.`,
+      element("span", {}, String(floor)),
+    ),
+  );
+  byId("floors", HTMLElement).replaceChildren(...chips.reverse());
+  byId("floor-panel", HTMLElement).hidden = floors.length < 2;
+}
+
+export function showChosenFloor() {
+  const input = byId("floors", HTMLElement).querySelector(`[value="${state.floor}"]`);
+  if (!(input instanceof HTMLInputElement)) return;
+  input.checked = true;
+  input.scrollIntoView({ block: "nearest" });
+}
+
+/** A compact map can have no links and no fences. */
+export function showTools() {
+  for (const tool of ["fence", "unfence", "link"]) {
+    byId(`tool-${tool}`, HTMLInputElement).disabled = state.level?.isCompact ?? false;
+  }
 }
 
 /** @param {boolean} missing Whether the server lacks the chosen map. */
@@ -52,7 +80,7 @@ export function showAgents() {
       { type: "radio", name: "agent", value: name, checked: name === state.agent },
       name,
       element("span", {}, name),
-      element("small", {}, `${size}×${size}`),
+      element("small", {}, state.level?.tiling.describeSize(size) ?? ""),
     ),
   );
   byId("agents", HTMLElement).replaceChildren(...chips);
@@ -94,7 +122,27 @@ export function showBudget() {
 export function showEnds() {
   for (const end of /** @type {const} */ (["start", "goal"])) {
     const input = byId(end, HTMLInputElement);
-    input.value = state[end] ? formatPoint(state[end]) : "";
+    input.value = state[end] ? formatPlace(state[end]) : "";
     input.setCustomValidity("");
+    for (const { value, parentElement } of byId("floors", HTMLElement).querySelectorAll("input")) {
+      parentElement?.classList.toggle(`has-${end}`, Number(value) === state[end]?.floor);
+    }
   }
+}
+
+/**
+ * The cell that the user typed. If there is none, the input becomes invalid.
+ * @param {HTMLInputElement} input
+ */
+export function readPlace(input) {
+  const [{ level }, place] = [state, parsePlace(input.value)];
+  input.setCustomValidity("");
+  if (!level || (place && level.contains(place))) return place;
+  const { width, height, floor } = (level.floors[place?.floor ?? 0] ?? level.floors[0]).bounds;
+  const first = formatPlace({ x: 0, y: 0, floor });
+  const last = formatPlace({ x: width - 1, y: height - 1, floor });
+  const top = level.floors.length - 1;
+  const floors = top > 0 ? ` For another floor, end with @0 to @${top}.` : "";
+  input.setCustomValidity(`Give x,y from ${first} to ${last}.${floors}`);
+  return undefined;
 }

@@ -2,23 +2,37 @@
 
 interface Point { x: number; y: number }
 interface Rect extends Point { width: number; height: number }
+interface Place extends Point { floor: number }
+interface Area extends Rect, Place {}
 interface Terrain { name: string; symbols: string }
 interface Agent { name: string; size: number; costs: Record<string, number> }
 interface Rules { terrains: Terrain[]; agents: Agent[] }
-interface CellEdit { area: Point & Partial<Rect>; terrain: string; symbol?: string }
+interface CellEdit { area: Place & Partial<Rect>; terrain: string; symbol?: string }
+interface Points { coordinates: number[]; floors: number[] }
+type Fences = Points;
+interface FloorInfo { width: number; height: number; origin?: Point }
 
-interface MapInfo {
+interface Link {
+  name: string;
+  start: Place;
+  end: Place;
+  cost?: number;
+  twoWay: boolean;
+  agents: string[];
+}
+
+interface MapInfo extends FloorInfo {
   name: string;
   version: string;
-  width: number;
-  height: number;
-  origin?: Point;
+  grid: string;
+  upperFloors: FloorInfo[];
   options: { clusterSize: number; quality: string };
 }
 
-interface Reason { kind: string; at: Point; terrain: string; coordinates: number[] }
-interface Path { status: string; cost: number; coordinates: number[]; reasons?: Reason[] }
-interface FieldCells { coordinates: number[]; costs: number[]; steps: number[] }
+interface LinkUse { index: number; name: string }
+interface Reason extends Points { kind: string; at: Place; terrain: string }
+interface Path extends Points { status: string; cost: number; links: LinkUse[]; reasons: Reason[] }
+interface FieldCells extends Points { costs: number[]; steps: number[] }
 
 interface MethodMetrics {
   method: string;
@@ -29,7 +43,7 @@ interface MethodMetrics {
 
 interface Responses {
   ListMaps: { maps: MapInfo[]; nextPageToken: string };
-  DownloadMap: { map: MapInfo; rules: Rules; cells: string };
+  DownloadMap: { map: MapInfo; rules: Rules; cells: string; links: Link[]; fences?: Fences };
   WatchMap: {
     kind: string;
     version: string;
@@ -37,12 +51,16 @@ interface Responses {
     symbols: string;
     rules: Rules;
     more: boolean;
+    links: Link[];
+    unlink: string[];
+    fences?: Fences;
+    unfence?: Fences;
   };
   EditMap: { version: string };
   FindPath: { path: Path };
-  FindNearest: { position?: Point };
+  FindNearest: { position?: Place };
   FindRange: { cells?: FieldCells };
   FindFlow: { cells?: FieldCells };
-  InspectMap: { values: number[]; transitions: number[]; edges: number[] };
+  InspectMap: { values: number[]; transitions: number[]; edges: number[]; clusterCorner: Point };
   GetMetrics: { methods: MethodMetrics[]; values: Record<string, number> };
 }
