@@ -72,10 +72,10 @@ TEST_F(ClientWorldsTest, AGraphLiesOnItsWindowsFloor) {
 
 TEST_F(ClientWorldsTest, LongListsAreCutAndJoined) {
   constexpr int kLinks = 2000;
-  Grid grid = {.width = 100, .height = 42, .cells = std::string(4200, '@')};
+  Grid grid = {.width = 100, .height = 82, .cells = std::string(8200, '@')};
   grid.upper_floors = {{200, 200, std::string(40'000, '@')}};
   WorldEdit edit;
-  const auto stone = [](int i) { return Point{i % 50 * 2, i / 50, i % 2}; };
+  const auto stone = [](int i) { return Point{i % 50 * 2, i / 50 * 2, i % 2}; };
   for (int i = 0; i <= kLinks; ++i) {
     edit.cells.push_back({Rect::Of(stone(i)), "ground"});
     if (i < kLinks)
@@ -83,7 +83,7 @@ TEST_F(ClientWorldsTest, LongListsAreCutAndJoined) {
           {std::string(120, 'x') + std::to_string(1000 + i), stone(i), stone(i + 1)});
   }
   for (int i = 0; i < 15'000; ++i)
-    edit.fences.push_back({{i % 150, 50 + i / 150, 1}, {i % 150 + 1, 50 + i / 150, 1}});
+    edit.fences.push_back({{i % 150, 90 + i / 150, 1}, {i % 150 + 1, 90 + i / 150, 1}});
   Watcher watcher = client.WatchMap(
       "steps", {.after_version = Must(client.UploadMap("steps", grid, DefaultRules())).version});
   Must(client.EditWorld("steps", edit));
