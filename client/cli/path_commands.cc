@@ -1,14 +1,14 @@
 #include <algorithm>
-#include <cmath>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/draw/draw_path.h"
 #include "client/cli/output.h"
+#include "client/cli/path_report.h"
 #include "client/cli/question.h"
 #include "client/cli/route.h"
 #include "core/base/status_macros.h"
@@ -17,131 +17,8 @@
 namespace gridwend::cli {
 namespace {
 
-bool ListsCells(PathShape shape) { return shape == PathShape::kCells || shape == PathShape::kLine; }
-
 void DeclareWhy(Flags& flags, PathQuery& query) {
   flags.Switch("--why", "If the goal is not reached, say what to change so that it is", query.why);
-}
-
-void AddReason(JsonWriter& json, const Reason& reason) {
-  json.BeginObject().Key("kind");
-  switch (reason.kind) {
-    case ReasonKind::kTerrain:
-      json.Value("terrain").Field("terrain", reason.terrain);
-      break;
-    case ReasonKind::kNarrow:
-      json.Value("narrow").Field("cells", reason.cells);
-      break;
-    case ReasonKind::kBlocked:
-      json.Value("blocked").Field("blocked_index", reason.blocked_index);
-      break;
-    case ReasonKind::kMaxCost:
-      json.Value("max_cost").Field("cost", reason.cost);
-      break;
-    case ReasonKind::kStart:
-      json.Value("start");
-      break;
-    case ReasonKind::kGoal:
-      json.Value("goal");
-      break;
-    case ReasonKind::kExact:
-      json.Value("exact");
-      break;
-    case ReasonKind::kFence:
-      json.Value("fence").Field("cells", reason.cells);
-      break;
-    case ReasonKind::kLink:
-      json.Value("link").Field("cells", reason.cells);
-      break;
-  }
-  if (reason.has_place()) json.Field("at", reason.at);
-  json.EndObject();
-}
-
-std::string ListPoints(const std::vector<Point>& points) {
-  return absl::StrJoin(points, " ", [](std::string* out, Point point) { *out += ToString(point); });
-}
-
-std::string ChangeFor(const PathQuery& query, const Reason& reason) {
-  const std::string at = ToString(reason.at);
-  switch (reason.kind) {
-    case ReasonKind::kTerrain:
-      return absl::StrCat("let the agent cross ", reason.terrain, ", as at ", at);
-    case ReasonKind::kNarrow:
-      return absl::StrCat("widen the gap at ", at, " by clearing ", ListPoints(reason.cells));
-    case ReasonKind::kBlocked:
-      return "drop --block " + ToString(query.mover.blocked.at(reason.blocked_index));
-    case ReasonKind::kMaxCost:
-      // Up, so that the printed figure works.
-      return "raise --max-cost to " + FormatCost(std::ceil(reason.cost * 1000 - 1e-6) / 1000);
-    case ReasonKind::kStart:
-      return "start at " + at;
-    case ReasonKind::kGoal:
-      return "move the goal to " + at + ", where the agent fits on the map";
-    case ReasonKind::kExact:
-      return "add --exact, since a compact map's path may cost more";
-    case ReasonKind::kFence:
-      return absl::StrCat("remove the fence between ", at, " and ", ListPoints(reason.cells));
-    case ReasonKind::kLink:
-      return absl::StrCat("add a link from ", at, " to ", ListPoints(reason.cells));
-  }
-  return "";
-}
-
-// Empty unless it was asked for and the goal was not reached.
-std::string Explain(const PathQuery& query, const Path& path) {
-  if (!query.why || path.status == PathStatus::kFound) return "";
-  if (path.reasons.empty()) return "why: the agent is larger than the map";
-  const auto add = [&](std::string* out, const Reason& reason) {
-    *out += ChangeFor(query, reason);
-  };
-  return "why: for a path, " + absl::StrJoin(path.reasons, "; and ", add);
-}
-
-void AddPath(JsonWriter& json, const Path& path, const PathQuery& query) {
-  json.Field("status", ToString(path.status)).Field("version", path.version);
-  if (path.has_route()) {
-    json.Field("cost", path.cost).Field("start", path.start).Field("end", path.end);
-    json.Field("goal_index", path.goal_index);
-  } else {
-    json.Key("cost").Null();
-  }
-  if (query.shape != PathShape::kNone) {
-    json.Field(ListsCells(query.shape) ? "cells" : "points", path.points)
-        .Field("links", path.links);
-  }
-  if (query.why) {
-    json.Key("reasons").BeginArray();
-    for (const Reason& reason : path.reasons) AddReason(json, reason);
-    json.EndArray();
-  }
-}
-
-std::string Summarise(const PathQuery& query, const Path& path) {
-  const std::string status = ToString(path.status) + ": ";
-  switch (path.status) {
-    case PathStatus::kStartBlocked:
-      return status + "the agent does not fit at " + ToString(query.start);
-    case PathStatus::kGoalBlocked:
-      return status + "the agent does not fit at the goal; --partial or --within goes near it";
-    case PathStatus::kNoPath:
-      return status + "the goal cannot be reached from here; --partial goes as near as it can";
-    case PathStatus::kLimit:
-      return status + "the path costs more than " + FormatCost(query.max_cost.value_or(0));
-    case PathStatus::kFound:
-    case PathStatus::kPartial:
-      break;
-  }
-  std::string line = absl::StrCat(status, ToString(path.start), " to ", ToString(path.end),
-                                  " costs ", FormatCost(path.cost));
-  if (ListsCells(query.shape))
-    absl::StrAppend(&line, ", ", FormatCount(std::ssize(path.points) - 1, "step"));
-  if (!path.links.empty())
-    absl::StrAppend(&line, ", by ", FormatCount(std::ssize(path.links), "link"));
-  if (query.goals.size() > 1) {
-    absl::StrAppend(&line, ", for goal ", ToString(query.goals.at(path.goal_index)));
-  }
-  return line;
 }
 
 class PathCommand final : public Question {

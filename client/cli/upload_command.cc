@@ -57,7 +57,7 @@ class UploadCommand : public Command {
 
   // What the importers leave to the server, such as the places of links.
   static absl::Status CheckWorld(const ImportedMap& map) {
-    if (IsOnlyRows(map.grid) && map.format != MapFormat::kSaved) return absl::OkStatus();
+    if (IsOnlyRows(map.grid)) return absl::OkStatus();
     GRIDWEND_ASSIGN_OR_RETURN(const core::World world, core::World::Create(map.grid));
     return world.CheckRules(map.rules);
   }

@@ -158,8 +158,9 @@ TEST_F(WorldTest, EitherFormOfADownloadUploadsAgainWhole) {
                                         "agents": {"ox": {"costs": {"land": 1.5}}}})");
   server.folder().Write("odd.txt", ".\"\\\n...\n");
   server.folder().Write("far.tmx",
-                        R"(<map infinite="1" tilewidth="8" tileheight="8"><layer name="Walls">
-      <data encoding="csv"><chunk x="-2" y="-4" width="2" height="1">1,1</chunk></data></layer></map>)");
+                        R"(<map infinite="1" tilewidth="8" tileheight="8">
+      <layer name="Walls"><data encoding="csv"><chunk x="-2" y="-4" width="2" height="1">1,1</chunk>
+      </data></layer></map>)");
   Ask("upload hex odd.txt --rules odd.json --grid hex-odd-q");
   EXPECT_EQ(Ask("upload far town.txt far.tmx")["floor_origins"].dump(), "[[0,0],[-2,-4]]");
   Ask("edit m --fence 0,0 1,0");
@@ -181,7 +182,7 @@ TEST_F(WorldTest, ADamagedDownloadNamesItsLine) {
            {R"("floors")", R"("flors")", "floor 0 has no rows"},
            {R"("floors")", R"("rows": ["."], "floors")", "differs"},
            {R"("strict")", "7", "line 10"},
-           {R"("....")", R"("..?.")", "2,0@1"}}) {
+           {R"("....")", R"("..?.")", "line 8: floor 1"}}) {
     std::string damaged = saved;
     damaged.replace(damaged.find(old_text), old_text.size(), new_text);
     EXPECT_THAT(Gridwend("upload copy - --dry-run", damaged), ExitsSaying(2, words));

@@ -121,21 +121,28 @@ class MapPainter {
   }
 
   // Neighbouring clusters share a row or a column, so the border runs through its positions.
-  void PaintBorders(int spacing) {
+  // These run `along`, a `stride` apart. The one through `corner` is the rim, and is left out.
+  void PaintBorders(Spot corner, Spot along, Spot stride) {
     const Rect& box = picture_.clip();
-    for (int x = spacing; x < view_.map.grid.width; x += spacing) {
-      picture_.Fill({static_cast<int>(Centre({x, 0}).x), box.y, 1, box.height}, kNodeColor, 0.45);
-    }
-    for (int y = spacing; y < view_.map.grid.height; y += spacing) {
-      picture_.Fill({box.x, static_cast<int>(Centre({0, y}).y), box.width, 1}, kNodeColor, 0.45);
+    const Spot middle = {box.x + box.width / 2.0, box.y + box.height / 2.0};
+    const double reach = (box.width + box.height) / 2.0;
+    const double gap = Dot(stride, along.Turned());
+    const double nearest = Dot(middle - corner, along.Turned()) / gap;
+    const double spread = reach / std::abs(gap);
+    for (int nth = std::max(static_cast<int>(nearest - spread), 1); nth <= nearest + spread;
+         ++nth) {
+      const Spot start = corner + stride * nth;
+      const Spot near = start + along * Dot(middle - start, along);
+      picture_.Stroke(std::array{near - along * reach, near + along * reach}, 1, kNodeColor, 0.45);
     }
   }
 
   void PaintGraph(const Inspection& graph) {
     const int spacing =
         std::max(ClusterSpacing({view_.map.info.cluster_size, view_.map.info.quality}), 1);
-    // Elsewhere they do not follow the rows and columns, and the transitions trace them.
-    if (!tiling_.is_hexagonal() && floor_ == 0) PaintBorders(spacing);
+    const auto [first, second] = tiling_.Axes();
+    PaintBorders(Centre(graph.cluster_corner), first, second * (spacing * scale_));
+    PaintBorders(Centre(graph.cluster_corner), second, first * (spacing * scale_));
     // Fainter where there are more edges to a pixel, so that a dense graph still shows the map.
     const double pixels = 1.0 * graph.window.width * graph.window.height * scale_ * scale_;
     const double ink = 1.0 * (std::ssize(graph.edges) + 1) * spacing * scale_;

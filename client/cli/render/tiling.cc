@@ -27,6 +27,10 @@ int Tiling::CountSteps(Point from, Point to) const {
   return std::max(rows, (half_cells + rows) / 2);
 }
 
+std::array<Spot, 2> Tiling::Axes() const {
+  return {AsRows(Spot{1, 0}), AsRows(is_hexagonal() ? Spot{0.5, kHexRowPitch} : Spot{0, 1})};
+}
+
 Spot Tiling::Centre(Point cell) const {
   if (!is_hexagonal()) return {cell.x + 0.5, cell.y + 0.5};
   const Point own = AsRows(cell);
@@ -48,7 +52,7 @@ Point Tiling::CellAt(Spot spot, int floor) const {
 
 Tiling::Gap Tiling::GapToSide(Spot spot, Point cell) const {
   const Spot offset = AsRows(spot - Centre(cell));
-  const Spot slanted = is_hexagonal() ? Spot{0.5, kHexRowPitch} : Spot{0, 1};
+  const Spot slanted = AsRows(Axes()[1]);
   const double along = std::abs(offset.x) * slanted.x + std::abs(offset.y) * slanted.y;
   const Spot way = along > std::abs(offset.x) ? slanted : Spot{1, 0};
   return {AsRows(Spot{std::copysign(way.x, offset.x), std::copysign(way.y, offset.y)}),

@@ -18,6 +18,7 @@ struct Spot {
   double length() const { return std::sqrt(x * x + y * y); }
   // A quarter turn anticlockwise, as y runs down.
   Spot Turned() const { return {y, -x}; }
+  friend double Dot(Spot a, Spot b) { return a.x * b.x + a.y * b.y; }
   friend Spot operator+(Spot a, Spot b) { return {a.x + b.x, a.y + b.y}; }
   friend Spot operator-(Spot a, Spot b) { return {a.x - b.x, a.y - b.y}; }
   friend Spot operator*(Spot a, double factor) { return {a.x * factor, a.y * factor}; }
@@ -36,6 +37,9 @@ class Tiling {
   // 1 if the cell's row or column is shoved by half a cell, or else 0.
   int ShoveOf(Point cell) const;
   int CountSteps(Point from, Point to) const;
+
+  // A step along each of the two lines of cells that the borders of clusters follow.
+  std::array<Spot, 2> Axes() const;
 
   Spot Centre(Point cell) const;
   Point CellAt(Spot spot, int floor) const;
