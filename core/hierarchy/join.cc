@@ -8,9 +8,6 @@
 namespace gridwend::core {
 namespace {
 
-// ArcTile has room for no more.
-constexpr size_t kMostPosts = size_t{kLanes} << 12;
-
 // A piece's gates on its parent's seam, in two parts.
 template <typename Cost>
 std::span<const Port> SeamPortsOf(const Piece<Cost>& piece) {
@@ -94,7 +91,7 @@ void LayOutSeam(Workshop<Cost>& shop, const SectorPlace& place, Piece<Cost>& pie
   if (!std::ranges::is_sorted(along)) std::ranges::sort(along);
   std::ranges::sort(hops);
   along.insert(along.begin(), hops.size(), 0);
-  shop.out_of_range |= along.size() > kMostPosts;
+  shop.out_of_range |= std::ssize(along) > kMostPosts;
   auto* post_at = shop.arena.template Take<uint16_t>(place.seam_length);
   for (size_t post = hops.size(); post < along.size(); ++post) post_at[along[post]] = post;
 
@@ -258,8 +255,8 @@ void JoinHalves(Workshop<Cost>& shop, const SectorPlace& place, const Sector<Cos
   for (uint32_t i = 0; i < members.size(); ++i) {
     const Piece<Cost>& piece = *piece_of(members[i]);
     uint32_t last = i;
-    const auto share = [&](uint32_t& other) {
-      if (members[i].half == 0) other = i;
+    const auto share = [&, half = members[i].half](uint32_t& other) {
+      if (half == 0) other = i;
       if (std::exchange(last, other) != other) sets.Unite(i, other);
     };
     for (const Gate gate : SeamOutlineOf(piece)) share(member_at[gate.offset()]);

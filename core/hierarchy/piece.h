@@ -86,7 +86,7 @@ struct Traits {
 
   // Ends of hops.
   bool has_ports = false;
-  // Whole hops, with which distance no longer bounds cost.
+  // Whole hops.
   bool has_hops = false;
   // Either of them at a cost that differs by direction. Some gates may then not reach others.
   bool is_directed = false;

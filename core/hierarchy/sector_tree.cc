@@ -208,7 +208,6 @@ absl::Status SectorTree::Rebuild(const PositionView& view, std::span<const Box> 
                                  MemoryBudget& budget) {
   if (const Links& links = view.world().links(); links.identity() != known_links_) {
     known_links_ = links.identity();
-    has_hops_ = !links.empty();
     has_too_many_ports_ = HasTooManyPorts(view, layout_);
     if (ticks_.FitLinks(links, view.mobility()) || has_too_many_ports_) {
       narrow_ = nullptr;
@@ -218,7 +217,7 @@ absl::Status SectorTree::Rebuild(const PositionView& view, std::span<const Box> 
   if (has_too_many_ports_) return absl::OkStatus();
   // A hop is there only while both of its ends are open.
   std::vector<Box> touched;
-  if (has_hops_ && has_sectors()) {
+  if (view.has_links() && has_sectors()) {
     touched.assign(changed.begin(), changed.end());
     for (const Box& area : changed) {
       view.world().links().ForEachRowOfEnds(area, [&](std::span<const Links::End> ends) {

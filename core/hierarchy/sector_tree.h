@@ -54,9 +54,6 @@ class SectorTree {
   // Also false for a map with too many ports, or whose costs pass even 64 bits.
   bool has_sectors() const { return narrow_ || wide_; }
 
-  // Whether there may be any, so that distance does not bound cost.
-  bool has_hops() const { return has_hops_; }
-
   // Calls `visit` with a pointer to the root, of whichever width.
   template <typename Visit>
   std::invoke_result_t<Visit, const Sector<int32_t>*> VisitRoot(const Visit& visit) const {
@@ -69,9 +66,8 @@ class SectorTree {
  private:
   Ticks ticks_;
   BlockLayout layout_;
-  // The links that the ticks and these two follow from.
+  // The links that the ticks and this follow from.
   std::shared_ptr<const void> known_links_;
-  bool has_hops_ = false;
   bool has_too_many_ports_ = false;
   // At most one is set.
   std::shared_ptr<const Sector<int32_t>> narrow_;

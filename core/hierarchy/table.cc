@@ -137,6 +137,15 @@ void AppendFloors(std::span<const uint16_t> ids, PatternSet<Cost>& patterns,
   floors[own] = patterns.IdOf(of_all);
 }
 
+template <typename Cost>
+void WriteLeastBases(std::span<const Cost> bases, Cost* floors) {
+  for (size_t first = 0; first < bases.size(); first += kLanes) {
+    floors[1 + first / kLanes] =
+        std::ranges::min(bases.subspan(first, std::min<size_t>(kLanes, bases.size() - first)));
+  }
+  floors[0] = *std::min_element(floors + 1, floors + FloorsOf(static_cast<int>(bases.size())));
+}
+
 }  // namespace
 
 template <typename Cost>
@@ -167,7 +176,7 @@ Table<Cost> Table<Cost>::Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int 
   const size_t entries = static_cast<size_t>(block_count) * rows;
   const size_t floors = is_monge ? 0 : static_cast<size_t>(block_count) * FloorsOf(rows);
   Spend(std::ssize(used) * 10 + static_cast<int64_t>(entries));
-  const std::span bases(shop.TakeCosts(entries), entries);
+  const std::span bases(shop.TakeCosts(entries + floors), entries + floors);
   const std::span ids(arena.Take<uint16_t>(entries + floors), entries + floors);
   PatternSet<Cost> patterns(arena, std::min(used.size() + block_count, entries) + floors);
   // Between each row and the one before it, in the column reached so far.
@@ -197,6 +206,9 @@ Table<Cost> Table<Cost>::Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int 
     if (!is_monge) AppendFloors<Cost>({own_ids, static_cast<size_t>(rows)}, patterns, floor_ids);
   }
   std::ranges::copy(floor_ids, ids.begin() + entries);
+  for (ptrdiff_t block = 0; block < block_count && !is_monge; ++block)
+    WriteLeastBases<Cost>(bases.subspan(block * rows, rows),
+                          &bases[entries + block * FloorsOf(rows)]);
   auto [storage, own_patterns, own_bases, own_blocks, own_ids] =
       Storage::Of(patterns.all(), bases, blocks, ids);
   return {{own_patterns.data(), own_bases.data(), own_ids.data(), own_blocks.data(), rows,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include "core/base/storage.h"
 #include "core/hierarchy/kinks.h"
 
@@ -18,6 +19,12 @@ struct Table {
 template <typename Cost>
 void ReadColumn(const TableView<Cost>& table, int column, Cost* out) {
   int block = column / kPatternColumns;
+  // Links can make for many narrow blocks.
+  if (!table.is_monge) {
+    block = std::ranges::upper_bound(table.blocks + block, table.blocks + table.block_count,
+                                     static_cast<uint32_t>(column), {}, &TableBlock::first_column) -
+            table.blocks - 1;
+  }
   while (table.blocks[block + 1].first_column <= static_cast<uint32_t>(column)) ++block;
   const Cost* bases = table.bases + ptrdiff_t{block} * table.rows;
   const uint16_t* ids = table.ids + ptrdiff_t{block} * table.rows;

@@ -50,6 +50,11 @@ bool Ticks::FitLinks(const Links& links, const Mobility& mobility) {
     if (fits) break;
   }
   PriceExtremes(mobility);
+  has_shortcuts_ = false;
+  links.ForEach([&](const PlacedLink& link) {
+    const int64_t walk = OpenTicks(mobility.lattice.AsSquares(link.to - link.from), cheapest_);
+    if (OfLink(link.cost) < walk && link.Admits(mobility.pass)) has_shortcuts_ = true;
+  });
   return split_ != before;
 }
 

@@ -64,6 +64,9 @@ class Ticks {
   bool is_symmetric() const { return is_uniform_ || is_mean(); }
 
   const StepTicks& cheapest() const { return cheapest_; }
+  // Whether some link costs less than the cheapest walk could, so that distance does not bound
+  // cost.
+  bool has_shortcuts() const { return has_shortcuts_; }
   int64_t dearest_step() const { return dearest_step_; }
 
   // No less than the cost of a route of that many ticks, and within kSpread of it.
@@ -84,6 +87,7 @@ class Ticks {
   // The fewest ticks that any step has for a unit of its cost, before they are split.
   double least_rate_ = 0;
   int64_t split_ = 1;
+  bool has_shortcuts_ = false;
   StepTicks cheapest_{};
   int64_t dearest_step_ = 0;
 };

@@ -67,8 +67,8 @@ struct TableView {
   const TableBlock* blocks = nullptr;
   int rows = 0;
   uint16_t block_count = 0;
-  // If it is not, `ids` goes on with a floor for each block, and for each kLanes rows of it: a
-  // pattern that none of theirs is below.
+  // If it is not, both go on with a floor for each block, and for each kLanes rows of it: a
+  // base and a pattern that none of theirs is below.
   bool is_monge = true;
 };
 
@@ -86,6 +86,9 @@ struct SeamRuns {
   uint16_t count = 0;
   bool descending = false;
 };
+
+// A seam has no more, since an ArcTile has no room.
+inline constexpr int kMostPosts = kLanes << 12;
 
 // The arcs between two blocks of kLanes posts: a vector of costs for each bit of `sources`.
 struct ArcTile {

@@ -4,12 +4,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace gridwend::core::HWY_NAMESPACE {
 
-// One of `rows` that is best for the first column of a block.
+// One of `rows` with the least sum.
 template <typename Cost>
-HWY_INLINE int BestRow(const TableView<Cost>& table, int block, const Cost* in, RowRange rows) {
+HWY_INLINE int BestRow(const Cost* bases, const Cost* in, RowRange rows) {
   const auto [low, high] = rows;
   if (low == high) return low;
-  const Cost* bases = table.bases + ptrdiff_t{block} * table.rows;
   const Lanes<Cost> never = All(std::numeric_limits<Cost>::max());
   Lanes<Cost> best = Load(in + low) + Load(bases + low);
   if (high - low < kLanes) {
@@ -24,6 +23,12 @@ HWY_INLINE int BestRow(const TableView<Cost>& table, int block, const Cost* in, 
     best = Min(best, sum);
   }
   return First(Least(IfEqual(best, Least(best), where + LaneNumbers<Cost>(), never)));
+}
+
+// One that is best for the first column of a block.
+template <typename Cost>
+HWY_INLINE int BestRow(const TableView<Cost>& table, int block, const Cost* in, RowRange rows) {
+  return BestRow(table.bases + ptrdiff_t{block} * table.rows, in, rows);
 }
 
 template <typename Cost>
@@ -44,47 +49,67 @@ HWY_INLINE void ProductBlock(const TableView<Cost>& table, int block, const Cost
   Store(right, out + kLanes);
 }
 
-// Where ways cross, any row may be the best. The one that is for the first column goes first, and
-// the floors then rule out most others, kLanes at a time.
+// Where ways cross, any row may be the best. It goes by groups of kLanes rows, starting with the
+// likeliest, and the floors rule out most others. `least_in` has each group's least cost.
 template <typename Cost>
-void ProductUnbanded(const TableView<Cost>& table, int block, const Cost* in, RowRange rows,
-                     Cost* out) {
-  const int best = BestRow(table, block, in, rows);
+HWY_INLINE void ProductUnbanded(const TableView<Cost>& table, int block, const Cost* in,
+                                const Cost* least_in, RowRange groups, Cost* out) {
+  const ptrdiff_t entries = ptrdiff_t{table.block_count} * table.rows;
   const Cost* bases = table.bases + ptrdiff_t{block} * table.rows;
-  const auto [column, first_pattern] = table.blocks[block];
-  if (table.blocks[block + 1].first_column == column + 1) {
-    out[column] = in[best] + bases[best];
-    return;
-  }
   const uint16_t* ids = table.ids + ptrdiff_t{block} * table.rows;
-  const uint16_t* floors = table.ids + ptrdiff_t{table.block_count} * table.rows +
-                           ptrdiff_t{block} * FloorsOf(table.rows);
-  const auto lanes_of =
-      [patterns = table.patterns + first_pattern](uint16_t id, int part)
-          HWY_ATTR { return LoadWidened<Cost>(patterns[id].data() + part * kLanes); };
-  Lanes<Cost> left = All<Cost>(in[best] + bases[best]) + lanes_of(ids[best], 0);
-  Lanes<Cost> right = All<Cost>(in[best] + bases[best]) + lanes_of(ids[best], 1);
-  // No row whose first column costs this much can lower any.
-  const Lanes<Cost> useless =
-      All<Cost>(0) - Least(Min(lanes_of(floors[0], 0) - left, lanes_of(floors[0], 1) - right));
-  for (int first = rows.low & -kLanes; first <= rows.high; first += kLanes) {
+  const Cost* least_bases = table.bases + entries + ptrdiff_t{block} * FloorsOf(table.rows) + 1;
+  const uint16_t* floors = table.ids + entries + ptrdiff_t{block} * FloorsOf(table.rows) + 1;
+  const Pattern<Cost>* patterns = table.patterns + table.blocks[block].first_pattern;
+  Lanes<Cost> left = All(2 * kUnreached<Cost>);
+  Lanes<Cost> right = left;
+  // No row above that floor can lower any column, if its first one costs this much.
+  const auto limit_of = [&](uint16_t floor) HWY_ATTR {
+    return All<Cost>(0) - Least(Min(LoadWidened<Cost>(patterns[floor].data()) - left,
+                                    LoadWidened<Cost>(patterns[floor].data() + kLanes) - right));
+  };
+  const auto take = [&](int group, Lanes<Cost> limit) HWY_ATTR {
+    const int first = group * kLanes;
     const Lanes<Cost> sums = Load(in + first) + Load(bases + first);
-    unsigned bits = LessBits(sums, useless);
-    if (bits == 0) continue;
-    const uint16_t floor = floors[1 + first / kLanes];
-    const Lanes<Cost> needless =
-        All<Cost>(0) - Least(Min(lanes_of(floor, 0) - left, lanes_of(floor, 1) - right));
-    for (bits = LessBits(sums, needless) & LanesBelow(rows.high + 1 - first) &
-                ~0U << std::max(rows.low - first, 0);
-         bits != 0; bits &= bits - 1) {
-      const int row = first + std::countr_zero(bits);
+    unsigned bits = LessBits(sums, limit) & LanesBelow(table.rows - first);
+    if (bits != 0) bits &= LessBits(sums, limit_of(floors[group]));
+    for (unsigned rest = bits; rest != 0; rest &= rest - 1) {
+      const int row = first + std::countr_zero(rest);
       const Lanes<Cost> base = All<Cost>(in[row] + bases[row]);
-      left = Min(left, base + lanes_of(ids[row], 0));
-      right = Min(right, base + lanes_of(ids[row], 1));
+      left = Min(left, base + LoadWidened<Cost>(patterns[ids[row]].data()));
+      right = Min(right, base + LoadWidened<Cost>(patterns[ids[row]].data() + kLanes));
+    }
+    return bits != 0;
+  };
+  const int likeliest = BestRow(least_bases, least_in, groups);
+  take(likeliest, left);
+  Lanes<Cost> limit = limit_of(floors[-1]);
+  for (int first = groups.low; first <= groups.high; first += kLanes) {
+    const Lanes<Cost> sums = Load(least_in + first) + Load(least_bases + first);
+    for (unsigned bits = LessBits(sums, limit) & LanesBelow(groups.high + 1 - first); bits != 0;
+         bits &= bits - 1) {
+      const int group = first + std::countr_zero(bits);
+      if (group != likeliest && take(group, limit)) limit = limit_of(floors[-1]);
     }
   }
-  Store(left, out + column);
-  Store(right, out + column + kLanes);
+  Store(left, out + table.blocks[block].first_column);
+  Store(right, out + table.blocks[block].first_column + kLanes);
+}
+
+template <typename Cost>
+HWY_NOINLINE void ProductUnbanded(const TableView<Cost>& view, const Cost* in, RowRange rows,
+                                  Cost* out) {
+  const TableView<Cost> table = view;
+  const RowRange groups = {rows.low / kLanes, rows.high / kLanes};
+  const Lanes<Cost> unreached = All(kUnreached<Cost>);
+  Cost least_in[kMostPosts / kLanes + kLanes];
+  for (int group = groups.low; group <= groups.high; ++group) {
+    const Lanes<Cost> left = All<Cost>(table.rows - group * kLanes);
+    least_in[group] =
+        First(Least(IfLess(LaneNumbers<Cost>(), left, Load(in + group * kLanes), unreached)));
+  }
+  Store(unreached, least_in + groups.high + 1);
+  for (int block = 0; block < table.block_count; ++block)
+    ProductUnbanded(table, block, in, least_in, groups, out);
 }
 
 template <typename Cost>
@@ -96,10 +121,7 @@ void Product(const TableView<Cost>& view, const Cost* in, RowRange rows, Cost* w
     for (int block = 0; block < blocks; ++block) ProductBlock(table, block, in, rows, out);
     return;
   }
-  if (!table.is_monge) {
-    for (int block = 0; block < blocks; ++block) ProductUnbanded(table, block, in, rows, out);
-    return;
-  }
+  if (!table.is_monge) return ProductUnbanded(table, in, rows, out);
   const auto between = [best = work](int block, int later) {
     return RowRange{static_cast<int>(best[later]), static_cast<int>(best[block])};
   };

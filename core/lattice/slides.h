@@ -58,7 +58,7 @@ void SlideOverSquares(Coord from, Coord to, const Visit& visit) {
 // corner it touches all three.
 template <typename Visit>
 void SlideOverHexagons(Coord from, Coord to, const Visit& visit) {
-  static constexpr std::array<Coord, 6> kSides = {
+  static constexpr std::array<Coord, 6> kHexSides = {
       {{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}}};
   // Twice the scalar product in the plane.
   const auto dot = [](Coord a, Coord b) {
@@ -76,10 +76,10 @@ void SlideOverHexagons(Coord from, Coord to, const Visit& visit) {
   };
   while (at != to) {
     // At a corner two sides come at once, and the line goes on through the one that it faces more.
-    Coord out = kSides[0];
+    Coord out = kHexSides[0];
     Coord beside = out;
     double until = time_of(out);
-    for (const Coord side : std::span(kSides).subspan(1)) {
+    for (const Coord side : std::span(kHexSides).subspan(1)) {
       const double time = time_of(side);
       if (time > until) continue;
       beside = side;

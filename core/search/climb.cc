@@ -20,7 +20,6 @@ void Climb<Cost>::Begin(const SectorTree& tree, const Sector<Cost>& root, Coord 
   kernels_ = &ActiveKernels<Cost>();
   heading_ = heading;
   first_seed_ = seeds[0];
-  takes_hops_ = tree.has_hops();
   arena_.Clear();
   const Sector<Cost>* sector = &root;
   Box range = tree.layout().blocks();

@@ -33,7 +33,6 @@ class Climb {
   // The next `first_piece`, or 0 if no other piece has a seed.
   int next_piece() const { return next_piece_; }
 
-  bool takes_hops() const { return takes_hops_; }
   // The level of the leaf.
   int depth() const { return depth_; }
   const Level& level(int index) const { return levels_[index]; }
@@ -72,7 +71,6 @@ class Climb {
   const Kernels<Cost>* kernels_ = nullptr;
   Heading heading_ = Heading::kAway;
   Coord first_seed_;
-  bool takes_hops_ = false;
   int depth_ = 0;
   // The highest level that has its gates' costs.
   int risen_ = 0;

@@ -30,7 +30,8 @@ Meeting<Cost> Meet(const Ticks& ticks, Coord start, Climb<Cost>& from, const Tar
     Aim<Cost> aim = {to.ArrivalsAt(index), nullptr, best.cost, 0};
     if (is_last && goals.points.size() == 1) {
       const Arena::Scope scope(arena);
-      aim.bounds = BoundPosts(kernels, ticks, placed, goals.points[0], from.takes_hops(), arena);
+      aim.bounds =
+          BoundPosts(kernels, ticks, placed, goals.points[0], ticks.has_shortcuts(), arena);
       from.Close(index, &aim);
     }
     const Cost cost =

@@ -88,7 +88,7 @@ bool Unpacker<Cost>::Divide(PlacedPiece<Cost> placed, PlacedGate near, PlacedGat
   int post = FindPost(placed, closing.costs, rest, cost, near.at, far.at);
   if (post < 0) {
     Aim<Cost> aim = {
-        rest, BoundPosts(kernels_, ticks_, placed, far.at, piece.crossings.traits.has_hops, arena_),
+        rest, BoundPosts(kernels_, ticks_, placed, far.at, TakesShortcuts(ticks_, piece), arena_),
         cost + 1, cost};
     closing.lowered_by = column;
     closing.work = arena_.Take<Cost>(ClosingWork(BlocksOf(posts)));

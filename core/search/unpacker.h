@@ -38,15 +38,21 @@ struct PlacedPiece {
   Coord origin;
 };
 
-// Lower bounds on the costs between a piece's posts and a position, by routes that may take hops or
-// not.
+// Whether a way inside the piece may cost less than its distance.
+template <typename Cost>
+bool TakesShortcuts(const Ticks& ticks, const Piece<Cost>& piece) {
+  return ticks.has_shortcuts() && piece.crossings.traits.has_hops;
+}
+
+// Lower bounds on the costs between a piece's posts and a position, by routes that may take
+// shortcuts or not.
 template <typename Cost>
 const Cost* BoundPosts(const Kernels<Cost>& kernels, const Ticks& ticks, PlacedPiece<Cost> placed,
-                       Coord position, bool takes_hops, Arena& arena) {
+                       Coord position, bool takes_shortcuts, Arena& arena) {
   const Seam& seam = placed.piece->seam;
   const auto [x, y] = position - placed.origin;
   Cost* bounds = arena.Take<Cost>(seam.posts());
-  if (takes_hops) {
+  if (takes_shortcuts) {
     FillCosts<Cost>(seam.posts(), 0, bounds);
     return bounds;
   }
@@ -54,13 +60,14 @@ const Cost* BoundPosts(const Kernels<Cost>& kernels, const Ticks& ticks, PlacedP
       seam.along.data(), seam.posts(), seam.axis == 0 ? y : x,
       std::abs((seam.axis == 0 ? x : y) - seam.line),
       {static_cast<Cost>(ticks.cheapest()[0]), static_cast<Cost>(ticks.cheapest()[1])}, bounds);
+  std::fill_n(bounds, seam.hops.size(), 0);
   return bounds;
 }
 
 // No way by a piece's seam costs less, between a position and an area on the same side of it.
 template <typename Cost>
 int64_t BoundBySeam(const Ticks& ticks, PlacedPiece<Cost> placed, Coord from, const Box& to) {
-  if (placed.piece->crossings.traits.has_hops) return 0;
+  if (TakesShortcuts(ticks, *placed.piece)) return 0;
   const Seam& seam = placed.piece->seam;
   const Coord line = placed.origin + Coord{seam.line, seam.line};
   const Coord gap = to.GapTo(from);
