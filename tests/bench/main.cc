@@ -78,6 +78,7 @@ int Run(int argc, char** argv) {
        {paths, add_report("features", "Each kind of query beside a plain path", ReportFeatures)}) {
     command->add_flag("--skip-exact", settings.skip_exact, "Leave exact search out");
   }
+  add_report("worlds", "Hexagons, floors, links and fences beside plain squares", ReportWorlds);
   add_report("graph", "Graph size and path cost at both qualities", ReportGraph);
   for (CLI::App* command :
        {add_report("edits", "One-cell edits, and queries beside them", ReportEdits),

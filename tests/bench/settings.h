@@ -34,6 +34,7 @@ void ReportGraph(const Settings& settings);
 void ReportEdits(const Settings& settings);
 void ReportFeatures(const Settings& settings);
 void ReportThreads(const Settings& settings);
+void ReportWorlds(const Settings& settings);
 void ReportScale(const Settings& settings);
 
 }  // namespace gridwend::bench
