@@ -1,8 +1,10 @@
 #include "server/catalog/request_digest.h"
 
+#include <algorithm>
 #include <bit>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace gridwend::server {
@@ -70,7 +72,11 @@ uint32_t DigestOf(const UploadRequest& request) {
   if (world.kind() != GridKind::kSquare) digest.Text(ToString(world.kind()));
   for (int floor = 1; floor < world.floors(); ++floor)
     digest.Text("floor").Of(world.cells(floor)).Of(world.origin(floor));
-  digest.List("links", world.ListLinks()).List("fences", world.ListFences());
+  // The fences of one cell come in an order of the engine's own.
+  std::vector<Fence> fences = world.ListFences();
+  std::ranges::sort(fences, {},
+                    [](const Fence& f) { return std::tie(f.a.floor, f.a.y, f.a.x, f.b.y, f.b.x); });
+  digest.List("links", world.ListLinks()).List("fences", fences);
   digest.Number(request.options.cluster_size).Number(static_cast<int>(request.options.quality));
   return digest.Of(request.rules).Of(request.lifetime).value();
 }

@@ -152,23 +152,30 @@ class Upload : public std::enable_shared_from_this<Upload> {
         core::Interruptibly(call_->interrupt(), [&] { return wire::ReadInto(part, grid_); }));
     for (const Link& link : std::span(grid_.links).subspan(earlier))
       link_bytes_ += static_cast<int64_t>(wire::BytesOf(link));
+    // On the map, a link takes more than on the wire.
+    for (const v1::Link& link : part.links())
+      least_link_bytes_ += static_cast<int64_t>(link.ByteSizeLong());
+    GRIDWEND_RETURN_IF_ERROR(
+        call_->backend().maps().CheckRoomFor(area_ + least_link_bytes_, kLinksCause));
     const auto fence_bytes = static_cast<int64_t>(grid_.fences.capacity() * sizeof(Fence));
     return lease_.GrowTo(area_ + link_bytes_ + fence_bytes);
   }
 
   // A world takes the maps' memory as soon as it is made.
   absl::StatusOr<core::World> MakeWorld() {
-    const Grid grid = std::exchange(grid_, {});
-    GRIDWEND_ASSIGN_OR_RETURN(core::World world, core::Interruptibly(call_->interrupt(), [&] {
-                                return core::World::Create(grid);
-                              }));
-    const bool is_bare = grid.links.empty() && grid.fences.empty();
-    GRIDWEND_RETURN_IF_ERROR(call_->backend().maps().CheckRoomFor(0, is_bare ? "" : kLinksCause));
+    Grid grid = std::exchange(grid_, {});
+    const core::WorldChange rest = {.links = std::exchange(grid.links, {}),
+                                    .fences = std::exchange(grid.fences, {})};
+    GRIDWEND_ASSIGN_OR_RETURN(const core::World bare, core::World::Create(grid));
+    GRIDWEND_ASSIGN_OR_RETURN(core::World world, bare.With(rest));
+    GRIDWEND_RETURN_IF_ERROR(
+        call_->backend().maps().CheckRoomFor(0, rest.empty() ? "" : kLinksCause));
     return world;
   }
 
   void Build() {
-    absl::StatusOr<core::World> world = MakeWorld();
+    absl::StatusOr<core::World> world =
+        core::Interruptibly(call_->interrupt(), [this] { return MakeWorld(); });
     if (call_->Failed(world.status())) return;
     UploadRequest request{
         .name = header().name(),
@@ -200,6 +207,7 @@ class Upload : public std::enable_shared_from_this<Upload> {
   // Of all floors.
   int64_t area_ = 0;
   int64_t link_bytes_ = 0;
+  int64_t least_link_bytes_ = 0;
   std::atomic<bool> reporting_{false};
 };
 

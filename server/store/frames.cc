@@ -2,17 +2,21 @@
 
 #include <zstd.h>
 
+#include <memory>
+
 #include "absl/strings/str_cat.h"
 
 namespace gridwend::server {
 
 absl::StatusOr<std::string> PackFrame(std::string_view bytes) {
-  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+  // Most of it is never touched, and so takes no memory.
+  const size_t room = ZSTD_compressBound(bytes.size());
+  const auto frame = std::make_unique_for_overwrite<char[]>(room);
   const size_t size =
-      ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT);
+      ZSTD_compress(frame.get(), room, bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT);
   if (ZSTD_isError(size) != 0)
     return absl::InternalError(absl::StrCat("cannot pack a layer: ", ZSTD_getErrorName(size)));
-  return frame.substr(0, size);
+  return std::string(frame.get(), size);
 }
 
 absl::StatusOr<std::string> UnpackFrame(std::string_view frame, size_t most_bytes) {

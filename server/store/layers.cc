@@ -55,20 +55,27 @@ absl::StatusOr<CellPlane> EmptyPlane(const LayerRow& layer, const MapTraits& tra
   return CellPlane(std::move(order));
 }
 
+// Those of the map that the layer `id` gives. There are none for 0.
+absl::StatusOr<LinksAndFences> ReadLinksAndFences(SqlConnection& sql, int64_t id) {
+  std::vector<std::string> chain;
+  while (id != 0) {
+    GRIDWEND_ASSIGN_OR_RETURN(LayerRow row, ReadLayerRow(sql, id));
+    chain.insert(chain.begin(), std::move(row.links_and_fences));
+    id = row.parent_id;
+  }
+  LinksAndFences all;
+  for (const std::string& packed : chain) GRIDWEND_RETURN_IF_ERROR(all.AddPacked(packed));
+  return all;
+}
+
 // Packs the links and fences of a layer on `parent_id`. It removes only what is there, so a layer
 // stays no larger than a map, however many links have come and gone.
 absl::StatusOr<std::string> PackOn(SqlConnection& sql, int64_t parent_id, LinksAndFences own) {
-  if (!own.removes_any()) return own.Pack();
-  std::vector<std::string> chain;
-  while (parent_id != 0) {
-    GRIDWEND_ASSIGN_OR_RETURN(LayerRow row, ReadLayerRow(sql, parent_id));
-    chain.insert(chain.begin(), std::move(row.links_and_fences));
-    parent_id = row.parent_id;
+  if (own.removes_any()) {
+    GRIDWEND_ASSIGN_OR_RETURN(const LinksAndFences below, ReadLinksAndFences(sql, parent_id));
+    own.DropRemovalsNotIn(below);
   }
-  LinksAndFences below;
-  for (const std::string& packed : chain) GRIDWEND_RETURN_IF_ERROR(below.AddPacked(packed));
-  own.DropRemovalsNotIn(below);
-  return own.Pack();
+  return std::move(own).Pack();
 }
 
 absl::Status MergeIntoChild(SqlConnection& sql, const MapTraits& traits, const LayerRow& parent,

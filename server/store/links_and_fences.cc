@@ -9,21 +9,24 @@
 
 namespace gridwend::server {
 
-void LinksAndFences::Add(const core::WorldChange& change) {
+void LinksAndFences::Add(core::WorldChange change) {
   const auto set = [this](Fence fence, bool stands) {
     auto& [a, b] = fence;
     if (core::Frame::ReadsBefore(b, a)) std::swap(a, b);
     fences_.insert_or_assign(fences_.end(), Place{a.floor, a.y, a.x, b.y, b.x}, stands);
   };
   for (const std::string& name : change.unlink) links_[name].reset();
-  for (const Link& link : change.links) links_[link.name] = link;
+  for (Link& link : change.links) {
+    std::optional<Link>& kept = links_[link.name];
+    kept = std::move(link);
+  }
   for (const Fence& fence : change.unfence) set(fence, false);
   for (const Fence& fence : change.fences) set(fence, true);
 }
 
 absl::Status LinksAndFences::AddPacked(std::string_view packed) {
-  GRIDWEND_ASSIGN_OR_RETURN(const core::WorldChange change, UnpackLinksAndFences(packed));
-  Add(change);
+  GRIDWEND_ASSIGN_OR_RETURN(core::WorldChange change, UnpackLinksAndFences(packed));
+  Add(std::move(change));
   return absl::OkStatus();
 }
 
@@ -44,10 +47,10 @@ void LinksAndFences::DropRemovalsNotIn(const LinksAndFences& below) {
   drop(fences_, below.fences_);
 }
 
-absl::StatusOr<std::string> LinksAndFences::Pack() const {
+absl::StatusOr<std::string> LinksAndFences::Pack() && {
   core::WorldChange change;
-  for (const auto& [name, link] : links_)
-    link ? change.links.push_back(*link) : change.unlink.push_back(name);
+  for (auto& [name, link] : links_)
+    link ? change.links.push_back(*std::move(link)) : change.unlink.push_back(name);
   for (const auto& [place, stands] : fences_) {
     const auto [floor, ay, ax, by, bx] = place;
     (stands ? change.fences : change.unfence).push_back({{ax, ay, floor}, {bx, by, floor}});

@@ -16,14 +16,14 @@ namespace gridwend::server {
 class LinksAndFences {
  public:
   // It ignores the cells.
-  void Add(const core::WorldChange& change);
+  void Add(core::WorldChange change);
   absl::Status AddPacked(std::string_view packed);
 
   bool removes_any() const;
   // Forgets each removal of something that `below` does not put there.
   void DropRemovalsNotIn(const LinksAndFences& below);
 
-  absl::StatusOr<std::string> Pack() const;
+  absl::StatusOr<std::string> Pack() &&;
 
  private:
   // The floor, and then the y and x of each cell, in reading order.

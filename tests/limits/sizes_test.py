@@ -67,6 +67,16 @@ class SizesTest(unittest.TestCase):
         self.assertEqual(self.client.ask("DownloadMap", map="m").links, watched)
         self.assertEqual(watched[1199].agents, agents)
 
+    def test_an_upload_of_more_links_than_memory_allows_is_refused_before_its_end(self):
+        links = [{"name": long_name(i), "start": point(0, 0), "end": point(1, 0)}
+                 for i in range(20000)]
+        # Its cells are never sent.
+        first = encode("UploadMap", header={"name": "m", "width": 2, "height": 1}, links=links)
+        with MeasuredServer("--max-memory", "2MB") as small:
+            code, message = outcome(small.client.send("UploadMap", [first]))
+        self.assertEqual(code, grpc.StatusCode.RESOURCE_EXHAUSTED)
+        self.assertRegex(message, "these links.*--max-memory")
+
     def test_the_most_fences(self):
         self.client.upload("m", [b"@" * 1001] * 501, floors=2)
         lower, upper = comb(1001, 501), comb(1001, 501, floor=1)
