@@ -62,7 +62,8 @@ TEST(OverloadTest, AStampedeIsPartlyRefusedAndTheRestIsRight) {
 }
 
 TEST(OverloadTest, UnreadResultsAreBoundedAndReleased) {
-  const TestServer server({"--max-buffer-memory", "12MB"});
+  // The field holds 32 bytes a cell, so there is room for one.
+  const TestServer server({"--max-buffer-memory", "20MB"});
   server.Upload("field", OpenRows(700, 700));
   const std::string flow = "map: 'field' goals {}";
   auto stalled = server.rpc().Start("FindFlow", flow);
