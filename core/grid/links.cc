@@ -103,7 +103,7 @@ std::vector<std::string_view> PlacedLink::agents() const {
 }
 
 bool PlacedLink::Admits(std::string_view agent) const {
-  if (is_for_all_) return true;
+  if (is_for_all_ || agent.empty()) return is_for_all_;
   const std::vector<std::string_view> listed = agents();
   return std::ranges::find(listed, agent) != listed.end();
 }
