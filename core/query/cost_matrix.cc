@@ -92,7 +92,7 @@ class MatrixFiller {
   }
 
   // A route for each pair, or one search for all those of a start if that sweeps fewer leaves.
-  void FillByLeaves() {
+  void FillRoundOverlay() {
     const SectorTree& tree = map_.layer()->tree;
     const Box& leaves = tree.layout().blocks();
     for (size_t row = 0; row < ends_.starts.size(); ++row) {
@@ -234,9 +234,9 @@ absl::StatusOr<CostMatrix> FindCostMatrix(const Snapshot& snapshot, const Matrix
       if (root != nullptr) filler.FillFromTree(tree, *root);
     });
     if (snapshot.compact() != nullptr) filler.FillFromGraph(*snapshot.compact());
-    if (!mover.overlay.empty() || map.view().has_links()) filler.FillByLeaves();
+    if (!mover.overlay.empty()) filler.FillRoundOverlay();
   }
-  // After those, only costs that pass the range of the ticks are left.
+  // After those, costs are left only if they pass the range of the ticks, or there is no tree.
   filler.FillFromGrid();
   return CostMatrix{.costs = filler.TakeCosts()};
 }

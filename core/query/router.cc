@@ -48,9 +48,6 @@ Route Router::SearchGrid(const PositionView& view, const Targets& targets, doubl
 Route Router::Find(std::span<Coord> points, double bound) {
   Spend(1000);
   const PositionView& view = map_.view();
-  // With too many links for a tree, leaves are the next best thing.
-  if (view.has_links() && !map_.layer()->tree.has_sectors())
-    return FindByLeaves(points, bound, map_.layer()->tree.layout().count());
   if (view.overlaid().empty()) return FindPlain(view, points, bound, wants_corners_);
 
   // An overlay makes nothing cheaper, so the plain route stands if the overlay does not touch it.
@@ -65,7 +62,7 @@ Route Router::Find(std::span<Coord> points, double bound) {
     steps += layer.tree.layout().size();
     for (size_t i = 1; i < leg.size(); ++i) steps += CountSteps(leg[i] - leg[i - 1]);
   }
-  return FindByLeaves(points, bound, steps / layer.tree.layout().size());
+  return FindRoundOverlay(points, bound, steps / layer.tree.layout().size());
 }
 
 Route Router::FindPlain(const PositionView& view, std::span<Coord> points, double bound,
@@ -85,7 +82,7 @@ Route Router::FindPlain(const PositionView& view, std::span<Coord> points, doubl
   if (route.legs.empty() && route.cost > bound && route.cost <= bound * (1 + 2 * Ticks::kSpread)) {
     route = FindInTree(view, targets, /*wants_corners=*/true);
   }
-  // There is a route, so one that the tree does not find has passed the range of its ticks.
+  // There is a route, so if the tree finds none it has passed the range of its ticks, or its ports.
   return route.found() ? Finished(view, std::move(route)) : SearchGrid(view, targets, bound);
 }
 
@@ -108,7 +105,7 @@ LeafSearch::Guide Router::GuideFromStart() {
 }
 
 // It searches back from the targets, so that the guide has a single position to descend from.
-Route Router::FindByLeaves(std::span<Coord> points, double bound, int64_t usual_leaves) {
+Route Router::FindRoundOverlay(std::span<Coord> points, double bound, int64_t usual_leaves) {
   constexpr int kSpareLeaves = 64;
   const PositionView& view = map_.view();
   const SectorTree& tree = map_.layer()->tree;

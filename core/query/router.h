@@ -30,7 +30,7 @@ class Router {
   Route FindPlain(const PositionView& view, std::span<Coord> points, double bound,
                   bool wants_corners);
   Route FindInTree(const PositionView& view, const Targets& targets, bool wants_corners);
-  Route FindByLeaves(std::span<Coord> points, double bound, int64_t usual_leaves);
+  Route FindRoundOverlay(std::span<Coord> points, double bound, int64_t usual_leaves);
   Route SearchGrid(const PositionView& view, const Targets& targets, double bound);
   LeafSearch::Guide GuideFromStart();
 
