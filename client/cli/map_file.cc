@@ -84,7 +84,9 @@ absl::StatusOr<ImportedMap> MapFile::Read(const std::vector<std::string>& files)
   std::vector<std::filesystem::path> floors(files.begin(), files.end());
   floors.insert(floors.end(), floor_files_.begin(), floor_files_.end());
   GRIDWEND_ASSIGN_OR_RETURN(ImportedMap map, ImportFloors(floors, import_));
-  GRIDWEND_RETURN_IF_ERROR(ReadLinksFiles(links_files_, map.grid.links, map.grid.fences));
+  LinksFile added;
+  GRIDWEND_RETURN_IF_ERROR(ReadLinksFiles(links_files_, added.links, added.fences));
+  AddLinksFile(added, map);
   return map;
 }
 

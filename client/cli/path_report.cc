@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/output.h"
+#include "core/base/text.h"
 
 namespace gridwend::cli {
 namespace {
@@ -40,6 +41,7 @@ void AddReason(JsonWriter& json, const Reason& reason) {
       break;
     case ReasonKind::kLink:
       json.Value("link").Field("cells", reason.cells);
+      if (!reason.link.empty()) json.Field("link", reason.link);
       break;
   }
   if (reason.has_place()) json.Field("at", reason.at);
@@ -67,7 +69,11 @@ std::string ChangeFor(const PathQuery& query, const Reason& reason) {
     case ReasonKind::kFence:
       return absl::StrCat("remove the fence between ", at, " and ", ListPoints(reason.cells));
     case ReasonKind::kLink:
-      return absl::StrCat("add a link from ", at, " to ", ListPoints(reason.cells));
+      return absl::StrCat("add a link from ", at, " to ", ListPoints(reason.cells),
+                          reason.link.empty()
+                              ? ""
+                              : ", since " + Quoted(reason.link) +
+                                    " leads only the other way or is for other agents");
   }
   return "";
 }
@@ -114,7 +120,8 @@ std::string Summarise(const PathQuery& query, const Path& path) {
     case PathStatus::kGoalBlocked:
       return status + "the agent does not fit at the goal; --partial or --within goes near it";
     case PathStatus::kNoPath:
-      return status + "the goal cannot be reached from here; --partial goes as near as it can";
+      return status + "the goal cannot be reached from here" +
+             (query.partial ? ", nor can its floor" : "; --partial goes as near as it can");
     case PathStatus::kLimit:
       return status + "the path costs more than " + FormatCost(query.max_cost.value_or(0));
     case PathStatus::kFound:

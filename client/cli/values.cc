@@ -66,13 +66,17 @@ absl::Status Parse(const std::string& text, Point& value) {
   GRIDWEND_ASSIGN_OR_RETURN(const auto place, SplitFloor(text));
   const auto& [numbers, floor] = place;
   if (numbers.size() == 2) value = {numbers[0], numbers[1], floor};
-  return Require(numbers.size() == 2, "X,Y in whole numbers, such as 3,4");
+  return Require(numbers.size() == 2, numbers.size() == 3
+                                          ? "X,Y, with any floor after @, such as 3,4@2"
+                                          : "X,Y in whole numbers, such as 3,4");
 }
 
 absl::Status Parse(const std::string& text, Rect& value) {
   GRIDWEND_ASSIGN_OR_RETURN(auto place, SplitFloor(text));
   auto& [numbers, floor] = place;
   if (numbers.size() == 2) numbers.resize(4, 1);
+  if (numbers.size() == 3)
+    return Require(false, "X,Y or X,Y,W,H, with any floor after @, such as 3,4@2");
   if (numbers.size() != 4)
     return Require(false, "X,Y or X,Y,W,H in whole numbers, such as 3,4,2,2");
   value = {numbers[0], numbers[1], numbers[2], numbers[3], floor};

@@ -92,9 +92,9 @@ absl::Status RefuseWesnothMap(absl::string_view text) {
     return absl::OkStatus();
   }
   return Invalid(
-      "this is a Wesnoth map, whose cells are hexagons; to read them as squares, export only its "
-      "rows of terrain codes, without the players' numbers, to a CSV file, and map the codes to "
-      "terrains with --rules");
+      "this is a Wesnoth map, whose cells are hexagons; export only its "
+      "rows of terrain codes, without the players' numbers, to a CSV file, map the codes to "
+      "terrains with --rules, and give their shape with --grid");
 }
 
 absl::Status CheckIsTiledMap(const Node& root) {

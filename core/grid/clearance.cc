@@ -1,6 +1,7 @@
 #include "core/grid/clearance.h"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 
 #include "core/base/interrupt.h"
@@ -35,11 +36,6 @@ std::vector<double> ReadCosts(const World& world, const Mobility& mobility, cons
       });
     }
   }
-  if (overlay.fence_factor) {
-    const std::string fences = world.ReadFences(area);
-    for (size_t cell = 0; cell < costs.size(); ++cell)
-      costs[cell] *= fences[cell] != 0 ? *overlay.fence_factor : 1;
-  }
   for (const Area& blocked : overlay.blocked) {
     ForEachCellIn(area, blocked, [&](size_t cell) { costs[cell] = kInfinity; });
   }
@@ -70,13 +66,16 @@ Footing ComputeFooting(const World& world, const Mobility& mobility, const Overl
   const Box covered = lattice.CellsUnder(area, mobility.size);
   Footing footing = {
       lattice.DearestUnder(ReadCosts(world, mobility, overlay, covered), area, mobility.size)};
-  if (world.fence_count() == 0 || overlay.fence_factor) return footing;
+  if (world.fence_count() == 0) return footing;
   Spend(10 * covered.area());
   std::string fences = world.ReadFences(covered);
   const std::string inside = lattice.FencesInside(fences, area, mobility.size);
   for (size_t i = 0; i < inside.size(); ++i) {
-    if (inside[i] != 0) footing.weights[i] = kInfinity;
+    const bool spares = overlay.fence_factor && mobility.size == 1 && fences[i] != 0;
+    const int count = spares ? 1 : std::popcount(static_cast<uint8_t>(inside[i]));
+    if (count > 0) footing.weights[i] *= count * overlay.fence_factor.value_or(kInfinity);
   }
+  if (overlay.fence_factor) return footing;
   footing.fenced = lattice.FencesAround(std::move(fences), area, mobility.size);
   return footing;
 }

@@ -21,7 +21,8 @@ struct DearArea {
 struct Overlay {
   std::vector<Area> blocked;
   std::vector<DearArea> avoided;
-  // If set, fences stop nothing, and the cells beside them cost this many times as much.
+  // If set, fences stop nothing, and a position costs this many times as much for each way in which
+  // fences run under it. For an agent of one cell, one beside it counts.
   std::optional<double> fence_factor;
 
   bool empty() const { return blocked.empty() && !changes_costs(); }

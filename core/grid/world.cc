@@ -46,8 +46,8 @@ absl::StatusOr<WorldChange> ResolveEdit(const Rules& rules, const WorldEdit& edi
 }
 
 absl::StatusOr<World> World::Create(const Grid& grid) {
-  std::vector<Rect> sizes;
-  for (int floor = 0; floor < grid.floors(); ++floor) sizes.push_back(grid.bounds(floor));
+  std::vector<Rect> sizes(grid.floors());
+  for (int floor = 0; floor < grid.floors(); ++floor) sizes[floor] = grid.bounds(floor);
   GRIDWEND_RETURN_IF_ERROR(Frame::Create(grid.kind, sizes).status());
   std::vector<Storey> floors;
   for (const Rect& size : sizes) {

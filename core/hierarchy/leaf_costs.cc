@@ -123,6 +123,7 @@ Kinks<Cost> CrossWithLinks(Workshop<Cost>& shop, const SectorPlace& place,
     return port == nullptr ? 0 : port->ticks[heading] == 0 ? kFar<Cost> : port->ticks[heading];
   };
   std::vector<std::pair<int, Cost>> exits;
+  exits.reserve(piece.size);
   for (int gate = 0; gate < piece.size; ++gate)
     exits.emplace_back(number_at(piece.crossings.gates[gate].position()),
                        toll_of(gate, Heading::kAway));

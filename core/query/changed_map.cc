@@ -1,5 +1,6 @@
 #include "core/query/changed_map.h"
 #include "absl/strings/str_cat.h"
+#include "core/base/interrupt.h"
 
 #include <algorithm>
 #include <vector>
@@ -14,16 +15,22 @@ World WithChangesMade(const QueryMap& map, std::span<const Reason> changes) {
       static_cast<char>(std::ranges::find(mobility.cost_of_symbol, mobility.dearest) -
                         mobility.cost_of_symbol.begin());
   WorldChange made;
+  int number = 0;
   for (const Reason& change : changes) {
     for (const Point cell : change.cells) {
       if (change.kind == ReasonKind::kNarrow)
         made.cells.push_back({{cell.x, cell.y}, dearest, cell.floor});
       if (change.kind == ReasonKind::kFence) made.unfence.push_back({change.at, cell});
       if (change.kind != ReasonKind::kLink) continue;
-      int number = 0;
-      while (world.links().Find(absl::StrCat(number))) ++number;
+      while (world.links().Find(absl::StrCat(++number))) Spend(100);
       made.links.push_back({absl::StrCat(number), change.at, cell});
     }
+    if (change != kAllLinks) continue;
+    world.links().ForEach([&](const PlacedLink& link) {
+      if (link.two_way && link.Admits(mobility.pass)) return;
+      made.links.push_back({std::string(link.name()), world.frame().Show(link.from),
+                            world.frame().Show(link.to), kSparedWeight, /*two_way=*/true});
+    });
   }
   // A map that has all the links that it can does not take another.
   absl::StatusOr<World> changed = world.With(made);

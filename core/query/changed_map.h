@@ -14,15 +14,16 @@ enum class Pricing {
   // All alike. It joins the same positions by steps that depend on their own two ends alone.
   kFlat,
   // The same, but a route does all that it can to keep off opened terrains, dropped areas and
-  // kAllFences.
+  // all fences and links.
   kSparing,
 };
 
 // The weight of what a route should spare: more than the length of any likely way round.
 inline constexpr double kSparedWeight = 1e5;
 
-// As a change, it removes every fence.
+// As changes, they remove every fence, and open every link to all agents both ways.
 inline const Reason kAllFences = {.kind = ReasonKind::kFence};
+inline const Reason kAllLinks = {.kind = ReasonKind::kLink};
 
 Overlay WithAreasDropped(const Overlay& before, std::span<const Reason> changes, Pricing pricing);
 

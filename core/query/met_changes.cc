@@ -24,6 +24,7 @@ class ChangeMeter {
         rules_(rules),
         footprint_(view.lattice().FootprintAt({}, view.mobility().size)),
         has_all_fences_(std::erase(changes, kAllFences) > 0),
+        has_all_links_(std::erase(changes, kAllLinks) > 0),
         left_(std::move(changes)) {}
 
   void Stand(Coord position) {
@@ -60,6 +61,21 @@ class ChangeMeter {
   }
 
   void Jump(Coord from, Coord to) {
+    const auto ends = view_.world().links().EndsAt(from);
+    Spend(10 * std::ssize(ends));
+    const auto joins = [&](const Links::End& end) { return end.there == to; };
+    const auto serves = [&](const Links::End& end) {
+      return joins(end) && (end.link->two_way || end.link->from == from) &&
+             end.link->Admits(view_.mobility().pass);
+    };
+    const auto shut = std::ranges::find_if(ends, joins);
+    if (has_all_links_ && shut != ends.end() && std::ranges::none_of(ends, serves)) {
+      met_.push_back({.kind = ReasonKind::kLink,
+                      .at = frame_.Show(from),
+                      .cells = {frame_.Show(to)},
+                      .link = std::string(shut->link->name())});
+      return;
+    }
     Take([&](const Reason& change) {
       const bool is_taken = change.kind == ReasonKind::kLink && change.at == frame_.Show(from) &&
                             change.cells[0] == frame_.Show(to);
@@ -67,7 +83,7 @@ class ChangeMeter {
     });
   }
 
-  bool has_too_many() const { return fences_.size() > kMostCellsToWiden; }
+  bool has_too_many() const { return met_.size() > kMostCellsToWiden; }
   std::vector<Reason> TakeMet() { return std::move(met_); }
 
  private:
@@ -112,6 +128,7 @@ class ChangeMeter {
   const Rules& rules_;
   const std::vector<Coord> footprint_;
   const bool has_all_fences_;
+  const bool has_all_links_;
   std::vector<Reason> left_;
   std::vector<Reason> met_;
   std::set<std::tuple<int, int, int, int>> fences_;

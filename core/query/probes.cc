@@ -10,13 +10,15 @@
 namespace gridwend::core {
 namespace {
 
-// Where there are no links, such points are a mistake. Elsewhere a link may have joined them.
+// Where there are no links, such points are a mistake. Elsewhere, and between floors, a link that
+// is gone may have joined them.
 absl::Status CheckCorners(const PositionView& view, const std::vector<Coord>& points) {
-  const World& world = view.world();
-  if (view.has_links() || world.floors() > 1 || world.fence_count() > 0) return absl::OkStatus();
+  if (view.has_links()) return absl::OkStatus();
   for (size_t i = 1; i < points.size(); ++i) {
     SpendOnTurn(i, 5);
-    if (view.lattice().IsLine(points[i] - points[i - 1])) continue;
+    if (view.lattice().IsLine(points[i] - points[i - 1]) ||
+        view.frame().FloorAt(points[i]) != view.frame().FloorAt(points[i - 1]))
+      continue;
     return Invalid("points ", ToString(view.frame().Show(points[i - 1])), " and ",
                    ToString(view.frame().Show(points[i])),
                    " do not lie on a row, a column or a diagonal, and no link joins them; give the "

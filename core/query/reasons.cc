@@ -130,17 +130,22 @@ class ReasonFinder {
       needed = NeededTerrains(areas, ClosedTerrains(/*walls_too=*/false));
       if (!needed.empty()) return needed;
     }
-    const bool has_fences = map_.snapshot().world().fence_count() > 0;
-    if (has_fences) needed = NeededOf(Joined(areas, {kAllFences}));
+    Reasons barriers;
+    if (map_.view().has_links()) barriers.push_back(kAllLinks);
+    if (map_.snapshot().world().fence_count() > 0) barriers.push_back(kAllFences);
+    for (const Reason& barrier : barriers) {
+      if (needed.empty()) needed = NeededOf(Joined(areas, {barrier}));
+    }
     if (needed.empty() && !gaps.empty()) needed = NeededOf(Joined(areas, gaps));
     const Reasons terrains = ClosedTerrains(/*walls_too=*/true);
     if (needed.empty()) needed = NeededTerrains(areas, terrains);
-    const Reasons all = Joined(Joined(areas, terrains), {kAllFences});
-    if (needed.empty() && has_fences) needed = NeededOf(all);
+    Reasons all = Joined(Joined(areas, terrains), barriers);
+    if (needed.empty() && !barriers.empty()) needed = NeededOf(all);
     if (!needed.empty()) return needed;
-    return NeededOf(Joined(
-        all,
-        {{.kind = ReasonKind::kLink, .at = query_.start, .cells = {frame_.Show(last_resort_)}}}));
+    std::erase(all, kAllLinks);
+    all.push_back(
+        {.kind = ReasonKind::kLink, .at = query_.start, .cells = {frame_.Show(last_resort_)}});
+    return NeededOf(all);
   }
 
   // A wall is a terrain that none of the map's agents can cross.

@@ -43,7 +43,7 @@ inline size_t BytesOf(const Link& link) {
   return sizeof(link) + link.name.size() + BytesOf(link.agents);
 }
 inline size_t BytesOf(const Reason& reason) {
-  return sizeof(reason) + reason.terrain.size() + BytesOf(reason.cells);
+  return sizeof(reason) + reason.terrain.size() + reason.link.size() + BytesOf(reason.cells);
 }
 
 // Of the items that travel packed.

@@ -129,6 +129,7 @@ void Carry(auto& way, Is<Reason> auto& reason, auto& message) {
   CarryPoints(way, reason.cells, message);
   GRIDWEND_FIELD(blocked_index, reason.blocked_index);
   GRIDWEND_FIELD(cost, reason.cost);
+  GRIDWEND_FIELD(link, reason.link);
 }
 
 void Carry(auto& way, Is<LinkUse> auto& use, auto& message) {

@@ -29,7 +29,8 @@ struct Remedied {
         if (reason.kind == ReasonKind::kNarrow)
           change.cells.push_back({{cell.x, cell.y}, symbol, cell.floor});
         if (reason.kind == ReasonKind::kFence) change.unfence.push_back({reason.at, cell});
-        if (reason.kind == ReasonKind::kLink) change.links.push_back({"new", reason.at, cell});
+        if (reason.kind == ReasonKind::kLink)
+          change.links.push_back({absl::StrCat("new", change.links.size()), reason.at, cell});
       }
       if (reason.kind == ReasonKind::kTerrain) {
         agent.costs[reason.terrain] = cost;

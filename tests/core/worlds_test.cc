@@ -53,7 +53,13 @@ TEST(WorldsTest, ALedgeLeadsOneWay) {
   EXPECT_FALSE(Ok(map.CheckSight({{"red"}, {0, 0}, {3, 0}})).clear);
   EXPECT_THAT(
       Ok(map.FindPath({.mover = {"red"}, .start = {3, 0}, .goals = {{0, 0}}, .why = true})).reasons,
-      ElementsAre(Reason{.kind = ReasonKind::kFence, .at = {1, 0}, .cells = {{2, 0}}}));
+      ElementsAre(
+          Reason{.kind = ReasonKind::kLink, .at = {2, 0}, .cells = {{1, 0}}, .link = "ledge"}));
+  grid.links.clear();
+  EXPECT_THAT(Ok(Ok(Map::Build(grid, kTwoFactions))
+                     .FindPath({.mover = {"red"}, .start = {3, 0}, .goals = {{0, 0}}, .why = true}))
+                  .reasons,
+              ElementsAre(Reason{.kind = ReasonKind::kFence, .at = {1, 0}, .cells = {{2, 0}}}));
 }
 
 TEST(WorldsTest, ADoorPartsAgentsThatMovedAlikeUntilItIsGone) {
@@ -78,7 +84,7 @@ TEST(WorldsTest, ABadEditNamesItsPlaceAndChangesNothing) {
   Map map = Ok(Map::Build(grid, kTwoFactions));
   const auto fault = [&](WorldEdit edit) {
     edit.cells = {{{0, 0}, "wall"}};
-    return std::string(map.EditWorld(edit).status().message());
+    return std::string{map.EditWorld(edit).status().message()};
   };
   const Link link = {"a", {0, 0}, {2, 2}};
   EXPECT_EQ(fault({.links = {{"a", {0, 0}, {4, 0}}}}),

@@ -31,6 +31,22 @@ TEST(LinksFileTest, ReadsTheSameHoweverItIsSavedAndAsItIsWritten) {
   EXPECT_EQ(LinksToJson({}, {fences[0]}, true), R"({"links":[],"fences":[[[3,1,0],[4,1,0]]]})");
 }
 
+TEST(LinksFileTest, RefusesWhatWouldSilentlyOpenAWay) {
+  EXPECT_THAT(
+      ParseLinksFile(R"({"links": [{"name": "a", "from": [0,0], "to": [1,0], "agents": []}]})"),
+      IsRefused("lists no agents"));
+  EXPECT_THAT(ParseLinksFile(R"({"rules": {}, "links": [], "fence": [[[0,0], [1,0]]]})"),
+              IsRefused(R"(must have "fences")"));
+}
+
+TEST(LinksFileTest, AddingOneNotesLinksThatEndOnAWall) {
+  ImportedMap map = {{3, 1, "..@"}, DefaultRules()};
+  AddLinksFile({{{"good", {0, 0}, {1, 0}}, {"dead", {0, 0}, {2, 0}}, {"off", {0, 0}, {9, 0, 4}}}},
+               map);
+  EXPECT_EQ(map.grid.links.size(), 3);
+  EXPECT_THAT(map.notes, testing::ElementsAre(testing::EndsWith(R"(opened: "dead")")));
+}
+
 // That is what lets a million fences through the default limits.
 TEST(LinksFileTest, AnEntryCountsAsOneElement) {
   const std::string text = LinksToJson({}, std::vector<Fence>(100), true);

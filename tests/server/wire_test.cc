@@ -169,6 +169,7 @@ TEST(CutterTest, GivesFloorsToAllPiecesOrToNone) {
 
 TEST(CutterTest, DealsEachItemOnceAndInOrderWithinTheSizeOfAPiece) {
   std::vector<std::string> names;
+  names.reserve(200);
   for (int i = 0; i < 200; ++i) names.emplace_back(i, 'n');
   std::vector<std::string> joined;
   size_t bytes = 0;

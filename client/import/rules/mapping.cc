@@ -54,6 +54,8 @@ class MatchReader {
     const absl::StatusOr<std::vector<std::string>> agents = FindAgents(rules_, Names("agents"));
     fields_.Update(entry_["agents"], agents.status());
     if (agents.ok()) match.agents = *agents;
+    if (entry_["agents"].kind == Node::Kind::kArray && match.agents.empty())
+      fields_.Fail(entry_["agents"], R"("agents" is empty; leave it out for all agents)");
     match.cost_property = PropertyName("cost_property");
     match.two_way_property = PropertyName("two_way_property");
     match.agents_property = PropertyName("agents_property");

@@ -84,21 +84,32 @@ std::string JoinWallRules(const std::vector<ImportedFloor>& floors) {
   return alike ? floors[0].map.wall_rule : joined;
 }
 
+// The engine names an end that is off the map.
+std::optional<std::string> NoteOnBlockedEnds(const ImportedMap& map,
+                                             const std::vector<Link>& links) {
+  const Grid& grid = map.grid;
+  const std::array<bool, 256> blocks = BlockingSymbols(map.rules);
+  const auto is_blocked = [&](Point cell) {
+    return std::min({cell.x, cell.y, cell.floor}) >= 0 && cell.floor < grid.floors() &&
+           cell.x < grid.bounds(cell.floor).width && cell.y < grid.bounds(cell.floor).height &&
+           blocks[static_cast<uint8_t>(grid.at(cell))];
+  };
+  std::vector<std::string> closed;
+  for (const Link& link : links) {
+    if (is_blocked(link.from) || is_blocked(link.to)) closed.push_back(link.name);
+  }
+  if (closed.empty()) return std::nullopt;
+  return "these links end on a blocked cell, and are of no use until it is opened: " +
+         QuoteList(closed);
+}
+
 void NoteLinksAndFences(const ImportedMap& map, Session& session) {
   const Grid& grid = map.grid;
   if (grid.links.empty() && grid.fences.empty()) return;
   session.SetSubject("");  // So that no number of other notes crowds these out.
   session.Note("made ", Count(std::ssize(grid.links), "link"), " and ",
                Count(std::ssize(grid.fences), "fence"));
-  const std::array<bool, 256> blocks = BlockingSymbols(map.rules);
-  const auto is_blocked = [&](Point cell) { return blocks[static_cast<uint8_t>(grid.at(cell))]; };
-  std::vector<std::string> closed;
-  for (const Link& link : grid.links) {
-    if (is_blocked(link.from) || is_blocked(link.to)) closed.push_back(link.name);
-  }
-  if (closed.empty()) return;
-  session.Note("these links end on a blocked cell, and are of no use until it is opened: ",
-               QuoteList(closed));
+  if (const auto note = NoteOnBlockedEnds(map, grid.links)) session.Note(*note);
 }
 
 }  // namespace
@@ -136,3 +147,13 @@ absl::StatusOr<ImportedMap> StackFloors(std::vector<ImportedFloor> floors, Sessi
 }
 
 }  // namespace gridwend::importer
+
+namespace gridwend {
+
+void AddLinksFile(const LinksFile& file, ImportedMap& map) {
+  if (const auto note = importer::NoteOnBlockedEnds(map, file.links)) map.notes.push_back(*note);
+  map.grid.links.insert(map.grid.links.end(), file.links.begin(), file.links.end());
+  map.grid.fences.insert(map.grid.fences.end(), file.fences.begin(), file.fences.end());
+}
+
+}  // namespace gridwend

@@ -27,7 +27,11 @@ class LinksReader {
     // `download` and a dry run print a whole map.
     const bool whole_map = !root["rules"].null();
     fields_.CheckKeys(root, "a links file", std::span(kKeys).first(whole_map ? 0 : kKeys.size()));
-    for (const absl::string_view key : kKeys) fields_.List(root, key);
+    for (const absl::string_view key : kKeys) {
+      fields_.List(root, key);
+      if (whole_map && root[key].null())
+        fields_.Fail(root, "a saved map must have ", Quoted(key), "; for none, give []");
+    }
     GRIDWEND_RETURN_IF_ERROR(fields_.status());
     return std::move(file_);
   }
@@ -77,6 +81,11 @@ class LinksReader {
         require(agent, Node::Kind::kString, "a list of names");
         link.agents.push_back(agent.text);
       }
+    }
+    if (!node["agents"].null() && link.agents.empty()) {
+      fields_.Fail(node["agents"], entry,
+                   " lists no agents; leave \"agents\" out to open it to all, or remove the link "
+                   "to shut it");
     }
     link.from = ReadPoint(node["from"], "\"from\"", entry);
     link.to = ReadPoint(node["to"], "\"to\"", entry);

@@ -40,6 +40,9 @@ class SavedMapReader {
       fields_.Fail(root["rows"], R"("rows" differs from the first of "floors"; leave it out)");
     }
     if (floors_.empty()) floors_.push_back(std::move(rows_));
+    if (origins_.size() > floors_.size())
+      fields_.Fail(root["floor_origins"],
+                   R"("floor_origins" has more entries than there are "floors")");
     origins_.resize(floors_.size());
     for (size_t i = 0; i < floors_.size() && fields_.ok(); ++i) AddFloor(i);
     GRIDWEND_RETURN_IF_ERROR(fields_.status());

@@ -85,7 +85,7 @@ enum class ReasonKind {
   kGoal,     // Make `at` the goal: on every target, the footprint hangs over the map's edge.
   kExact,    // Set `exact`: a near-optimal path through the opened ground may pass max_cost.
   kFence,    // Remove the fence between `at` and `cells[0]`.
-  kLink,     // Add a link for the agent, of cost 1, from `at` to `cells[0]`.
+  kLink,     // Add a link for the agent, of cost 1, from `at` to `cells[0]`. See `link`.
 };
 
 // One thing that keeps a query from its targets. Only the members that its kind names are set.
@@ -97,6 +97,8 @@ struct Reason {
   int blocked_index = 0;
   // Ground that other reasons open counts here as the dearest that the agent can cross.
   double cost = 0;
+  // A link that joins those two already, but only the other way or for other agents. May be empty.
+  std::string link;
 
   bool has_place() const { return kind != ReasonKind::kMaxCost && kind != ReasonKind::kExact; }
   friend bool operator==(const Reason&, const Reason&) = default;

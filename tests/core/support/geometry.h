@@ -29,6 +29,7 @@ inline bool Contains(const Rect& rect, Point p) {
 
 inline std::vector<Point> CellsIn(const Rect& rect) {
   std::vector<Point> cells;
+  cells.reserve(CountCells(rect));
   for (int i = 0; i < CountCells(rect); ++i)
     cells.push_back(Corner(rect) + Point{i % rect.width, i / rect.width});
   return cells;

@@ -133,6 +133,9 @@ struct ImportedMap {
   std::vector<std::string> notes;
 };
 
+// Adds them to the grid, with a note on any link that ends on a blocked cell.
+void AddLinksFile(const LinksFile& file, ImportedMap& map);
+
 // Reads a file, and the tilesets, templates, levels or image that it refers to.
 absl::StatusOr<ImportedMap> ImportMap(const std::filesystem::path& path,
                                       const ImportOptions& options = {});

@@ -94,10 +94,12 @@ function needsTiming({ trip, fast, exact, timed }) {
 }
 
 /** @param {Trip} trip @param {Reason} reason */
-function wordsFor({ level, agent: { name, size } }, { kind, at, terrain, coordinates, floors }) {
+function wordsFor({ level, agent: { name, size } }, reason) {
+  const { kind, at, terrain, link, coordinates, floors } = reason;
   const [place, footprint] = [formatPlace(at), level.tiling.describeSize(size)];
   const [other] = unpack(coordinates, floors).map(formatPlace);
   if (kind === "REASON_KIND_FENCE") return `a fence stands between ${place} and ${other}`;
+  if (link) return `${name} cannot take the link "${link}" from ${place} to ${other}`;
   if (kind === "REASON_KIND_LINK") return `${name} would need a link from ${place} to ${other}`;
   if (kind === "REASON_KIND_TERRAIN") {
     return `${name} would have to cross ${terrain}, first at ${place}`;

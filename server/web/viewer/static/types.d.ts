@@ -30,7 +30,7 @@ interface MapInfo extends FloorInfo {
 }
 
 interface LinkUse { index: number; name: string }
-interface Reason extends Points { kind: string; at: Place; terrain: string }
+interface Reason extends Points { kind: string; at: Place; terrain: string; link?: string }
 interface Path extends Points { status: string; cost: number; links: LinkUse[]; reasons: Reason[] }
 interface FieldCells extends Points { costs: number[]; steps: number[] }
 
