@@ -94,7 +94,10 @@ void ExpandCorners(Path& path) {
                               std::abs(corners[i].y - corners[i - 1].y));
     link += jumps ? 1 : 0;
   }
-  path.points = core::SpendingVector(count, corners.empty() ? Point{} : corners.back());
+  // Zeros are the quickest to fill in.
+  constexpr size_t kFewPoints = 1 << 16;
+  path.points = count > kFewPoints ? core::SpendingVector<Point>(count) : std::vector<Point>(count);
+  if (count > 0) path.points.back() = corners.back();
   Point* out = path.points.data();
   link = path.links.begin();
   for (size_t i = 1; i < corners.size(); ++i) {

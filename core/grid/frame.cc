@@ -131,8 +131,20 @@ bool Frame::HasShapeOf(const Frame& other) const {
 }
 
 std::vector<Point> Frame::Show(std::span<const Coord> all) const {
-  std::vector<Point> points = SpendingVector<Point>(all.size());
-  std::transform(all.begin(), all.end(), points.begin(), [this](Coord at) { return Show(at); });
+  std::vector<Point> points;
+  points.reserve(all.size());
+  constexpr size_t kPointsAtOnce = 1 << 14;
+  for (; !all.empty(); all = all.subspan(std::min(all.size(), kPointsAtOnce))) {
+    const std::span<const Coord> some = all.first(std::min(all.size(), kPointsAtOnce));
+    points.resize(points.size() + some.size());
+    Point* out = points.data() + points.size() - some.size();
+    if (kind_ == GridKind::kSquare && floors() == 1) {
+      std::ranges::transform(some, out, [](Coord at) { return Point{at.x, at.y}; });
+    } else {
+      std::ranges::transform(some, out, [this](Coord at) { return Show(at); });
+    }
+    Spend(5 * std::ssize(some));
+  }
   return points;
 }
 

@@ -45,7 +45,8 @@ void SetCrossings(Workshop<Cost>& shop, const Kinks<Cost>& kinks, const Sector<C
                                               packed.columns, packed.row_steps);
   if (piece.seam_gates == 0 || piece.first_outer == piece.size) return;
   const auto table_of = [&](const Kinks<Cost>& matrix) {
-    return Table<Cost>::Of(shop, matrix, piece.size, piece.seam_gates, piece.first_outer);
+    return Table<Cost>::Of(shop, matrix, piece.size, piece.seam_gates, piece.first_outer,
+                           own.traits.is_planar());
   };
   own.tables[Heading::kAway] = table_of(kinks);
   own.tables[Heading::kToward] = shop.IsSymmetric(piece)

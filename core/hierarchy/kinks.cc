@@ -111,7 +111,9 @@ Kinks<Cost> RowWriter<Cost>::Finish() {
 template <typename Cost>
 void RowWriter<Cost>::Append(int row, const Cost* costs) {
   const int count = kernels_.find_kinks(costs, last_, size_, columns_, values_);
-  for (int i = 0; i < count; ++i) kinks_.emplace_back(row, columns_[i], values_[i]);
+  kinks_.resize(kinks_.size() + count);
+  Kink<Cost>* out = kinks_.data() + kinks_.size() - count;
+  for (int i = 0; i < count; ++i) out[i] = {row, columns_[i], values_[i]};
 }
 
 #define GRIDWEND_INSTANTIATE(Cost)                          \

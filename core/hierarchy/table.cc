@@ -65,18 +65,25 @@ bool IsMonge(std::span<const Kink<Cost>> kinks, int first) {
 
 // A block ends early where its patterns might not fit.
 template <typename Cost>
-std::span<TableBlock> CutIntoBlocks(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int size,
-                                    int rows, int first) {
+std::span<TableBlock> CutIntoBlocks(Workshop<Cost>& shop, std::span<const Kink<Cost>> kinks,
+                                    int size, int first, bool is_monge) {
   auto* blocks = shop.arena.template Take<TableBlock>(size - first + 1);
   // The highest step that any row takes to each column from the one before, and the lowest.
   Cost* rises = shop.TakeZeros(size);
   Cost* falls = shop.TakeZeros(size);
-  Cost* steps = shop.TakeZeros(size);
-  for (auto kink = kinks.begin(); kink != kinks.end() && kink->row < rows; ++kink) {
-    const Cost step = steps[kink->column] += kink->value;
-    const bool is_first = kink->row == 0;
-    rises[kink->column] = is_first ? step : std::max(rises[kink->column], step);
-    falls[kink->column] = is_first ? step : std::min(falls[kink->column], step);
+  auto kink = kinks.begin();
+  for (; kink != kinks.end() && kink->row == 0; ++kink)
+    rises[kink->column] = falls[kink->column] = kink->value;
+  if (is_monge) {
+    for (; kink != kinks.end(); ++kink) rises[kink->column] += kink->value;
+  } else {
+    Cost* steps = shop.TakeCosts(size);
+    CopyCosts(falls, size, steps);
+    for (; kink != kinks.end(); ++kink) {
+      const Cost step = steps[kink->column] += kink->value;
+      rises[kink->column] = std::max(rises[kink->column], step);
+      falls[kink->column] = std::min(falls[kink->column], step);
+    }
   }
   size_t count = 0;
   int64_t risen = 0;
@@ -150,10 +157,12 @@ void WriteLeastBases(std::span<const Cost> bases, Cost* floors) {
 
 template <typename Cost>
 Table<Cost> Table<Cost>::Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int size, int rows,
-                            int first) {
+                            int first, bool is_planar) {
   Arena& arena = shop.arena;
   const Arena::Scope scope(arena);
-  const std::span<TableBlock> blocks = CutIntoBlocks(shop, kinks, size, rows, first);
+  const std::span used(kinks.begin(), std::ranges::lower_bound(kinks, rows, {}, &Kink<Cost>::row));
+  const bool is_monge = is_planar || IsMonge<Cost>(used, first);
+  const std::span<TableBlock> blocks = CutIntoBlocks<Cost>(shop, used, size, first, is_monge);
   const int block_count = static_cast<int>(blocks.size()) - 1;
 
   // Sort the kinks into two buckets a block: those that change its bases, then its patterns.
@@ -164,7 +173,6 @@ Table<Cost> Table<Cost>::Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int 
     std::fill(start, buckets + first + blocks[block + 1].first_column, 2 * block + 1);
     *start = 2 * block;
   }
-  const std::span used(kinks.begin(), std::ranges::lower_bound(kinks, rows, {}, &Kink<Cost>::row));
   auto* ends = arena.Take<uint32_t>(2 * block_count + 1);
   std::fill_n(ends, 2 * block_count + 1, 0);
   for (const Kink<Cost>& kink : used) ++ends[buckets[kink.column] + 1];
@@ -172,7 +180,6 @@ Table<Cost> Table<Cost>::Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int 
   auto* sorted = arena.Take<Kink<Cost>>(used.size());
   for (const Kink<Cost>& kink : used) sorted[ends[buckets[kink.column]]++] = kink;
 
-  const bool is_monge = IsMonge<Cost>(used, first);
   const size_t entries = static_cast<size_t>(block_count) * rows;
   const size_t floors = is_monge ? 0 : static_cast<size_t>(block_count) * FloorsOf(rows);
   Spend(std::ssize(used) * 10 + static_cast<int64_t>(entries));

@@ -9,8 +9,10 @@ namespace gridwend::core {
 // The part of a piece's matrix that a climb reads.
 template <typename Cost>
 struct Table {
-  // Of the first `rows` rows, and the columns from `first` up to `size`.
-  static Table Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int size, int rows, int first);
+  // Of the first `rows` rows, and the columns from `first` up to `size`. Unless the piece
+  // `is_planar`, it tests whether they are Monge.
+  static Table Of(Workshop<Cost>& shop, const Kinks<Cost>& kinks, int size, int rows, int first,
+                  bool is_planar);
 
   TableView<Cost> view;
   Storage storage;

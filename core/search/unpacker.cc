@@ -34,8 +34,8 @@ bool Unpacker<Cost>::TakeTwoLines(Coord near, Coord far, Cost cost) {
     if (!view_.uniform() &&
         !(view_.IsLineOf(weight, far, bend) && view_.IsLineOf(weight, bend, near)))
       continue;
-    legs_.back().push_back(bend);
-    legs_.back().push_back(near);
+    corners_->push_back(bend);
+    corners_->push_back(near);
     return true;
   }
   return false;
@@ -126,7 +126,7 @@ bool Unpacker<Cost>::TakePivots(PlacedPiece<Cost> placed, PlacedGate near, Place
   const uint16_t* to_far = &pivots.costs[far.gate * count];
   unsigned left = 0;
   for (size_t i = 0; i < count; ++i) left |= unsigned{to_near[i] + to_far[i] == cost} << i;
-  const size_t before = legs_.back().size();
+  const size_t before = corners_->size();
   while (left != 0) {
     int next = std::countr_zero(left);
     for (unsigned bits = left; (bits &= bits - 1) != 0;)
@@ -138,7 +138,7 @@ bool Unpacker<Cost>::TakePivots(PlacedPiece<Cost> placed, PlacedGate near, Place
     cost = to_near[next];
   }
   if (TakeTwoLines(near.at, far.at, cost)) return true;
-  legs_.back().resize(before);
+  corners_->resize(before);
   return false;
 }
 

@@ -85,7 +85,13 @@ class Unpacker {
   // It borrows its arguments.
   Unpacker(const PositionView& view, const Ticks& ticks, Heading heading, Arena& arena,
            LeafField<Cost>& field, Legs& legs)
-      : view_(view), ticks_(ticks), heading_(heading), arena_(arena), field_(field), legs_(legs) {}
+      : view_(view),
+        ticks_(ticks),
+        heading_(heading),
+        arena_(arena),
+        field_(field),
+        legs_(legs),
+        corners_(&legs.back()) {}
 
   // Says whether the piece has a way of that cost. It must have none that is cheaper.
   bool Unpack(PlacedPiece<Cost> placed, PlacedGate near, PlacedGate far, Cost cost) {
@@ -103,6 +109,7 @@ class Unpacker {
   void Trace(const LeafField<Cost>& field, PlacedGate from, Coord seed) {
     Land(from);
     field.Trace(from.at, view_.lattice(), seed, legs_);
+    corners_ = &legs_.back();
   }
 
   // A post at which `a` and `b` add up to `cost`, or -1. Where swerves are free, it takes the one
@@ -113,8 +120,8 @@ class Unpacker {
  private:
   void Land(PlacedGate& gate) {
     if (gate.kind != PlacedGate::kPort) return;
-    if (!legs_.back().empty()) legs_.emplace_back();
-    legs_.back().push_back(gate.at);
+    if (!corners_->empty()) corners_ = &legs_.emplace_back();
+    corners_->push_back(gate.at);
     gate.kind = PlacedGate::kLandedPort;
   }
   // The part of a way's cost that its ends have if they are ports.
@@ -138,6 +145,8 @@ class Unpacker {
   Arena& arena_;
   LeafField<Cost>& field_;
   Legs& legs_;
+  // The last of them.
+  Leg* corners_;
   size_t ways_ = 0;
 };
 

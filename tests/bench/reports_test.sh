@@ -40,7 +40,7 @@ expect '^\| level/hover ' paths level.map --rules rules.json --queries 20 --roun
 expect '^\| level +\| compact ' graph . --rules rules.json --queries 20
 expect '^\| level ' edits . --queries 20 --seconds 0.1
 expect '^\| level ' features . --queries 20 --rounds 1
-expect '^\| level +\| teleporters ' worlds . --queries 10 --rounds 1
+expect '^\| level +\| +teleporters ' worlds . --queries 10 --rounds 1
 expect '^\| level ' threads . --queries 20 --rounds 1 --seconds 0.1
 expect '^\| 128 ' scale 64 128 --queries 20 --rounds 1
 expect_refusal 'no program at that path' paths . --queries 20 --peer absent=nothing

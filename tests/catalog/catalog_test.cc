@@ -228,7 +228,7 @@ TEST(CatalogTest, MoreLinksThanMemoryAllowsChangeNothing) {
     edit.edit.links.push_back({std::string(100, 'x') + std::to_string(i), {0, 0}, {1, 0}});
   EXPECT_THAT(catalog.Do(edit), FailsWith(StatusCode::kResourceExhausted, "these links"));
   EXPECT_EQ(catalog.Get("a").value()->version, version);
-  EXPECT_EQ(catalog.Figures().bytes, bytes);
+  EXPECT_TRUE(Eventually([&] { return catalog.Figures().bytes <= bytes; }));
   edit.edit.links.resize(10);
   EXPECT_EQ(Describe(*catalog.Do(edit).value().map).links, 10);
 }

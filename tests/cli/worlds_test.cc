@@ -179,7 +179,7 @@ TEST_F(WorldTest, ADamagedDownloadNamesItsLine) {
   for (const auto& [old_text, new_text, words] : std::vector<std::array<std::string, 3>>{
            {R"("...@..@@")", R"("...@..@")", "line 5: each row of floor 0"},
            {R"("square")", R"("round")", "line 1: unknown grid"},
-           {R"("floors")", R"("flors")", "floor 0 has no rows"},
+           {R"("floors")", R"("flors")", "more entries than there are"},
            {R"("floors")", R"("rows": ["."], "floors")", "differs"},
            {R"("strict")", "7", "line 10"},
            {R"("....")", R"("..?.")", "line 8: floor 1"}}) {

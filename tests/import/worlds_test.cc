@@ -84,7 +84,7 @@ TEST(FloorsTest, ASavedMapHasThemAll) {
   const auto saved = [](const char* row) {
     return absl::StrCat(
         R"({"grid": "hex-odd-q", "floor_origins": [[0, 0], [4, -2]], "rules": {}, "rows": [".@"],
-        "floors": [[".@"], [")",
+        "fences": [], "floors": [[".@"], [")",
         row, R"("]], "links": [{"name": "up", "from": [0, 0], "to": [0, 0, 1]}]})");
   };
   EXPECT_EQ(Read("a.json", saved("S")).value().grid, (Grid{2,

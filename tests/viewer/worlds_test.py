@@ -124,7 +124,7 @@ class WorldsTest(ViewerCase):
         page.click("#undo")
         page.wait_for_text("#fast-cost", "11.00")
         self.server.ask("edit", "field", "--unlink", MARKUP)
-        page.wait_for_text("#verdict", "No path: default would need a link from")
+        page.wait_for_text("#verdict", 'default cannot take the link "drop" from')
 
     def test_the_clusters_borders_run_through_their_transitions(self):
         self.upload(SIZE, SIZE, grid="hex-even-r")
@@ -204,8 +204,9 @@ class WorldsTest(ViewerCase):
             page.wait_for_text("#fast-cost", cost)
         self.assertEqual(self.listed("links")[0], lift)
 
+        for_all = {key: value for key, value in taken.items() if key != "agents"}
         self.server.ask("edit", "field", "--links",
-                        self.links_file(links=[{**lift, "cost": 3}, {**taken, "agents": []}]))
+                        self.links_file(links=[{**lift, "cost": 3}, for_all]))
         page.click("#undo")
         page.wait_for_text("#message", "Undo left 1 link that someone else has edited since.")
         page.wait_for_text("#fast-cost", "7.00")
