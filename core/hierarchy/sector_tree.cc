@@ -154,30 +154,57 @@ class SectorMaker {
   int64_t arena_bytes_ = 0;
 };
 
-// `ends` are the leaves of the links that have an end in `range`, that one first.
-bool HasTooManyPorts(const BlockLayout& layout, const Box& range,
-                     std::span<std::pair<Coord, Coord>> ends) {
+// One end of a link between two leaves.
+struct PortEnd {
+  Coord leaf;
+  Coord far_leaf;
+  int weight;
+};
+
+// Of a port that is not in a band.
+constexpr int kPortWeight = 4;
+
+// `ends` are all those in `range`.
+bool HasTooManyPorts(const BlockLayout& layout, const Box& range, std::span<PortEnd> ends) {
   if (std::ssize(ends) <= SectorTree::kMostPorts) return false;
   Spend(5 * std::ssize(ends));
-  const auto leaves = [&](const auto& end) { return !range.Contains(end.second); };
-  if (std::ranges::count_if(ends, leaves) > SectorTree::kMostPorts) return true;
+  int weight = 0;
+  for (const PortEnd& end : ends) weight += range.Contains(end.far_leaf) ? 0 : end.weight;
+  if (weight > kPortWeight * SectorTree::kMostPorts) return true;
   if (IsLeaf(range)) return false;
   const Cut cut = layout.CutOf(range);
   const auto second =
-      std::ranges::partition(ends, [&](const auto& end) { return cut.HalfOf(end.first) == 0; });
+      std::ranges::partition(ends, [&](const PortEnd& end) { return cut.HalfOf(end.leaf) == 0; });
   return HasTooManyPorts(layout, cut.Half(range, 0), {ends.begin(), second.begin()}) ||
          HasTooManyPorts(layout, cut.Half(range, 1), second);
 }
 
-bool HasTooManyPorts(const PositionView& view, const BlockLayout& layout) {
-  std::vector<std::pair<Coord, Coord>> ends;
-  view.world().links().ForEach([&](const PlacedLink& link) {
-    const Coord from = layout.HomeOf(link.from);
-    const Coord to = layout.HomeOf(link.to);
-    if (from != to && link.Admits(view.mobility().pass))
-      ends.insert(ends.end(), {{from, to}, {to, from}});
+// Whether another link lies beside it all the way, as along the edge of a world that wraps round.
+// Their rows of a matrix then differ little.
+bool IsInABand(const PositionView& view, const PlacedLink& link) {
+  const auto before = [](Coord a, Coord b) { return ReadsBefore(a, b); };
+  Spend(200);
+  return std::ranges::any_of(kSteps, [&](Coord step) {
+    return view.bounds().Contains(link.from + step) &&
+           std::ranges::binary_search(view.world().links().EndsAt(link.from + step), link.to + step,
+                                      before, &Links::End::there);
   });
-  return HasTooManyPorts(layout, layout.blocks(), ends);
+}
+
+bool HasTooManyPorts(const PositionView& view, const BlockLayout& layout) {
+  const auto has_too_many = [&](bool spares_bands) {
+    std::vector<PortEnd> ends;
+    view.world().links().ForEach([&](const PlacedLink& link) {
+      const Coord from = layout.HomeOf(link.from);
+      const Coord to = layout.HomeOf(link.to);
+      if (from == to || !link.Admits(view.mobility().pass)) return;
+      const int weight = spares_bands && IsInABand(view, link) ? 1 : kPortWeight;
+      ends.insert(ends.end(), {{from, to, weight}, {to, from, weight}});
+    });
+    return HasTooManyPorts(layout, layout.blocks(), ends);
+  };
+  // The first is the quicker, and mostly decides.
+  return has_too_many(false) && has_too_many(true);
 }
 
 }  // namespace

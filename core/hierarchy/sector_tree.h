@@ -35,6 +35,7 @@ class SectorTree {
  public:
   static constexpr int kLargestPitch = kLeafSide - 1;
   // A sector's matrix grows with the square of its ports. A map with more in one gets no sectors.
+  // Those of links that lie side by side count a quarter.
   static constexpr int kMostPorts = 2560;
   static_assert(kLargestPitch <= Frame::kFloorGap);
   static_assert(ClusterSpacing({.cluster_size = kLeafSide}) == kLargestPitch);

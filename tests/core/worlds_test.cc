@@ -173,7 +173,7 @@ TEST(WorldsTest, TooManyLinksForATreeStillGiveOptimalAnswers) {
   sketch.options = {};
   std::vector<std::string> names;
   for (int i = 0; i <= SectorTree::kMostPorts; ++i) {
-    const Point west = {sketch.Between(0, 9), sketch.Between(0, 69)};
+    const Point west = {2 * sketch.Between(0, 9), 2 * sketch.Between(0, 34)};
     const Point east = {sketch.Between(120, 129), sketch.Between(0, 69)};
     sketch.links.push_back(
         {names.emplace_back(absl::StrCat(i)), west, east, 1.0 + i % 90, i % 2 == 0});
@@ -194,6 +194,19 @@ TEST(WorldsTest, TooManyLinksForATreeStillGiveOptimalAnswers) {
   names.resize(SectorTree::kMostPorts - 20);
   const Snapshot fewer = Ok(snapshot.WithChange({.unlink = names}));
   EXPECT_TRUE(fewer.layer(0).tree.has_sectors());
+}
+
+TEST(WorldsTest, ATallWorldThatWrapsRoundKeepsItsTree) {
+  constexpr int kHeight = SectorTree::kMostPorts / 3 + 10;
+  Grid grid = OpenGrid(40, kHeight);
+  for (int y = 1; y + 1 < kHeight; ++y) {
+    for (const int down : {-1, 0, 1})
+      grid.links.push_back(
+          {absl::StrCat(y, ":", down), {39, y}, {0, y + down}, down == 0 ? 1 : 1.5, true});
+  }
+  const Map map = Ok(Map::Build(grid, kTwoFactions));
+  EXPECT_GT(map.counts().nodes, 0);
+  EXPECT_EQ(PathOn(map, {38, 500}, {1, 500}).cost, 3);
 }
 
 TEST(WorldsTest, LinksSplitTicksOnlyAsFarAsTheirCostsNeed) {
