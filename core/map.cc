@@ -52,6 +52,25 @@ class Map::Versions {
     return answer;
   }
 
+  template <typename Answer, typename Query>
+  absl::StatusOr<Batch<Answer>> AskEach(
+      absl::StatusOr<Answer> (&question)(const core::Scene&, const Query&, core::QueryContext&),
+      const std::vector<Query>& queries, const Obstacles& obstacles,
+      const QueryOptions& options) const {
+    const std::shared_ptr<const Version> version = Pin();
+    core::QueryContext context = ContextFor(options);
+    const auto index = [&] { return core::Scene::With(version->snapshot, obstacles); };
+    GRIDWEND_ASSIGN_OR_RETURN(const core::Scene scene, context.Run(index));
+    Batch<Answer> answers;
+    for (const Query& query : queries) {
+      auto& answer =
+          answers.emplace_back(context.Run([&] { return question(scene, query, context); }));
+      if (answer.ok()) answer->version = version->number;
+      GRIDWEND_RETURN_IF_ERROR(context.stopped());
+    }
+    return answers;
+  }
+
   // Clones share it, so that it grows with the queries that run at once, and not with the maps.
   const std::shared_ptr<core::ScratchPool> scratch;
 
@@ -103,20 +122,6 @@ absl::StatusOr<Path> Map::FindPath(const PathQuery& query, const QueryOptions& o
   return versions_->Ask(core::FindPath, query, options);
 }
 
-absl::StatusOr<PathBatch> Map::FindPaths(const std::vector<PathQuery>& queries,
-                                         const QueryOptions& options) const {
-  const auto version = versions_->Pin();
-  core::QueryContext context = versions_->ContextFor(options);
-  PathBatch paths;
-  for (const PathQuery& query : queries) {
-    auto& path = paths.emplace_back(
-        context.Run([&] { return core::FindPath(version->snapshot, query, context); }));
-    if (path.ok()) path->version = version->number;
-    GRIDWEND_RETURN_IF_ERROR(context.stopped());
-  }
-  return paths;
-}
-
 absl::StatusOr<CostField> Map::FindRange(const RangeQuery& query,
                                          const QueryOptions& options) const {
   return versions_->Ask(core::FindRange, query, options);
@@ -124,6 +129,11 @@ absl::StatusOr<CostField> Map::FindRange(const RangeQuery& query,
 
 absl::StatusOr<CostField> Map::FindFlow(const FlowQuery& query, const QueryOptions& options) const {
   return versions_->Ask(core::FindFlow, query, options);
+}
+
+absl::StatusOr<DenseFlow> Map::FindDenseFlow(const DenseFlowQuery& query,
+                                             const QueryOptions& options) const {
+  return versions_->Ask(core::FindDenseFlow, query, options);
 }
 
 absl::StatusOr<CostMatrix> Map::FindCostMatrix(const MatrixQuery& query,
@@ -148,6 +158,32 @@ absl::StatusOr<PathVerdict> Map::VerifyPath(const VerifyQuery& query,
 absl::StatusOr<Inspection> Map::Inspect(const InspectQuery& query,
                                         const QueryOptions& options) const {
   return versions_->Ask(core::Inspect, query, options);
+}
+
+absl::StatusOr<PathBatch> Map::FindPaths(const std::vector<PathQuery>& queries,
+                                         const QueryOptions& options) const {
+  return versions_->AskEach(core::FindPath, queries, {}, options);
+}
+
+template <typename>
+absl::StatusOr<PathBatch> Map::FindPaths(const std::vector<PathQuery>& queries,
+                                         const Obstacles& obstacles,
+                                         const QueryOptions& options) const {
+  return versions_->AskEach(core::FindPath, queries, obstacles, options);
+}
+template absl::StatusOr<PathBatch> Map::FindPaths(const std::vector<PathQuery>&, const Obstacles&,
+                                                  const QueryOptions&) const;
+
+absl::StatusOr<Batch<Sight>> Map::CheckSights(const std::vector<SightQuery>& queries,
+                                              const Obstacles& obstacles,
+                                              const QueryOptions& options) const {
+  return versions_->AskEach(core::CheckSight, queries, obstacles, options);
+}
+
+absl::StatusOr<Batch<PathVerdict>> Map::VerifyPaths(const std::vector<VerifyQuery>& queries,
+                                                    const Obstacles& obstacles,
+                                                    const QueryOptions& options) const {
+  return versions_->AskEach(core::VerifyPath, queries, obstacles, options);
 }
 
 }  // namespace gridwend

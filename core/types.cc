@@ -119,4 +119,17 @@ const FieldCell* CostField::Find(Point position) const {
   return found != cells.end() && found->position == position ? &*found : nullptr;
 }
 
+std::optional<Point> DenseFlow::Next(Point position) const {
+  const int64_t x = int64_t{position.x} - window.x;
+  const int64_t y = int64_t{position.y} - window.y;
+  if (position.floor != window.floor || x < 0 || x >= window.width || y < 0 || y >= window.height)
+    return std::nullopt;
+  const auto index = static_cast<size_t>(y * window.width + x);
+  const int step = index < steps.size() ? steps[index] : kNoRoute;
+  if (step < kByLink)
+    return Point{position.x + step % 3 - 1, position.y + step / 3 - 1, window.floor};
+  const auto link = std::ranges::lower_bound(links, static_cast<int>(index), {}, &LinkUse::index);
+  return step == kByLink && link != links.end() ? std::optional(link->to) : std::nullopt;
+}
+
 }  // namespace gridwend

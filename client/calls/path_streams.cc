@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "client/calls/answers.h"
 #include "client/calls/client_core.h"
-#include "client/calls/paths.h"
 #include "client/transport/errors.h"
 
 namespace gridwend::internal {
@@ -60,14 +60,12 @@ void PathStreams::Accept(PipelinedQuery query) {
   ScheduleFlush();
 }
 
-void PathStreams::Complete(uint64_t id, absl::StatusOr<Path> result) {
+void PathStreams::Complete(uint64_t id, absl::StatusOr<wire::AnyAnswer> result) {
   const auto entry = open_.extract(id);
   const OpenQuery& open = entry.mapped();
   core_.loop()->CancelTimer(open.expiry);
-  if (result.ok()) {
-    core_.seen().Note(open.query.map, result->version);
-    FinishPath(open.query.shape, *result);
-  }
+  const auto version = [](const auto& answer) { return answer.version; };
+  if (result.ok()) core_.seen().Note(open.query.map, std::visit(version, *result));
   --pending_;
   open.query.done(std::move(result));
 }
@@ -79,7 +77,7 @@ void PathStreams::Retry(uint64_t id, const absl::Status& failure) {
     return;
   }
   open.stream = nullptr;
-  open.path = failure;
+  open.answer = failure;
   waiting_.push_front(id);
 }
 
@@ -171,16 +169,16 @@ void PathStreams::OnAnswer(Stream& stream, const v1::PathAnswer& answer) {
   if (!answer.more()) stream.unanswered.erase(answer.id());
   const auto found = open_.find(answer.id());
   if (found == open_.end() || found->second.stream != &stream) return;
-  absl::StatusOr<Path>& path = found->second.path;
-  ReadAnswer(answer, /*goes_on=*/path.ok(), path);
-  if (IsTransient(path.status())) {
+  absl::StatusOr<wire::AnyAnswer>& result = found->second.answer;
+  ReadAnswer(answer, /*goes_on=*/result.ok(), result);
+  if (IsTransient(result.status())) {
     Retire(stream);
     PauseOpening();
-    Retry(answer.id(), absl::Status(path.status()));
+    Retry(answer.id(), absl::Status(result.status()));
     return;
   }
   opening_backoff_.Succeed();
-  if (!path.ok() || !answer.more()) Complete(answer.id(), std::move(path));
+  if (!result.ok() || !answer.more()) Complete(answer.id(), std::move(result));
 }
 
 void PathStreams::OnStreamEnded(Stream& stream, absl::Status status) {

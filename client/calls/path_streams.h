@@ -13,11 +13,7 @@
 #include "absl/status/statusor.h"
 #include "client/transport/backoff.h"
 #include "client/transport/rpc.h"
-#include "gridwend/queries.h"
-
-namespace gridwend::v1 {
-class PathAnswer;
-}
+#include "proto/wire/batches.h"
 
 namespace gridwend::internal {
 
@@ -29,12 +25,11 @@ struct PipelinedQuery {
   // A serialized StreamPathsRequest with this one query. Joined end to end, such messages make one
   // that has all of their queries.
   std::string message;
-  PathShape shape = PathShape::kCells;
   absl::Time deadline;
-  std::function<void(absl::StatusOr<Path>)> done;
+  std::function<void(absl::StatusOr<wire::AnyAnswer>)> done;
 };
 
-// Carries path queries over StreamPaths calls. Whatever queues up during one write goes out in the
+// Carries queries over StreamPaths calls. Whatever queues up during one write goes out in the
 // next, and the queries that a broken stream left unanswered are sent again.
 class PathStreams {
  public:
@@ -67,11 +62,11 @@ class PathStreams {
     // Null while it waits to be sent.
     Stream* stream = nullptr;
     // The pieces of the answer that have come so far. Not ok before the first.
-    absl::StatusOr<Path> path;
+    absl::StatusOr<wire::AnyAnswer> answer;
   };
 
   void Accept(PipelinedQuery query);
-  void Complete(uint64_t id, absl::StatusOr<Path> result);
+  void Complete(uint64_t id, absl::StatusOr<wire::AnyAnswer> result);
   void Retry(uint64_t id, const absl::Status& failure);
 
   void ScheduleFlush();

@@ -1,6 +1,7 @@
 #include <functional>
+#include <optional>
 
-#include "client/calls/paths.h"
+#include "client/calls/answers.h"
 #include "client/calls/typed_call.h"
 #include "gridwend/client.h"
 
@@ -12,51 +13,116 @@ namespace {
 // A query beyond this goes alone, so that a server's limit on messages cannot fail its neighbours.
 constexpr size_t kMostBytesInPipelinedQuery = size_t{128} << 10;
 
-bool AddBatchAnswers(const v1::BatchFindPathsResponse& response, PathBatch& paths) {
+using AnyBatch = Batch<wire::AnyAnswer>;
+
+bool AddBatchAnswers(const v1::BatchFindPathsResponse& response, AnyBatch& answers) {
   for (const v1::PathAnswer& answer : response.answers()) {
-    const bool goes_on = answer.id() + 1 == paths.size();
-    if (!goes_on && answer.id() != paths.size()) return false;
-    ReadAnswer(answer, goes_on, goes_on ? paths.back() : paths.emplace_back());
+    const bool goes_on = answer.id() + 1 == answers.size();
+    if (!goes_on && answer.id() != answers.size()) return false;
+    ReadAnswer(answer, goes_on, goes_on ? answers.back() : answers.emplace_back());
   }
   return true;
 }
 
-Assembler<v1::BatchFindPathsResponse, PathBatch> BatchAssembler(std::vector<PathShape> shapes) {
-  return {AddBatchAnswers, [shapes = std::move(shapes)](PathBatch& paths) {
-            if (paths.size() != shapes.size()) return false;
-            for (size_t i = 0; i < paths.size(); ++i) {
-              if (paths[i].ok()) FinishPath(shapes[i], *paths[i]);
-            }
-            return true;
-          }};
+// `needs_expanding` has an entry for each query.
+template <typename Answer>
+std::shared_ptr<Operation> MakeBatchCall(ClientCore& core, uint64_t id, CallPlan plan,
+                                         std::vector<bool> needs_expanding,
+                                         std::function<void(absl::StatusOr<Batch<Answer>>)> done) {
+  const auto is_whole = [count = needs_expanding.size()](const AnyBatch& answers) {
+    return answers.size() == count;
+  };
+  const auto finish = [needs_expanding = std::move(needs_expanding),
+                       done = std::move(done)](absl::StatusOr<AnyBatch> any) {
+    if (!any.ok()) return done(any.status());
+    Batch<Answer> answers;
+    answers.reserve(any->size());
+    for (size_t i = 0; i < any->size(); ++i)
+      answers.push_back(FinishAnswer<Answer>(std::move((*any)[i]), needs_expanding[i]));
+    done(std::move(answers));
+  };
+  return MakeCall(core, id, std::move(plan),
+                  Assembler<v1::BatchFindPathsResponse, AnyBatch>{AddBatchAnswers, is_whole},
+                  finish);
+}
+
+template <typename Query, typename Answer = wire::AnswerTo<Query>>
+Pending<Batch<Answer>> StartBatch(ClientCore& core, const std::string& map,
+                                  const std::vector<Query>& queries, const Obstacles& obstacles,
+                                  const ReadOptions& options) {
+  if (queries.empty()) return AnswerAtOnce<Batch<Answer>>(core, Batch<Answer>());
+  google::protobuf::Arena arena;
+  auto& request = *google::protobuf::Arena::CreateMessage<v1::BatchFindPathsRequest>(&arena);
+  wire::Write(obstacles, *request.mutable_obstacles());
+  if (request.obstacles().ByteSizeLong() == 0) request.clear_obstacles();
+  std::vector<bool> needs_expanding;
+  for (const Query& query : queries) {
+    WriteQuery(query, wire::Kind<Query>::AddTo(request));
+    needs_expanding.push_back(NeedsExpanding(query));
+  }
+  const Promise<Batch<Answer>> promise(core);
+  CallPlan plan = PlanRead(core, "BatchFindPaths", CallKind::kStreaming, map, options, request);
+  core.Submit(promise.id(), MakeBatchCall<Answer>(core, promise.id(), std::move(plan),
+                                                  std::move(needs_expanding), promise));
+  return promise.pending();
+}
+
+// Puts the query on a stream. Nothing if it must have a call of its own.
+template <typename Query, typename Answer = wire::AnswerTo<Query>>
+std::optional<Pending<Answer>> Pipeline(ClientCore& core, const std::string& map,
+                                        const Query& query, const ReadOptions& options) {
+  if (!options.pipelined) return std::nullopt;
+  const Promise<Answer> promise(core);
+  const absl::Duration timeout = options.timeout.value_or(core.options().timeout);
+
+  v1::StreamPathsRequest request;
+  v1::StreamedQuery& streamed = *request.add_queries();
+  streamed.set_id(promise.id());
+  if (timeout != absl::InfiniteDuration()) {
+    streamed.set_timeout_micros(std::max<int64_t>(absl::ToInt64Microseconds(timeout), 1));
+  }
+  AddressRead(core, map, options.min_version, *streamed.mutable_request());
+  WriteQuery(query, wire::Kind<Query>::AddTo(streamed));
+  std::string message = request.SerializeAsString();
+  if (message.size() > kMostBytesInPipelinedQuery) return std::nullopt;
+  const auto done = [promise,
+                     expands = NeedsExpanding(query)](absl::StatusOr<wire::AnyAnswer> any) {
+    promise(FinishAnswer<Answer>(std::move(any), expands));
+  };
+  core.path_streams().Submit({.id = promise.id(),
+                              .map = map,
+                              .message = std::move(message),
+                              .deadline = core.DeadlineAfter(timeout),
+                              .done = done});
+  return promise.pending();
 }
 
 // A path too long for one response is asked for again as a batch of one, which comes in pieces.
 // The two requests have the same fields, so the same bytes serve.
-void RepeatAsBatch(ClientCore& core, CallPlan plan, PathShape shape, const Promise<Path>& promise) {
+void RepeatAsBatch(ClientCore& core, CallPlan plan, bool expands, const Promise<Path>& promise) {
   plan.method = "BatchFindPaths";
   plan.kind = CallKind::kStreaming;
-  core.Adopt(promise.id(), MakeCall(core, promise.id(), std::move(plan), BatchAssembler({shape}),
-                                    [promise](absl::StatusOr<PathBatch> paths) {
-                                      promise(paths.ok() ? std::move(paths->front())
-                                                         : absl::StatusOr<Path>(paths.status()));
-                                    }));
+  const auto done = [promise](absl::StatusOr<PathBatch> paths) {
+    promise(paths.ok() ? std::move(paths->front()) : absl::StatusOr<Path>(paths.status()));
+  };
+  core.Adopt(promise.id(),
+             MakeBatchCall<Path>(core, promise.id(), std::move(plan), {expands}, done));
 }
 
 Pending<Path> StartUnaryPath(ClientCore& core, const std::string& map, const PathQuery& query,
                              const ReadOptions& options) {
   v1::FindPathRequest request;
-  WritePathQuery(query, *request.mutable_query());
+  WriteQuery(query, *request.mutable_query());
   const CallPlan plan = PlanRead(core, "FindPath", CallKind::kUnary, map, options, request);
-  const PathShape shape = query.shape;
-  const auto finish = [shape](Path& path) {
-    FinishPath(shape, path);
+  const bool expands = NeedsExpanding(query);
+  const auto finish = [expands](Path& path) {
+    if (expands) ExpandCorners(path);
     return true;
   };
   const Promise<Path> promise(core);
-  const auto done = [&core, plan, shape, promise](absl::StatusOr<Path> path) {
+  const auto done = [&core, plan, expands, promise](absl::StatusOr<Path> path) {
     if (absl::IsOutOfRange(path.status())) {
-      RepeatAsBatch(core, plan, shape, promise);
+      RepeatAsBatch(core, plan, expands, promise);
     } else {
       promise(std::move(path));
     }
@@ -64,6 +130,10 @@ Pending<Path> StartUnaryPath(ClientCore& core, const std::string& map, const Pat
   core.Submit(promise.id(), MakeCall(core, promise.id(), plan,
                                      Joining<v1::FindPathResponse, Path>(finish), done));
   return promise.pending();
+}
+
+bool Fills(const auto& values, const Rect& window) {
+  return std::ssize(values) == int64_t{window.width} * window.height;
 }
 
 // Cuts the one row that a matrix arrives as.
@@ -92,48 +162,43 @@ Pending<Answer> Ask(ClientCore& core, const char* method, CallKind kind, const s
 
 using internal::Ask;
 using internal::CallKind;
+using internal::Pipeline;
+using internal::StartBatch;
 
 Pending<Path> Client::FindPathAsync(const std::string& map, const PathQuery& query,
                                     const ReadOptions& options) {
-  if (!options.pipelined) return internal::StartUnaryPath(*core_, map, query, options);
-  const internal::Promise<Path> promise(*core_);
-  const absl::Duration timeout = options.timeout.value_or(core_->options().timeout);
-
-  v1::StreamPathsRequest request;
-  v1::StreamedQuery& streamed = *request.add_queries();
-  streamed.set_id(promise.id());
-  if (timeout != absl::InfiniteDuration()) {
-    streamed.set_timeout_micros(std::max<int64_t>(absl::ToInt64Microseconds(timeout), 1));
-  }
-  AddressRead(*core_, map, options.min_version, *streamed.mutable_request());
-  internal::WritePathQuery(query, *streamed.mutable_request()->mutable_query());
-  std::string message = request.SerializeAsString();
-  if (message.size() > internal::kMostBytesInPipelinedQuery) {
-    return internal::StartUnaryPath(*core_, map, query, options);
-  }
-  core_->path_streams().Submit({.id = promise.id(),
-                                .map = map,
-                                .message = std::move(message),
-                                .shape = query.shape,
-                                .deadline = core_->DeadlineAfter(timeout),
-                                .done = promise});
-  return promise.pending();
+  if (auto pending = Pipeline(*core_, map, query, options)) return *std::move(pending);
+  return internal::StartUnaryPath(*core_, map, query, options);
 }
 
 Pending<PathBatch> Client::FindPathsAsync(const std::string& map,
                                           const std::vector<PathQuery>& queries,
                                           const ReadOptions& options) {
-  if (queries.empty()) return internal::AnswerAtOnce<PathBatch>(*core_, PathBatch());
-  google::protobuf::Arena arena;
-  auto& request = *google::protobuf::Arena::CreateMessage<v1::BatchFindPathsRequest>(&arena);
-  std::vector<PathShape> shapes;
-  for (const PathQuery& query : queries) {
-    internal::WritePathQuery(query, *request.add_queries());
-    shapes.push_back(query.shape);
-  }
-  return StartCall(*core_,
-                   PlanRead(*core_, "BatchFindPaths", CallKind::kStreaming, map, options, request),
-                   internal::BatchAssembler(std::move(shapes)));
+  return StartBatch(*core_, map, queries, {}, options);
+}
+
+template <typename>
+Pending<PathBatch> Client::FindPathsAsync(const std::string& map,
+                                          const std::vector<PathQuery>& queries,
+                                          const Obstacles& obstacles, const ReadOptions& options) {
+  return StartBatch(*core_, map, queries, obstacles, options);
+}
+template Pending<PathBatch> Client::FindPathsAsync(const std::string&,
+                                                   const std::vector<PathQuery>&, const Obstacles&,
+                                                   const ReadOptions&);
+
+Pending<Batch<Sight>> Client::CheckSightsAsync(const std::string& map,
+                                               const std::vector<SightQuery>& queries,
+                                               const Obstacles& obstacles,
+                                               const ReadOptions& options) {
+  return StartBatch(*core_, map, queries, obstacles, options);
+}
+
+Pending<Batch<PathVerdict>> Client::VerifyPathsAsync(const std::string& map,
+                                                     const std::vector<VerifyQuery>& queries,
+                                                     const Obstacles& obstacles,
+                                                     const ReadOptions& options) {
+  return StartBatch(*core_, map, queries, obstacles, options);
 }
 
 Pending<CostField> Client::FindRangeAsync(const std::string& map, const RangeQuery& query,
@@ -146,6 +211,16 @@ Pending<CostField> Client::FindFlowAsync(const std::string& map, const FlowQuery
                                          const ReadOptions& options) {
   return Ask<v1::FindFlowRequest, v1::FindFlowResponse, CostField>(
       *core_, "FindFlow", CallKind::kStreaming, map, query, options);
+}
+
+Pending<DenseFlow> Client::FindDenseFlowAsync(const std::string& map, const DenseFlowQuery& query,
+                                              const ReadOptions& options) {
+  const auto finish = [with_costs = query.with_costs](const DenseFlow& flow) {
+    return internal::Fills(flow.steps, flow.window) &&
+           flow.costs.size() == (with_costs ? flow.steps.size() : 0);
+  };
+  return Ask<v1::FindDenseFlowRequest, v1::FindDenseFlowResponse, DenseFlow>(
+      *core_, "FindDenseFlow", CallKind::kStreaming, map, query, options, finish);
 }
 
 Pending<CostMatrix> Client::FindCostMatrixAsync(const std::string& map, const MatrixQuery& query,
@@ -164,12 +239,14 @@ Pending<Nearest> Client::FindNearestAsync(const std::string& map, const NearestQ
 
 Pending<Sight> Client::CheckSightAsync(const std::string& map, const SightQuery& query,
                                        const ReadOptions& options) {
+  if (auto pending = Pipeline(*core_, map, query, options)) return *std::move(pending);
   return Ask<v1::CheckSightRequest, v1::CheckSightResponse, Sight>(
       *core_, "CheckSight", CallKind::kUnary, map, query, options);
 }
 
 Pending<PathVerdict> Client::VerifyPathAsync(const std::string& map, const VerifyQuery& query,
                                              const ReadOptions& options) {
+  if (auto pending = Pipeline(*core_, map, query, options)) return *std::move(pending);
   return Ask<v1::VerifyPathRequest, v1::VerifyPathResponse, PathVerdict>(
       *core_, "VerifyPath", CallKind::kUnary, map, query, options);
 }
@@ -177,7 +254,7 @@ Pending<PathVerdict> Client::VerifyPathAsync(const std::string& map, const Verif
 Pending<Inspection> Client::InspectMapAsync(const std::string& map, const InspectQuery& query,
                                             const ReadOptions& options) {
   const auto finish = [graph = query.layer == InspectLayer::kGraph](Inspection& layer) {
-    return graph || std::ssize(layer.values) == int64_t{layer.window.width} * layer.window.height;
+    return graph || internal::Fills(layer.values, layer.window);
   };
   return Ask<v1::InspectMapRequest, v1::InspectMapResponse, Inspection>(
       *core_, "InspectMap", CallKind::kStreaming, map, query, options, finish);

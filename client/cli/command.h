@@ -53,6 +53,7 @@ Commands ProbeCommands();
 Commands ServerCommands();
 Commands RenderCommands();
 Commands BenchCommands();
+CommandEntry BatchEntry();
 CommandEntry ReplayEntry();
 
 inline ExitStatus SuccessIf(bool hoped_for) {

@@ -1,6 +1,7 @@
 #include "client/cli/common_flags.h"
 
 #include <memory>
+#include <utility>
 
 namespace gridwend::cli {
 namespace {
@@ -33,8 +34,15 @@ void DeclareMover(Flags& flags, Mover& mover) {
                Into(mover.own_agent));
   flags.Option("--block RECT", "Walls for this request alone; repeats", Into(mover.blocked),
                Arity::kRepeated);
+  flags.Option("--occupied RECT", "The same, but one that overlaps the start is the unit itself",
+               Into(mover.occupied), Arity::kRepeated);
   flags.Option("--avoid RECT=FACTOR", "Cells that cost FACTOR times as much; repeats",
                Into(mover.avoided), Arity::kRepeated);
+}
+
+Obstacles TakeObstacles(Mover& mover) {
+  return {std::exchange(mover.blocked, {}), std::exchange(mover.avoided, {}),
+          std::exchange(mover.occupied, {})};
 }
 
 void DeclarePathOptions(Flags& flags, PathQuery& query) {
@@ -53,6 +61,15 @@ void DeclarePathOptions(Flags& flags, PathQuery& query) {
                                    {"corners", PathShape::kCorners},
                                    {"any-angle", PathShape::kAnyAngle},
                                    {"none", PathShape::kNone}}));
+}
+
+void DeclareWhy(Flags& flags, PathQuery& query) {
+  flags.Switch("--why", "If the goal is not reached, say what to change so that it is", query.why);
+}
+
+void DeclareAnyAngle(Flags& flags, bool& any_angle) {
+  flags.Switch("--any-angle", "The points to verify are waypoints, as from --shape any-angle",
+               any_angle);
 }
 
 absl::Status CheckFloor(const Grid& grid, int floor) {

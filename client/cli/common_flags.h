@@ -12,11 +12,20 @@ namespace gridwend::cli {
 // --min-version.
 void DeclareMinVersion(Flags& flags, uint64_t& min_version);
 
-// --agent, --own-agent, --block and --avoid.
+// --agent, --own-agent, --block, --occupied and --avoid.
 void DeclareMover(Flags& flags, Mover& mover);
+
+// Moves the areas of those flags out of the mover, for a batch to carry once.
+Obstacles TakeObstacles(Mover& mover);
 
 // The mover's flags, and --exact, --partial, --max-cost, --within, --reach, --snap-start, --shape.
 void DeclarePathOptions(Flags& flags, PathQuery& query);
+
+// --why.
+void DeclareWhy(Flags& flags, PathQuery& query);
+
+// --any-angle.
+void DeclareAnyAngle(Flags& flags, bool& any_angle);
 
 // InvalidArgument unless the map has the floor that --floor names.
 absl::Status CheckFloor(const Grid& grid, int floor);

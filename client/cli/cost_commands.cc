@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_format.h"
 #include "client/cli/common_flags.h"
+#include "client/cli/dense_flow_report.h"
 #include "client/cli/output.h"
 #include "client/cli/question.h"
 #include "core/base/status_macros.h"
@@ -75,17 +76,23 @@ class FlowCommand final : public Question {
                      Arity::kList);
     flags.Option("--window RECT", "List only these positions; routes may still leave it",
                  Into(query_.window));
+    flags.Switch("--dense", "A step for each position of the window, or of floor 0: far quicker",
+                 dense_);
+    flags.Switch("--costs", "With --dense, give the costs too", with_costs_);
     DeclareMover(flags, query_.mover);
     flags.Example("flow arena 40,25 --window 0,0,32,32 --json");
+    flags.Example("flow arena 40,25 --dense");
   }
 
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
+    if (dense_) return AskDense(map, as_json);
+    if (with_costs_) return Invalid("--costs goes with --dense; the list always has costs");
     GRIDWEND_ASSIGN_OR_RETURN(const CostField field, map.FindFlow(query_));
     if (as_json) {
       GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
       PrintJson(field, style);
     } else if (field.blocked) {
-      PrintLine("goal_blocked: the agent fits on no goal");
+      PrintLine(kGoalBlocked);
     } else {
       PrintField(field, "next");
     }
@@ -93,6 +100,25 @@ class FlowCommand final : public Question {
   }
 
  private:
+  static constexpr const char* kGoalBlocked = "goal_blocked: the agent fits on no goal";
+
+  absl::StatusOr<ExitStatus> AskDense(const OpenMap& map, bool as_json) const {
+    GRIDWEND_ASSIGN_OR_RETURN(
+        const DenseFlow flow,
+        map.FindDenseFlow({query_.mover, query_.goals, query_.window, with_costs_}));
+    if (as_json) {
+      GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
+      JsonWriter json(style);
+      AddDenseFlow(json, flow);
+    } else if (flow.blocked) {
+      PrintLine(kGoalBlocked);
+    } else {
+      GRIDWEND_ASSIGN_OR_RETURN(const MapDescription described, map.Describe());
+      PrintDenseFlow(flow, described.info.grid);
+    }
+    return SuccessIf(!flow.blocked);
+  }
+
   static void PrintJson(const CostField& field, JsonStyle style) {
     JsonWriter json(style);
     json.Field("status", field.blocked ? "goal_blocked" : "found").Field("version", field.version);
@@ -108,6 +134,8 @@ class FlowCommand final : public Question {
   }
 
   FlowQuery query_;
+  bool dense_ = false;
+  bool with_costs_ = false;
 };
 
 class MatrixCommand final : public Question {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -32,14 +33,14 @@ class OpenMap {
   absl::StatusOr<Path> FindPath(const PathQuery& query) const {
     return Ask(&Map::FindPath, &Client::FindPathAsync, query);
   }
-  absl::StatusOr<PathBatch> FindPaths(const std::vector<PathQuery>& query) const {
-    return Ask(&Map::FindPaths, &Client::FindPathsAsync, query);
-  }
   absl::StatusOr<CostField> FindRange(const RangeQuery& query) const {
     return Ask(&Map::FindRange, &Client::FindRangeAsync, query);
   }
   absl::StatusOr<CostField> FindFlow(const FlowQuery& query) const {
     return Ask(&Map::FindFlow, &Client::FindFlowAsync, query);
+  }
+  absl::StatusOr<DenseFlow> FindDenseFlow(const DenseFlowQuery& query) const {
+    return Ask(&Map::FindDenseFlow, &Client::FindDenseFlowAsync, query);
   }
   absl::StatusOr<CostMatrix> FindCostMatrix(const MatrixQuery& query) const {
     return Ask(&Map::FindCostMatrix, &Client::FindCostMatrixAsync, query);
@@ -57,6 +58,19 @@ class OpenMap {
     return Ask(&Map::Inspect, &Client::InspectMapAsync, query);
   }
 
+  absl::StatusOr<PathBatch> AskEach(const std::vector<PathQuery>& queries,
+                                    const Obstacles& obstacles) const {
+    return Ask(&Map::FindPaths<>, &Client::FindPathsAsync<>, queries, obstacles);
+  }
+  absl::StatusOr<Batch<Sight>> AskEach(const std::vector<SightQuery>& queries,
+                                       const Obstacles& obstacles) const {
+    return Ask(&Map::CheckSights, &Client::CheckSightsAsync, queries, obstacles);
+  }
+  absl::StatusOr<Batch<PathVerdict>> AskEach(const std::vector<VerifyQuery>& queries,
+                                             const Obstacles& obstacles) const {
+    return Ask(&Map::VerifyPaths, &Client::VerifyPathsAsync, queries, obstacles);
+  }
+
  private:
   struct Remote {
     Client* client;
@@ -69,12 +83,11 @@ class OpenMap {
     absl::Duration timeout;
   };
 
-  template <typename Answer, typename Query>
-  absl::StatusOr<Answer> Ask(absl::StatusOr<Answer> (Map::*here)(const Query&, const QueryOptions&)
-                                 const,
-                             auto there, const Query& query) const {
+  template <typename Here, typename... Parts>
+  std::invoke_result_t<Here, const Map&, const Parts&..., QueryOptions> Ask(
+      Here here, auto there, const Parts&... question) const {
     if (const auto* remote = std::get_if<Remote>(&map_)) {
-      const Pending<Answer> answer = (remote->client->*there)(name_, query, remote->options);
+      const Pending answer = (remote->client->*there)(name_, question..., remote->options);
       if (remote->for_json) StartDescribing(*remote);
       return Await("searching", answer);
     }
@@ -84,7 +97,7 @@ class OpenMap {
       return absl::OkStatus();
     };
     const auto& local = std::get<Local>(map_);
-    return (local.map.*here)(query, {.timeout = local.timeout, .pause = show});
+    return (local.map.*here)(question..., {.timeout = local.timeout, .pause = show});
   }
 
   void StartDescribing(const Remote& remote) const;

@@ -48,6 +48,11 @@ void AddReason(JsonWriter& json, const Reason& reason) {
   json.EndObject();
 }
 
+std::string FlagOfArea(const Mover& mover, size_t index) {
+  if (index < mover.blocked.size()) return "--block " + ToString(mover.blocked[index]);
+  return "--occupied " + ToString(mover.occupied.at(index - mover.blocked.size()));
+}
+
 std::string ChangeFor(const PathQuery& query, const Reason& reason) {
   const std::string at = ToString(reason.at);
   switch (reason.kind) {
@@ -56,7 +61,7 @@ std::string ChangeFor(const PathQuery& query, const Reason& reason) {
     case ReasonKind::kNarrow:
       return absl::StrCat("widen the gap at ", at, " by clearing ", ListPoints(reason.cells));
     case ReasonKind::kBlocked:
-      return "drop --block " + ToString(query.mover.blocked.at(reason.blocked_index));
+      return "drop " + FlagOfArea(query.mover, reason.blocked_index);
     case ReasonKind::kMaxCost:
       // Up, so that the printed figure works.
       return "raise --max-cost to " + FormatCost(std::ceil(reason.cost * 1000 - 1e-6) / 1000);

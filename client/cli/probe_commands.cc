@@ -1,6 +1,6 @@
-#include "absl/strings/str_cat.h"
 #include "client/cli/common_flags.h"
 #include "client/cli/output.h"
+#include "client/cli/probe_report.h"
 #include "client/cli/question.h"
 #include "core/base/status_macros.h"
 
@@ -46,10 +46,9 @@ class SightCommand final : public Question {
     if (as_json) {
       GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
       JsonWriter json(style);
-      json.Field("version", sight.version).Field("clear", sight.clear);
-      if (!sight.clear) json.Field("blocked_at", sight.blocked_at);
+      AddSight(json, sight);
     } else {
-      PrintLine(sight.clear ? "clear" : "blocked at " + ToString(sight.blocked_at));
+      PrintLine(Summarise(sight));
     }
     return SuccessIf(sight.clear);
   }
@@ -63,8 +62,7 @@ class VerifyCommand final : public Question {
   void DeclareQuestion(Flags& flags) override {
     flags.Positional("POINT", "The path's cells or corners, each X,Y", Into(query_.points),
                      Arity::kList);
-    flags.Switch("--any-angle", "The points are waypoints, as from --shape any-angle",
-                 query_.any_angle);
+    DeclareAnyAngle(flags, query_.any_angle);
     DeclareMover(flags, query_.mover);
     flags.Example("verify arena 1,1 5,5 5,12");
   }
@@ -73,27 +71,15 @@ class VerifyCommand final : public Question {
     GRIDWEND_ASSIGN_OR_RETURN(const PathVerdict verdict, map.VerifyPath(query_));
     if (as_json) {
       GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
-      PrintJson(verdict, style);
-    } else if (verdict.valid) {
-      PrintLine("valid: costs " + FormatCost(verdict.cost));
+      JsonWriter json(style);
+      AddVerdict(json, verdict);
     } else {
-      PrintLine(absl::StrCat("broken at ", ToString(verdict.broken_at), ", after a cost of ",
-                             FormatCost(verdict.cost)));
+      PrintLine(Summarise(verdict));
     }
     return SuccessIf(verdict.valid);
   }
 
  private:
-  static void PrintJson(const PathVerdict& verdict, JsonStyle style) {
-    JsonWriter json(style);
-    json.Field("version", verdict.version)
-        .Field("valid", verdict.valid)
-        .Field("cost", verdict.cost);
-    if (!verdict.valid) {
-      json.Field("broken_at", verdict.broken_at).Field("broken_index", verdict.broken_index);
-    }
-  }
-
   VerifyQuery query_;
 };
 

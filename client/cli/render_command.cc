@@ -206,7 +206,9 @@ class RenderCommand : public Question {
   }
 
   absl::StatusOr<std::vector<DrawnPath>> FindPaths(const OpenMap& map) const {
-    std::vector<PathQuery> queries(ends_.size() / 2, query_);
+    PathQuery pattern = query_;
+    const Obstacles obstacles = TakeObstacles(pattern.mover);
+    std::vector<PathQuery> queries(ends_.size() / 2, pattern);
     std::vector<DrawnPath> paths;
     if (queries.empty()) return paths;
     for (size_t i = 0; i < queries.size(); ++i) {
@@ -214,7 +216,7 @@ class RenderCommand : public Question {
       queries[i].goals = {Rect::Of(ends_[2 * i + 1])};
       if (query_.shape == PathShape::kCells) queries[i].shape = PathShape::kCorners;
     }
-    GRIDWEND_ASSIGN_OR_RETURN(const PathBatch answers, map.FindPaths(queries));
+    GRIDWEND_ASSIGN_OR_RETURN(const PathBatch answers, map.AskEach(queries, obstacles));
     for (size_t i = 0; i < answers.size(); ++i) {
       GRIDWEND_RETURN_IF_ERROR(answers[i].status());
       paths.push_back({ends_[2 * i], ends_[2 * i + 1], *answers[i]});

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "client/cli/command.h"
+#include "client/cli/open_map.h"
 #include "client/cli/output.h"
 #include "core/base/status_macros.h"
 #include "google/protobuf/util/json_util.h"
@@ -13,16 +14,25 @@ namespace {
 // Asks a request that is given in protobuf's JSON form, and gives the response in that form.
 using Replayer = std::function<absl::StatusOr<std::string>(Client&, const std::string&)>;
 
+absl::Status ParseRequestJson(const std::string& json, google::protobuf::Message& request) {
+  const auto parsed = google::protobuf::util::JsonStringToMessage(json, &request);
+  if (parsed.ok()) return absl::OkStatus();
+  return Invalid("REQUEST is not a JSON ", request.GetDescriptor()->name(), ": ",
+                 std::string{parsed.message()});
+}
+
+absl::StatusOr<std::string> ResponseJson(const google::protobuf::Message& response) {
+  std::string text;
+  if (google::protobuf::util::MessageToJsonString(response, &text).ok()) return text;
+  return absl::InternalError("the answer cannot be written as JSON");
+}
+
 template <typename Request, typename Response, typename Answer, typename Query>
 Replayer ReplayerOf(Pending<Answer> (Client::*ask)(const std::string&, const Query&,
                                                    const ReadOptions&)) {
   return [ask](Client& client, const std::string& json) -> absl::StatusOr<std::string> {
     Request request;
-    if (const auto parsed = google::protobuf::util::JsonStringToMessage(json, &request);
-        !parsed.ok()) {
-      return Invalid("REQUEST is not a JSON ", Request::descriptor()->name(), ": ",
-                     std::string{parsed.message()});
-    }
+    GRIDWEND_RETURN_IF_ERROR(ParseRequestJson(json, request));
     Query query;
     if constexpr (requires { request.query(); }) {
       GRIDWEND_RETURN_IF_ERROR(wire::ReadInto(request.query(), query));
@@ -34,18 +44,46 @@ Replayer ReplayerOf(Pending<Answer> (Client::*ask)(const std::string&, const Que
         Await("searching", (client.*ask)(request.map(), query, {.pipelined = false})));
     Response response;
     wire::Write(answer, response);
-    std::string text;
-    if (google::protobuf::util::MessageToJsonString(response, &text).ok()) return text;
-    return absl::InternalError("the answer cannot be written as JSON");
+    return ResponseJson(response);
   };
+}
+
+// Asks one list of a batch, and adds its answers. A query that fails ends the command.
+template <typename Query>
+absl::Status ReplayList(const OpenMap& map, const auto& list, const Obstacles& obstacles,
+                        v1::BatchFindPathsResponse& response) {
+  GRIDWEND_ASSIGN_OR_RETURN(const auto queries, wire::Read<std::vector<Query>>(list));
+  GRIDWEND_ASSIGN_OR_RETURN(const auto answers, map.AskEach(queries, obstacles));
+  for (const auto& answer : answers) {
+    GRIDWEND_RETURN_IF_ERROR(answer.status());
+    v1::PathAnswer& message = *response.add_answers();
+    message.set_id(response.answers_size() - 1);
+    wire::Write(*answer, message);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ReplayBatch(Client& client, const std::string& json) {
+  v1::BatchFindPathsRequest request;
+  GRIDWEND_RETURN_IF_ERROR(ParseRequestJson(json, request));
+  GRIDWEND_ASSIGN_OR_RETURN(const auto obstacles, wire::Read<Obstacles>(request.obstacles()));
+  const OpenMap map(request.map(), client, {}, /*for_json=*/false);
+  v1::BatchFindPathsResponse response;
+  GRIDWEND_RETURN_IF_ERROR(ReplayList<PathQuery>(map, request.queries(), obstacles, response));
+  GRIDWEND_RETURN_IF_ERROR(ReplayList<SightQuery>(map, request.sights(), obstacles, response));
+  GRIDWEND_RETURN_IF_ERROR(ReplayList<VerifyQuery>(map, request.verifies(), obstacles, response));
+  return ResponseJson(response);
 }
 
 std::map<std::string, Replayer> Replayers() {
   return {
       {"FindPath", ReplayerOf<v1::FindPathRequest, v1::FindPathResponse>(&Client::FindPathAsync)},
+      {"BatchFindPaths", ReplayBatch},
       {"FindRange",
        ReplayerOf<v1::FindRangeRequest, v1::FindRangeResponse>(&Client::FindRangeAsync)},
       {"FindFlow", ReplayerOf<v1::FindFlowRequest, v1::FindFlowResponse>(&Client::FindFlowAsync)},
+      {"FindDenseFlow", ReplayerOf<v1::FindDenseFlowRequest, v1::FindDenseFlowResponse>(
+                            &Client::FindDenseFlowAsync)},
       {"FindCostMatrix", ReplayerOf<v1::FindCostMatrixRequest, v1::FindCostMatrixResponse>(
                              &Client::FindCostMatrixAsync)},
       {"FindNearest",

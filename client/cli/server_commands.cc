@@ -91,7 +91,7 @@ class MetricsCommand final : public Command {
 
   static void PrintTable(const Metrics& metrics) {
     PrintMethods("method", "requests", metrics.methods);
-    if (!metrics.queries.empty()) PrintMethods("paths by", "queries", metrics.queries);
+    if (!metrics.queries.empty()) PrintMethods("carried by", "queries", metrics.queries);
     if (!metrics.busiest_maps.empty()) PrintLine("busiest maps");
     for (const MapLoad& load : metrics.busiest_maps)
       PrintLine(absl::StrFormat("%-28s %s", load.map, FormatLoad(load)));

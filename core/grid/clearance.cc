@@ -28,17 +28,13 @@ std::vector<double> ReadCosts(const World& world, const Mobility& mobility, cons
   Spend(4 * area.area());
   std::ranges::transform(world.ReadSymbols(area), costs.begin(),
                          [&](unsigned char symbol) { return mobility.cost_of_symbol[symbol]; });
-  if (!overlay.avoided.empty()) {
-    const std::vector<double> plain = costs;
-    for (const DearArea& avoided : overlay.avoided) {
-      ForEachCellIn(area, avoided.area, [&](size_t cell) {
-        costs[cell] = std::max(costs[cell], plain[cell] * avoided.factor);
-      });
-    }
-  }
-  for (const Area& blocked : overlay.blocked) {
-    ForEachCellIn(area, blocked, [&](size_t cell) { costs[cell] = kInfinity; });
-  }
+  const std::vector<double> plain = costs;
+  overlay.ForEachOver(area, [&](const Obstacle& obstacle) {
+    if (obstacle.is_wall()) return;
+    ForEachCellIn(area, obstacle.area, [&, factor = obstacle.factor](size_t cell) {
+      costs[cell] = std::max(costs[cell], plain[cell] * factor);
+    });
+  });
   return costs;
 }
 
@@ -60,24 +56,48 @@ std::vector<uint32_t> ComputeClearance(const World& world, const Mobility& mobil
   return lattice.LargestFootprints(std::move(most), area, cap);
 }
 
-Footing ComputeFooting(const World& world, const Mobility& mobility, const Overlay& overlay,
+Footing ComputeFooting(const World& world, const Mobility& mobility, bool minds_fences,
                        const Box& area) {
   const Lattice& lattice = mobility.lattice;
   const Box covered = lattice.CellsUnder(area, mobility.size);
-  Footing footing = {
-      lattice.DearestUnder(ReadCosts(world, mobility, overlay, covered), area, mobility.size)};
-  if (world.fence_count() == 0) return footing;
+  Spend(2 * covered.area());
+  Footing footing = {mobility.ListCosts()};
+  std::array<uint8_t, kClosedGrade> grade_of{};
+  std::ranges::transform(mobility.cost_of_symbol, grade_of.begin(), [&](double cost) -> uint8_t {
+    if (cost == kInfinity) return kClosedGrade;
+    return std::ranges::find(footing.weights, cost) - footing.weights.begin();
+  });
+  const std::string symbols = world.ReadSymbols(covered);
+  std::vector<uint8_t> cells(symbols.begin(), symbols.end());
+#pragma GCC unroll 8
+  for (uint8_t& cell : std::span(cells)) cell = grade_of[cell];
+  footing.grades = lattice.DearestUnder(std::move(cells), area, mobility.size);
+  if (world.fence_count() == 0 || !minds_fences) return footing;
   Spend(10 * covered.area());
   std::string fences = world.ReadFences(covered);
-  const std::string inside = lattice.FencesInside(fences, area, mobility.size);
-  for (size_t i = 0; i < inside.size(); ++i) {
-    const bool spares = overlay.fence_factor && mobility.size == 1 && fences[i] != 0;
-    const int count = spares ? 1 : std::popcount(static_cast<uint8_t>(inside[i]));
-    if (count > 0) footing.weights[i] *= count * overlay.fence_factor.value_or(kInfinity);
-  }
-  if (overlay.fence_factor) return footing;
+  std::ranges::transform(
+      lattice.FencesInside(fences, area, mobility.size), footing.grades, footing.grades.begin(),
+      [](char inside, uint8_t grade) { return inside != 0 ? kClosedGrade : grade; });
   footing.fenced = lattice.FencesAround(std::move(fences), area, mobility.size);
   return footing;
+}
+
+std::vector<double> ComputeWeights(const World& world, const Mobility& mobility,
+                                   const Overlay& overlay, const Box& area) {
+  const Lattice& lattice = mobility.lattice;
+  const Box covered = lattice.CellsUnder(area, mobility.size);
+  std::vector<double> weights =
+      lattice.DearestUnder(ReadCosts(world, mobility, overlay, covered), area, mobility.size);
+  if (world.fence_count() == 0 || !overlay.fence_factor) return weights;
+  Spend(10 * covered.area());
+  const std::string fences = world.ReadFences(covered);
+  const std::string inside = lattice.FencesInside(fences, area, mobility.size);
+  for (size_t i = 0; i < inside.size(); ++i) {
+    const bool is_beside = mobility.size == 1 && fences[i] != 0;
+    const int count = is_beside ? 1 : std::popcount(static_cast<uint8_t>(inside[i]));
+    if (count > 0) weights[i] *= count * *overlay.fence_factor;
+  }
+  return weights;
 }
 
 }  // namespace gridwend::core

@@ -4,6 +4,15 @@
 
 namespace gridwend::core {
 
+int64_t CountStepsOf(std::span<const Coord> corners) {
+  int64_t steps = 0;
+  for (size_t i = 1; i < corners.size(); ++i) {
+    SpendOnTurn(i, 2);
+    steps += CountSteps(corners[i] - corners[i - 1]);
+  }
+  return steps;
+}
+
 double CostOfCorners(const PositionView& view, std::span<const Coord> corners) {
   double cost = 0;
   for (size_t i = 1; i < corners.size(); ++i) {
@@ -31,8 +40,7 @@ double CostIfLegal(const PositionView& view, const Legs& legs) {
 }
 
 std::vector<Coord> CornersToCells(std::span<const Coord> corners) {
-  size_t count = 1;
-  for (size_t i = 1; i < corners.size(); ++i) count += CountSteps(corners[i] - corners[i - 1]);
+  const size_t count = 1 + CountStepsOf(corners);
   std::vector<Coord> cells = SpendingVector<Coord>(count);
   Coord* out = cells.data();
   for (size_t i = 1; i < corners.size(); ++i) {

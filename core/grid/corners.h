@@ -22,6 +22,8 @@ inline void AppendCorner(std::vector<Coord>& corners, Coord point) {
   }
 }
 
+int64_t CountStepsOf(std::span<const Coord> corners);
+
 double CostOfCorners(const PositionView& view, std::span<const Coord> corners);
 
 std::vector<Coord> CornersToCells(std::span<const Coord> corners);

@@ -24,4 +24,12 @@ Mobility::Mobility(const World& world, const Rules& rules, const Agent& agent)
   if (std::ranges::binary_search(world.links().listed_agents(), agent.name)) pass = agent.name;
 }
 
+std::vector<double> Mobility::ListCosts() const {
+  std::vector<double> costs;
+  std::ranges::remove_copy(cost_of_symbol, std::back_inserter(costs), kInfinity);
+  std::ranges::sort(costs);
+  costs.erase(std::ranges::unique(costs).begin(), costs.end());
+  return costs;
+}
+
 }  // namespace gridwend::core

@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 #include <string>
+#include <vector>
 
 #include "core/grid/world.h"
 #include "core/lattice/lattice.h"
@@ -56,6 +57,8 @@ struct Mobility {
 
   Box PositionsOver(const Area& cells) const { return PositionsOver(cells.Bounds()); }
 
+  // Each once, in rising order.
+  std::vector<double> ListCosts() const;
   bool uniform() const { return cheapest == dearest; }
 
   friend bool operator==(const Mobility&, const Mobility&) = default;

@@ -26,12 +26,11 @@ absl::Status PositionGrid::Rebuild(const World& world, const Mobility& mobility,
   Interner<PositionTile> distinct;
   GRIDWEND_RETURN_IF_ERROR(workers.ForEach(tiles.size(), [&](size_t i) {
     const Coord origin = TileOrigin(world.bounds(), tiles[i]);
-    const Box source =
-        mobility.lattice.CellsUnder(PositionTile::Surroundings(origin), mobility.size);
+    const Box source = PositionTile::CellsUnder(origin, mobility);
     std::string key = world.ReadSymbols(source);
     if (world.fence_count() > 0) key += world.ReadFences(source);
-    built[i] = distinct.Get(std::move(key),
-                            [&] { return PositionTile::Build(world, mobility, {}, origin); });
+    built[i] =
+        distinct.Get(std::move(key), [&] { return PositionTile::Build(world, mobility, origin); });
   }));
   owners_.Assign(tiles, built);
   for (const int tile : tiles) tiles_[tile] = owners_[tile].get();

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "core/grid/clearance.h"
 
 namespace gridwend::core {
@@ -15,100 +14,130 @@ constexpr int kSurroundedSide = kTileSide + 2;
 
 using ShiftedRow = Lattice::ShiftedRow;
 
-// Where `is_set` holds for the indices of one row of the surroundings.
-ShiftedRow ReadRow(int y, const auto& is_set) {
-  const int first = y * kSurroundedSide;
+// One bit of each byte of a row of the surroundings.
+ShiftedRow ReadRow(const auto& bytes, int y, int bit) {
+  static_assert(std::endian::native == std::endian::little);
+  const auto* row = &bytes[ptrdiff_t{y} * kSurroundedSide];
   uint64_t bits = 0;
-  for (int x = 0; x < kTileSide; ++x) bits |= uint64_t{is_set(first + x + 1)} << x;
-  return {bits << 1 | uint64_t{is_set(first)}, bits,
-          bits >> 1 | uint64_t{is_set(first + kTileSide + 1)} << (kTileSide - 1)};
+  for (int x = 0; x < kTileSide; x += 8) {
+    uint64_t eight = 0;
+    std::memcpy(&eight, row + 1 + x, sizeof(eight));
+    bits |= (eight >> bit & 0x0101010101010101U) * 0x0102040810204080U >> 56 << x;
+  }
+  const auto bit_at = [&](int x) { return uint64_t{static_cast<uint8_t>(row[x])} >> bit & 1; };
+  return {bits << 1 | bit_at(0), bits, bits >> 1 | bit_at(kTileSide + 1) << (kTileSide - 1)};
 }
 
+// Swaps the fields of `a` that lie `kSpan` bits above `kMask` with those of `b` that lie in it.
+template <int kSpan>
+void SwapFields(uint64_t& a, uint64_t& b) {
+  constexpr uint64_t kMask = UINT64_MAX / ((uint64_t{1} << kSpan) + 1);
+  const uint64_t swapped = (a >> kSpan ^ b) & kMask;
+  a ^= swapped << kSpan;
+  b ^= swapped;
+}
+
+template <int kSpan = kTileSide / 2>
 void Transpose(PositionTile::Bits& bits) {
-  uint64_t mask = 0xffffffffU;
-  for (int span = kTileSide / 2; span != 0; span /= 2, mask ^= mask << span) {
-    for (int row = 0; row < kTileSide; row = (row + span + 1) & ~span) {
-      const uint64_t swapped = (bits[row] >> span ^ bits[row + span]) & mask;
-      bits[row] ^= swapped << span;
-      bits[row + span] ^= swapped;
-    }
+  for (int first = 0; first < kTileSide; first += 2 * kSpan) {
+    for (int row = first; row < first + kSpan; ++row)
+      SwapFields<kSpan>(bits[row], bits[row + kSpan]);
   }
+  if constexpr (kSpan > 1) Transpose<kSpan / 2>(bits);
 }
 
-// Eight bits, each as the low bit of a byte.
-constexpr auto kBitsAsBytes = [] {
-  std::array<uint64_t, 256> table{};
-  for (size_t bits = 0; bits < table.size(); ++bits) {
-    std::array<uint8_t, 8> bytes{};
-    for (size_t bit = 0; bit < bytes.size(); ++bit) bytes[bit] = bits >> bit & 1;
-    table[bits] = std::bit_cast<uint64_t>(bytes);
+using BitsByDirection = std::array<PositionTile::Bits, kDirections>;
+
+// Turns each row's eight words, a bit a position, into a byte a position: first the bits change
+// places within their bytes' columns, and then the bytes.
+template <int kSpan = 1>
+void TransposeToBytes(BitsByDirection& words) {
+  constexpr int kApart = kSpan < 8 ? kSpan : kSpan / 8;
+  for (int word = 0; word < kDirections; ++word) {
+    if ((word & kApart) != 0) continue;
+    for (int y = 0; y < kTileSide; ++y) SwapFields<kSpan>(words[word][y], words[word + kApart][y]);
   }
-  return table;
-}();
+  if constexpr (kSpan < 32) TransposeToBytes<2 * kSpan>(words);
+}
 
 void FillSteps(const Footing& footing, const Lattice& lattice, PositionTile& tile) {
   std::array<Lattice::Row, kSurroundedSide> rows{};
   for (int y = 0; y < kSurroundedSide; ++y) {
-    rows[y].open = ReadRow(y, [&](int index) { return footing.weights[index] < kInfinity; });
+    rows[y].open = ReadRow(footing.grades, y, std::countr_zero(kClosedGrade));
+    for (uint64_t& bits : rows[y].open) bits = ~bits;
     for (int side = 0; side < kDirections && !footing.fenced.empty(); ++side) {
-      if (!lattice.IsSide(kSteps[side])) continue;
-      rows[y].fenced[side] =
-          ReadRow(y, [&](int index) { return (footing.fenced[index] >> side & 1) != 0; });
+      if (lattice.IsSide(kSteps[side])) rows[y].fenced[side] = ReadRow(footing.fenced, y, side);
     }
   }
+  BitsByDirection legal;
+  for (int direction = 0; direction < kDirections; ++direction)
+    lattice.FindLegalSteps(&rows[1], direction, legal[direction]);
   for (int y = 0; y < kTileSide; ++y) {
-    std::array<uint64_t, kDirections> legal{};
-    std::array<uint64_t, kTileSide / 8> moves{};
-    for (int direction = 0; direction < kDirections; ++direction) {
-      legal[direction] = lattice.LegalSteps(&rows[y + 1], direction);
-      for (size_t byte = 0; byte < moves.size(); ++byte) {
-        moves[byte] |= kBitsAsBytes[legal[direction] >> (8 * byte) & 0xff] << direction;
-      }
-    }
-    std::memcpy(&tile.moves[y * kTileSide], moves.data(), kTileSide);
     tile.open[y] = rows[y + 1].open[1];
-    tile.lines[0][y] = legal[0];
-    tile.lines[1][y] = std::rotr(legal[1], y);
-    tile.lines[2][y] = legal[2];
-    tile.lines[3][y] = std::rotl(legal[3], y);
+    tile.lines[0][y] = legal[0][y];
+    tile.lines[1][y] = std::rotr(legal[1][y], y);
+    tile.lines[2][y] = legal[2][y];
+    tile.lines[3][y] = std::rotl(legal[3][y], y);
   }
   for (int direction = 1; direction < 4; ++direction) Transpose(tile.lines[direction]);
+  TransposeToBytes(legal);
+  for (int y = 0; y < kTileSide; ++y) {
+    for (int word = 0; word < kDirections; ++word)
+      std::memcpy(&tile.moves[y * kTileSide + 8 * word], &legal[word][y], sizeof(uint64_t));
+  }
 }
 
-void FillWeights(const std::vector<double>& weights, PositionTile& tile) {
-  absl::flat_hash_map<double, uint16_t> indices;
-  tile.weight_indices.resize(tile.moves.size());
-  double last_weight = kInfinity;
-  uint16_t last_index = 0;
+void FillWeights(const Footing& footing, PositionTile& tile) {
+  const auto row_of = [&](ptrdiff_t y) { return &footing.grades[(y + 1) * kSurroundedSide + 1]; };
+  constexpr uint8_t kIfOpen = kClosedGrade - 1;
+  uint8_t least = kClosedGrade;
+  uint8_t most = 0;
   for (int y = 0; y < kTileSide; ++y) {
-    for (int x = 0; x < kTileSide; ++x) {
-      const double weight = weights[(y + 1) * kSurroundedSide + x + 1];
-      if (weight != last_weight && weight != kInfinity) {
-        const auto [entry, is_new] = indices.try_emplace(weight, tile.weights.size());
-        if (is_new) tile.weights.push_back(weight);
-        last_weight = weight;
-        last_index = entry->second;
-      }
-      tile.weight_indices[y * kTileSide + x] = last_index;
+    for (const uint8_t grade : std::span<const uint8_t, kTileSide>(row_of(y), kTileSide)) {
+      least = std::min(least, grade);
+      most = std::max<uint8_t>(most, grade & kIfOpen);
     }
   }
-  if (tile.weights.size() > 1) return;
-  if (!tile.weights.empty()) tile.only_weight = tile.weights[0];
-  tile.weights = MapVector<double>();
-  tile.weight_indices = MapVector<uint16_t>();
+  if (least >= most) {
+    tile.only_weight = footing.weights[most];
+    return;
+  }
+  tile.weights.assign(footing.weights.begin(), footing.weights.begin() + most + 1);
+  tile.weight_indices.resize(tile.moves.size());
+  uint16_t* out = tile.weight_indices.data();
+  for (int y = 0; y < kTileSide; ++y) {
+    out = std::transform(row_of(y), row_of(y) + kTileSide, out,
+                         [](uint8_t grade) { return grade & kIfOpen; });
+  }
 }
 
 }  // namespace
 
 std::shared_ptr<const PositionTile> PositionTile::Build(const World& world,
-                                                        const Mobility& mobility,
-                                                        const Overlay& overlay, Coord origin) {
-  const Footing footing = ComputeFooting(world, mobility, overlay, Surroundings(origin));
+                                                        const Mobility& mobility, Coord origin,
+                                                        bool minds_fences) {
+  const Footing footing = ComputeFooting(world, mobility, minds_fences, Surroundings(origin));
   std::shared_ptr<PositionTile> tile = MakeMapPart<PositionTile>();
   FillSteps(footing, mobility.lattice, *tile);
   tile->only_weight = mobility.cheapest;
-  if (!mobility.uniform() || overlay.changes_costs()) FillWeights(footing.weights, *tile);
+  if (footing.weights.size() > 1) FillWeights(footing, *tile);
   return tile;
+}
+
+void PositionTile::Forbid(Coord p, unsigned directions) {
+  const int x = p.x & (kSide - 1);
+  const int y = p.y & (kSide - 1);
+  moves[IndexOf(p)] &= ~directions;
+  lines[0][y] &= ~(uint64_t{directions & 1} << x);
+  for (int direction = 1; direction < 4; ++direction) {
+    lines[direction][(x - kSteps[direction].x * y) & (kSide - 1)] &=
+        ~(uint64_t{directions >> direction & 1} << y);
+  }
+}
+
+void PositionTile::Close(Coord p) {
+  Forbid(p, UINT8_MAX);
+  open[p.y & (kSide - 1)] &= ~(uint64_t{1} << (p.x & (kSide - 1)));
 }
 
 }  // namespace gridwend::core

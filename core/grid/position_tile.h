@@ -6,7 +6,6 @@
 
 #include "core/base/map_memory.h"
 #include "core/grid/mobility.h"
-#include "core/grid/overlay.h"
 #include "core/grid/terrain_grid.h"
 
 namespace gridwend::core {
@@ -21,8 +20,13 @@ struct PositionTile {
     return Box{origin.x, origin.y, kSide, kSide}.Grown(1, 1);
   }
 
+  // The cells under those.
+  static Box CellsUnder(Coord origin, const Mobility& mobility) {
+    return mobility.lattice.CellsUnder(Surroundings(origin), mobility.size);
+  }
+
   static std::shared_ptr<const PositionTile> Build(const World& world, const Mobility& mobility,
-                                                   const Overlay& overlay, Coord origin);
+                                                   Coord origin, bool minds_fences = true);
 
   static int IndexOf(Coord p) { return (p.y & (kSide - 1)) * kSide + (p.x & (kSide - 1)); }
 
@@ -30,6 +34,11 @@ struct PositionTile {
   double Weight(int index) const {
     return weight_indices.empty() ? only_weight : weights[weight_indices[index]];
   }
+  // Takes away the steps from a position that have a bit in `directions`, but not those back.
+  void Forbid(Coord p, unsigned directions);
+  // Likewise for all of them, and closes the position.
+  void Close(Coord p);
+
   int64_t bytes() const { return sizeof(*this) + BytesOf(weights) + BytesOf(weight_indices); }
 
   // The legal steps east, south-east, south and south-west, with each line of the tile in one

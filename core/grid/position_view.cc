@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/base/interrupt.h"
+#include "core/grid/overlaid_tile.h"
 
 namespace gridwend::core {
 namespace {
@@ -22,30 +23,34 @@ PositionView::PositionView(const World& world, const Mobility& mobility, const P
       overlay_(overlay),
       bounds_(world.bounds()),
       tiles_across_(PositionGrid::TilesAcross(bounds_)),
-      uniform_(mobility.uniform() && !overlay.changes_costs()) {
+      uniform_(mobility.uniform() && !overlay.changes_costs()),
+      grid_(grid) {
   if (grid != nullptr && overlay.empty()) {
     tiles_ = grid->tiles().data();
     return;
   }
-  for (const Area& area : overlay.blocked) overlaid_.push_back(mobility.PositionsOver(area));
-  for (const auto& [area, factor] : overlay.avoided) {
-    overlaid_.push_back(mobility.PositionsOver(area));
+  if (!overlay.empty()) {
+    plain_ = std::make_unique<PositionView>(world, mobility, grid, kNoOverlay);
+    plain_->minds_fences_ = !overlay.fence_factor;
   }
-  Spend(PositionGrid::CountTiles(bounds_) + 10 * std::ssize(overlay.blocked));
-  if (grid == nullptr) {
-    own_table_.resize(PositionGrid::CountTiles(bounds_));
-  } else {
-    own_table_.assign(grid->tiles().begin(), grid->tiles().end());
-    for (const int tile : PositionGrid::TilesAround(bounds_, overlaid_)) own_table_[tile] = nullptr;
-  }
+  Spend(PositionGrid::CountTiles(bounds_));
+  own_table_.resize(PositionGrid::CountTiles(bounds_));
   tiles_ = own_table_.data();
 }
 
 const PositionTile& PositionView::MakeTile(int index) const {
-  own_tiles_.push_back(
-      PositionTile::Build(world_, mobility_, overlay_, PositionGrid::TileOrigin(bounds_, index)));
-  own_table_[index] = own_tiles_.back().get();
-  return *own_tiles_.back();
+  const Coord origin = PositionGrid::TileOrigin(bounds_, index);
+  const auto make = [&] {
+    return plain_ ? LayOverTile(*plain_, overlay_, origin)
+                  : PositionTile::Build(world_, mobility_, origin, minds_fences_);
+  };
+  TileCache* cache = grid_ != nullptr
+                         ? overlay_.SharedTilesOver(PositionTile::CellsUnder(origin, mobility_))
+                         : nullptr;
+  TileCache::Tile tile = cache != nullptr ? cache->Get(*grid_, index, make) : make();
+  own_table_[index] =
+      tile ? own_tiles_.emplace_back(std::move(tile)).get() : &plain_->TileAt(origin);
+  return *own_table_[index];
 }
 
 const PlacedLink* PositionView::FindLink(Coord from, Coord to) const {

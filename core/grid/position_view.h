@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/grid/overlay.h"
 #include "core/grid/position_grid.h"
 
 namespace gridwend::core {
@@ -36,8 +37,9 @@ class PositionView {
   const Box& bounds() const { return bounds_; }
   // Whether all open positions weigh the same.
   bool uniform() const { return uniform_; }
-  // The positions that the overlay acts on.
-  const std::vector<Box>& overlaid() const { return overlaid_; }
+  const Overlay& overlay() const { return overlay_; }
+  // The same without the overlay's obstacles.
+  const PositionView& plain() const { return plain_ ? *plain_ : *this; }
 
   const PositionTile& TileAt(Coord p) const {
     const int index = (p.y >> kTileShift) * tiles_across_ + (p.x >> kTileShift);
@@ -168,7 +170,9 @@ class PositionView {
   Box bounds_;
   int tiles_across_;
   bool uniform_;
-  std::vector<Box> overlaid_;
+  bool minds_fences_ = true;
+  const PositionGrid* grid_;
+  std::unique_ptr<PositionView> plain_;
   const PositionTile* const* tiles_ = nullptr;
   mutable std::vector<const PositionTile*> own_table_;
   mutable std::vector<std::shared_ptr<const PositionTile>> own_tiles_;

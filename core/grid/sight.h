@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "core/grid/position_view.h"
@@ -10,9 +11,17 @@ namespace gridwend::core {
 // closed or lies behind a fence. It is `to` if that lies on another floor.
 std::optional<Coord> FirstObstruction(const PositionView& view, Coord from, Coord to);
 
-// The cost of that slide, paying for the dearest position that the footprint partly covers at each
-// moment. It is no longer than the steps that would span it, and along a row, a column or a
-// diagonal no dearer than its steps. Infinite if there is no sight.
+// Whether there is none, which is quicker to tell. The nearer one is to `from`, the sooner it
+// fails.
+bool HasSight(const PositionView& view, Coord from, Coord to);
+
+// A slide is no longer than the steps that would span it.
+inline double SlidingLength(const Lattice& lattice, Coord delta) {
+  return std::min(lattice.StraightLength(delta), lattice.OpenLength(delta));
+}
+
+// The cost of a slide that has sight, paying for the dearest position that the footprint partly
+// covers at each moment. Along a row, a column or a diagonal it is no dearer than its steps.
 double SlidingCost(const PositionView& view, Coord from, Coord to);
 
 }  // namespace gridwend::core

@@ -49,9 +49,16 @@ void SetCrossings(Workshop<Cost>& shop, const Kinks<Cost>& kinks, const Sector<C
                            own.traits.is_planar());
   };
   own.tables[Heading::kAway] = table_of(kinks);
-  own.tables[Heading::kToward] = shop.IsSymmetric(piece)
-                                     ? Table<Cost>{own.tables[Heading::kAway].view}
-                                     : table_of(Transposed(kinks, piece.size));
+  own.tables[Heading::kToward] = {own.tables[Heading::kAway].view};
+  if (shop.IsSymmetric(piece)) return;
+  // On ground that is even, or nearly, one table still serves both headings.
+  const Kinks<Cost> back = Transposed(kinks, piece.size);
+  const auto in_table = [&](const Kinks<Cost>& all) {
+    return std::span(all.begin(),
+                     std::ranges::lower_bound(all, piece.seam_gates, {}, &Kink<Cost>::row));
+  };
+  if (!std::ranges::equal(in_table(kinks), in_table(back)))
+    own.tables[Heading::kToward] = table_of(back);
 }
 
 #define GRIDWEND_INSTANTIATE(Cost)                            \

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <unordered_map>
 
 #include "core/base/disjoint_sets.h"
@@ -79,7 +78,7 @@ template <typename Cost>
 void LayOutSeam(Workshop<Cost>& shop, const SectorPlace& place, Piece<Cost>& piece) {
   const Arena::Scope scope(shop.arena);
   const int rising_half = Descends(Cut::SeamSide(place.axis, 0)) ? 1 : 0;
-  std::vector<uint16_t> along;
+  std::pmr::vector<uint16_t> along(shop.scraps);
   along.reserve(place.seam_length);
   std::vector<uint64_t> hops;
   for (const Kid<Cost>& kid : piece.kids) {
@@ -95,8 +94,8 @@ void LayOutSeam(Workshop<Cost>& shop, const SectorPlace& place, Piece<Cost>& pie
   auto* post_at = shop.arena.template Take<uint16_t>(place.seam_length);
   for (size_t post = hops.size(); post < along.size(); ++post) post_at[along[post]] = post;
 
-  std::vector<KidGate> gates(2 * along.size());
-  std::vector<SeamRun> runs;
+  std::pmr::vector<KidGate> gates(2 * along.size(), shop.scraps);
+  std::pmr::vector<SeamRun> runs(shop.scraps);
   for (size_t index = 0; index < piece.kids.size(); ++index) {
     Kid<Cost>& kid = piece.kids[index];
     kid.runs.descending = kid.half != rising_half;
@@ -129,25 +128,37 @@ bool AreSameSeams(const Seam& a, const Seam& b) {
          HaveSameBytes(a.hops, b.hops);
 }
 
+// It stops counting once there are more than `most`.
 template <typename Cost>
-bool LookTheSame(const Piece<Cost>& a, const Piece<Cost>& b) {
-  return a.crossings.storage.id() == b.crossings.storage.id();
+int CountChangedLeaves(const Sector<Cost>& old, const Sector<Cost>& sector, int most) {
+  if (&old == &sector) return 0;
+  if (!sector.halves[0]) return 1;
+  const int first = CountChangedLeaves(*old.halves[0], *sector.halves[0], most);
+  return first > most ? first
+                      : first + CountChangedLeaves(*old.halves[1], *sector.halves[1], most - first);
+}
+
+// Making a planar piece's matrix anew is the quicker, unless few leaves have changed for its size.
+template <typename Cost>
+bool IsWorthPatching(const Sector<Cost>& old, const Sector<Cost>& sector,
+                     const Piece<Cost>& piece) {
+  constexpr int kGatesForEachLeaf = 128;
+  const int most = piece.size / kGatesForEachLeaf;
+  return !piece.crossings.traits.is_planar() || CountChangedLeaves(old, sector, most) <= most;
 }
 
 // Gives `piece` its arcs and crossings from those of an older one with the same seam.
 template <typename Cost>
 void PatchPiece(Workshop<Cost>& shop, const SectorPlace& place, const Sector<Cost>& old,
-                const Piece<Cost>& before, Piece<Cost>& piece) {
-  std::vector<Cover> covers(piece.kids.size());
+                const Sector<Cost>& sector, const Piece<Cost>& before, Piece<Cost>& piece) {
   bool any_changed = false;
   bool seam_changed = false;
   for (size_t i = 0; i < piece.kids.size(); ++i) {
-    const Kid<Cost>& kid = piece.kids[i];
-    if (LookTheSame(*before.kids[i].piece, *kid.piece)) continue;
-    covers[i] =
-        CoverChanges(shop, *before.kids[i].piece, *kid.piece, Cut::SeamSide(place.axis, kid.half));
+    const Piece<Cost>& was = *before.kids[i].piece;
+    const Piece<Cost>& kid = *piece.kids[i].piece;
+    if (LookTheSame(was, kid)) continue;
     any_changed = true;
-    seam_changed |= std::memchr(covers[i].data(), 1, kid.seam_gates) != nullptr;
+    seam_changed = seam_changed || !HaveSameSeamCosts(shop, was, kid);
   }
   if (seam_changed) {
     SetArcs(shop, piece);
@@ -157,13 +168,17 @@ void PatchPiece(Workshop<Cost>& shop, const SectorPlace& place, const Sector<Cos
   if (!any_changed) {
     piece.crossings = before.crossings;
   } else if (!shop.out_of_range) {
-    SetCrossings(shop, PatchMatrix(shop, before, piece, place.seam_side, covers), &old, piece);
+    SetCrossings(shop,
+                 IsWorthPatching(old, sector, piece) ? PatchMatrix(shop, place, before, piece)
+                                                     : MakeMatrix(shop, piece),
+                 &old, piece);
   }
 }
 
 template <typename Cost>
 std::shared_ptr<const Piece<Cost>> JoinKids(Workshop<Cost>& shop, const SectorPlace& place,
-                                            MapVector<Kid<Cost>> kids, const Sector<Cost>* old) {
+                                            MapVector<Kid<Cost>> kids, const Sector<Cost>* old,
+                                            const Sector<Cost>& sector) {
   std::span<const std::shared_ptr<const Piece<Cost>>> older;
   if (old != nullptr) older = old->pieces;
   const auto are_same = [](const Kid<Cost>& a, const Kid<Cost>& b) {
@@ -183,7 +198,7 @@ std::shared_ptr<const Piece<Cost>> JoinKids(Workshop<Cost>& shop, const SectorPl
     if (!AreSameSeams(before->seam, piece->seam) ||
         shop.IsSymmetric(*before) != shop.IsSymmetric(*piece))
       continue;
-    PatchPiece(shop, place, *old, *before, *piece);
+    PatchPiece(shop, place, *old, sector, *before, *piece);
     return piece;
   }
   if (piece->seam.posts() > 0) SetArcs(shop, *piece);
@@ -275,7 +290,7 @@ void JoinHalves(Workshop<Cost>& shop, const SectorPlace& place, const Sector<Cos
       kids[i].half = member.half;
       kids[i].piece = piece_of(member);
     }
-    sector.pieces.push_back(JoinKids(shop, place, std::move(kids), old));
+    sector.pieces.push_back(JoinKids(shop, place, std::move(kids), old, sector));
   }
 }
 

@@ -2,6 +2,8 @@
 #include "core/base/storage.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -27,15 +29,15 @@ PackedKinks<Cost> PackedKinks<Cost>::Of(const Kinks<Cost>& kinks, Arena& arena) 
 }
 
 template <typename Cost>
-Kinks<Cost> PackedKinks<Cost>::UnpackRows(int rows) const {
+Kinks<Cost> PackedKinks<Cost>::UnpackRows(int rows, std::pmr::memory_resource* memory) const {
   size_t count = 0;
   while (count < row_steps.size() && (rows -= row_steps[count]) > 0) ++count;
-  return UnpackFirst(count);
+  return UnpackFirst(count, memory);
 }
 
 template <typename Cost>
-Kinks<Cost> PackedKinks<Cost>::UnpackFirst(size_t count) const {
-  Kinks<Cost> kinks(count + kLanes);
+Kinks<Cost> PackedKinks<Cost>::UnpackFirst(size_t count, std::pmr::memory_resource* memory) const {
+  Kinks<Cost> kinks(count + kLanes, memory);
   ActiveKernels<Cost>().unpack_kinks(row_steps.data(), columns.data(), values.data(), count,
                                      kinks.data());
   kinks.resize(count);
@@ -54,18 +56,22 @@ bool PackedKinks<Cost>::Equals(const PackedKinks& other) const {
 
 template <typename Cost>
 Kinks<Cost> Transposed(const Kinks<Cost>& kinks, int size) {
-  std::vector<uint32_t> starts(size + 1);
+  std::pmr::vector<uint32_t> starts(size + 1, kinks.get_allocator());
   for (const Kink<Cost>& kink : kinks) ++starts[kink.column + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  Kinks<Cost> out(kinks.size());
-  for (const Kink<Cost> kink : kinks)
-    out[starts[kink.column]++] = {kink.column, kink.row, kink.value};
+  Kinks<Cost> out(kinks.size(), kinks.get_allocator());
+  for (const Kink<Cost>& kink : kinks) {
+    const uint32_t order = std::rotl(kink.order(), 16);
+    Kink<Cost>& placed = out[starts[kink.column]++];
+    placed.value = kink.value;
+    std::memcpy(static_cast<void*>(&placed), &order, sizeof(order));
+  }
   return out;
 }
 
 template <typename Cost>
 Kinks<Cost> Combined(const Kinks<Cost>& a, const Kinks<Cost>& b, int sign) {
-  Kinks<Cost> sum(a.size() + b.size());
+  Kinks<Cost> sum(a.size() + b.size(), a.get_allocator());
   Kink<Cost>* out = sum.data();
   auto next = a.begin();
   for (Kink<Cost> kink : b) {
@@ -91,7 +97,8 @@ RowWriter<Cost>::RowWriter(Workshop<Cost>& shop, int size)
       last_(shop.TakeZeros(size)),
       zeros_(shop.TakeZeros(size)),
       columns_(shop.arena.template Take<uint16_t>(size)),
-      values_(shop.TakeCosts(size)) {
+      values_(shop.TakeCosts(size)),
+      kinks_(shop.scraps) {
   kinks_.reserve(size_t{6} * size);
 }
 

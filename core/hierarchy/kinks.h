@@ -13,7 +13,7 @@ namespace gridwend::core {
 
 // In order.
 template <typename Cost>
-using Kinks = std::vector<Kink<Cost>>;
+using Kinks = std::pmr::vector<Kink<Cost>>;
 
 // Those of a piece's matrix, in little over half the memory.
 template <typename Cost>
@@ -26,10 +26,12 @@ struct PackedKinks {
 
   // Its arrays are taken from `arena`.
   static PackedKinks Of(const Kinks<Cost>& kinks, Arena& arena);
-  Kinks<Cost> Unpack() const { return UnpackFirst(values.size()); }
+  Kinks<Cost> Unpack(std::pmr::memory_resource* memory = std::pmr::get_default_resource()) const {
+    return UnpackFirst(values.size(), memory);
+  }
   // Those of the first `rows` rows.
-  Kinks<Cost> UnpackRows(int rows) const;
-  Kinks<Cost> UnpackFirst(size_t count) const;
+  Kinks<Cost> UnpackRows(int rows, std::pmr::memory_resource* memory) const;
+  Kinks<Cost> UnpackFirst(size_t count, std::pmr::memory_resource* memory) const;
   bool Equals(const PackedKinks& other) const;
 
   std::span<const Large> large;
@@ -59,13 +61,15 @@ class RowReader {
         size_(size),
         steps_(shop.TakeZeros(size)) {}
 
-  void Read(int row, Cost* out) {
+  void Read(int row, Cost* out) { Read(row, size_, out); }
+  // Only its first `columns` columns.
+  void Read(int row, int columns, Cost* out) {
     Spend(20 + size_);
     const Kink<Cost>* next = next_;
     for (; next != end_ && next->row <= row; ++next) steps_[next->column] += next->value;
     for (; next != begin_ && next[-1].row > row; --next) steps_[next[-1].column] -= next[-1].value;
     next_ = next;
-    kernels_.running_sums(steps_, size_, out);
+    kernels_.running_sums(steps_, columns, out);
   }
 
  private:

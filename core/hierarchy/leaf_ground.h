@@ -15,24 +15,6 @@ namespace gridwend::core {
 // By LeafIndex, a bit for each direction in which a step is legal and stays in the leaf.
 using LeafMoves = std::array<uint8_t, kLeafPositions>;
 
-// Both take the positions of one leaf.
-LeafMoves ReadLeafMoves(const PositionView& view, const Box& area);
-
-// Calls `visit(LeafIndex, weight)` for each open position.
-template <typename Visit>
-void ForEachWeight(const PositionView& view, const Box& area, const Visit& visit) {
-  constexpr int kMask = PositionTile::kSide - 1;
-  for (int y = area.y; y < area.bottom(); ++y) {
-    for (int x = area.x; x < area.right();) {
-      const PositionTile& tile = view.TileAt({x, y});
-      for (const int end = std::min(area.right(), (x | kMask) + 1); x < end; ++x) {
-        if ((tile.open[y & kMask] >> (x & kMask) & 1) == 0) continue;
-        visit(LeafIndex(x - area.x, y - area.y), tile.Weight(PositionTile::IndexOf({x, y})));
-      }
-    }
-  }
-}
-
 // A Hop, with the ticks from here and to here. They are 0 for a way that no link leads.
 struct PricedHop {
   bool is_directed() const { return ticks[Heading::kAway] != ticks[Heading::kToward]; }
@@ -60,11 +42,19 @@ struct LeafHops {
 
 // All that a leaf's costs depend on.
 struct LeafGround {
-  LeafGround(const PositionView& view, const Ticks& ticks, const BlockLayout& layout, Coord block);
+  // If `priced_as` is given, the view differs from that ground's only by more walls.
+  LeafGround(const PositionView& view, const Ticks& ticks, const BlockLayout& layout, Coord block,
+             const LeafGround* priced_as = nullptr);
 
   bool IsOpen(int x, int y) const { return (open[y] >> x & 1) != 0; }
-  bool is_even() const { return grades.empty(); }
-  const StepTicks& PriceAt(int index) const { return prices[is_even() ? 0 : grades[index]]; }
+  bool is_even() const { return prices.size() == 1; }
+  const StepTicks& PriceAt(int index) const {
+    return prices[is_even() ? 0 : grades.empty() ? index : grades[index]];
+  }
+  // Whether every way on inside it, from a cost of at most `first`, stays below `limit`.
+  bool HasRoomFrom(int64_t first, int64_t limit) const {
+    return static_cast<double>(first) + most_ticks < static_cast<double>(limit);
+  }
   int64_t bytes() const {
     return sizeof(*this) + BytesOf(grades) + BytesOf(prices) + BytesOf(hops.inner) +
            BytesOf(hops.outer);
@@ -76,10 +66,13 @@ struct LeafGround {
   int rows;
   // Whether it has a fence at which ways can cross.
   bool has_crossings = false;
+  // No way inside it costs more.
+  double most_ticks = 0;
   // They are the one part that knows its place.
   LeafHops hops;
-  // The distinct ones of its open positions, and, if there are several, each position's index
-  // among them, by LeafIndex.
+  // Those from its cheapest position that has a step to its dearest, and, if there are several,
+  // each position's index among them, by LeafIndex. If an overlay makes for over kMaxTerrains, each
+  // position has its own.
   MapVector<StepTicks> prices;
   MapVector<uint8_t> grades;
   LeafMoves moves;

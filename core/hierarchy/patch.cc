@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "core/hierarchy/piece_builder.h"
 #include "core/hierarchy/row_maker.h"
@@ -8,11 +9,15 @@
 namespace gridwend::core {
 namespace {
 
+// A byte for each gate of a piece. Every cost that differs from an older piece's has a marked end.
+using Cover = std::vector<uint8_t>;
+
 // An older piece's matrix, numbered by the gates of a newer one.
 template <typename Cost>
 struct RenumberedMatrix {
-  RenumberedMatrix(const Piece<Cost>& before, const Piece<Cost>& after, int seam_side)
-      : kinks(before.crossings.kinks.Unpack()) {
+  RenumberedMatrix(Workshop<Cost>& shop, const Piece<Cost>& before, const Piece<Cost>& after,
+                   int seam_side)
+      : kinks(before.crossings.kinks.Unpack(shop.scraps)) {
     if (HaveSameBytes(before.crossings.gates, after.crossings.gates) &&
         HaveSameBytes(before.crossings.ports, after.crossings.ports))
       return;
@@ -29,14 +34,17 @@ struct RenumberedMatrix {
     std::erase_if(kinks, [&](const Kink<Cost>& kink) {
       return std::max(kink.row, kink.column) == after.size;
     });
-    const Kinks<Cost> sorted = Transposed(Transposed(kinks, after.size), after.size);
-    kinks.clear();
-    for (const Kink<Cost>& kink : sorted) {
-      if (kinks.empty() || kinks.back().order() != kink.order()) {
-        kinks.push_back(kink);
-      } else {
-        kinks.back().value += kink.value;
-      }
+    // The rows and columns of gates that have gone add to the next.
+    for (auto drop = kinks.begin();
+         (drop = std::ranges::is_sorted_until(drop, kinks.end(), {}, &Kink<Cost>::order)) !=
+         kinks.end();) {
+      const auto row = std::ranges::equal_range(kinks, drop->row, {}, &Kink<Cost>::row);
+      Spend(30 * std::ssize(row));
+      std::ranges::stable_sort(row, {}, &Kink<Cost>::column);
+    }
+    for (size_t i = 1; i < kinks.size(); ++i) {
+      if (kinks[i - 1].order() == kinks[i].order())
+        kinks[i].value += std::exchange(kinks[i - 1].value, 0);
     }
     std::erase_if(kinks, [](const Kink<Cost>& kink) { return kink.value == 0; });
   }
@@ -135,15 +143,14 @@ Kinks<Cost> FindChange(Workshop<Cost>& shop, const Piece<Cost>& piece, const Kin
   return Combined(rows.Finish(), Transposed(columns.Finish(), size), 1);
 }
 
-}  // namespace
-
+// It marks few gates. Of a seam gate and an outer gate, it takes the outer one.
 template <typename Cost>
 Cover CoverChanges(Workshop<Cost>& shop, const Piece<Cost>& before, const Piece<Cost>& after,
                    int seam_side) {
-  const RenumberedMatrix<Cost> old(before, after, seam_side);
+  const RenumberedMatrix<Cost> old(shop, before, after, seam_side);
   const int split = after.seam_gates;
   const auto rectangles = FindRectangles(
-      shop, Combined(after.crossings.kinks.Unpack(), old.kinks, -1), after.size, split);
+      shop, Combined(after.crossings.kinks.Unpack(shop.scraps), old.kinks, -1), after.size, split);
   Cover cover(after.size);
   old.MarkAdded(cover);
   const auto mark = [&](GateRange range) { std::memset(&cover[range.begin], 1, range.size()); };
@@ -169,16 +176,22 @@ Cover CoverChanges(Workshop<Cost>& shop, const Piece<Cost>& before, const Piece<
   return cover;
 }
 
+}  // namespace
+
 template <typename Cost>
-Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const Piece<Cost>& before, const Piece<Cost>& after,
-                        int seam_side, std::span<const Cover> covers) {
+Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const SectorPlace& place, const Piece<Cost>& before,
+                        const Piece<Cost>& after) {
   const int size = after.size;
+  if (size == 0 || before.size == 0) return MakeMatrix(shop, after);
   Cover by_kid(size);
   std::vector<KidGate> seam_gates;
-  for (size_t index = 0; index < covers.size(); ++index) {
+  for (size_t index = 0; index < after.kids.size(); ++index) {
     const Kid<Cost>& kid = after.kids[index];
-    for (int gate = 0; gate < std::ssize(covers[index]); ++gate) {
-      if (covers[index][gate] == 0) continue;
+    const Piece<Cost>& was = *before.kids[index].piece;
+    if (LookTheSame(was, *kid.piece)) continue;
+    const Cover own = CoverChanges(shop, was, *kid.piece, Cut::SeamSide(place.axis, kid.half));
+    for (int gate = 0; gate < std::ssize(own); ++gate) {
+      if (own[gate] == 0) continue;
       if (gate < kid.seam_gates)
         seam_gates.push_back({static_cast<uint16_t>(index), static_cast<uint16_t>(gate)});
       if (gate >= kid.first_outer) by_kid[kid.offset + gate - kid.first_outer] = 1;
@@ -192,12 +205,11 @@ Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const Piece<Cost>& before, const P
   const auto is_dearer_than_all_rows = [&](int64_t more) {
     return (more + std::ranges::count(cover, 1)) * std::ssize(shop.HeadingsOf(after)) > size;
   };
-  if (size == 0 || before.size == 0 || is_dearer_than_all_rows(4 * std::ssize(seam_gates)))
-    return MakeMatrix(shop, after);
+  if (is_dearer_than_all_rows(4 * std::ssize(seam_gates))) return MakeMatrix(shop, after);
 
   // A way through a post changes only if one of its two parts does.
   const Arena::Scope scope(shop.arena);
-  const RenumberedMatrix<Cost> old(before, after, seam_side);
+  const RenumberedMatrix<Cost> old(shop, before, after, place.seam_side);
   old.MarkAdded(cover);
   for (const Heading heading : shop.HeadingsOf(after)) {
     RowMaker<Cost> rows(shop, after, heading);
@@ -210,10 +222,9 @@ Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const Piece<Cost>& before, const P
   return Combined(old.kinks, FindChange(shop, after, old.kinks, cover), 1);
 }
 
-#define GRIDWEND_INSTANTIATE(Cost)                                                               \
-  template Cover CoverChanges(Workshop<Cost>&, const Piece<Cost>&, const Piece<Cost>&, int);     \
-  template Kinks<Cost> PatchMatrix(Workshop<Cost>&, const Piece<Cost>&, const Piece<Cost>&, int, \
-                                   std::span<const Cover>)
+#define GRIDWEND_INSTANTIATE(Cost)                                                          \
+  template Kinks<Cost> PatchMatrix(Workshop<Cost>&, const SectorPlace&, const Piece<Cost>&, \
+                                   const Piece<Cost>&)
 GRIDWEND_INSTANTIATE(int32_t);
 GRIDWEND_INSTANTIATE(int64_t);
 #undef GRIDWEND_INSTANTIATE

@@ -12,6 +12,7 @@
 #include "core/base/map_memory.h"
 #include "core/base/storage.h"
 #include "core/grid/block_layout.h"
+#include "core/hierarchy/cheap_ground.h"
 #include "core/hierarchy/kinks.h"
 #include "core/hierarchy/leaf_ground.h"
 #include "core/hierarchy/table.h"
@@ -68,7 +69,11 @@ uint64_t KeyOfPort(const Port& port, std::optional<int> closing_axis);
 // Where a gate comes among those of a piece. Ports on the parent's seam come before the other
 // posts, and the rest come last.
 using GateOrder = std::pair<int, uint64_t>;
-GateOrder OrderOf(Gate gate, const Port* port, int seam_side);
+GateOrder OrderOfPort(Gate gate, const Port& port, int seam_side);
+inline GateOrder OrderOf(Gate gate, const Port* port, int seam_side) {
+  return port != nullptr ? OrderOfPort(gate, *port, seam_side)
+                         : GateOrder{2 * gate.OrderFrom(seam_side), 0};
+}
 
 // What a piece has anywhere inside it.
 struct Traits {
@@ -281,6 +286,7 @@ struct Sector {
   std::shared_ptr<const LeafGround> ground;
   // Over all its leaves.
   GraphCounts counts;
+  CheapGround cheap;
 };
 
 }  // namespace gridwend::core

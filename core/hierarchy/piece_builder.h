@@ -69,6 +69,15 @@ template <typename Cost>
 void SetCrossings(Workshop<Cost>& shop, const Kinks<Cost>& kinks, const Sector<Cost>* old,
                   Piece<Cost>& piece);
 
+template <typename Cost>
+bool LookTheSame(const Piece<Cost>& a, const Piece<Cost>& b) {
+  return a.crossings.storage.id() == b.crossings.storage.id();
+}
+
+// Whether two pieces with the same seam gates have the same costs between them.
+template <typename Cost>
+bool HaveSameSeamCosts(Workshop<Cost>& shop, const Piece<Cost>& a, const Piece<Cost>& b);
+
 // Gives a piece that has posts their arcs.
 template <typename Cost>
 void SetArcs(Workshop<Cost>& shop, Piece<Cost>& piece);
@@ -77,17 +86,9 @@ void SetArcs(Workshop<Cost>& shop, Piece<Cost>& piece);
 template <typename Cost>
 Kinks<Cost> MakeMatrix(Workshop<Cost>& shop, const Piece<Cost>& piece);
 
-// A byte for each gate of a piece. Every cost that differs from an older piece's has a marked end.
-using Cover = std::vector<uint8_t>;
-
-// It marks few gates. Of a seam gate and an outer gate, it takes the outer one.
+// The same, from an older piece with the same seam.
 template <typename Cost>
-Cover CoverChanges(Workshop<Cost>& shop, const Piece<Cost>& before, const Piece<Cost>& after,
-                   int seam_side);
-
-// As MakeMatrix, from an older piece with the same seam, and a cover for each kid that changed.
-template <typename Cost>
-Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const Piece<Cost>& before, const Piece<Cost>& after,
-                        int seam_side, std::span<const Cover> covers);
+Kinks<Cost> PatchMatrix(Workshop<Cost>& shop, const SectorPlace& place, const Piece<Cost>& before,
+                        const Piece<Cost>& after);
 
 }  // namespace gridwend::core

@@ -31,10 +31,9 @@ uint64_t KeyOfPort(const Port& port, std::optional<int> closing_axis) {
          Interleaved(is_turned ? port.here : port.there);
 }
 
-GateOrder OrderOf(Gate gate, const Port* port, int seam_side) {
-  if (port == nullptr) return {2 * gate.OrderFrom(seam_side), 0};
-  if (static_cast<int>(gate.side) != seam_side) return {INT_MAX, KeyOfPort(*port, std::nullopt)};
-  const uint64_t key = KeyOfPort(*port, seam_side / 2);
+GateOrder OrderOfPort(Gate gate, const Port& port, int seam_side) {
+  if (static_cast<int>(gate.side) != seam_side) return {INT_MAX, KeyOfPort(port, std::nullopt)};
+  const uint64_t key = KeyOfPort(port, seam_side / 2);
   return Descends(seam_side) ? GateOrder{2 * INT16_MAX + 1, ~key} : GateOrder{-1, key};
 }
 

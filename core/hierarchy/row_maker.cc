@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/hierarchy/piece_builder.h"
-
 namespace gridwend::core {
 
 template <typename Cost>
 RowMaker<Cost>::RowMaker(Workshop<Cost>& shop, const Piece<Cost>& piece, Heading heading)
-    : shop_(shop), piece_(piece), heading_(heading) {
+    : shop_(shop), piece_(piece), heading_(heading), matrices_(piece.kids.size(), shop.scraps) {
   int largest = 0;
   for (const Kid<Cost>& kid : piece.kids) largest = std::max(largest, kid.piece->size);
   for (Cost** costs : {&own_, &last_own_, &at_kid_, &work_}) *costs = shop.TakeCosts(largest + 1);
@@ -24,29 +22,33 @@ RowMaker<Cost>::RowMaker(Workshop<Cost>& shop, const Piece<Cost>& piece, Heading
 }
 
 template <typename Cost>
+typename RowMaker<Cost>::KidMatrix& RowMaker<Cost>::MatrixOf(const Kid<Cost>& kid) {
+  std::optional<KidMatrix>& matrix = matrices_[&kid - piece_.kids.data()];
+  if (matrix) return *matrix;
+  Kinks<Cost> kinks = kid.piece->crossings.kinks.Unpack(shop_.scraps);
+  if (heading_ == Heading::kToward) kinks = Transposed(kinks, kid.piece->size);
+  return matrix.emplace(shop_, std::move(kinks), kid.piece->size);
+}
+
+template <typename Cost>
 const Cost* RowMaker<Cost>::RowOf(const Kid<Cost>& kid, int gate) {
-  if (std::exchange(kid_, &kid) != &kid) {
-    const int size = kid.piece->size;
-    kinks_ = kid.piece->crossings.kinks.Unpack();
-    if (heading_ == Heading::kToward) kinks_ = Transposed(kinks_, size);
-    reader_.emplace(shop_, kinks_, size);
-    follows_ = false;
-  }
   std::swap(own_, last_own_);
-  reader_->Read(gate, own_);
+  MatrixOf(kid).reader.Read(gate, own_);
   if (kid.seam_gates == 0) {
     piece_.Reorder(own_ + kid.first_outer, row_);
     return row_;
   }
   const bool is_outer = gate >= kid.seam_gates;
+  const bool follows = last_source_ == std::pair(&kid, true);
   // If the kid's row has only shifted on the seam, so have the costs across it.
-  if (follows_ && shop_.kernels.are_parallel(own_, last_own_, kid.seam_gates)) {
+  if (follows && shop_.kernels.are_parallel(own_, last_own_, kid.seam_gates)) {
     shift_ += own_[0] - last_own_[0];
   } else {
-    Cross(kid, follows_ && is_outer && piece_.crossings.traits.is_planar());
+    Cross(kid, follows && is_outer && piece_.crossings.traits.is_planar(),
+          /*only_to_larger=*/false);
     shift_ = 0;
   }
-  follows_ = is_outer;
+  last_source_ = {is_outer ? &kid : nullptr, true};
   if (!piece_.crossings.traits.is_linked()) {
     piece_.ForEachRun(
         [&](int by_kid, int own, int count) { Assemble(kid, by_kid, by_kid + count, row_ + own); });
@@ -59,16 +61,24 @@ const Cost* RowMaker<Cost>::RowOf(const Kid<Cost>& kid, int gate) {
 }
 
 template <typename Cost>
-void RowMaker<Cost>::Cross(const Kid<Cost>& source, bool is_near_last) {
+const Cost* RowMaker<Cost>::ToLargerKids(const Kid<Cost>& kid, int gate) {
+  MatrixOf(kid).reader.Read(gate, kid.seam_gates, own_);
+  Cross(kid, last_source_.first == &kid, /*only_to_larger=*/true);
+  last_source_ = {&kid, false};
+  return across_;
+}
+
+template <typename Cost>
+void RowMaker<Cost>::Cross(const Kid<Cost>& source, bool is_near_last, bool only_to_larger) {
   constexpr int kFewBlocks = 4;
   const Kernels<Cost>& kernels = shop_.kernels;
-  if (!piece_.crossings.traits.is_planar()) Spend(piece_.size * piece_.seam.posts() / 16);
+  Spend(piece_.crossings.traits.is_planar() ? piece_.size : piece_.size * piece_.seam.posts() / 16);
   std::swap(across_, last_across_);
   kernels.scatter(source.runs, own_, piece_.seam.posts(), closing_.costs);
   closing_.half = source.half;
   const bool any_fell = kernels.close(piece_.arcs[heading_].view, closing_);
   for (const Kid<Cost>& kid : piece_.kids) {
-    if (kid.outer_gates == 0) continue;
+    if (kid.outer_gates == 0 || (only_to_larger && !IsLarger(kid, source))) continue;
     const TableView<Cost>& table = kid.tables[heading_];
     Cost* out = across_ + kid.offset;
     RowRange rows = {0, &kid != &source || any_fell ? table.rows - 1 : -1};
@@ -96,18 +106,7 @@ void RowMaker<Cost>::Assemble(const Kid<Cost>& source, int begin, int end, Cost*
   shop_.kernels.shift(across_ + high, shift_, end - high, out + (high - begin));
 }
 
-template <typename Cost>
-Kinks<Cost> MakeMatrix(Workshop<Cost>& shop, const Piece<Cost>& piece) {
-  const Arena::Scope scope(shop.arena);
-  RowWriter<Cost> writer(shop, piece.size);
-  RowMaker<Cost> maker(shop, piece, Heading::kAway);
-  for (int gate = 0; gate < piece.size; ++gate) writer.Write(gate, maker.RowOf(gate));
-  return writer.Finish();
-}
-
 template class RowMaker<int32_t>;
 template class RowMaker<int64_t>;
-template Kinks<int32_t> MakeMatrix(Workshop<int32_t>&, const Piece<int32_t>&);
-template Kinks<int64_t> MakeMatrix(Workshop<int64_t>&, const Piece<int64_t>&);
 
 }  // namespace gridwend::core

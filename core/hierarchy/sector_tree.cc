@@ -7,6 +7,7 @@
 #include "core/base/status_macros.h"
 #include "core/grid/graph_counts.h"
 #include "core/hierarchy/piece_builder.h"
+#include "core/hierarchy/scraps.h"
 
 namespace gridwend::core {
 namespace {
@@ -87,6 +88,11 @@ class SectorMaker {
   }
 
  private:
+  struct Bench {
+    Arena arena;
+    std::unique_ptr<Scraps> scraps = std::make_unique_for_overwrite<Scraps>();
+  };
+
   Shared MakeLeaf(Coord block, const Shared& old) {
     if (has_failed_) return nullptr;
     const Box area = layout_.AreaOf(block);
@@ -97,6 +103,7 @@ class SectorMaker {
     ground.AppendTo(key);
     return Make(std::move(key), [&](Workshop<Cost>& shop, Sector<Cost>& leaf) {
       leaf.ground = MakeMapPart<LeafGround>(std::move(ground));
+      leaf.cheap = CheapGround::Of(*leaf.ground, ticks_);
       BuildLeaf(shop, place, view_, area, old.get(), leaf);
     });
   }
@@ -109,33 +116,34 @@ class SectorMaker {
                 [&](Workshop<Cost>& shop, Sector<Cost>& sector) {
                   sector.halves = halves;
                   sector.counts = halves[0]->counts + halves[1]->counts;
+                  sector.cheap = halves[0]->cheap + halves[1]->cheap;
                   JoinHalves(shop, place, old.get(), sector);
                 });
   }
 
   Shared Make(std::string key, const auto& fill) {
     Shared made = distinct_.Get(std::move(key), [&]() -> Shared {
-      Arena arena = BorrowArena();
-      Workshop<Cost> shop = {ticks_, arena};
+      Bench bench = BorrowBench();
+      Workshop<Cost> shop = {ticks_, bench.arena, bench.scraps.get()};
       const std::shared_ptr<Sector<Cost>> sector = MakeMapPart<Sector<Cost>>();
       fill(shop, *sector);
       const bool fits = !shop.out_of_range && budget_.Spend(NewBytes(*sector));
       if (fits) HoldMore(0);
       const std::scoped_lock lock(mutex_);
-      idle_arenas_.push_back(std::move(arena));
+      idle_benches_.push_back(std::move(bench));
       return fits ? sector : nullptr;
     });
     if (!made) has_failed_ = true;
     return made;
   }
 
-  Arena BorrowArena() {
+  Bench BorrowBench() {
     const std::scoped_lock lock(mutex_);
     // Enough for a leaf.
-    if (idle_arenas_.empty()) return {256 << 10, [this](size_t bytes) { HoldMore(bytes); }};
-    Arena arena = std::move(idle_arenas_.back());
-    idle_arenas_.pop_back();
-    return arena;
+    if (idle_benches_.empty()) return {{256 << 10, [this](size_t bytes) { HoldMore(bytes); }}};
+    Bench bench = std::move(idle_benches_.back());
+    idle_benches_.pop_back();
+    return bench;
   }
 
   void HoldMore(size_t bytes) {
@@ -150,7 +158,7 @@ class SectorMaker {
   MemoryBudget& budget_;
   std::atomic<bool> has_failed_ = false;
   std::mutex mutex_;
-  std::vector<Arena> idle_arenas_;
+  std::vector<Bench> idle_benches_;
   int64_t arena_bytes_ = 0;
 };
 

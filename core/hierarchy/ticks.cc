@@ -1,24 +1,28 @@
 #include "core/hierarchy/ticks.h"
 
 #include <cmath>
-#include <set>
+
+#include "core/base/interrupt.h"
 
 namespace gridwend::core {
 
-Ticks::Ticks(const Mobility& mobility)
-    : diagonal_length_(mobility.lattice.OpenLength({1, -1})), is_uniform_(mobility.uniform()) {
+Ticks::Ticks(const Mobility& mobility, int most_tries)
+    : diagonal_length_(mobility.lattice.OpenLength({1, -1})),
+      is_uniform_(mobility.uniform()),
+      cheapest_weight_(mobility.cheapest) {
   // Closing a seam orders costs only to within a few thousand ticks.
   constexpr int kFewestTicks = 256;
   constexpr double kNoise = 1e-13;
   pays_nearer_[Heading::kAway] = mobility.left_share > 0;
   pays_nearer_[Heading::kToward] = mobility.left_share < 1;
-  std::set<double> weights(mobility.cost_of_symbol.begin(), mobility.cost_of_symbol.end());
-  weights.erase(kInfinity);
+  const std::vector<double> weights = mobility.ListCosts();
 
   // The coarsest scale at which every step rounds well. One of 1 / kSpread ticks always does.
   double least = 1;
   double most = kInfinity;
   for (int ticks = kFewestTicks; most > least * (1 + kSpread); ++ticks) {
+    SpendOnTurn(ticks, 10);
+    if (ticks - kFewestTicks == most_tries) ticks = static_cast<int>(1 / kSpread);
     scale_ = ticks / mobility.cheapest;
     least = most = 1;
     for (auto weight = weights.begin(); weight != weights.end() && most <= least * (1 + kSpread);
@@ -34,6 +38,18 @@ Ticks::Ticks(const Mobility& mobility)
   }
   least_rate_ = scale_ * paid_ends() * least;
   PriceExtremes(mobility);
+}
+
+Ticks Ticks::ForAnyWeight(int64_t fineness) const {
+  constexpr double kAlmostOne = 1 - 1e-6;
+  Ticks finer = *this;
+  finer.least_rate_ = least_rate() * static_cast<double>(fineness);
+  finer.scale_ = finer.least_rate_ / paid_ends();
+  finer.rounding_ = kAlmostOne;
+  finer.split_ = 1;
+  finer.cheapest_ = finer.StepsAt(cheapest_weight_);
+  finer.dearest_step_ *= fineness;
+  return finer;
 }
 
 bool Ticks::FitLinks(const Links& links, const Mobility& mobility) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
@@ -28,7 +29,12 @@ class Ticks {
   // How much the ticks for a unit of cost differ between one step and another, at most.
   static constexpr double kSpread = 2e-6;
 
-  explicit Ticks(const Mobility& mobility);
+  // It takes the coarsest scale that will do. If that is not among the first `most_tries`, it takes
+  // one that always does.
+  explicit Ticks(const Mobility& mobility, int most_tries = INT_MAX);
+
+  // For an overlay's weights, which round up. It has `fineness` ticks for each of these.
+  Ticks ForAnyWeight(int64_t fineness) const;
 
   // Splits each tick into as few as give every link that the agent can take a whole number of them,
   // within kSpread. There are three choices, so that an edit seldom changes it. Says whether it
@@ -42,8 +48,7 @@ class Ticks {
   // What a position of one of the agent's weights adds to a step that pays for it.
   StepTicks PriceOf(double weight) const {
     const auto round = [&](double length) {
-      // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is positive, and lround is a slow call.
-      return static_cast<int64_t>(weight * length * scale_ + 0.5);
+      return static_cast<int64_t>(weight * length * scale_ + rounding_);
     };
     const int64_t straight = round(1);
     const int64_t diagonal =
@@ -52,8 +57,8 @@ class Ticks {
   }
 
   // A whole step between two positions of that weight.
-  StepTicks StepsAt(double weight) const {
-    const StepTicks price = PriceOf(weight);
+  StepTicks StepsAt(double weight) const { return StepsOf(PriceOf(weight)); }
+  StepTicks StepsOf(const StepTicks& price) const {
     return {price[0] * paid_ends(), price[1] * paid_ends()};
   }
 
@@ -82,8 +87,11 @@ class Ticks {
   // 2 where there are no diagonals.
   double diagonal_length_;
   bool is_uniform_;
+  double cheapest_weight_;
   ByHeading<bool> pays_nearer_;
   double scale_ = 0;
+  // What a price gains before its fraction is dropped.
+  double rounding_ = 0.5;
   // The fewest ticks that any step has for a unit of its cost, before they are split.
   double least_rate_ = 0;
   int64_t split_ = 1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory_resource>
 #include <span>
 
 #include "core/base/arena.h"
@@ -43,6 +44,8 @@ struct Workshop {
 
   const Ticks& ticks;
   Arena& arena;
+  // For vectors that do not outlive a piece's build.
+  std::pmr::memory_resource* scraps = std::pmr::get_default_resource();
   const Kernels<Cost>& kernels = ActiveKernels<Cost>();
   // Set once a cost passes kRange. What has been built is then of no use.
   bool out_of_range = false;

@@ -4,13 +4,38 @@ HWY_BEFORE_NAMESPACE();
 namespace gridwend::core::HWY_NAMESPACE {
 
 template <typename Cost>
-void MergeHalves(const Cost* first, const Cost* second, int post, const SeamMatrix<Cost>& matrix) {
+HWY_INLINE void AddKinks(const HalfRow<Cost>& row, int posts) {
+  Cost* const costs = row.costs;
+  Lanes<Cost> shift = All(row.shift);
+  int i = 0;
+  for (const Kink<Cost> kink : row.kinks) {
+    for (; i + kLanes <= kink.column; i += kLanes) Store(Load(costs + i) + shift, costs + i);
+    const Lanes<Cost> value = All(kink.value);
+    Store(Load(costs + i) -
+              IfLess(LaneNumbers<Cost>(), All<Cost>(kink.column - i), value, All<Cost>(0)),
+          costs + i);
+    shift = shift + value;
+  }
+  for (; i < posts; i += kLanes) Store(Load(costs + i) + shift, costs + i);
+}
+
+template <typename Cost>
+HWY_INLINE Lanes<Cost> LoadReached(const Cost* from) {
+  return IfLess(Load(from), All(kFar<Cost>), Load(from), All(kUnreached<Cost>));
+}
+
+template <typename Cost>
+void MergeHalves(const HalfRow<Cost>& first, const HalfRow<Cost>& second, int post,
+                 const SeamMatrix<Cost>& matrix) {
+  AddKinks(first, matrix.posts);
+  AddKinks(second, matrix.posts);
+  const std::array<const Cost*, 2> costs = {first.costs, second.costs};
   const int blocks = BlocksOf(matrix.posts);
   Cost* row = matrix.Row(post);
   uint8_t* halves = matrix.Halves(post, 0);
   for (int block = 0; block < blocks; ++block) {
-    const Lanes<Cost> a = Load(first + block * kLanes);
-    const Lanes<Cost> b = Load(second + block * kLanes);
+    const Lanes<Cost> a = LoadReached(costs[0] + block * kLanes);
+    const Lanes<Cost> b = LoadReached(costs[1] + block * kLanes);
     Store(Min(a, b), row + block * kLanes);
     halves[2 * block] = ~LessBits(b, a);
     halves[2 * block + 1] = ~LessBits(a, b);

@@ -92,12 +92,13 @@ bool Close(const ArcsView<Cost>& arcs, const Closing<Cost>& closing) {
 }
 
 template <typename Cost>
-void BoundPosts(const uint16_t* along, int posts, int target_along, int across,
+void BoundPosts(const uint16_t* along, int posts, std::array<int, 2> target, int across,
                 std::array<Cost, 2> steps, Cost* HWY_RESTRICT out) {
   const int farthest = static_cast<int>(std::min<Cost>(kUnreached<Cost> / steps[1], INT16_MAX));
   across = std::min(across, farthest);
   for (int i = 0; i < BlocksOf(posts) * kLanes; ++i) {
-    const int offset = std::min(std::abs(along[i] - target_along), farthest);
+    const int offset =
+        std::clamp(std::max(target[0] - along[i], along[i] - target[1]), 0, farthest);
     out[i] = std::max(offset, across) * steps[0] + std::min(offset, across) * (steps[1] - steps[0]);
   }
 }

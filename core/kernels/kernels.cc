@@ -16,6 +16,7 @@
 #include "core/kernels/lanes-inl.h"
 #include "core/kernels/rows-inl.h"
 #include "core/kernels/products-inl.h"
+#include "core/kernels/back_products-inl.h"
 #include "core/kernels/closing-inl.h"
 #include "core/kernels/arcs-inl.h"
 #include "core/kernels/leaf_sweep-inl.h"
@@ -26,10 +27,11 @@ namespace gridwend::core::HWY_NAMESPACE {
 
 template <typename Cost>
 constexpr Kernels<Cost> kKernels = {
-    RunningSums, ShiftCosts, Subtract,    Mask,        Lesser,      AreParallel,
-    LeastSum,    FindSum,    FindLowered, FindKinks,   UnpackKinks, Scatter,
-    Gather,      Product,    ProductNear, ProductBack, Close,       BoundPosts,
-    MergeHalves, FindArcs,   PriceLeaf,   SweepLeaf,   SweepGates,  SweepGatesBriefly};
+    RunningSums, ShiftCosts, Subtract,   Mask,        Lesser,
+    AreParallel, LeastSum,   FindSum,    FindLowered, FindKinks,
+    UnpackKinks, Scatter,    Gather,     Product,     ProductNear,
+    ProductBack, Close,      BoundPosts, MergeHalves, FindArcs,
+    PriceLeaf,   SweepLeaf,  RankSteps,  SweepGates,  SweepGatesBriefly};
 
 const Kernels<int32_t>* NarrowKernels() { return &kKernels<int32_t>; }
 const Kernels<int64_t>* WideKernels() { return &kKernels<int64_t>; }

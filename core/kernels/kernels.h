@@ -42,6 +42,15 @@ struct Closing {
 
 constexpr int ClosingWork(int blocks) { return (blocks + 2 * BlocksOf(blocks)) * kLanes; }
 
+// A half's costs from one post to all, which merge_halves makes in place from those of an earlier
+// post. It adds `shift` to all, and each kink to those from its column on. kFar or more is no way.
+template <typename Cost>
+struct HalfRow {
+  Cost* costs;
+  Cost shift;
+  std::span<const Kink<Cost>> kinks;
+};
+
 // What find_arcs keeps for a block of targets.
 struct KeptArcs {
   // A post that lately gave a way as cheap as an arc to this block.
@@ -99,11 +108,12 @@ struct Kernels {
 
   // Lowers a seam's costs by the ways that cross and recross it. Says whether any fell.
   bool (*close)(const ArcsView<Cost>& arcs, const Closing<Cost>& closing);
-  // The cost over open ground from each post to a target, which lies `across` from the seam.
-  void (*bound_posts)(const uint16_t* along, int posts, int target_along, int across,
+  // The cost over open ground from each post to a target, which lies `across` from the seam, and
+  // between two offsets along it.
+  void (*bound_posts)(const uint16_t* along, int posts, std::array<int, 2> target, int across,
                       std::array<Cost, 2> steps, Cost* out);
   // Writes one row of a matrix from those of the two halves.
-  void (*merge_halves)(const Cost* first, const Cost* second, int post,
+  void (*merge_halves)(const HalfRow<Cost>& first, const HalfRow<Cost>& second, int post,
                        const SeamMatrix<Cost>& matrix);
   // Marks in `kept` the arcs from a block for which it finds no third post that gives a way as
   // cheap. `steps` has each post's cost from the post before it, and from the one after.
@@ -116,6 +126,10 @@ struct Kernels {
   // the index `watched` is `enough`.
   void (*sweep_leaf)(const LeafSteps<Cost>& steps, uint32_t seeded, int watched, Cost enough,
                      Cost* costs);
+  // For each position of a swept leaf, the least rank of a step that is on a cheapest way to a
+  // source. Each item of `out` gets those of four positions in a row, a byte each from the lowest.
+  void (*rank_steps)(const LeafSteps<Cost>& steps, const Cost* costs, bool prefers_diagonals,
+                     Cost* out);
   // out[source * stride + target] = the cost between two of `sources`, which are padded indices.
   // The first `targets` of them are the targets. The brief one says whether 16 bits held them all.
   void (*sweep_gates)(PieceSteps<Cost>& steps, std::span<const uint16_t> sources, int targets,

@@ -36,6 +36,7 @@ struct Kink {
   Kink(int at_row, int at_column, Cost by) : column(at_column), row(at_row), value(by) {}
 
   uint32_t order() const { return uint32_t{row} << 16 | column; }
+  friend bool operator==(const Kink&, const Kink&) = default;
 
   // A kernel writes order() over these two.
   static_assert(std::endian::native == std::endian::little);
@@ -136,7 +137,7 @@ inline constexpr int kLeafPositions = kLeafSide * kLeafSide;
 
 // Where a position lies in a leaf's arrays. Neighbours along a row are a whole vector apart, so
 // that a sweep seldom moves a cost to another lane.
-constexpr int LeafIndex(int x, int y) { return y * kLeafSide + x % 4 * kLanes + x / 4; }
+constexpr int LeafIndex(int x, int y) { return y * kLeafSide + (x & 3) * kLanes + (x >> 2); }
 
 // As kUnreached, for the costs within one leaf.
 template <typename Cost>
@@ -156,6 +157,13 @@ struct LeafSteps {
   Cost nearer = 0;
   Cost farther = 0;
 };
+
+// Of the steps that a position could take, it takes the one of least rank.
+inline constexpr uint8_t kSourceRank = 0;
+constexpr uint8_t RankOfStep(int direction, bool is_preferred) {
+  return (is_preferred ? 1 : 9) + direction;
+}
+inline constexpr uint8_t kNoStepRank = 17;
 
 // A leaf with a margin of one position all round, row by row.
 inline constexpr int kPaddedSide = kLeafSide + 2;

@@ -1,9 +1,10 @@
 // One search of a leaf, by sweeps of whole rows down and up it. That takes more steps than
 // Dijkstra's method, but needs no heap and few branches.
 
-// Without vectors, a row is so many values that inlining these would take minutes to compile.
+// Without vectors, or with a sanitizer, a row is so many values that inlining these would take
+// minutes to compile.
 #undef GRIDWEND_ROW_STEP
-#if HWY_TARGET == HWY_SCALAR
+#if HWY_TARGET == HWY_SCALAR || HWY_IS_ASAN || HWY_IS_TSAN
 #define GRIDWEND_ROW_STEP HWY_NOINLINE
 #else
 #define GRIDWEND_ROW_STEP HWY_INLINE
@@ -46,6 +47,36 @@ class LeafSweep {
         down |= uint32_t{1} << y & has_below;
         up |= uint32_t{1} << y & has_above;
       }
+    }
+  }
+
+  HWY_INLINE void Rank(bool prefers_diagonals, Cost* out) const {
+    for (int y = 0; y < steps_.rows; ++y) {
+      const Row moves = MovesOf(y);
+      const Row costs = LoadRow(costs_, y);
+      Row ranks;
+      for (int v = 0; v < kVectors; ++v) ranks[v] = All<Cost>(Cost{kNoStepRank} << 8 * v);
+      // No step leads past the first or the last row, so any row can stand for those beyond.
+      const int above = std::max(y - 1, 0);
+      const int below = std::min(y + 1, steps_.rows - 1);
+      const auto rank_of = [&](int direction) {
+        return RankOfStep(direction, (direction % 2 == 1) == prefers_diagonals);
+      };
+      Offer<1, 0>(y, y, moves, costs, rank_of(0), ranks);
+      Offer<1, 1>(y, below, moves, costs, rank_of(1), ranks);
+      Offer<0, 2>(y, below, moves, costs, rank_of(2), ranks);
+      Offer<-1, 3>(y, below, moves, costs, rank_of(3), ranks);
+      Offer<-1, 4>(y, y, moves, costs, rank_of(4), ranks);
+      Offer<-1, 5>(y, above, moves, costs, rank_of(5), ranks);
+      Offer<0, 6>(y, above, moves, costs, rank_of(6), ranks);
+      Offer<1, 7>(y, above, moves, costs, rank_of(7), ranks);
+      Vector four = All<Cost>(0);
+      for (int v = 0; v < kVectors; ++v) {
+        const Vector reached =
+            IfLess(costs[v], All(kUnswept<Cost>), ranks[v], All<Cost>(Cost{kNoStepRank} << 8 * v));
+        four = four + IfEqual(costs[v], All<Cost>(0), All<Cost>(kSourceRank), reached);
+      }
+      Store(four, out + y * kLanes);
     }
   }
 
@@ -102,6 +133,18 @@ class LeafSweep {
     const Row steps = StepsTo<kSide, kDirection>(y, from, moves);
     const Row beside = Beside<kSide>(sources);
     for (int v = 0; v < kVectors; ++v) row[v] = Min(row[v], beside[v] + steps[v]);
+  }
+
+  // Lowers the ranks of the positions whose cost a step in one direction accounts for.
+  template <int kSide, int kDirection>
+  GRIDWEND_ROW_STEP void Offer(int y, int from, const Row& moves, const Row& costs, Cost rank,
+                               Row& ranks) const {
+    const Row steps = StepsTo<kSide, kDirection>(y, from, moves);
+    const Row beside = Beside<kSide>(LoadRow(costs_, from));
+    for (int v = 0; v < kVectors; ++v) {
+      ranks[v] =
+          IfLess(costs[v], beside[v] + steps[v], ranks[v], Min(ranks[v], All<Cost>(rank << 8 * v)));
+    }
   }
 
   // Carries costs the whole way along a row, from the west (-1) or from the east (1): through each
@@ -173,6 +216,17 @@ void SweepLeaf(const LeafSteps<Cost>& steps, uint32_t seeded, int watched, Cost 
     LeafSweep<Cost, true>(steps, costs).Run(seeded, watched, enough);
   } else {
     LeafSweep<Cost, false>(steps, costs).Run(seeded, watched, enough);
+  }
+}
+
+template <typename Cost>
+void RankSteps(const LeafSteps<Cost>& steps, const Cost* costs, bool prefers_diagonals, Cost* out) {
+  // Ranking writes no cost.
+  Cost* field = const_cast<Cost*>(costs);
+  if (steps.prices[0] == nullptr) {
+    LeafSweep<Cost, true>(steps, field).Rank(prefers_diagonals, out);
+  } else {
+    LeafSweep<Cost, false>(steps, field).Rank(prefers_diagonals, out);
   }
 }
 

@@ -171,42 +171,5 @@ void ProductNear(const TableView<Cost>& table, const Cost* in, const Cost* near,
   ProductNearBetween(table, in, near, 0, table.block_count, {0, best}, out);
 }
 
-// The best columns of `rows` lie in the blocks from `first` to `last`.
-template <typename Cost>
-void ProductBackBetween(const TableView<Cost>& table, const Cost* in, RowRange rows, int first,
-                        int last, Cost* out) {
-  if (rows.low > rows.high) return;
-  const int row = (rows.low + rows.high) / 2;
-  const Lanes<Cost> unreached = All(kUnreached<Cost>);
-  Cost least = std::numeric_limits<Cost>::max();
-  int best = first;
-  for (int block = first; block <= last; ++block) {
-    const auto [column, first_pattern] = table.blocks[block];
-    const ptrdiff_t entry = ptrdiff_t{block} * table.rows + row;
-    const HalfCost<Cost>* pattern = table.patterns[first_pattern + table.ids[entry]].data();
-    const Lanes<Cost> width = All<Cost>(table.blocks[block + 1].first_column - column);
-    Lanes<Cost> sums = unreached + unreached;
-    for (int i = 0; i < kPatternColumns; i += kLanes) {
-      const Lanes<Cost> sum =
-          Min(Load(in + column + i), unreached) + LoadWidened<Cost>(pattern + i);
-      sums = IfLess(LaneNumbers<Cost>() + All<Cost>(i), width, Min(sums, sum), sums);
-    }
-    const Cost cost = First(Least(sums)) + table.bases[entry];
-    best = cost < least ? block : best;
-    least = std::min(least, cost);
-  }
-  out[row] = least;
-  ProductBackBetween(table, in, {rows.low, row - 1}, best, last, out);
-  ProductBackBetween(table, in, {row + 1, rows.high}, first, best, out);
-}
-
-template <typename Cost>
-void ProductBack(const TableView<Cost>& table, const Cost* in, Cost* out) {
-  if (table.is_monge)
-    return ProductBackBetween(table, in, {0, table.rows - 1}, 0, table.block_count - 1, out);
-  for (int row = 0; row < table.rows; ++row)
-    ProductBackBetween(table, in, {row, row}, 0, table.block_count - 1, out);
-}
-
 }  // namespace gridwend::core::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

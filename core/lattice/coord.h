@@ -20,6 +20,12 @@ struct Coord {
 // Lower y first, then lower x.
 inline bool ReadsBefore(Coord a, Coord b) { return a.y != b.y ? a.y < b.y : a.x < b.x; }
 
+// Of a position on the plane. It tells them apart, and rises in reading order.
+inline uint32_t KeyOf(Coord p) { return static_cast<uint32_t>(p.y) << 16 | p.x; }
+inline Coord PositionOfKey(uint32_t key) {
+  return {static_cast<int>(key & 0xffff), static_cast<int>(key >> 16)};
+}
+
 // A rectangle of Coords.
 struct Box {
   int x = 0;

@@ -26,29 +26,27 @@ void LevelHexagons(std::string& steps, size_t width, int most) {
 
 }  // namespace
 
-uint64_t Lattice::LegalSteps(const Row* row, int direction) const {
+void Lattice::FindLegalSteps(const Row* first, int direction, std::span<uint64_t> legal) const {
   const Coord step = kSteps[direction];
-  const uint64_t ends = row->open[1] & row[step.y].open[1 + step.x];
-  if (IsSide(step)) return ends & ~row->fenced[direction][1];
-  if (is_hexagonal_) return 0;
+  const auto keep_ends = [&](const auto& allowed) {
+    for (size_t y = 0; y < legal.size(); ++y) {
+      const Row* row = first + y;
+      legal[y] = row->open[1] & row[step.y].open[1 + step.x] & allowed(row);
+    }
+  };
+  if (IsSide(step)) return keep_ends([&](const Row* row) { return ~row->fenced[direction][1]; });
+  if (is_hexagonal_ || !has_diagonals()) return std::fill(legal.begin(), legal.end(), 0);
   // The two ways round, each of two straight moves.
   const int across = DirectionOf({step.x, 0});
   const int down = DirectionOf({0, step.y});
-  const uint64_t first = ~(row->fenced[across][1] | row->fenced[down][1 + step.x]);
-  const uint64_t second = ~(row->fenced[down][1] | row[step.y].fenced[across][1]);
-  const uint64_t beside = first & row->open[1 + step.x];
-  const uint64_t other_side = second & row[step.y].open[1];
-  switch (diagonals_) {
-    case Diagonals::kStrict:
-      return ends & beside & other_side;
-    case Diagonals::kOneSide:
-      return ends & (beside | other_side);
-    case Diagonals::kAlways:
-      return ends & (first | second);
-    case Diagonals::kNone:
-      break;
-  }
-  return 0;
+  const uint64_t any = diagonals_ == Diagonals::kAlways ? UINT64_MAX : 0;
+  keep_ends([&, needs_both = diagonals_ == Diagonals::kStrict](const Row* row) {
+    const uint64_t one =
+        ~(row->fenced[across][1] | row->fenced[down][1 + step.x]) & (row->open[1 + step.x] | any);
+    const uint64_t other =
+        ~(row->fenced[down][1] | row[step.y].fenced[across][1]) & (row[step.y].open[1] | any);
+    return needs_both ? one & other : one | other;
+  });
 }
 
 std::vector<Coord> Lattice::WalkAlong(Coord from, Coord to) const {
@@ -126,8 +124,8 @@ Values Lattice::MergeUnder(Values values, const Box& positions, int size, int sh
     for (int covered = 1; covered < count;) {
       const int more = std::min(covered, count - covered);
       const size_t reach = more * stride;
-      for (size_t i = 0; i + reach < values.size(); ++i)
-        values[i] = merge(values[i], values[i + reach]);
+      const std::span all(values);
+      for (size_t i = 0; i + reach < all.size(); ++i) all[i] = merge(all[i], all[i + reach]);
       covered += more;
     }
   }
@@ -139,11 +137,13 @@ Values Lattice::MergeUnder(Values values, const Box& positions, int size, int sh
   return values;
 }
 
-std::vector<double> Lattice::DearestUnder(std::vector<double> costs, const Box& positions,
-                                          int size) const {
+template <typename Costs>
+Costs Lattice::DearestUnder(Costs costs, const Box& positions, int size) const {
   return MergeUnder(std::move(costs), positions, size, kNoDirection,
-                    [](double a, double b) { return std::max(a, b); });
+                    [](auto a, auto b) { return std::max(a, b); });
 }
+template std::vector<uint8_t> Lattice::DearestUnder(std::vector<uint8_t>, const Box&, int) const;
+template std::vector<double> Lattice::DearestUnder(std::vector<double>, const Box&, int) const;
 
 std::string Lattice::FencesAround(std::string fences, const Box& positions, int size) const {
   return MergeUnder(std::move(fences), positions, size, kNoDirection, EitherBits);

@@ -60,8 +60,9 @@ class Lattice {
     // By the direction of a side: the footprint would move across a fence.
     std::array<ShiftedRow, kDirections> fenced;
   };
-  // The positions of `row` from which a step is legal. It reads the rows before and after it too.
-  uint64_t LegalSteps(const Row* row, int direction) const;
+  // For each row from `first` on, the positions from which a step is legal. It reads the rows
+  // before and after those too.
+  void FindLegalSteps(const Row* first, int direction, std::span<uint64_t> legal) const;
 
   // An offset that takes as many straight and diagonal steps on squares.
   Coord AsSquares(Coord delta) const {
@@ -112,7 +113,8 @@ class Lattice {
   // returns false.
   template <typename Visit>
   void Slide(Coord from, Coord to, const Visit& visit) const {
-    return is_hexagonal_ ? SlideOverHexagons(from, to, visit) : SlideOverSquares(from, to, visit);
+    return is_hexagonal_ ? SlideOverHexagons(from, to, visit)
+                         : SlideOverSquares(from, to, 0, CountSteps(to - from), visit);
   }
 
   // The positions whose footprint covers any of `cells`.
@@ -133,7 +135,8 @@ class Lattice {
 
   // For each of `positions`, row by row, the highest cost under its footprint. `costs` are those of
   // CellsUnder(positions, size).
-  std::vector<double> DearestUnder(std::vector<double> costs, const Box& positions, int size) const;
+  template <typename Costs>
+  Costs DearestUnder(Costs costs, const Box& positions, int size) const;
   // Likewise, the largest footprint up to `size` that fits, given the most that each cell allows as
   // a position. A footprint is made of those one smaller at its position and beside it.
   std::vector<uint32_t> LargestFootprints(std::string most, const Box& positions, int size) const;

@@ -23,8 +23,9 @@ struct Stretch {
   double share;
 };
 
+// Only over the part from `first` to `last`, which count steps along the line's longer side.
 template <typename Visit>
-void SlideOverSquares(Coord from, Coord to, const Visit& visit) {
+void SlideOverSquares(Coord from, Coord to, int first, int last, const Visit& visit) {
   const Coord sign = Sign(to - from);
   const int64_t columns = std::abs(to.x - from.x);
   const int64_t rows = std::abs(to.y - from.y);
@@ -32,11 +33,15 @@ void SlideOverSquares(Coord from, Coord to, const Visit& visit) {
   const int64_t per_column = std::max<int64_t>(rows, 1);
   const int64_t per_row = std::max<int64_t>(columns, 1);
   const int64_t total = per_column * per_row;
-  int64_t next_column = columns > 0 ? per_column : total;
-  int64_t next_row = rows > 0 ? per_row : total;
-  Coord at = from;
-  Spend(30 + 10 * (columns + rows));
-  for (int64_t now = 0; now < total;) {
+  const int64_t per_step = std::min(per_column, per_row);
+  const int64_t end = std::max<int64_t>(last * per_step, 1);
+  int64_t now = first * per_step;
+  Coord at = from + Coord{sign.x * static_cast<int>(now / per_column),
+                          sign.y * static_cast<int>(now / per_row)};
+  int64_t next_column = columns > 0 ? (now / per_column + 1) * per_column : total;
+  int64_t next_row = rows > 0 ? (now / per_row + 1) * per_row : total;
+  Spend(30 + 20 * (last - first));
+  while (now < end) {
     const int64_t until = std::min(next_column, next_row);
     const std::array<Coord, 4> covered = {at, at + Coord{sign.x, 0}, at + Coord{0, sign.y},
                                           at + sign};
@@ -51,6 +56,29 @@ void SlideOverSquares(Coord from, Coord to, const Visit& visit) {
       at.y += sign.y;
       next_row += per_row;
     }
+  }
+}
+
+// The same positions a row at a time. Calls `visit(y, first, last)` with the columns that are
+// covered in each, until it returns false, and says whether it never did.
+template <typename Visit>
+bool SlideOverRows(Coord from, Coord to, const Visit& visit) {
+  // Columns have a fraction. On any map, its rounding stays below kSlip, and a true one is above.
+  constexpr int kFractionBits = 32;
+  constexpr int64_t kOne = int64_t{1} << kFractionBits;
+  constexpr int64_t kSlip = 1 << 16;
+  const int left = std::min(from.x, to.x);
+  const int right = std::max(from.x, to.x);
+  const int rows = std::abs(to.y - from.y);
+  Spend(10 + 2 * rows + (right - left) / 16);
+  const int64_t per_row = (to.x - from.x) * kOne / std::max(rows, 1);
+  int64_t first = from.x * kOne - std::abs(per_row) + kSlip;
+  int64_t last = from.x * kOne + std::abs(per_row) + kOne - kSlip;
+  for (int y = from.y, down = Sign(to.y - from.y);; y += down, first += per_row, last += per_row) {
+    if (!visit(y, std::max(static_cast<int>(first >> kFractionBits), left),
+               std::min(static_cast<int>(last >> kFractionBits), right)))
+      return false;
+    if (y == to.y) return true;
   }
 }
 

@@ -63,29 +63,39 @@ Mobility WithTerrainsOpened(const QueryMap& map, const World& world,
 
 }  // namespace
 
-Overlay WithAreasDropped(const Overlay& before, std::span<const Reason> changes, Pricing pricing) {
-  std::vector<bool> dropped(before.blocked.size());
-  Overlay after;
+Overlay WithAreasDropped(const QueryMap& map, std::span<const Reason> changes, Pricing pricing) {
+  const Overlay& before = map.view().overlay();
+  std::vector<bool> dropped(before.wall_count());
+  std::optional<double> fence_factor;
   for (const Reason& change : changes) {
+    Spend(20);
     if (change.kind == ReasonKind::kBlocked) dropped[change.blocked_index] = true;
-    if (change == kAllFences) after.fence_factor = pricing == Pricing::kSparing ? kSparedWeight : 1;
+    if (change == kAllFences) fence_factor = pricing == Pricing::kSparing ? kSparedWeight : 1;
   }
-  if (pricing == Pricing::kTrue) after.avoided = before.avoided;
+  std::vector<Obstacle> kept;
   for (size_t i = 0; i < dropped.size(); ++i) {
-    if (!dropped[i]) {
-      after.blocked.push_back(before.blocked[i]);
-    } else if (pricing == Pricing::kSparing) {
-      after.avoided.push_back({before.blocked[i], kSparedWeight});
-    }
+    SpendOnTurn(i, 100);
+    if (const Obstacle* wall = before.WallAt(i); wall != nullptr && !dropped[i])
+      kept.push_back(*wall);
   }
+  for (size_t i = 0; i < dropped.size() && pricing == Pricing::kSparing; ++i) {
+    SpendOnTurn(i, 100);
+    if (dropped[i]) kept.push_back({before.WallAt(i)->area, kSparedWeight});
+  }
+  if (pricing == Pricing::kTrue) {
+    before.ForEachOver(map.view().bounds(), [&](const Obstacle& obstacle) {
+      if (!obstacle.is_wall()) kept.push_back(obstacle);
+    });
+  }
+  Overlay after(std::make_shared<const ObstacleSet>(std::move(kept)), nullptr);
+  after.fence_factor = fence_factor;
   return after;
 }
 
-ChangedMap::ChangedMap(const QueryMap& map, const Overlay& overlay, std::span<const Reason> changes,
-                       Pricing pricing)
+ChangedMap::ChangedMap(const QueryMap& map, std::span<const Reason> changes, Pricing pricing)
     : world_(WithChangesMade(map, changes)),
       mobility_(WithTerrainsOpened(map, world_, changes, pricing)),
-      overlay_(WithAreasDropped(overlay, changes, pricing)),
+      overlay_(WithAreasDropped(map, changes, pricing)),
       view_(world_, mobility_, nullptr, overlay_) {}
 
 }  // namespace gridwend::core

@@ -25,13 +25,12 @@ inline constexpr double kSparedWeight = 1e5;
 inline const Reason kAllFences = {.kind = ReasonKind::kFence};
 inline const Reason kAllLinks = {.kind = ReasonKind::kLink};
 
-Overlay WithAreasDropped(const Overlay& before, std::span<const Reason> changes, Pricing pricing);
+Overlay WithAreasDropped(const QueryMap& map, std::span<const Reason> changes, Pricing pricing);
 
 // A query's map as it would be with the changes of some reasons. Nothing is built until it is read.
 class ChangedMap {
  public:
-  ChangedMap(const QueryMap& map, const Overlay& overlay, std::span<const Reason> changes,
-             Pricing pricing);
+  ChangedMap(const QueryMap& map, std::span<const Reason> changes, Pricing pricing);
 
   const PositionView& view() const { return view_; }
 

@@ -103,9 +103,10 @@ int64_t CountReaching(QueryMap& map, const Area& window, const std::vector<Coord
 
 }  // namespace
 
-absl::StatusOr<CostField> FindRange(const Snapshot& snapshot, const RangeQuery& query,
+absl::StatusOr<CostField> FindRange(const Scene& scene, const RangeQuery& query,
                                     QueryContext& context) {
-  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
+  const Snapshot& snapshot = scene.snapshot;
+  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(scene, query.mover, query.start));
   GRIDWEND_ASSIGN_OR_RETURN(const Coord start, snapshot.frame().Place("start", query.start));
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("budget", query.budget));
   const QueryMap map(snapshot, mover);
@@ -129,9 +130,10 @@ absl::StatusOr<CostField> FindRange(const Snapshot& snapshot, const RangeQuery& 
   return field;
 }
 
-absl::StatusOr<CostField> FindFlow(const Snapshot& snapshot, const FlowQuery& query,
+absl::StatusOr<CostField> FindFlow(const Scene& scene, const FlowQuery& query,
                                    QueryContext& context) {
-  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
+  const Snapshot& snapshot = scene.snapshot;
+  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(scene, query.mover, std::nullopt));
   const Frame& frame = snapshot.frame();
   GRIDWEND_ASSIGN_OR_RETURN(const Goals areas, PlaceGoals(frame, query.goals));
   GRIDWEND_ASSIGN_OR_RETURN(

@@ -79,32 +79,34 @@ class MatrixFiller {
 
   // One search of the graph for each start.
   void FillFromGraph(const CompactGraph& graph) {
-    const PositionView view(map_.snapshot().world(), map_.layer()->mobility,
-                            map_.layer()->positions);
     for (size_t row = 0; row < ends_.starts.size(); ++row) {
       const auto [goals, points] = GoalsLackingCosts(row);
       if (goals.empty()) continue;
-      CompactRouter router(graph, map_.agent(), view, ends_.starts[row], scratch_.compact,
-                           scratch_.grid);
+      CompactRouter router(graph, map_.agent(), map_.view().plain(), ends_.starts[row],
+                           scratch_.compact, scratch_.grid);
       const std::vector<double> costs = router.FindCosts(points);
       for (size_t i = 0; i < goals.size(); ++i) OfferPlainCost(row, goals[i], costs[i]);
     }
   }
 
   // A route for each pair, or one search for all those of a start if that sweeps fewer leaves.
-  void FillRoundOverlay() {
-    const SectorTree& tree = map_.layer()->tree;
-    const Box& leaves = tree.layout().blocks();
+  void FillByLeaves() {
+    const SectorTree* tree = map_.tree();
+    const auto suits_pairs = [&](int64_t pairs) {
+      const Box& leaves = tree->layout().blocks();
+      return tree->has_sectors() && pairs * (leaves.width + leaves.height) < leaves.area();
+    };
     for (size_t row = 0; row < ends_.starts.size(); ++row) {
       auto [goals, points] = GoalsLackingCosts(row);
-      if (tree.has_sectors() &&
-          std::ssize(goals) * (leaves.width + leaves.height) < leaves.area()) {
+      if (suits_pairs(std::ssize(goals))) {
         Router router(map_, ends_.starts[row], /*wants_corners=*/false, scratch_);
         for (size_t i = 0; i < goals.size(); ++i) {
           Offer(row, goals[i], router.Find({&points[i], 1}, kInfinity).cost);
         }
-      } else if (!goals.empty()) {
-        SearchLeaves(row, goals, points);
+      } else {
+        // The second finds those that pass the range of the first.
+        SearchLeaves<int32_t>(row);
+        SearchLeaves<int64_t>(row);
       }
     }
   }
@@ -167,27 +169,38 @@ class MatrixFiller {
 
   // It stands if no route that costs so little can touch the overlay, or step past its corners.
   void OfferPlainCost(size_t row, size_t goal, double cost) {
+    if (map_.view().overlay().empty()) return Offer(row, goal, cost);
     const Mobility& mobility = map_.view().mobility();
-    Spend(10 * std::ssize(map_.view().overlaid()));
-    const auto is_out_of_reach = [&](const Box& area) {
-      const Box near = area.Grown(1, 1);
-      return mobility.LowerBound(ends_.starts[row], near) +
-                 mobility.LowerBound(ends_.goals[goal], near) >
-             cost;
-    };
-    if (std::ranges::all_of(map_.view().overlaid(), is_out_of_reach)) Offer(row, goal, cost);
+    const Coord start = ends_.starts[row];
+    const Box in_reach = WindowInReach(map_.view(), start, cost)
+                             .Intersect(WindowInReach(map_.view(), ends_.goals[goal], cost));
+    const bool may_touch = map_.view().overlay().AnyOver(
+        mobility.lattice.CellsUnder(in_reach.Grown(1, 1), mobility.size),
+        [&](const Obstacle& obstacle) {
+          const Box near = mobility.PositionsOver(obstacle.area).Grown(1, 1);
+          return mobility.LowerBound(start, near) + mobility.LowerBound(ends_.goals[goal], near) <=
+                 cost;
+        });
+    if (!may_touch) Offer(row, goal, cost);
   }
 
-  void SearchLeaves(size_t row, const std::vector<size_t>& goals, std::vector<Coord>& points) {
-    const SectorTree& tree = map_.layer()->tree;
+  template <typename Cost>
+  void SearchLeaves(size_t row) {
+    const auto [goals, points] = GoalsLackingCosts(row);
+    if (goals.empty()) return;
+    LeafGrounds grounds(map_.view(), map_.tree());
+    if (!grounds.Suit<Cost>()) return;
     Coord start = ends_.starts[row];
-    const Targets sources(tree.layout(), map_.view().mobility(), start, {&start, 1});
-    const Targets ends(tree.layout(), map_.view().mobility(), start, points);
-    auto& search = scratch_.Get<LeafSearch>();
-    search.Begin(map_.view(), tree, Heading::kAway, sources, ends, {});
-    search.Run(kInfinity, INT64_MAX);
-    for (const size_t goal : goals)
-      Offer(row, goal, search.CostOf(ends.IndexOf(ends_.goals[goal])));
+    Box aim = Box::Of(points[0]);
+    for (const Coord point : points) aim = aim.Enclose(Box::Of(point));
+    LeafSearch<Cost>& search = scratch_.Get<ByHeading<LeafSearch<Cost>>>()[Heading::kAway];
+    search.Begin(grounds, Heading::kAway,
+                 {grounds.layout(), map_.view().mobility(), start, {&start, 1}}, {aim});
+    for (size_t i = 0; i < goals.size(); ++i) {
+      SpendOnTurn(i, 20);
+      const Cost cost = search.Settle(points[i]);
+      if (cost < kUnswept<Cost>) Offer(row, goals[i], grounds.ticks().CostOf(cost));
+    }
   }
 
   void Settle(Coord source, Heading heading, const std::vector<Coord>& others,
@@ -217,28 +230,51 @@ class MatrixFiller {
   std::vector<std::vector<double>> costs_;
 };
 
-}  // namespace
-
-absl::StatusOr<CostMatrix> FindCostMatrix(const Snapshot& snapshot, const MatrixQuery& query,
-                                          QueryContext& context) {
-  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
-  Ends ends;
-  GRIDWEND_ASSIGN_OR_RETURN(ends.starts, snapshot.frame().Place("start", query.starts));
-  GRIDWEND_ASSIGN_OR_RETURN(ends.goals, snapshot.frame().Place("goal", query.goals));
+std::vector<std::vector<double>> FindCosts(const Snapshot& snapshot, const PlacedMover& mover,
+                                           const Ends& ends, bool exact, Scratch& scratch) {
   QueryMap map(snapshot, mover);
-  const RegionTree& regions = map.Regions();
-  MatrixFiller filler(map, regions, ends, context.scratch());
-  if (!query.exact && map.layer() != nullptr) {
+  MatrixFiller filler(map, map.Regions(), ends, scratch);
+  if (!exact && map.layer() != nullptr) {
     const SectorTree& tree = map.layer()->tree;
     tree.VisitRoot([&](const auto* root) {
       if (root != nullptr) filler.FillFromTree(tree, *root);
     });
     if (snapshot.compact() != nullptr) filler.FillFromGraph(*snapshot.compact());
-    if (!mover.overlay.empty()) filler.FillRoundOverlay();
+    if (!mover.overlay.empty()) filler.FillByLeaves();
   }
   // After those, costs are left only if they pass the range of the ticks, or there is no tree.
   filler.FillFromGrid();
-  return CostMatrix{.costs = filler.TakeCosts()};
+  return filler.TakeCosts();
+}
+
+}  // namespace
+
+absl::StatusOr<CostMatrix> FindCostMatrix(const Scene& scene, const MatrixQuery& query,
+                                          QueryContext& context) {
+  const Snapshot& snapshot = scene.snapshot;
+  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(scene, query.mover, std::nullopt));
+  GRIDWEND_ASSIGN_OR_RETURN(const auto starts, snapshot.frame().Place("start", query.starts));
+  Ends ends;
+  GRIDWEND_ASSIGN_OR_RETURN(ends.goals, snapshot.frame().Place("goal", query.goals));
+  // A start that stands on a unit sees a map of its own. All the others see the same.
+  CostMatrix matrix = {.costs = SpendingVector<std::vector<double>>(starts.size())};
+  std::vector<size_t> rows;
+  for (size_t row = 0; row < starts.size(); ++row) {
+    Spend(100);
+    PlacedMover own = mover;
+    own.overlay = mover.overlay.SeenFrom(starts[row], mover.MobilityIn(snapshot));
+    if (own.overlay.spares_any()) {
+      matrix.costs[row] = std::move(
+          FindCosts(snapshot, own, {{starts[row]}, ends.goals}, query.exact, context.scratch())[0]);
+    } else {
+      rows.push_back(row);
+      ends.starts.push_back(starts[row]);
+    }
+  }
+  if (rows.empty()) return matrix;
+  auto costs = FindCosts(snapshot, mover, ends, query.exact, context.scratch());
+  for (size_t i = 0; i < rows.size(); ++i) matrix.costs[rows[i]] = std::move(costs[i]);
+  return matrix;
 }
 
 }  // namespace gridwend::core

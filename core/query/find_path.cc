@@ -1,4 +1,4 @@
-#include "core/query/questions.h"
+#include "core/query/find_path.h"
 
 #include <algorithm>
 
@@ -52,7 +52,6 @@ class PathFinder {
         scratch_(scratch),
         targets_(scratch.targets),
         start_(start),
-        exact_(query.exact || map.layer() == nullptr),
         bound_(query.max_cost.value_or(kInfinity) * (1 + kBudgetAllowance)) {}
 
   Path Find() {
@@ -66,7 +65,7 @@ class PathFinder {
     const bool any_rim = !targets_.empty();
     if (any_rim && map_.layer() != nullptr) map_.KeepReachable(start_, targets_, /*quick=*/true);
     // Exact search would flood the map to learn that the query's walls cut the targets off.
-    if (exact_ && map_.layer() != nullptr) DropCutOffTargets();
+    if (query_.exact && map_.layer() != nullptr) DropCutOffTargets();
     if (!targets_.empty()) {
       const Route route = RouteTo(targets_, bound_);
       if (route.found()) return Answer(PathStatus::kFound, route);
@@ -102,7 +101,7 @@ class PathFinder {
     const bool wants_corners =
         query_.shape != PathShape::kNone || (query_.partial && query_.max_cost);
     Router router(map_, start_, wants_corners, scratch_);
-    return exact_ ? router.FindOnGrid(targets, bound) : router.Find(targets, bound);
+    return query_.exact ? router.FindOnGrid(targets, bound) : router.Find(targets, bound);
   }
 
   // A partial path goes by these, so that a large agent stops on the near side of a wall.
@@ -111,7 +110,7 @@ class PathFinder {
   Path FindPartial(std::vector<Coord>& ties) {
     targets_ = ties;
     // Which end is chosen must not depend on the limit, so only exact search is bounded by it.
-    Route route = RouteTo(targets_, exact_ ? bound_ : kInfinity);
+    Route route = RouteTo(targets_, query_.exact ? bound_ : kInfinity);
     if (!route.found()) return Path{.status = PathStatus::kLimit};
 
     const double equal = route.cost * (1 + kRounding);
@@ -154,24 +153,28 @@ class PathFinder {
   Scratch& scratch_;
   std::vector<Coord>& targets_;
   Coord start_;
-  bool exact_;
   double bound_;
 };
 
 }  // namespace
 
-absl::StatusOr<Path> FindPath(const Snapshot& snapshot, const PathQuery& query,
-                              QueryContext& context) {
-  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
+Path FindPlacedPath(QueryMap& map, const PathQuery& query, Coord start, Goals goals,
+                    Scratch& scratch) {
+  return PathFinder(map, query, start, std::move(goals), scratch).Find();
+}
+
+absl::StatusOr<Path> FindPath(const Scene& scene, const PathQuery& query, QueryContext& context) {
+  const Snapshot& snapshot = scene.snapshot;
+  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(scene, query.mover, query.start));
   GRIDWEND_ASSIGN_OR_RETURN(const Coord start, snapshot.frame().Place("start", query.start));
   GRIDWEND_ASSIGN_OR_RETURN(Goals goals, PlaceGoals(snapshot.frame(), query.goals));
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("radius", query.radius));
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("snap_start", query.snap_start));
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("max_cost", query.max_cost.value_or(0)));
   QueryMap map(snapshot, mover);
-  Path path = PathFinder(map, query, start, std::move(goals), context.scratch()).Find();
+  Path path = FindPlacedPath(map, query, start, std::move(goals), context.scratch());
   if (query.why && path.status != PathStatus::kFound) {
-    path.reasons = FindReasons(map, mover.overlay, query, path.status, context);
+    path.reasons = FindReasons(map, query, path.status, context);
   }
   return path;
 }

@@ -118,8 +118,9 @@ void AppendLeaf(const Frame& frame, const SectorTree& tree, const Sector<Cost>& 
 
 }  // namespace
 
-absl::StatusOr<Inspection> Inspect(const Snapshot& snapshot, const InspectQuery& query,
+absl::StatusOr<Inspection> Inspect(const Scene& scene, const InspectQuery& query,
                                    QueryContext& /*context*/) {
+  const Snapshot& snapshot = scene.snapshot;
   const Frame& frame = snapshot.frame();
   const World& world = snapshot.world();
   GRIDWEND_ASSIGN_OR_RETURN(const int agent, FindAgent(snapshot.rules(), query.agent));

@@ -15,11 +15,10 @@ namespace {
 
 class ChangeMeter {
  public:
-  ChangeMeter(const PositionView& view, const Overlay& overlay, const World& changed,
-              const Rules& rules, std::vector<Reason> changes)
+  ChangeMeter(const PositionView& view, const World& changed, const Rules& rules,
+              std::vector<Reason> changes)
       : view_(view),
         frame_(view.frame()),
-        overlay_(overlay),
         changed_(changed),
         rules_(rules),
         footprint_(view.lattice().FootprintAt({}, view.mobility().size)),
@@ -29,7 +28,7 @@ class ChangeMeter {
 
   void Stand(Coord position) {
     if (view_.IsOpen(position)) return;
-    Spend(5000 + 10 * std::ssize(footprint_) * std::ssize(left_));
+    Spend(5000);
     const Box around = view_.lattice().CellsUnder(Box::Of(position), view_.mobility().size);
     const std::string symbols = changed_.ReadSymbols(around);
     for (const Coord offset : footprint_) {
@@ -89,6 +88,7 @@ class ChangeMeter {
  private:
   // Meets the changes to which `place_of` gives a place.
   void Take(const auto& place_of) {
+    Spend(10 * std::ssize(left_));
     std::erase_if(left_, [&](const Reason& change) {
       const std::optional<Point> at = place_of(change);
       if (at) met_.emplace_back(change).at = *at;
@@ -104,7 +104,7 @@ class ChangeMeter {
       if (std::ranges::count(change.cells, point) > 0) return change.at;
     }
     const bool is_met = change.kind == ReasonKind::kBlocked
-                            ? overlay_.blocked[change.blocked_index].Contains(cell)
+                            ? view_.overlay().WallAt(change.blocked_index)->area.Contains(cell)
                             : change.kind == ReasonKind::kTerrain &&
                                   std::ranges::find(rules_.terrains, change.terrain, &Terrain::name)
                                           ->symbols.find(symbol) != std::string::npos;
@@ -123,7 +123,6 @@ class ChangeMeter {
 
   const PositionView& view_;
   const Frame& frame_;
-  const Overlay& overlay_;
   const World& changed_;
   const Rules& rules_;
   const std::vector<Coord> footprint_;
@@ -136,10 +135,9 @@ class ChangeMeter {
 
 }  // namespace
 
-std::vector<Reason> ChangesMetBy(const Legs& legs, const PositionView& view, const Overlay& overlay,
-                                 const World& changed, const Rules& rules,
-                                 std::vector<Reason> changes) {
-  ChangeMeter meter(view, overlay, changed, rules, std::move(changes));
+std::vector<Reason> ChangesMetBy(const Legs& legs, const PositionView& view, const World& changed,
+                                 const Rules& rules, std::vector<Reason> changes) {
+  ChangeMeter meter(view, changed, rules, std::move(changes));
   for (const Leg& leg : legs) {
     if (&leg != legs.data()) meter.Jump((&leg - 1)->back(), leg[0]);
     const std::vector<Coord> cells = CornersToCells(leg);

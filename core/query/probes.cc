@@ -54,10 +54,12 @@ Stride StrideBetween(const PositionView& view, Coord at, Coord to, bool any_angl
 
 }  // namespace
 
-absl::StatusOr<Nearest> FindNearest(const Snapshot& snapshot, const NearestQuery& query,
+absl::StatusOr<Nearest> FindNearest(const Scene& scene, const NearestQuery& query,
                                     QueryContext& /*context*/) {
+  const Snapshot& snapshot = scene.snapshot;
   const Frame& frame = snapshot.frame();
-  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
+  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover,
+                            PlaceMover(scene, query.mover, query.reachable_from));
   GRIDWEND_ASSIGN_OR_RETURN(const Coord point, frame.Place("point", query.point));
   GRIDWEND_ASSIGN_OR_RETURN(
       const Coord from, frame.Place("reachable_from", query.reachable_from.value_or(query.point)));
@@ -73,22 +75,25 @@ absl::StatusOr<Nearest> FindNearest(const Snapshot& snapshot, const NearestQuery
   return nearest.empty() ? Nearest{} : Nearest{.position = frame.Show(nearest[0])};
 }
 
-absl::StatusOr<Sight> CheckSight(const Snapshot& snapshot, const SightQuery& query,
+absl::StatusOr<Sight> CheckSight(const Scene& scene, const SightQuery& query,
                                  QueryContext& /*context*/) {
+  const Snapshot& snapshot = scene.snapshot;
   const Frame& frame = snapshot.frame();
-  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
+  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(scene, query.mover, query.start));
   GRIDWEND_ASSIGN_OR_RETURN(const Coord start, frame.Place("start", query.start));
   GRIDWEND_ASSIGN_OR_RETURN(const Coord end, frame.Place("end", query.end));
   const std::optional<Coord> wall = FirstObstruction(QueryMap(snapshot, mover).view(), start, end);
   return wall ? Sight{.blocked_at = frame.Show(*wall)} : Sight{.clear = true};
 }
 
-absl::StatusOr<PathVerdict> VerifyPath(const Snapshot& snapshot, const VerifyQuery& query,
+absl::StatusOr<PathVerdict> VerifyPath(const Scene& scene, const VerifyQuery& query,
                                        QueryContext& /*context*/) {
+  const Snapshot& snapshot = scene.snapshot;
   const Frame& frame = snapshot.frame();
-  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(snapshot, query.mover));
+  if (query.points.empty()) return Invalid("a path to verify needs at least one point");
+  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover,
+                            PlaceMover(scene, query.mover, query.points[0]));
   GRIDWEND_ASSIGN_OR_RETURN(const std::vector<Coord> points, frame.Place("point", query.points));
-  if (points.empty()) return Invalid("a path to verify needs at least one point");
   const QueryMap map(snapshot, mover);
   const PositionView& view = map.view();
 

@@ -5,47 +5,23 @@
 #include "core/base/text.h"
 
 namespace gridwend::core {
-namespace {
 
-absl::Status CheckRectCount(const char* kind, size_t count) {
-  if (count <= kMaxOverlayRects) return absl::OkStatus();
-  return Invalid("the query has ", count, " ", kind, " rectangles; the limit is ",
-                 kMaxOverlayRects);
-}
-
-bool IsOneStep(const PositionView& view, Coord from, Coord to) {
-  return CountSteps(to - from) == 1 && view.IsLegalStep(from, to - from);
-}
-
-absl::Status PlaceOverlay(const Frame& frame, const Mover& mover, Overlay& overlay) {
-  GRIDWEND_RETURN_IF_ERROR(CheckRectCount("blocked", mover.blocked.size()));
-  GRIDWEND_RETURN_IF_ERROR(CheckRectCount("avoided", mover.avoided.size()));
-  for (const Rect& area : mover.blocked) {
-    GRIDWEND_ASSIGN_OR_RETURN(overlay.blocked.emplace_back(), frame.Clip("blocked area", area));
-  }
-  for (const auto& [area, factor] : mover.avoided) {
-    GRIDWEND_ASSIGN_OR_RETURN(const Area part, frame.Clip("avoided area", area));
-    if (!(factor >= 1 && factor <= kMaxAvoidFactor)) {
-      return Invalid("avoided area ", ToString(area), " has factor ", factor,
-                     "; it must be from 1 to ", kMaxAvoidFactor);
-    }
-    overlay.avoided.push_back({part, factor});
-  }
-  return absl::OkStatus();
-}
-
-}  // namespace
-
-absl::StatusOr<PlacedMover> PlaceMover(const Snapshot& snapshot, const Mover& mover) {
+absl::StatusOr<PlacedMover> PlaceMover(const Scene& scene, const Mover& mover,
+                                       std::optional<Point> start) {
+  const Snapshot& snapshot = scene.snapshot;
   PlacedMover placed;
-  GRIDWEND_RETURN_IF_ERROR(PlaceOverlay(snapshot.frame(), mover, placed.overlay));
+  GRIDWEND_ASSIGN_OR_RETURN(placed.overlay, scene.OverlayFor(mover));
   if (mover.own_agent) {
     GRIDWEND_RETURN_IF_ERROR(ValidateAgent(*mover.own_agent, snapshot.rules()));
-    placed.own_mobility =
-        std::make_unique<Mobility>(snapshot.world(), snapshot.rules(), *mover.own_agent);
-    placed.own_mobility->pass.clear();
+    auto own = std::make_shared<Mobility>(snapshot.world(), snapshot.rules(), *mover.own_agent);
+    own->pass.clear();
+    placed.own_mobility = std::move(own);
   } else {
     GRIDWEND_ASSIGN_OR_RETURN(placed.agent, FindAgent(snapshot.rules(), mover.agent));
+  }
+  if (!start || !placed.overlay.has_walls()) return placed;
+  if (const absl::StatusOr<Coord> at = snapshot.frame().Place("start", *start); at.ok()) {
+    placed.overlay = placed.overlay.SeenFrom(*at, placed.MobilityIn(snapshot));
   }
   return placed;
 }
@@ -70,7 +46,7 @@ QueryMap::QueryMap(const Snapshot& snapshot, const PlacedMover& mover)
     : snapshot_(snapshot),
       mover_(mover),
       layer_(mover.own_mobility ? nullptr : &snapshot.layer(mover.agent)),
-      view_(snapshot.world(), layer_ != nullptr ? layer_->mobility : *mover.own_mobility,
+      view_(snapshot.world(), mover.MobilityIn(snapshot),
             layer_ != nullptr ? &layer_->positions : nullptr, mover.overlay) {}
 
 const RegionTree& QueryMap::Regions() {
@@ -78,9 +54,9 @@ const RegionTree& QueryMap::Regions() {
   if (own_regions_) return *own_regions_;
   RegionTree regions = layer_ != nullptr ? layer_->regions : RegionTree(view_.bounds());
   std::vector<Box> changed;
-  changed.reserve(mover_.overlay.blocked.size());
-  for (const Area& area : mover_.overlay.blocked)
-    changed.push_back(view_.mobility().PositionsOver(area));
+  mover_.overlay.ForEachOver(view_.bounds(), [&](const Obstacle& obstacle) {
+    if (obstacle.is_wall()) changed.push_back(view_.mobility().PositionsOver(obstacle.area));
+  });
   if (layer_ == nullptr) changed = {view_.bounds()};
   UnwindIfError(regions.Rebuild(view_, changed, {}));
   return own_regions_.emplace(std::move(regions));
@@ -89,9 +65,7 @@ const RegionTree& QueryMap::Regions() {
 const RegionLinks& QueryMap::LinksOf(const RegionTree& regions) {
   if (layer_ == nullptr || &regions != &layer_->regions)
     return own_region_links_ ? *own_region_links_ : own_region_links_.emplace(view_, regions);
-  return layer_->region_links.Get([&] {
-    return RegionLinks({snapshot_.world(), layer_->mobility, layer_->positions}, regions);
-  });
+  return layer_->region_links.Get([&] { return RegionLinks(view_.plain(), regions); });
 }
 
 Reach QueryMap::ReachFrom(Coord start) {
@@ -124,12 +98,17 @@ void QueryMap::KeepReachable(Coord start, std::vector<Coord>& positions, bool qu
     if (reach.empty()) LinksOf(regions).Spread(Heading::kAway, reach = {home});
     return Holds(reach, region);
   };
-  Coord previous = start;
-  bool reachable = true;
+  // Rims come row by row, so one of the last few is mostly a step away.
+  std::array<std::pair<Coord, bool>, 8> recent;
+  recent.fill({start, true});
+  size_t turn = 0;
   std::erase_if(positions, [&](Coord position) {
     Spend(20);
-    if (!IsOneStep(view_, std::exchange(previous, position), position))
-      reachable = reaches(regions.RegionAt(position));
+    const auto* beside = std::ranges::find_if(
+        recent, [&](const auto& known) { return IsOneStep(view_, known.first, position); });
+    const bool reachable =
+        beside != recent.end() ? beside->second : reaches(regions.RegionAt(position));
+    recent[turn++ % recent.size()] = {position, reachable};
     return !reachable;
   });
 }

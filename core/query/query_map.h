@@ -15,6 +15,10 @@ namespace gridwend::core {
 // InvalidArgument unless `value` is a number of at least 0. Infinity is one.
 absl::Status CheckNotNegative(const char* what, double value);
 
+inline bool IsOneStep(const PositionView& view, Coord from, Coord to) {
+  return CountSteps(to - from) == 1 && view.IsLegalStep(from, to - from);
+}
+
 using Goals = absl::InlinedVector<Area, 2>;
 
 // InvalidArgument unless there are 1 to kMaxGoals, all on the map.
@@ -22,13 +26,19 @@ absl::StatusOr<Goals> PlaceGoals(const Frame& frame, std::span<const Rect> goals
 
 // A Mover that has been checked, in the engine's terms.
 struct PlacedMover {
+  const Mobility& MobilityIn(const Snapshot& snapshot) const {
+    return own_mobility ? *own_mobility : snapshot.layer(agent).mobility;
+  }
+
   // An index into the rules' agents, unless the query brings its own.
   int agent = 0;
-  std::unique_ptr<Mobility> own_mobility;
+  std::shared_ptr<const Mobility> own_mobility;
   Overlay overlay;
 };
 
-absl::StatusOr<PlacedMover> PlaceMover(const Snapshot& snapshot, const Mover& mover);
+// If the query has a `start` that lies on the map, the units that the agent stands on are left out.
+absl::StatusOr<PlacedMover> PlaceMover(const Scene& scene, const Mover& mover,
+                                       std::optional<Point> start);
 
 // The map as one query sees it. It borrows its arguments.
 class QueryMap {
@@ -36,13 +46,15 @@ class QueryMap {
   QueryMap(const Snapshot& snapshot, const PlacedMover& mover);
 
   const Snapshot& snapshot() const { return snapshot_; }
+  const PlacedMover& mover() const { return mover_; }
   int agent() const { return mover_.agent; }
   // Null for an agent of the query's own.
   const AgentLayer* layer() const { return layer_; }
+  const SectorTree* tree() const { return layer_ != nullptr ? &layer_->tree : nullptr; }
   const PositionView& view() const { return view_; }
 
   // Whether the layer's regions hold for this query.
-  bool keeps_regions() const { return layer_ != nullptr && mover_.overlay.blocked.empty(); }
+  bool keeps_regions() const { return layer_ != nullptr && !mover_.overlay.has_walls(); }
   // The regions that do hold. If they are not the layer's, the first call works them out.
   const RegionTree& Regions();
   // Those of them that can be reached from an open position.

@@ -9,6 +9,7 @@
 #include "core/base/interrupt.h"
 #include "core/grid/corners.h"
 #include "core/query/changed_map.h"
+#include "core/query/find_path.h"
 #include "core/query/goal_areas.h"
 #include "core/query/met_changes.h"
 #include "core/query/narrow_gaps.h"
@@ -41,10 +42,10 @@ bool ChangesGround(const Reason& reason) {
 
 class ReasonFinder {
  public:
-  ReasonFinder(QueryMap& map, const Overlay& overlay, PathQuery query, QueryContext& context)
+  ReasonFinder(QueryMap& map, PathQuery query, QueryContext& context)
       : map_(map),
         frame_(map.snapshot().frame()),
-        overlay_(overlay),
+        overlay_(map.mover().overlay),
         query_(std::move(query)),
         context_(context),
         grid_(context.scratch().grid) {}
@@ -118,8 +119,11 @@ class ReasonFinder {
   // Tries ever larger changes, and cuts the first that works down to what is needed.
   Reasons FindObstacles() const {
     Reasons areas;
-    for (int index = 0; index < std::ssize(overlay_.blocked); ++index)
-      areas.push_back({.kind = ReasonKind::kBlocked, .blocked_index = index});
+    for (size_t index = 0; index < overlay_.wall_count(); ++index) {
+      SpendOnTurn(index, 200);
+      if (overlay_.WallAt(index) != nullptr)
+        areas.push_back({.kind = ReasonKind::kBlocked, .blocked_index = static_cast<int>(index)});
+    }
     Reasons needed;
     if (!areas.empty()) {
       needed = NeededOf(areas);
@@ -203,8 +207,8 @@ class ReasonFinder {
     if (!window) return Reasons();
     const ChangedMap changed = Changed(changes, Pricing::kSparing);
     const Route route = RouteIn(changed.view(), *window);
-    return ChangesMetBy(route.legs, map_.view(), overlay_, changed.view().world(),
-                        map_.snapshot().rules(), std::move(changes));
+    return ChangesMetBy(route.legs, map_.view(), changed.view().world(), map_.snapshot().rules(),
+                        std::move(changes));
   }
 
   // A max_cost that lets the path through once the changes are made: the query's own, if it does.
@@ -230,13 +234,13 @@ class ReasonFinder {
   // Likewise. It asks the query itself, whose path may be dearer than the optimum.
   double CostOfQuery(const Reasons& changes, double limit) const {
     PathQuery query = query_;
-    query.mover.blocked.clear();
-    for (const Area& area : WithAreasDropped(overlay_, changes, Pricing::kFlat).blocked)
-      query.mover.blocked.push_back(frame_.Show(area));
     query.max_cost = limit;
-    query.why = query.partial = false;
+    query.partial = false;
     if (query.shape != PathShape::kNone) query.shape = PathShape::kCorners;
-    const Path path = *FindPath(map_.snapshot(), query, context_);
+    PlacedMover mover = map_.mover();
+    mover.overlay = WithAreasDropped(map_, changes, Pricing::kTrue);
+    QueryMap map(map_.snapshot(), mover);
+    const Path path = FindPlacedPath(map, query, start_, goals_, context_.scratch());
     return path.has_route() ? path.cost : kInfinity;
   }
 
@@ -271,7 +275,7 @@ class ReasonFinder {
     return {goals_, query_.radius, query_.radius_from, view};
   }
   ChangedMap Changed(const Reasons& changes, Pricing pricing) const {
-    return {map_, overlay_, changes, pricing};
+    return {map_, changes, pricing};
   }
 
   QueryMap& map_;
@@ -290,9 +294,9 @@ class ReasonFinder {
 
 }  // namespace
 
-std::vector<Reason> FindReasons(QueryMap& map, const Overlay& overlay, const PathQuery& query,
-                                PathStatus status, QueryContext& context) {
-  return ReasonFinder(map, overlay, query, context).Find(status);
+std::vector<Reason> FindReasons(QueryMap& map, const PathQuery& query, PathStatus status,
+                                QueryContext& context) {
+  return ReasonFinder(map, query, context).Find(status);
 }
 
 }  // namespace gridwend::core

@@ -8,7 +8,7 @@ namespace gridwend::core {
 
 // What to change so that a valid query, whose answer was `status`, reaches a target. Each guess is
 // tried on a ChangedMap, so none is given that does not work.
-std::vector<Reason> FindReasons(QueryMap& map, const Overlay& overlay, const PathQuery& query,
-                                PathStatus status, QueryContext& context);
+std::vector<Reason> FindReasons(QueryMap& map, const PathQuery& query, PathStatus status,
+                                QueryContext& context);
 
 }  // namespace gridwend::core

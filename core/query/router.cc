@@ -4,6 +4,7 @@
 
 #include "core/base/interrupt.h"
 #include "core/grid/corners.h"
+#include "core/query/leaf_router.h"
 #include "core/refine/turns.h"
 #include "core/search/grid_route.h"
 
@@ -16,13 +17,11 @@ Route Finished(const PositionView& view, Route route) {
   return route;
 }
 
-// Two lines that cost no more than the distance allows.
-Route FindDirect(const PositionView& view, Coord start, Coord goal) {
-  const double least = view.mobility().LowerBound(goal - start);
-  if (!view.uniform() &&
-      std::max(view.WeightAt(start), view.WeightAt(goal)) > view.mobility().cheapest)
-    return {};
-  const std::optional<Shortcut> shortcut = FindShortcut(view, start, goal, least * (1 + kSumError));
+// Two lines that cost no more than `rate` for each unit of the distance.
+Route FindDirect(const PositionView& view, Coord start, Coord goal, double rate) {
+  if (!view.uniform() && std::max(view.WeightAt(start), view.WeightAt(goal)) > rate) return {};
+  const double most = view.lattice().OpenLength(goal - start) * rate;
+  const std::optional<Shortcut> shortcut = FindShortcut(view, start, goal, most * (1 + kSumError));
   if (!shortcut) return {};
   Route route = {shortcut->cost, goal};
   Leg& corners = route.legs.emplace_back();
@@ -48,21 +47,20 @@ Route Router::SearchGrid(const PositionView& view, const Targets& targets, doubl
 Route Router::Find(std::span<Coord> points, double bound) {
   Spend(1000);
   const PositionView& view = map_.view();
-  if (view.overlaid().empty()) return FindPlain(view, points, bound, wants_corners_);
-
-  // An overlay makes nothing cheaper, so the plain route stands if the overlay does not touch it.
-  const AgentLayer& layer = *map_.layer();
-  const PositionView plain_view(map_.snapshot().world(), layer.mobility, layer.positions);
-  Route plain = FindPlain(plain_view, points, bound, /*wants_corners=*/true);
-  if (!plain.found() || CostIfLegal(view, plain.legs) <= plain.cost * (1 + kSumError)) {
-    return plain;
+  Route plain;
+  if (map_.layer() != nullptr) {
+    if (view.overlay().empty()) return FindPlain(view, points, bound, wants_corners_);
+    // An overlay makes nothing cheaper, so the plain route stands if the overlay does not touch it.
+    plain = FindPlain(view.plain(), points, bound, /*wants_corners=*/true);
+    if (!plain.found() || CostIfLegal(view, plain.legs) <= plain.cost * (1 + kSumError))
+      return plain;
   }
-  int64_t steps = 0;
-  for (const Leg& leg : plain.legs) {
-    steps += layer.tree.layout().size();
-    for (size_t i = 1; i < leg.size(); ++i) steps += CountSteps(leg[i] - leg[i - 1]);
+  if (points.size() == 1) {
+    Route direct = FindDirect(view, start_, points[0], view.mobility().least_rate);
+    if (direct.found()) return direct;
   }
-  return FindRoundOverlay(points, bound, steps / layer.tree.layout().size());
+  std::optional<Route> route = FindByLeaves(map_, start_, points, bound, plain, scratch_);
+  return route ? Finished(view, *std::move(route)) : FindOnGrid(points, bound);
 }
 
 Route Router::FindPlain(const PositionView& view, std::span<Coord> points, double bound,
@@ -72,7 +70,12 @@ Route Router::FindPlain(const PositionView& view, std::span<Coord> points, doubl
   const Targets targets(compact != nullptr ? compact->layout() : tree.layout(), view.mobility(),
                         start_, points);
   if (targets.groups()[0].least_cost > bound) return Route{};
-  if (Route direct = FindDirect(view, start_, targets.nearest()); direct.found()) return direct;
+  const double least_rate = view.mobility().least_rate;
+  const double rate = view.uniform() || view.has_links() ? least_rate : view.WeightAt(start_);
+  if (Route direct = FindDirect(view, start_, targets.nearest(), rate);
+      direct.found() &&
+      (rate == least_rate || !MayGainByCheaperGround(tree, start_, targets, rate, direct.cost)))
+    return direct;
   if (compact != nullptr) {
     return CompactRouter(*compact, map_.agent(), view, start_, scratch_.compact, scratch_.grid)
         .Find(targets, bound, wants_corners);
@@ -92,42 +95,6 @@ Route Router::FindInTree(const PositionView& view, const Targets& targets, bool 
     if (root == nullptr) return Route{};
     return scratch_.Get<TreeSearch<Cost>>().Find(tree, *root, view, start_, targets, wants_corners);
   });
-}
-
-LeafSearch::Guide Router::GuideFromStart() {
-  const SectorTree& tree = map_.layer()->tree;
-  if (guide_ || !tree.has_sectors()) return guide_;
-  return guide_ = tree.VisitRoot([&]<typename Cost>(const Sector<Cost>* root) -> LeafSearch::Guide {
-    auto& descent = scratch_.Get<Descent<Cost>>();
-    descent.Begin(tree, *root, start_);
-    return [&descent](Coord leaf, Outline& bounds) { descent.ReadOutline(leaf, bounds); };
-  });
-}
-
-// It searches back from the targets, so that the guide has a single position to descend from.
-Route Router::FindRoundOverlay(std::span<Coord> points, double bound, int64_t usual_leaves) {
-  constexpr int kSpareLeaves = 64;
-  const PositionView& view = map_.view();
-  const SectorTree& tree = map_.layer()->tree;
-  Coord start = start_;
-  const Targets ends(tree.layout(), view.mobility(), start_, {&start, 1});
-  const Targets targets(tree.layout(), view.mobility(), start_, points);
-  auto& search = scratch_.Get<LeafSearch>();
-  search.Begin(view, tree, Heading::kToward, targets, ends, GuideFromStart());
-  const bool finished = search.Run(bound, 4 * usual_leaves + kSpareLeaves);
-  if (!finished || search.CostOf(0) == kInfinity) {
-    // The search would flood the map to learn that the start is walled in.
-    std::vector<Coord> reachable(points.begin(), points.end());
-    map_.KeepReachable(start_, reachable, /*quick=*/false);
-    if (reachable.empty()) return Route{};
-    search.Run(bound, INT64_MAX);
-  }
-  if (search.CostOf(0) == kInfinity)
-    return search.CanFind(bound) ? Route{} : SearchGrid(view, targets, bound);
-  Route route;
-  route.legs = search.ReadLegs(0);
-  route.end = route.legs.back().back();
-  return Finished(view, std::move(route));
 }
 
 }  // namespace gridwend::core

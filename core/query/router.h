@@ -21,8 +21,8 @@ class Router {
   // them. It may find none if that costs more than `bound`.
   Route FindOnGrid(std::span<Coord> points, double bound);
 
-  // The same through the layer, in whose regions they must lie with the start. Under compact
-  // quality it is near-optimal.
+  // The same through the layer, in whose regions they must lie with the start, or else leaf by
+  // leaf. Under compact quality it is near-optimal.
   Route Find(std::span<Coord> points, double bound);
 
  private:
@@ -30,16 +30,12 @@ class Router {
   Route FindPlain(const PositionView& view, std::span<Coord> points, double bound,
                   bool wants_corners);
   Route FindInTree(const PositionView& view, const Targets& targets, bool wants_corners);
-  Route FindRoundOverlay(std::span<Coord> points, double bound, int64_t usual_leaves);
   Route SearchGrid(const PositionView& view, const Targets& targets, double bound);
-  LeafSearch::Guide GuideFromStart();
 
   QueryMap& map_;
   const Coord start_;
   const bool wants_corners_;
   Scratch& scratch_;
-  // It is kept for the next route.
-  LeafSearch::Guide guide_;
 };
 
 }  // namespace gridwend::core

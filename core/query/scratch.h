@@ -17,7 +17,7 @@ struct Scratch {
   // These are large, so each is made when it is first needed.
   template <typename Search>
   Search& Get() {
-    auto& search = std::get<std::unique_ptr<Search>>(large);
+    auto& search = std::get<std::unique_ptr<Search>>(large_);
     if (!search) search = std::make_unique<Search>();
     return *search;
   }
@@ -25,10 +25,15 @@ struct Scratch {
   GridSearch grid;
   CompactScratch compact;
   std::vector<Coord> targets;
-  std::tuple<std::unique_ptr<TreeSearch<int32_t>>, std::unique_ptr<TreeSearch<int64_t>>,
-             std::unique_ptr<Descent<int32_t>>, std::unique_ptr<Descent<int64_t>>,
-             std::unique_ptr<LeafSearch>>
-      large;
+
+ private:
+  template <typename... Costs>
+  using Large =
+      std::tuple<std::unique_ptr<TreeSearch<Costs>>..., std::unique_ptr<LeafField<Costs>>...,
+                 std::unique_ptr<ByHeading<Descent<Costs>>>...,
+                 std::unique_ptr<ByHeading<LeafSearch<Costs>>>...>;
+
+  Large<int32_t, int64_t> large_;
 };
 
 }  // namespace gridwend::core

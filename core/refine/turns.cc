@@ -63,8 +63,10 @@ size_t ShortenStairs(const PositionView& view, Coord* corners, size_t count, siz
   if (count <= lines) return count;
   Coord* const first = corners + count - 1 - lines;
   const double weight = view.WeightAt(first[0]);
+  // On hexagons a zigzag can go to and fro, so that its lines in another order leave the map.
   const auto is_even = [&](Coord from, Coord to) {
-    return view.IsLegalLine(from, to) && (view.uniform() || view.IsLineOf(weight, from, to));
+    return view.bounds().Contains(to) && view.IsLegalLine(from, to) &&
+           (view.uniform() || view.IsLineOf(weight, from, to));
   };
   std::array<Coord, 2> sums{};
   for (size_t i = 0; i < lines; ++i) {

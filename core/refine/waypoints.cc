@@ -1,7 +1,7 @@
 #include "core/refine/waypoints.h"
 
-#include <bit>
-#include <cmath>
+#include <functional>
+#include <utility>
 
 #include "core/base/interrupt.h"
 #include "core/grid/corners.h"
@@ -17,21 +17,23 @@ struct Waypoint {
 };
 
 // The corners, and both ends of each step that cuts a corner and so has no sight.
-std::vector<Coord> SplitAtBlindSteps(const PositionView& view, std::span<const Coord> corners) {
-  std::vector<Coord> stops = {corners[0]};
+std::vector<Waypoint> SplitAtBlindSteps(const PositionView& view, std::span<const Coord> corners) {
+  std::vector<Waypoint> stops = {{corners[0], 0}};
+  stops.reserve(corners.size());
+  const auto stop_at = [&](Coord at, const auto& cost_of) {
+    if (at != stops.back().at) stops.push_back({at, cost_of(view, stops.back().at, at)});
+  };
   for (size_t i = 1; i < corners.size(); ++i) {
+    SpendOnTurn(i, 20);
     const Coord step = Sign(corners[i] - corners[i - 1]);
-    Spend(10 + 4 * CountSteps(corners[i] - corners[i - 1]));
-    for (Coord at = corners[i - 1]; at != corners[i]; at = at + step) {
-      // It has sight if both ways round are legal.
-      const unsigned round = 1U << DirectionOf({step.x, 0}) | 1U << DirectionOf({0, step.y});
-      if (view.lattice().IsSide(step) ||
-          (view.MovesAt(at) & std::rotl<uint8_t>(view.MovesAt(at + step), 4) & round) == round)
-        continue;
-      if (stops.back() != at) stops.push_back(at);
-      stops.push_back(at + step);
+    if (!view.lattice().IsSide(step) && !HasSight(view, corners[i - 1], corners[i])) {
+      for (Coord at = corners[i - 1]; at != corners[i]; at = at + step) {
+        if (HasSight(view, at, at + step)) continue;
+        stop_at(at, SlidingCost);
+        stop_at(at + step, std::mem_fn(&PositionView::StepCost));
+      }
     }
-    if (stops.back() != corners[i]) stops.push_back(corners[i]);
+    stop_at(corners[i], SlidingCost);
   }
   return stops;
 }
@@ -41,6 +43,7 @@ void DropNeedless(const PositionView& view, std::vector<Waypoint>& waypoints) {
   size_t kept = 0;
   for (Waypoint next : waypoints) {
     for (; kept >= 2; --kept) {
+      if (!HasSight(view, next.at, waypoints[kept - 2].at)) break;
       const double direct = SlidingCost(view, waypoints[kept - 2].at, next.at);
       if (direct > (waypoints[kept - 1].cost + next.cost) * (1 + kRounding)) break;
       next.cost = direct;
@@ -51,45 +54,59 @@ void DropNeedless(const PositionView& view, std::vector<Waypoint>& waypoints) {
 }
 
 // Moves a turn along one of its lines in ever smaller strides, wherever both lines together get
-// shorter and no dearer. A grid path's corners can lie far from the obstacle that they go round.
-void PullTurn(const PositionView& view, Coord before, Waypoint& turn, Waypoint& after,
-              Coord toward) {
+// shorter and no dearer, and says whether it did. A grid path's corners can lie far from the
+// obstacle that they go round.
+bool PullTurn(const PositionView& view, Coord before, Waypoint& turn, Waypoint& after, bool back) {
+  const auto [toward, other] = back ? std::pair(before, after.at) : std::pair(after.at, before);
   const auto length_via = [&](Coord at) {
     return view.lattice().StraightLength(at - before) +
            view.lattice().StraightLength(after.at - at);
   };
+  const Coord old = turn.at;
+  double length = length_via(old);
   for (int stride = CountSteps(toward - turn.at) / 2; stride > 0; stride /= 2) {
     const Coord line = toward - turn.at;
-    const double share = static_cast<double>(stride) / CountSteps(line);
-    const Coord at = turn.at + Coord{static_cast<int>(std::lround(line.x * share)),
-                                     static_cast<int>(std::lround(line.y * share))};
-    if (at == before || at == after.at || length_via(at) >= length_via(turn.at)) continue;
-    const double first = SlidingCost(view, before, at);
-    if (first == kInfinity) continue;
-    const double second = SlidingCost(view, at, after.at);
-    if (first + second > (turn.cost + after.cost) * (1 + kSumError)) continue;
-    turn = {at, first};
-    after.cost = second;
+    const int steps = CountSteps(line);
+    const auto share_of = [&](int whole) {
+      return (whole * stride + Sign(whole) * (steps / 2)) / steps;
+    };
+    const Coord at = turn.at + Coord{share_of(line.x), share_of(line.y)};
+    if (at == before || at == after.at || length_via(at) >= length) continue;
+    // The line that swings is the likelier to meet a wall, or dearer ground.
+    if (!HasSight(view, at, other) || !HasSight(view, at, toward)) continue;
+    const auto cost_of_line = [&](bool is_first) {
+      return is_first ? SlidingCost(view, before, at) : SlidingCost(view, at, after.at);
+    };
+    const double most = (turn.cost + after.cost) * (1 + kSumError);
+    const double swung = cost_of_line(!back);
+    if (swung + SlidingLength(view.lattice(), toward - at) * view.mobility().cheapest > most)
+      continue;
+    const double shortened = cost_of_line(back);
+    if (swung + shortened > most) continue;
+    turn = {at, back ? shortened : swung};
+    after.cost = back ? swung : shortened;
+    length = length_via(at);
   }
+  return turn.at != old;
 }
 
 }  // namespace
 
 std::vector<Coord> CornersToWaypoints(const PositionView& view, std::span<const Coord> corners) {
-  if (corners.size() > 1 && SlidingCost(view, corners[0], corners.back()) <=
-                                CostOfCorners(view, corners) * (1 + kRounding))
+  if (corners.size() > 1 && HasSight(view, corners[0], corners.back()) &&
+      SlidingCost(view, corners[0], corners.back()) <=
+          CostOfCorners(view, corners) * (1 + kRounding))
     return std::vector{corners[0], corners.back()};
-  std::vector<Waypoint> waypoints;
-  for (const Coord stop : SplitAtBlindSteps(view, corners)) {
-    const Coord from = waypoints.empty() ? stop : waypoints.back().at;
-    waypoints.push_back({stop, std::min(SlidingCost(view, from, stop), view.LineCost(from, stop))});
-  }
+  std::vector<Waypoint> waypoints = SplitAtBlindSteps(view, corners);
   DropNeedless(view, waypoints);
   for (size_t i = 1; i + 1 < waypoints.size(); ++i) {
-    SpendOnTurn(i, 100);
+    SpendOnTurn(i, 300);
     // A move along one line can free the turn to move along the other.
-    for (const size_t neighbour : {i - 1, i + 1, i - 1, i + 1}) {
-      PullTurn(view, waypoints[i - 1].at, waypoints[i], waypoints[i + 1], waypoints[neighbour].at);
+    constexpr int kMostPulls = 4;
+    for (int pull = 0, idle = 0; pull < kMostPulls && idle < 2; ++pull) {
+      const bool back = pull % 2 == 0;
+      idle =
+          PullTurn(view, waypoints[i - 1].at, waypoints[i], waypoints[i + 1], back) ? 0 : idle + 1;
     }
   }
   DropNeedless(view, waypoints);

@@ -158,6 +158,15 @@ void Climb<Cost>::Rise(int index) {
   piece.Reorder(by_kid, gates);
 }
 
+template <typename Cost>
+void Climb<Cost>::Join(int index, Climb& other) {
+  if (Climb* earlier = costs_[index].joined) other.Join(index, *earlier);
+  const Cost* own = GatesAt(index);
+  kernels_->lesser(other.GatesAt(index), 0, own, levels_[index].placed.piece->size,
+                   costs_[index].gates);
+  costs_[index].joined = &other;
+}
+
 // What the level reads first. A climb is bound by misses of the cache.
 template <typename Cost>
 void Climb<Cost>::Prefetch(const Level& level) const {
@@ -186,11 +195,17 @@ Cost Climb<Cost>::LeastExit(int index) {
 
 template <typename Cost>
 void Climb<Cost>::UnpackArrival(int index, int post, Unpacker<Cost>& unpacker) {
-  PlacedGate end = levels_[index].placed.GateAt(post, levels_[index].half);
-  while (++index < depth_) {
+  UnpackGate(index + 1, levels_[index].placed.GateAt(post, levels_[index].half), unpacker);
+}
+
+template <typename Cost>
+void Climb<Cost>::UnpackGate(int index, PlacedGate end, Unpacker<Cost>& unpacker) {
+  for (; index < depth_; ++index) {
     const Level& level = levels_[index];
     const Costs& costs = costs_[index];
     const Cost cost = costs.gates[end.gate];
+    if (costs.joined != nullptr && costs.joined->costs_[index].gates[end.gate] == cost)
+      return costs.joined->UnpackGate(index, end, unpacker);
     const auto [kid, column] = level.placed.piece->Locate(end.gate);
     end.gate = kid->first_outer + column;
     if (kid == level.kid && costs_[index + 1].gates[end.gate] == cost) continue;
@@ -200,7 +215,8 @@ void Climb<Cost>::UnpackArrival(int index, int post, Unpacker<Cost>& unpacker) {
     Cost* rest = arena_.Take<Cost>(posts);
     ReadColumn(kid->tables[heading_], column, by_row);
     kernels_->scatter(kid->runs, by_row, posts, rest);
-    post = unpacker.FindPost(level.placed, costs.closing.costs, rest, cost, first_seed_, end.at);
+    const int post =
+        unpacker.FindPost(level.placed, costs.closing.costs, rest, cost, first_seed_, end.at);
     unpacker.Unpack(level.placed.KidAt(*kid), level.placed.GateAt(post, kid->half), end,
                     rest[post]);
     end = level.placed.GateAt(unpacker.UnpackArcs(level.placed, costs.closing, post), level.half);

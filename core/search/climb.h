@@ -45,6 +45,10 @@ class Climb {
   // may be left too high, from this level up; it lowers that best.
   const Closing<Cost>& Close(int index, Aim<Cost>* aim = nullptr);
 
+  // Takes in the seeds of a climb with the same piece at a level, above which neither has risen.
+  // Only the levels above that one serve afterwards. It borrows `other`.
+  void Join(int index, Climb& other);
+
   // No way out of a level's piece costs less.
   Cost LeastExit(int index);
 
@@ -58,6 +62,8 @@ class Climb {
     Closing<Cost> closing;
     bool any_fell;
     Cost* gates;
+    // The climb whose costs `gates` has taken in, if any.
+    Climb* joined;
   };
 
   bool HasSeed(const Piece<Cost>& piece) const;
@@ -66,6 +72,8 @@ class Climb {
   void FindPieces(int first_piece);
   const Cost* GatesAt(int index);
   void Rise(int index);
+  // The way back to a seed from a gate of a level's piece.
+  void UnpackGate(int index, PlacedGate end, Unpacker<Cost>& unpacker);
   void Prefetch(const Level& level) const;
 
   const Kernels<Cost>* kernels_ = nullptr;

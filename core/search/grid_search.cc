@@ -55,7 +55,7 @@ void GridSearch::Begin(const PositionView& view, const Box& window, Heading head
 void GridSearch::AddSource(Coord position, double estimate) {
   Spend(30);
   Touch(cells_[IndexOf(position)]).cost = 0;
-  heap_.Push({estimate, Pack(position)});
+  heap_.Push({estimate, KeyOf(position)});
 }
 
 Legs GridSearch::ReadLegs(Coord end) const {

@@ -67,7 +67,9 @@ class GridSearch {
   // The path from a source to a settled position.
   Legs ReadLegs(Coord end) const;
   // The position before one that the search came to by a link.
-  Coord BeforeLink(Coord position) const { return Unpack(before_links_.at(Pack(position))); }
+  Coord BeforeLink(Coord position) const {
+    return PositionOfKey(before_links_.at(KeyOf(position)));
+  }
 
  private:
   // Each page of cells is a square of the window.
@@ -77,11 +79,6 @@ class GridSearch {
   // By the direction of a step and the moves of the position that it left: the directions from
   // its end that lead nowhere that the position left cannot reach as cheaply, at one weight.
   static const std::array<std::array<uint8_t, 256>, kByLink + 1> kRedundantMoves;
-
-  static uint32_t Pack(Coord p) { return static_cast<uint32_t>(p.y) << 16 | p.x; }
-  static Coord Unpack(uint32_t id) {
-    return {static_cast<int>(id & 0xffff), static_cast<int>(id >> 16)};
-  }
 
   size_t IndexOf(Coord p) const {
     const size_t x = p.x - window_.x;
@@ -111,7 +108,7 @@ class GridSearch {
         id = level_.back();
         level_.pop_back();
       }
-      const Coord at = Unpack(id);
+      const Coord at = PositionOfKey(id);
       Cell& cell = cells_[IndexOf(at)];
       if (cell.settled) continue;
       cell.settled = true;
@@ -148,9 +145,9 @@ class GridSearch {
       reached.moves_before = moves;
       const double key = cost + estimate(next);
       if (key <= level) {
-        level_.push_back(Pack(next));
+        level_.push_back(KeyOf(next));
       } else if (key <= bound) {
-        heap_.Push({key, Pack(next)});
+        heap_.Push({key, KeyOf(next)});
       }
     }
   }
@@ -168,8 +165,8 @@ class GridSearch {
       reached.cost = cost;
       reached.detour = cell.detour;
       reached.came_by = kByLink;
-      before_links_[Pack(hop.there)] = Pack(at);
-      heap_.Push({key, Pack(hop.there)});
+      before_links_[KeyOf(hop.there)] = KeyOf(at);
+      heap_.Push({key, KeyOf(hop.there)});
     });
   }
 

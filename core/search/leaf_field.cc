@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "core/base/interrupt.h"
 #include "core/grid/rules.h"
@@ -9,38 +10,66 @@
 namespace gridwend::core {
 
 template <typename Cost>
-void LeafField<Cost>::Clear(const uint8_t* moves, int rows, Coord origin, const Ticks& ticks,
-                            Heading heading) {
-  steps_ = {.moves = moves,
-            .rows = rows,
+void LeafField<Cost>::Begin(const LeafGround& ground, Coord origin, const Ticks& ticks,
+                            Heading heading, const Cost* saved) {
+  const int positions = ground.rows * kLeafSide;
+  for (int i = 0; i < positions; i += 64) __builtin_prefetch(&ground.moves[i]);
+  steps_ = {.moves = ground.moves.data(),
+            .rows = ground.rows,
             .nearer = ticks.PaysNearer(heading) ? -1 : 0,
             .farther = ticks.PaysNearer(Opposite(heading)) ? -1 : 0};
+  hops_ = ground.hops.inner;
   heading_ = heading;
   origin_ = origin;
   seeded_ = 0;
-  FillCosts(rows * kLeafSide, kUnswept<Cost>, costs_.data());
-}
-
-template <typename Cost>
-void LeafField<Cost>::SetEven(const StepTicks& price, const Ticks& ticks) {
-  for (int i = 0; i < 2; ++i) steps_.even[i] = price[i] * ticks.paid_ends();
-}
-
-template <typename Cost>
-void LeafField<Cost>::Begin(const LeafGround& ground, Coord origin, const Ticks& ticks,
-                            Heading heading) {
-  for (int i = 0; i < ground.rows * kLeafSide; i += 64) __builtin_prefetch(&ground.moves[i]);
-  Clear(ground.moves.data(), ground.rows, origin, ticks, heading);
-  hops_ = ground.hops.inner;
-  if (ground.is_even()) return SetEven(ground.prices[0], ticks);
-  const int grades = static_cast<int>(ground.prices.size());
+  if (saved != nullptr) {
+    std::copy_n(saved, positions, costs_.data());
+  } else {
+    FillCosts(positions, kUnswept<Cost>, costs_.data());
+  }
+  const int count = static_cast<int>(ground.prices.size());
   for (int i = 0; i < 2; ++i) {
+    if (ground.is_even()) {
+      steps_.even[i] = ground.prices[0][i] * ticks.paid_ends();
+      continue;
+    }
     std::array<Cost, kMaxTerrains> by_grade;
-    for (int grade = 0; grade < grades; ++grade) by_grade[grade] = ground.prices[grade][i];
-    ActiveKernels<Cost>().price_leaf(ground.grades.data(), by_grade.data(), grades,
-                                     prices_[i].data());
+    Cost* out = ground.grades.empty() ? prices_[i].data() : by_grade.data();
+    for (int grade = 0; grade < count; ++grade) out[grade] = ground.prices[grade][i];
+    if (!ground.grades.empty())
+      ActiveKernels<Cost>().price_leaf(ground.grades.data(), out, count, prices_[i].data());
     steps_.prices[i] = prices_[i].data();
   }
+}
+
+template <typename Cost>
+uint32_t LeafField<Cost>::LowerSide(const Box& side, Cost* costs) const {
+  const Cost* first = &costs_[IndexOf(side.origin())];
+  const int count = static_cast<int>(side.area());
+  uint32_t lowered = 0;
+  const auto lower = [&](const auto& index_of) {
+    for (int offset = count - 1; offset >= 0; --offset) {
+      const Cost own = first[index_of(static_cast<unsigned>(offset))];
+      lowered = lowered << 1 | static_cast<uint32_t>(own < costs[offset]);
+      costs[offset] = std::min(costs[offset], own);
+    }
+  };
+  if (side.width == 1) {
+    lower([](unsigned y) { return y * kLeafSide; });
+  } else {
+    lower([](unsigned x) { return LeafIndex(static_cast<int>(x), 0); });
+  }
+  return lowered;
+}
+
+template <typename Cost>
+LeafRanks LeafField<Cost>::RankSteps(bool prefers_diagonals) const {
+  static_assert(std::endian::native == std::endian::little);
+  std::array<Cost, kLeafPositions / 4> fours;
+  ActiveKernels<Cost>().rank_steps(steps_, costs_.data(), prefers_diagonals, fours.data());
+  LeafRanks ranks;
+  for (ptrdiff_t i = 0; i < steps_.rows * kLanes; ++i) std::memcpy(&ranks[4 * i], &fours[i], 4);
+  return ranks;
 }
 
 template <typename Cost>

@@ -12,16 +12,18 @@
 
 namespace gridwend::core {
 
+// Row by row.
+using LeafRanks = std::array<uint8_t, kLeafPositions>;
+
 // The costs within one leaf, away from some seeds or toward them. Positions are the map's.
 template <typename Cost>
 class LeafField {
  public:
-  // Each begins a search with no seeds. The first borrows `ground`.
-  void Begin(const LeafGround& ground, Coord origin, const Ticks& ticks, Heading heading);
-  // `price_of(weight)` gives StepTicks, as Ticks::PriceOf does. It borrows the leaf's inner `hops`.
-  template <typename PriceOf>
-  void Begin(const PositionView& view, const Box& area, const Ticks& ticks, Heading heading,
-             const PriceOf& price_of, std::span<const PricedHop> hops);
+  // Begins a search with no seeds, and no costs but those `saved`. It borrows `ground`.
+  void Begin(const LeafGround& ground, Coord origin, const Ticks& ticks, Heading heading,
+             const Cost* saved = nullptr);
+  // It takes kLeafSide items for each row.
+  void Save(Cost* costs) const { std::copy_n(costs_.data(), steps_.rows * kLeafSide, costs); }
 
   void Seed(Coord position, Cost cost) {
     Cost& own = costs_[IndexOf(position)];
@@ -37,8 +39,15 @@ class LeafField {
   }
   void Sweep(const Kernels<Cost>& kernels) { Sweep(kernels, origin_, -1); }
 
+  Coord origin() const { return origin_; }
   bool Reaches(Coord position) const { return At(position) < kUnswept<Cost>; }
   Cost At(Coord position) const { return costs_[IndexOf(position)]; }
+
+  // Lowers `costs` to those along a side of the leaf. Returns a bit for each that fell.
+  uint32_t LowerSide(const Box& side, Cost* costs) const;
+
+  // For each position, the least rank of a step that is on a cheapest way to a seed.
+  LeafRanks RankSteps(bool prefers_diagonals) const;
 
   // Follows a cheapest way from `position` to a seed, and returns that. It appends the way's turns
   // and its end. Where `lattice` has free swerves, it keeps toward `aim`.
@@ -48,8 +57,6 @@ class LeafField {
   int IndexOf(Coord position) const {
     return LeafIndex(position.x - origin_.x, position.y - origin_.y);
   }
-  void Clear(const uint8_t* moves, int rows, Coord origin, const Ticks& ticks, Heading heading);
-  void SetEven(const StepTicks& price, const Ticks& ticks);
   // Whether the step from `position` is legal, and on a cheapest way to a seed.
   bool LeadsBack(Coord position, int direction) const;
 
@@ -65,26 +72,6 @@ class LeafField {
   uint32_t seeded_ = 0;
   alignas(64) std::array<Cost, kLeafPositions> costs_;
   alignas(64) std::array<std::array<Cost, kLeafPositions>, 2> prices_;
-  LeafMoves own_moves_;
 };
-
-template <typename Cost>
-template <typename PriceOf>
-void LeafField<Cost>::Begin(const PositionView& view, const Box& area, const Ticks& ticks,
-                            Heading heading, const PriceOf& price_of,
-                            std::span<const PricedHop> hops) {
-  hops_ = hops;
-  own_moves_ = ReadLeafMoves(view, area);
-  Clear(own_moves_.data(), area.height, area.origin(), ticks, heading);
-  double last_weight = view.mobility().cheapest;
-  StepTicks price = price_of(last_weight);
-  if (view.uniform()) return SetEven(price, ticks);
-  steps_.prices = {prices_[0].data(), prices_[1].data()};
-  ForEachWeight(view, area, [&](int index, double weight) {
-    if (std::exchange(last_weight, weight) != weight) price = price_of(weight);
-    prices_[0][index] = price[0];
-    prices_[1][index] = price[1];
-  });
-}
 
 }  // namespace gridwend::core

@@ -2,242 +2,261 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "core/base/interrupt.h"
 
 namespace gridwend::core {
 namespace {
 
-constexpr int64_t kNoCost = kUnswept<int64_t>;
-
-int KeyOfLanding(Coord position) { return position.y << 16 | position.x; }
+// Ties go by the leaf, and not by where its visit lies in memory.
+constexpr auto kComesLater = [](const auto& a, const auto& b) {
+  const auto key = [](const auto& entry) {
+    const auto& [estimate, rest, visit] = entry;
+    return std::tie(estimate, rest, visit->leaf.y, visit->leaf.x);
+  };
+  return key(a) > key(b);
+};
 
 }  // namespace
 
-void LeafSearch::Begin(const PositionView& view, const SectorTree& tree, Heading heading,
-                       const Targets& sources, const Targets& ends, Guide guide) {
-  view_ = &view;
-  tree_ = &tree;
-  ends_ = &ends;
+template <typename Cost>
+void LeafSearch<Cost>::Begin(LeafGrounds& grounds, Heading heading, const Targets& sources,
+                             Bearing bearing) {
+  grounds_ = &grounds;
   heading_ = heading;
-  guide_ = std::move(guide);
+  bearing_ = std::move(bearing);
   first_source_ = sources.nearest();
-  fineness_ = 1 + static_cast<int64_t>(1 / Ticks::kSpread) /
-                      tree.ticks().PriceOf(view.mobility().cheapest)[0];
-  least_steps_ = tree.ticks().cheapest();
-  if (view.mobility().least_rate < view.mobility().cheapest) {
-    const double share = view.mobility().least_rate / view.mobility().cheapest;
+  const Mobility& mobility = grounds.view().mobility();
+  least_steps_ = grounds.ticks().cheapest();
+  if (mobility.least_rate < mobility.cheapest) {
+    const double share = mobility.least_rate / mobility.cheapest;
     for (int64_t& ticks : least_steps_)
       ticks = static_cast<int64_t>(static_cast<double>(ticks) * share * (1 - Ticks::kSpread));
   }
+  most_guided_ = kUnswept<int64_t> / grounds.fineness();
+  end_.reset();
+  may_be_out_of_range_ = false;
+  for (const int leaf : visited_leaves_) visit_of_leaf_[leaf] = nullptr;
+  if (std::ssize(visit_of_leaf_) < layout().count()) {
+    Spend(int64_t{8} * layout().count());
+    visit_of_leaf_.resize(layout().count());
+  }
+  visited_leaves_.clear();
   visits_.clear();
   if (!landings_.empty()) landings_.clear();
-  outlines_.clear();
   heap_.clear();
-  end_costs_.assign(ends.points().size(), kNoCost);
-  ends_box_ = ends.groups()[0].box;
-  for (const Targets::Group& group : ends.groups()) {
-    VisitOf(group.block).ends = group.points;
-    ends_box_ = ends_box_.Enclose(group.box);
-  }
+  arena_.Clear();
   for (const Targets::Group& group : sources.groups()) {
     Visit& visit = VisitOf(group.block);
     visit.sources = group.points;
-    visit.has_fresh_sources = true;
-    const int64_t rest = BoundByDistance(group.box) * fineness_;
-    Queue({rest, rest, tree.layout().IndexOf(group.block)});
+    Queue(visit, 0, BoundByDistance(group.box));
   }
 }
 
-int64_t LeafSearch::TicksFor(double cost) const {
-  const double ticks =
-      tree_->ticks().MostTicksFor(cost * (1 + Ticks::kSpread)) * static_cast<double>(fineness_);
-  return static_cast<int64_t>(std::min<double>(ticks + 1, kNoCost));
+template <typename Cost>
+void LeafSearch<Cost>::AddEnd(Coord position, int64_t toll) {
+  Spend(30);
+  VisitOf(layout().HomeOf(position)).ends.emplace_back(position, toll);
 }
 
-// The agent's own weights keep their price, so that the guide is exact where nothing is in the way.
-// Others round up, so that it is never too high.
-StepTicks LeafSearch::PriceOf(double weight) const {
-  const Ticks& ticks = tree_->ticks();
-  const auto& own = view_->mobility().cost_of_symbol;
-  if (weight == view_->mobility().cheapest || std::ranges::find(own, weight) != own.end()) {
-    const StepTicks price = ticks.PriceOf(weight);
-    return {price[0] * fineness_, price[1] * fineness_};
+template <typename Cost>
+void LeafSearch<Cost>::SetBound(double bound) {
+  // A guide's ticks may round the other way.
+  const double ticks = grounds_->ticks().MostTicksFor(bound * (1 + 2 * Ticks::kSpread));
+  limit_ = static_cast<int64_t>(std::min<double>(ticks + 2, kUnswept<int64_t>));
+}
+
+template <typename Cost>
+typename LeafSearch<Cost>::Visit& LeafSearch<Cost>::VisitOf(Coord leaf) {
+  Visit*& visit = visit_of_leaf_[layout().IndexOf(leaf)];
+  if (visit != nullptr) return *visit;
+  Spend(200);
+  const int gates = kSides * (layout().size() + 1);
+  visited_leaves_.push_back(layout().IndexOf(leaf));
+  visit = &visits_.emplace_back(Visit{leaf, arena_.Take<Cost>(gates)});
+  FillCosts(gates, kUnswept<Cost>, visit->outline);
+  return *visit;
+}
+
+template <typename Cost>
+void LeafSearch<Cost>::Queue(Visit& visit, int64_t cost, int64_t rest) {
+  if (cost + rest >= visit.estimate) return;
+  heap_.emplace_back(visit.estimate = cost + rest, rest, &visit);
+  std::ranges::push_heap(heap_, kComesLater);
+}
+
+template <typename Cost>
+bool LeafSearch<Cost>::Step() {
+  if (least_estimate() >= limit_) {
+    may_be_out_of_range_ |= !heap_.empty() && limit_ == kUnswept<int64_t>;
+    return false;
   }
-  const double straight =
-      ticks.MostTicksFor(weight) * static_cast<double>(fineness_) / ticks.paid_ends();
-  return {static_cast<int64_t>(std::ceil(straight)),
-          static_cast<int64_t>(std::ceil(straight * view_->lattice().diagonal_length()))};
-}
-
-LeafSearch::Visit& LeafSearch::VisitOf(Coord leaf) {
-  const auto [entry, is_new] =
-      visits_.try_emplace(tree_->layout().IndexOf(leaf), Visit{outlines_.size()});
-  Spend(is_new ? 1000 : 20);
-  if (is_new) outlines_.resize(outlines_.size() + kSides * (tree_->layout().size() + 1), kNoCost);
-  return entry->second;
-}
-
-void LeafSearch::Queue(Entry entry) {
-  heap_.push_back(entry);
-  std::ranges::push_heap(heap_, std::greater());
-}
-
-bool LeafSearch::Run(double bound, int64_t most_leaves) {
-  const int64_t most_ticks = TicksFor(bound);
-  int64_t dearest_end = std::ranges::max(end_costs_);
-  while (!heap_.empty() && std::get<0>(heap_[0]) < std::min(dearest_end, most_ticks + 1)) {
-    if (most_leaves == 0) return false;
-    const Coord leaf = tree_->layout().BlockAt(std::get<2>(heap_[0]));
-    std::ranges::pop_heap(heap_, std::greater());
-    heap_.pop_back();
-    Visit& visit = VisitOf(leaf);
-    if (!visit.has_fresh_sources && visit.fresh == decltype(visit.fresh){}) continue;
-    Sweep(leaf, visit, /*only_fresh=*/true);
-    visit.fresh = {};
-    visit.has_fresh_sources = false;
-    for (const Coord& end : visit.ends) {
-      int64_t& cost = end_costs_[&end - ends_->points().data()];
-      cost = std::min(cost, field_.At(end));
-    }
-    if (!visit.ends.empty()) {
-      Spend(std::ssize(end_costs_));
-      dearest_end = std::ranges::max(end_costs_);
-    }
-    HandOn(leaf);
-    --most_leaves;
+  const Visit& visit = *std::get<Visit*>(heap_[0]);
+  SweepNext();
+  Spend(2 * std::ssize(visit.ends));
+  for (const auto& [end, toll] : visit.ends) {
+    if (!field_.Reaches(end) || field_.At(end) + toll >= limit_) continue;
+    limit_ = field_.At(end) + toll;
+    end_ = end;
   }
-  // A dearer cost may not be the least yet.
-  std::ranges::replace_if(
-      end_costs_, [&](int64_t cost) { return cost > most_ticks; }, kNoCost);
   return true;
 }
 
-void LeafSearch::Sweep(Coord leaf, const Visit& visit, bool only_fresh) {
-  const Box area = tree_->layout().AreaOf(leaf);
-  hops_ = LeafHops(*view_, tree_->ticks(), tree_->layout().HomeAreaOf(leaf));
-  for (auto* list : {&hops_.inner, &hops_.outer}) {
-    for (PricedHop& hop : *list) {
-      for (int64_t& ticks : hop.ticks.items) ticks *= fineness_;
-    }
-  }
-  field_.Begin(
-      *view_, area, tree_->ticks(), heading_, [this](double weight) { return PriceOf(weight); },
-      hops_.inner);
-  if (visit.has_fresh_sources || !only_fresh) {
-    for (const Coord source : visit.sources) field_.Seed(source, 0);
-    for (const Coord at : visit.landings) field_.Seed(at, landings_[KeyOfLanding(at)].cost);
-  }
-  for (int side = 0; side < kSides; ++side) {
-    const Box line = SideOf(area, side);
-    for (int offset = 0; offset < line.area(); ++offset) {
-      const int64_t cost = CostAt(visit, side, offset);
-      if (only_fresh ? (visit.fresh[side] >> offset & 1) != 0 : cost < kNoCost)
-        field_.Seed(line.origin() + Along(side) * offset, cost);
-    }
-  }
-  Spend(10'000 + 5 * std::ssize(visit.sources));
-  field_.Sweep(ActiveKernels<int64_t>());
+template <typename Cost>
+Cost LeafSearch<Cost>::Settle(Coord position) {
+  while (least_estimate() <= CostAt(position)) SweepNext();
+  may_be_out_of_range_ |= !heap_.empty() && CostAt(position) == kUnswept<Cost>;
+  return CostAt(position);
 }
 
-void LeafSearch::HandOn(Coord leaf) {
-  const BlockLayout& layout = tree_->layout();
-  const Box area = layout.AreaOf(leaf);
-  Outline bounds;
-  if (guide_) {
-    guide_(leaf, bounds);
-  } else {
-    BoundByDistance(area, bounds);
+template <typename Cost>
+Cost LeafSearch<Cost>::CostAt(Coord position) const {
+  const Coord home = layout().HomeOf(position);
+  const Visit* visit = visit_of_leaf_[layout().IndexOf(home)];
+  if (visit == nullptr || visit->costs == nullptr) return kUnswept<Cost>;
+  const auto [x, y] = position - home * layout().size();
+  return visit->costs[LeafIndex(x, y)];
+}
+
+template <typename Cost>
+const LeafGround* LeafSearch<Cost>::Recall(Coord leaf) {
+  const Visit* visit = visit_of_leaf_[layout().IndexOf(leaf)];
+  if (visit == nullptr || visit->costs == nullptr) return nullptr;
+  Spend(500);
+  field_.Begin(*visit->ground, leaf * layout().size(), grounds_->ticks(), heading_, visit->costs);
+  return visit->ground;
+}
+
+template <typename Cost>
+void LeafSearch<Cost>::SweepNext() {
+  Visit& visit = *std::get<Visit*>(heap_[0]);
+  visit.estimate = INT64_MAX;
+  while (!heap_.empty() && std::get<0>(heap_[0]) != std::get<Visit*>(heap_[0])->estimate) {
+    std::ranges::pop_heap(heap_, kComesLater);
+    heap_.pop_back();
   }
-  HandOnByHops(bounds);
-  const Visit& own = VisitOf(leaf);
+  Sweep(visit);
+  HandOn(visit);
+}
+
+template <typename Cost>
+void LeafSearch<Cost>::Sweep(Visit& visit) {
+  const Box area = layout().AreaOf(visit.leaf);
+  if (visit.ground == nullptr) visit.ground = &grounds_->Read(visit.leaf);
+  field_.Begin(*visit.ground, area.origin(), grounds_->ticks(), heading_, visit.costs);
+  Spend(5000 + 5 * std::ssize(visit.sources) + 50 * std::ssize(visit.landings));
+  Cost dearest = 0;
+  const auto seed = [&](Coord position, Cost cost) {
+    field_.Seed(position, cost);
+    dearest = std::max(dearest, cost);
+  };
+  for (const Coord source : std::exchange(visit.sources, {})) seed(source, 0);
+  for (const Coord at : visit.landings) seed(at, static_cast<Cost>(landings_[KeyOf(at)].cost));
+  visit.landings.clear();
   for (int side = 0; side < kSides; ++side) {
-    if (!layout.HasNeighbour(leaf, side)) continue;
-    const Box line = SideOf(area, side);
-    Visit& neighbour = VisitOf(leaf + kAcross[side]);
-    Entry entry = {INT64_MAX, 0, layout.IndexOf(leaf + kAcross[side])};
-    for (int offset = 0; offset < line.area(); ++offset) {
-      const int64_t cost = field_.At(line.origin() + Along(side) * offset);
-      if (cost >= CostAt(own, side, offset)) continue;
-      CostAt(own, side, offset) = CostAt(neighbour, side ^ 1, offset) = cost;
-      neighbour.fresh[side ^ 1] |= uint32_t{1} << offset;
-      const int64_t rest = std::min(bounds.sides[side][offset], kNoCost / fineness_) * fineness_;
-      entry = std::min(entry, {cost + rest, rest, std::get<2>(entry)});
+    const Coord first = SideOf(area, side).origin();
+    const Cost* costs = SideOfOutline(visit, side);
+    for (uint32_t left = std::exchange(visit.fresh[side], 0); left != 0; left &= left - 1)
+      seed(first + Along(side) * std::countr_zero(left), costs[std::countr_zero(left)]);
+  }
+  may_be_out_of_range_ |= !visit.ground->HasRoomFrom(dearest, kUnswept<Cost>);
+  field_.Sweep(ActiveKernels<Cost>());
+  if (visit.costs == nullptr) visit.costs = arena_.Take<Cost>(area.height * kLeafSide);
+  field_.Save(visit.costs);
+}
+
+template <typename Cost>
+void LeafSearch<Cost>::HandOn(const Visit& visit) {
+  const Box area = layout().AreaOf(visit.leaf);
+  SideBits lowered{};
+  for (int side = 0; side < kSides; ++side) {
+    if (layout().HasNeighbour(visit.leaf, side))
+      lowered[side] = field_.LowerSide(SideOf(area, side), SideOfOutline(visit, side));
+  }
+  if (lowered == SideBits{} && visit.ground->hops.outer.empty()) return;
+  Outline guided;
+  if (bearing_.guide) bearing_.guide(visit.leaf, lowered, guided);
+  HandOnByHops(visit, guided);
+  for (int side = 0; side < kSides; ++side) {
+    if (lowered[side] == 0) continue;
+    const Coord first = SideOf(area, side).origin();
+    const Cost* costs = SideOfOutline(visit, side);
+    Visit& neighbour = VisitOf(visit.leaf + kAcross[side]);
+    std::copy_n(costs, layout().size() + 1, SideOfOutline(neighbour, side ^ 1));
+    neighbour.fresh[side ^ 1] |= lowered[side];
+    // Of the gates with the least estimate, the one that has come farthest counts.
+    int64_t least = INT64_MAX;
+    int64_t cost = 0;
+    const auto weigh = [&](const auto& rest_of) {
+      for (uint32_t left = lowered[side]; left != 0; left &= left - 1) {
+        const int offset = std::countr_zero(left);
+        const int64_t estimate = costs[offset] + rest_of(offset);
+        cost = estimate - static_cast<int64_t>(costs[offset] > cost) < least ? costs[offset] : cost;
+        least = std::min(least, estimate);
+      }
+    };
+    if (bearing_.guide) {
+      weigh([&](int offset) { return BoundByGuide(guided.sides[side][offset]); });
+    } else {
+      weigh([&, along = Along(side)](int offset) {
+        return OpenTicks(bearing_.box.GapTo(first + along * offset), least_steps_);
+      });
     }
-    if (std::get<0>(entry) != INT64_MAX) Queue(entry);
+    Queue(neighbour, cost, least - cost);
   }
 }
 
-void LeafSearch::HandOnByHops(const Outline& bounds) {
-  for (const PricedHop& hop : hops_.outer) {
+template <typename Cost>
+void LeafSearch<Cost>::HandOnByHops(const Visit& visit, const Outline& guided) {
+  for (const PricedHop& hop : visit.ground->hops.outer) {
     const int64_t ticks = hop.ticks[heading_];
-    const int64_t cost = field_.At(hop.here) + ticks;
-    if (ticks == 0 || cost >= kNoCost) continue;
+    if (ticks == 0 || !field_.Reaches(hop.here)) continue;
     Spend(200);
-    Landing& landing = landings_[KeyOfLanding(hop.there)];
+    const int64_t cost = field_.At(hop.here) + ticks;
+    may_be_out_of_range_ |= cost >= kUnswept<Cost>;
+    Landing& landing = landings_[KeyOf(hop.there)];
     if (cost >= landing.cost) continue;
-    const Coord leaf = tree_->layout().HomeOf(hop.there);
-    Visit& visit = VisitOf(leaf);
-    if (landing.cost == kNoCost) visit.landings.push_back(hop.there);
-    landing = {cost, hop.here, cost - ticks};
-    visit.has_fresh_sources = true;
-    int64_t rest = BoundByDistance(Box::Of(hop.there)) * fineness_;
-    if (guide_) {
-      const auto port =
-          std::ranges::lower_bound(bounds.ports, std::pair(KeyOfEnds(hop), int64_t{0}));
-      rest = std::max(rest, std::min(port->second, kNoCost / fineness_) * fineness_ - ticks);
-    }
-    Queue({cost + rest, rest, tree_->layout().IndexOf(leaf)});
+    landing = {cost, hop.here};
+    Visit& there = VisitOf(layout().HomeOf(hop.there));
+    there.landings.push_back(hop.there);
+    int64_t rest = BoundByDistance(Box::Of(hop.there));
+    if (bearing_.guide) rest = std::max(rest, BoundByGuide(guided.CostBy(hop)) - ticks);
+    Queue(there, cost, rest);
   }
 }
 
-int64_t LeafSearch::BoundByDistance(const Box& area) const {
-  return OpenTicks(ends_box_.GapTo(area), least_steps_);
-}
-
-void LeafSearch::BoundByDistance(const Box& area, Outline& bounds) const {
-  for (int side = 0; side < kSides; ++side) {
-    const Box line = SideOf(area, side);
-    for (int offset = 0; offset < line.area(); ++offset) {
-      bounds.sides[side][offset] = BoundByDistance(Box::Of(line.origin() + Along(side) * offset));
-    }
-  }
-}
-
-double LeafSearch::CostOf(size_t end) const {
-  if (end_costs_[end] >= kNoCost) return kInfinity;
-  return tree_->ticks().CostOf(end_costs_[end]) / static_cast<double>(fineness_);
-}
-
-// Each leaf is swept again, and the way goes on in whichever of those at its end leads farther.
-Legs LeafSearch::ReadLegs(size_t end) {
-  const BlockLayout& layout = tree_->layout();
-  Legs legs = {{ends_->points()[end]}};
-  int last = -1;
-  for (int64_t cost = end_costs_[end]; cost > 0;) {
+// The way goes on in whichever of the leaves that hold its end has led there.
+template <typename Cost>
+Legs LeafSearch<Cost>::ReadLegs() {
+  // Beyond the range, which a toll can lead to, a cheaper end may have been missed.
+  if (!end_ || (may_be_out_of_range_ && limit_ >= kUnswept<Cost>)) return {};
+  Legs legs = {{*end_}};
+  Coord last_leaf = {-1, -1};
+  for (int64_t cost = CostAt(*end_); cost > 0;) {
     const Coord at = legs.back().back();
-    if (const auto landing = landings_.find(KeyOfLanding(at));
-        landing != landings_.end() && landing->second.cost == cost) {
+    if (const auto landing = landings_.find(KeyOf(at));
+        landing != landings_.end() && landing->second.cost <= cost) {
       legs.push_back({landing->second.before});
-      cost = landing->second.cost_before;
-      last = -1;
+      cost = CostAt(landing->second.before);
+      last_leaf = {-1, -1};
       continue;
     }
-    const Coord home = layout.HomeOf(at);
+    const Coord home = layout().HomeOf(at);
     for (const Coord leaf : {home, home - Coord{1, 0}, home - Coord{0, 1}, home - Coord{1, 1}}) {
-      if (!layout.blocks().Contains(leaf) || !layout.AreaOf(leaf).Contains(at)) continue;
-      const auto visit = visits_.find(layout.IndexOf(leaf));
-      if (visit == visits_.end() || visit->first == last) continue;
-      Sweep(leaf, visit->second, /*only_fresh=*/false);
-      if (field_.At(at) != cost || field_.Trace(at, view_->lattice(), first_source_, legs) == at)
+      if (leaf == last_leaf || !layout().blocks().Contains(leaf) ||
+          !layout().AreaOf(leaf).Contains(at) || Recall(leaf) == nullptr || field_.At(at) > cost)
         continue;
-      cost = field_.At(legs.back().back());
-      last = visit->first;
+      const Coord seed = field_.Trace(at, grounds_->view().lattice(), first_source_, legs);
+      if (field_.At(seed) == cost) continue;
+      cost = field_.At(seed);
+      last_leaf = leaf;
       break;
     }
   }
   return legs;
 }
+
+template class LeafSearch<int32_t>;
+template class LeafSearch<int64_t>;
 
 }  // namespace gridwend::core

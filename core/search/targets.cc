@@ -1,7 +1,7 @@
 #include "core/search/targets.h"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 #include "core/base/interrupt.h"
 
@@ -9,24 +9,33 @@ namespace gridwend::core {
 
 namespace {
 
-auto SortingKey(const BlockLayout& layout, Coord point) {
-  return std::tuple(layout.IndexOf(layout.HomeOf(point)), point.y, point.x);
+// The block's index and the point itself, in a Coord that ReadsBefore orders. So a sort needs no
+// memory, and finds each block once.
+Coord SortingKey(const BlockLayout& layout, Coord point) {
+  return {static_cast<int>(KeyOf(point)), layout.IndexOf(layout.HomeOf(point))};
 }
 
 }  // namespace
 
 Targets::Targets(const BlockLayout& layout, const Mobility& mobility, Coord start,
                  std::span<Coord> points)
-    : points_(points), layout_(layout) {
-  std::ranges::sort(points, Spending(std::less()),
-                    [&](Coord point) { return SortingKey(layout, point); });
+    : points_(points) {
+  for (Coord& point : points) {
+    SpendOnTurn(&point - points.data(), 10);
+    point = SortingKey(layout, point);
+  }
+  size_t turn = 0;
+  std::ranges::sort(points, [&turn](Coord a, Coord b) {
+    SpendOnTurn(turn++, 10);
+    return ReadsBefore(a, b);
+  });
   double least = kInfinity;
-  for (const Coord& point : points) {
+  int block = -1;
+  for (Coord& point : points) {
     SpendOnTurn(&point - points.data(), 20);
-    const Coord block = layout.HomeOf(point);
-    if (groups_.empty() || groups_.back().block != block) {
-      groups_.push_back({block, Box::Of(point), {&point, 0}, kInfinity});
-    }
+    const bool is_first = std::exchange(block, point.y) != point.y;
+    point = PositionOfKey(point.x);
+    if (is_first) groups_.push_back({layout.HomeOf(point), Box::Of(point), {&point, 0}, kInfinity});
     Group& group = groups_.back();
     const double bound = mobility.LowerBound(point - start);
     group.box = group.box.Enclose(Box::Of(point));
@@ -41,9 +50,10 @@ Targets::Targets(const BlockLayout& layout, const Mobility& mobility, Coord star
             }));
 }
 
-size_t Targets::IndexOf(Coord point) const {
-  const auto key = [&](Coord other) { return SortingKey(layout_, other); };
-  return std::ranges::lower_bound(points_, key(point), {}, key) - points_.begin();
+Box Targets::Bounds() const {
+  Box box = groups_[0].box;
+  for (const Group& group : groups_) box = box.Enclose(group.box);
+  return box;
 }
 
 absl::InlinedVector<Box, 16> Targets::Cover() const {

@@ -26,13 +26,13 @@ class Targets {
           std::span<Coord> points);
 
   std::span<const Coord> points() const { return points_; }
-  // Where one of them is in points().
-  size_t IndexOf(Coord point) const;
   // By `least_cost`.
   std::span<const Group> groups() const { return groups_; }
   // The one that is nearest over open ground.
   Coord nearest() const { return nearest_; }
 
+  // The least that holds them all.
+  Box Bounds() const;
   // A few rectangles that cover them all, for a heuristic.
   absl::InlinedVector<Box, 16> Cover() const;
 
@@ -40,7 +40,6 @@ class Targets {
   std::span<const Coord> points_;
   absl::InlinedVector<Group, 16> groups_;
   Coord nearest_;
-  const BlockLayout& layout_;
 };
 
 // A lower bound on the cost to or from the nearest of some rectangles. It is consistent.

@@ -74,7 +74,8 @@ bool Unpacker<Cost>::Divide(PlacedPiece<Cost> placed, PlacedGate near, PlacedGat
   const int posts = piece.seam.posts();
   if (near_kid == far_kid) {
     if (Divide(placed.KidAt(*near_kid), near, far, cost)) return true;
-    if (posts == 0 || BoundBySeam(ticks_, placed, near.at, Box::Of(far.at)) > cost) return false;
+    if (posts == 0 || BoundWay(ticks_, piece, GapBySeam(placed, near.at, Box::Of(far.at))) > cost)
+      return false;
   }
 
   const Arena::Scope scope(arena_);
@@ -87,9 +88,10 @@ bool Unpacker<Cost>::Divide(PlacedPiece<Cost> placed, PlacedGate near, PlacedGat
   kernels_.scatter(far_kid->runs, column, posts, rest);
   int post = FindPost(placed, closing.costs, rest, cost, near.at, far.at);
   if (post < 0) {
-    Aim<Cost> aim = {
-        rest, BoundPosts(kernels_, ticks_, placed, far.at, TakesShortcuts(ticks_, piece), arena_),
-        cost + 1, cost};
+    Aim<Cost> aim = {rest,
+                     BoundPosts(kernels_, ticks_, placed, Box::Of(far.at),
+                                TakesShortcuts(ticks_, piece), arena_),
+                     cost + 1, cost};
     closing.lowered_by = column;
     closing.work = arena_.Take<Cost>(ClosingWork(BlocksOf(posts)));
     closing.aim = &aim;

@@ -44,36 +44,42 @@ bool TakesShortcuts(const Ticks& ticks, const Piece<Cost>& piece) {
   return ticks.has_shortcuts() && piece.crossings.traits.has_hops;
 }
 
-// Lower bounds on the costs between a piece's posts and a position, by routes that may take
+// Lower bounds on the costs between a piece's posts and an area, by routes that may take
 // shortcuts or not.
 template <typename Cost>
 const Cost* BoundPosts(const Kernels<Cost>& kernels, const Ticks& ticks, PlacedPiece<Cost> placed,
-                       Coord position, bool takes_shortcuts, Arena& arena) {
+                       const Box& area, bool takes_shortcuts, Arena& arena) {
   const Seam& seam = placed.piece->seam;
-  const auto [x, y] = position - placed.origin;
   Cost* bounds = arena.Take<Cost>(seam.posts());
   if (takes_shortcuts) {
     FillCosts<Cost>(seam.posts(), 0, bounds);
     return bounds;
   }
+  const Coord gap = area.GapTo(placed.origin + Coord{seam.line, seam.line});
+  const int first = seam.axis == 0 ? area.y - placed.origin.y : area.x - placed.origin.x;
   kernels.bound_posts(
-      seam.along.data(), seam.posts(), seam.axis == 0 ? y : x,
-      std::abs((seam.axis == 0 ? x : y) - seam.line),
+      seam.along.data(), seam.posts(),
+      {first, first + (seam.axis == 0 ? area.height : area.width) - 1},
+      seam.axis == 0 ? gap.x : gap.y,
       {static_cast<Cost>(ticks.cheapest()[0]), static_cast<Cost>(ticks.cheapest()[1])}, bounds);
   std::fill_n(bounds, seam.hops.size(), 0);
   return bounds;
 }
 
-// No way by a piece's seam costs less, between a position and an area on the same side of it.
+// How far a walk by a piece's seam must go, between a position and an area on the same side of it.
 template <typename Cost>
-int64_t BoundBySeam(const Ticks& ticks, PlacedPiece<Cost> placed, Coord from, const Box& to) {
-  if (TakesShortcuts(ticks, *placed.piece)) return 0;
+Coord GapBySeam(PlacedPiece<Cost> placed, Coord from, const Box& to) {
   const Seam& seam = placed.piece->seam;
   const Coord line = placed.origin + Coord{seam.line, seam.line};
   const Coord gap = to.GapTo(from);
-  return OpenTicks(seam.axis == 0 ? Coord{std::abs(from.x - line.x) + to.GapTo(line).x, gap.y}
-                                  : Coord{gap.x, std::abs(from.y - line.y) + to.GapTo(line).y},
-                   ticks.cheapest());
+  return seam.axis == 0 ? Coord{std::abs(from.x - line.x) + to.GapTo(line).x, gap.y}
+                        : Coord{gap.x, std::abs(from.y - line.y) + to.GapTo(line).y};
+}
+
+// No way inside a piece that goes so far costs less.
+template <typename Cost>
+int64_t BoundWay(const Ticks& ticks, const Piece<Cost>& piece, Coord gap) {
+  return TakesShortcuts(ticks, piece) ? 0 : OpenTicks(gap, ticks.cheapest());
 }
 
 // Finds ways again from their costs, which is why the tree stores none. Each way leads from a far

@@ -90,6 +90,13 @@ class Cutter {
     return run;
   }
 
+  // The same for a list of numbers of a fixed size, copied at once.
+  template <typename T>
+  std::vector<T> TakeBlock(const std::vector<T>& numbers) {
+    const auto [first, count] = TakeRun(numbers.size(), sizeof(T));
+    return {numbers.data() + first, numbers.data() + first + count};
+  }
+
   // For what the piece has taken. All pieces have floors or none, so their lists join end to end.
   Writer writer() const { return Writer(has_floors_); }
   bool is_first_piece() const { return is_first_piece_; }

@@ -44,6 +44,14 @@ void Carry(Reader& /*way*/, std::vector<T>& items, const Numbers<T>& list) {
   items.insert(items.end(), list.begin(), list.end());
 }
 
+inline void Carry(Writer& /*way*/, const std::vector<uint8_t>& items, std::string& bytes) {
+  bytes.append(reinterpret_cast<const char*>(items.data()), items.size());
+}
+inline void Carry(Reader& /*way*/, std::vector<uint8_t>& items, const std::string& bytes) {
+  const auto* first = reinterpret_cast<const uint8_t*>(bytes.data());
+  items.insert(items.end(), first, first + bytes.size());
+}
+
 void Carry(Writer& way, const std::map<std::string, double>& items, CostsByName& list);
 void Carry(Reader& way, std::map<std::string, double>& items, const CostsByName& list);
 

@@ -100,12 +100,22 @@ void Carry(auto& way, Is<AvoidedArea> auto& avoided, auto& message) {
   GRIDWEND_FIELD(factor, avoided.factor);
 }
 
+// Of Obstacles or a Mover.
+void CarryAreas(auto& way, auto& areas, auto& message) {
+  GRIDWEND_FIELD(blocked, areas.blocked);
+  GRIDWEND_FIELD(avoided, areas.avoided);
+  GRIDWEND_FIELD(occupied, areas.occupied);
+}
+
+void Carry(auto& way, Is<Obstacles> auto& obstacles, auto& message) {
+  CarryAreas(way, obstacles, message);
+}
+
 // The first two share a oneof, so the second overrides the first.
 void Carry(auto& way, Is<Mover> auto& mover, auto& message) {
   GRIDWEND_FIELD(agent, mover.agent);
   GRIDWEND_FIELD(own_agent, mover.own_agent);
-  GRIDWEND_FIELD(blocked, mover.blocked);
-  GRIDWEND_FIELD(avoided, mover.avoided);
+  CarryAreas(way, mover, message);
 }
 
 void Carry(auto& way, Is<PathQuery> auto& query, auto& message) {
@@ -180,6 +190,22 @@ void Carry(auto& way, Is<CostField> auto& field, auto& message) {
   GRIDWEND_FIELD(links, field.links);
 }
 
+void Carry(auto& way, Is<DenseFlowQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(mover, query.mover);
+  GRIDWEND_FIELD(goals, query.goals);
+  GRIDWEND_FIELD(window, query.window);
+  GRIDWEND_FIELD(with_costs, query.with_costs);
+}
+
+void Carry(auto& way, Is<DenseFlow> auto& flow, auto& message) {
+  GRIDWEND_FIELD(version, flow.version);
+  GRIDWEND_FIELD(blocked, flow.blocked);
+  GRIDWEND_FIELD(window, flow.window);
+  GRIDWEND_FIELD(steps, flow.steps);
+  GRIDWEND_FIELD(costs, flow.costs);
+  GRIDWEND_FIELD(links, flow.links);
+}
+
 void Carry(auto& way, Is<MatrixQuery> auto& query, auto& message) {
   GRIDWEND_FIELD(mover, query.mover);
   GRIDWEND_FIELD(starts, query.starts);
@@ -215,6 +241,11 @@ void Carry(auto& way, Is<Sight> auto& sight, auto& message) {
   if (!sight.clear) GRIDWEND_FIELD(blocked_at, sight.blocked_at);
 }
 
+void Carry(auto& way, Is<Sight> auto& sight, Is<v1::PathAnswer> auto& message) {
+  GRIDWEND_FIELD(version, sight.version);
+  GRIDWEND_REQUIRED(sight, sight);
+}
+
 void Carry(auto& way, Is<VerifyQuery> auto& query, auto& message) {
   GRIDWEND_FIELD(mover, query.mover);
   CarryPoints(way, query.points, message);
@@ -228,6 +259,11 @@ void Carry(auto& way, Is<PathVerdict> auto& verdict, auto& message) {
   if (verdict.valid) return;
   GRIDWEND_FIELD(broken_at, verdict.broken_at);
   GRIDWEND_FIELD(broken_index, verdict.broken_index);
+}
+
+void Carry(auto& way, Is<PathVerdict> auto& verdict, Is<v1::PathAnswer> auto& message) {
+  GRIDWEND_FIELD(version, verdict.version);
+  GRIDWEND_REQUIRED(verdict, verdict);
 }
 
 void Carry(auto& way, Is<InspectQuery> auto& query, auto& message) {

@@ -113,7 +113,7 @@ class Call : public std::enable_shared_from_this<Call> {
   // Marks a call whose caller may rightly send nothing for a long time.
   void AllowIdling() { may_idle_ = true; }
 
-  // Changes the count of its path queries that have no answer. Any that are left are counted with
+  // Changes the count of its queries that have no answer. Any that are left are counted with
   // the call's own outcome.
   void NoteUnanswered(int64_t change) { unanswered_ += change; }
   // Notes the version that the call keeps alive.

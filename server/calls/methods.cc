@@ -47,6 +47,7 @@ std::vector<Method> ListMethods() {
       Pathfinder("StreamPaths", kRead, StreamPaths),
       Pathfinder("FindRange", kRead, Unary<FindRange>),
       Pathfinder("FindFlow", kRead, Unary<FindFlow>),
+      Pathfinder("FindDenseFlow", kRead, Unary<FindDenseFlow>),
       Pathfinder("FindCostMatrix", kRead, Unary<FindCostMatrix>),
       Pathfinder("FindNearest", kRead, Unary<FindNearest>),
       Pathfinder("CheckSight", kRead, Unary<CheckSight>),

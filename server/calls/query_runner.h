@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "core/query/scene.h"
 #include "proto/wire/cutter.h"
 #include "server/calls/call.h"
 #include "server/catalog/map_catalog.h"
@@ -15,6 +16,10 @@ namespace gridwend::server {
 
 // About the size of one response of a long answer.
 inline constexpr size_t kPieceBytes = 256 << 10;
+
+// One of core/query/questions.h.
+template <typename Query, typename Answer>
+using Question = absl::StatusOr<Answer> (*)(const core::Scene&, const Query&, core::QueryContext&);
 
 // What the work on one piece has.
 struct Work {

@@ -1,5 +1,8 @@
 #include "server/calls/request_parser.h"
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
@@ -59,15 +62,15 @@ class MeteredInput : public google::protobuf::io::ZeroCopyInputStream {
   absl::Status status_;
 };
 
-// How often a field comes at the top level of a message's bytes, as far as they make sense.
-int64_t CountField(const std::string& bytes, int number) {
+// How often some fields come at the top level of a message's bytes, as far as they make sense.
+int64_t CountFields(const std::string& bytes, std::initializer_list<int> numbers) {
   using google::protobuf::internal::WireFormatLite;
   google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
                                                static_cast<int>(bytes.size()));
   int64_t count = 0;
   for (uint32_t tag = 0; (tag = input.ReadTag()) != 0 && WireFormatLite::SkipField(&input, tag);) {
     core::Spend(10);
-    count += WireFormatLite::GetTagFieldNumber(tag) == number ? 1 : 0;
+    count += std::ranges::count(numbers, WireFormatLite::GetTagFieldNumber(tag));
   }
   return count;
 }
@@ -76,19 +79,21 @@ absl::Status CheckLengths(const std::string& bytes, const google::protobuf::Mess
                           const Limits& limits) {
   constexpr int kMostQueriesInAMessage = 65536;
   using Matrix = v1::FindCostMatrixRequest;
-  if (&prototype == &v1::BatchFindPathsRequest::default_instance()) {
-    return CheckLimit("the batch",
-                      CountField(bytes, v1::BatchFindPathsRequest::kQueriesFieldNumber), "queries",
-                      limits.batch_queries, "--max-batch-queries");
+  using BatchRequest = v1::BatchFindPathsRequest;
+  if (&prototype == &BatchRequest::default_instance()) {
+    const int64_t queries =
+        CountFields(bytes, {BatchRequest::kQueriesFieldNumber, BatchRequest::kSightsFieldNumber,
+                            BatchRequest::kVerifiesFieldNumber});
+    return CheckLimit("the batch", queries, "queries", limits.batch_queries, "--max-batch-queries");
   }
   if (&prototype == &Matrix::default_instance()) {
-    const int64_t starts = CountField(bytes, Matrix::kStartsFieldNumber);
-    const int64_t goals = CountField(bytes, Matrix::kGoalsFieldNumber);
+    const int64_t starts = CountFields(bytes, {Matrix::kStartsFieldNumber});
+    const int64_t goals = CountFields(bytes, {Matrix::kGoalsFieldNumber});
     return CheckLimit("the matrix", starts * goals, "pairs", limits.matrix_pairs,
                       "--max-matrix-pairs");
   }
   if (&prototype != &v1::StreamPathsRequest::default_instance()) return absl::OkStatus();
-  const int64_t queries = CountField(bytes, v1::StreamPathsRequest::kQueriesFieldNumber);
+  const int64_t queries = CountFields(bytes, {v1::StreamPathsRequest::kQueriesFieldNumber});
   if (queries <= kMostQueriesInAMessage) return absl::OkStatus();
   return Invalid("the message has ", queries, " queries; it may have at most ",
                  kMostQueriesInAMessage);
@@ -115,8 +120,9 @@ absl::StatusOr<std::shared_ptr<const google::protobuf::Message>> ParseRequest(
 }
 
 absl::Status CheckFieldsKnown(const google::protobuf::Message& message) {
-  static const auto* const kPathQuery = v1::PathQuery::descriptor();
-  static const auto* const kStreamedQuery = v1::StreamedQuery::descriptor();
+  static const std::array kCheckedAlone = {
+      v1::PathQuery::descriptor(), v1::SightQuery::descriptor(), v1::VerifyQuery::descriptor(),
+      v1::StreamedQuery::descriptor()};
   core::Spend(100);
   const google::protobuf::Reflection& fields = *message.GetReflection();
   const google::protobuf::Descriptor& type = *message.GetDescriptor();
@@ -128,8 +134,7 @@ absl::Status CheckFieldsKnown(const google::protobuf::Message& message) {
   for (int index = 0; index < type.field_count(); ++index) {
     const google::protobuf::FieldDescriptor* field = type.field(index);
     const google::protobuf::Descriptor* part = field->message_type();
-    if (part == nullptr || field->is_map() || part == kPathQuery || part == kStreamedQuery)
-      continue;
+    if (part == nullptr || field->is_map() || std::ranges::count(kCheckedAlone, part) > 0) continue;
     const int count = field->is_repeated() ? fields.FieldSize(message, field)
                                            : int{fields.HasField(message, field)};
     for (int i = 0; i < count; ++i) {

@@ -20,7 +20,8 @@ absl::StatusOr<std::shared_ptr<const google::protobuf::Message>> ParseRequest(
     const std::string& bytes, const google::protobuf::Message& prototype, Backend& backend);
 
 // InvalidArgument for a field that this server does not know, at any depth, so that no option is
-// ignored in silence. It leaves out path queries: their handlers check each, to fail it alone.
+// ignored in silence. It leaves out the queries that a batch or a stream can carry: their handlers
+// check each, to fail it alone.
 absl::Status CheckFieldsKnown(const google::protobuf::Message& message);
 
 }  // namespace gridwend::server

@@ -35,6 +35,7 @@ class Task {
   }
 
   Call& call() const { return *call_; }
+  MemoryMeter& meter() { return meter_; }
   // The error, if the call is over or the task was not let pause.
   absl::Status stopped() const { return refusal_.ok() ? call_->CheckWanted() : refusal_; }
   bool has_paused() const { return has_paused_; }

@@ -107,9 +107,11 @@ void StoreSync::CompareAll() {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<void> all_done =
       CallAtLastRelease(std::exchange(pending_all_, std::nullopt)->callbacks);
+  // A map that is being loaded may have been deleted since it was read.
+  std::map<std::string, Version> held;
+  for (const auto& [name, since] : behind_since_) held[name] = 0;
   lock.unlock();
   if (state_.stopping) return;
-  std::map<std::string, Version> held;
   for (const HeldMap& map : state_.table.All()) held[map.map->name] = map.version();
   const absl::StatusOr<std::vector<MapHead>> heads = state_.store->ListHeads();
   if (!heads.ok()) return state_.NoteStoreError(heads.status());

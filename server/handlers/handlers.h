@@ -27,6 +27,7 @@ void FindPath(const CallPtr& call, const Shared<v1::FindPathRequest>& request);
 void BatchFindPaths(const CallPtr& call, const Shared<v1::BatchFindPathsRequest>& request);
 void FindRange(const CallPtr& call, const Shared<v1::FindRangeRequest>& request);
 void FindFlow(const CallPtr& call, const Shared<v1::FindFlowRequest>& request);
+void FindDenseFlow(const CallPtr& call, const Shared<v1::FindDenseFlowRequest>& request);
 void FindCostMatrix(const CallPtr& call, const Shared<v1::FindCostMatrixRequest>& request);
 void FindNearest(const CallPtr& call, const Shared<v1::FindNearestRequest>& request);
 void CheckSight(const CallPtr& call, const Shared<v1::CheckSightRequest>& request);

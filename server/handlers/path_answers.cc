@@ -19,39 +19,78 @@ constexpr uint8_t kAnswersTag = 1 << 3 | 2;
 static_assert(v1::BatchFindPathsResponse::kAnswersFieldNumber == 1 &&
               v1::StreamPathsResponse::kAnswersFieldNumber == 1);
 
-}  // namespace
-
-absl::StatusOr<Path> FindPathOn(const MapVersion& map, const v1::PathQuery& query, Ledger& ledger) {
-  const auto find = [&](core::QueryContext& context) -> absl::StatusOr<Path> {
+template <typename Query, typename Answer>
+absl::StatusOr<wire::AnyAnswer> AskOn(const MapVersion& map, const SharedScene* shared,
+                                      Question<Query, Answer> question, const auto& query,
+                                      Ledger& ledger) {
+  const core::Scene bare(map.snapshot);
+  const auto ask = [&](core::QueryContext& context) -> absl::StatusOr<wire::AnyAnswer> {
     GRIDWEND_RETURN_IF_ERROR(CheckFieldsKnown(query));
-    GRIDWEND_ASSIGN_OR_RETURN(const PathQuery plain, wire::Read<PathQuery>(query));
-    absl::StatusOr<Path> path = core::FindPath(map.snapshot, plain, context);
-    if (path.ok()) path->version = map.version;
-    return path;
+    GRIDWEND_ASSIGN_OR_RETURN(const Query plain, wire::Read<Query>(query));
+    absl::StatusOr<Answer> answer =
+        question(shared != nullptr ? shared->scene() : bare, plain, context);
+    if (!answer.ok()) return answer.status();
+    answer->version = map.version;
+    return wire::AnyAnswer(*std::move(answer));
   };
-  return ledger.Query(map, find, [&] {
-    v1::FindPathRequest request;
-    request.set_map(map.name);
-    *request.mutable_query() = query;
-    return request;
+  if constexpr (std::is_same_v<Query, PathQuery>) {
+    const auto as_one_call = [&] {
+      v1::FindPathRequest request;
+      request.set_map(map.name);
+      *request.mutable_query() = query;
+      return request;
+    };
+    if (shared == nullptr) return ledger.Query(map, ask, as_one_call);
+  }
+  return ledger.Query(map, ask, [&] {
+    v1::BatchFindPathsRequest batch;
+    batch.set_map(map.name);
+    wire::Kind<Query>::AddTo(batch) = query;
+    if (shared != nullptr) *batch.mutable_obstacles() = shared->obstacles();
+    return batch;
   });
 }
 
-void AnswerQueue::Add(uint64_t id, Version version, absl::StatusOr<Path>& result, Task& task) {
-  const absl::Status status = result.ok() ? AddPath(id, version, *result, task) : result.status();
+auto QuestionFor(const v1::PathQuery* /*query*/) { return &core::FindPath; }
+auto QuestionFor(const v1::SightQuery* /*query*/) { return &core::CheckSight; }
+auto QuestionFor(const v1::VerifyQuery* /*query*/) { return &core::VerifyPath; }
+
+}  // namespace
+
+absl::StatusOr<wire::AnyAnswer> AnswerQuery(const MapVersion& map, const SharedScene* shared,
+                                            wire::AnyQuery query, Ledger& ledger) {
+  absl::StatusOr<wire::AnyAnswer> answer = std::visit(
+      [&](const auto* message) {
+        return AskOn(map, shared, QuestionFor(message), *message, ledger);
+      },
+      query);
+  if (shared != nullptr) shared->TakeOverGrowth(ledger.task());
+  return answer;
+}
+
+absl::Status AnswerQueue::AddAnswer(uint64_t id, Version version, const auto& answer,
+                                    Task& /*task*/) {
+  wire::Write(answer, Start(id, version));
+  Push();
+  answer_.clear_result();
+  return absl::OkStatus();
+}
+
+void AnswerQueue::Add(uint64_t id, Version version, absl::StatusOr<wire::AnyAnswer>& result,
+                      Task& task) {
+  const auto add = [&](const auto& answer) { return AddAnswer(id, version, answer, task); };
+  const absl::Status status = result.ok() ? std::visit(add, *result) : result.status();
   if (!status.ok()) AddError(id, version, (result = status).status());
 }
 
 void AnswerQueue::AddError(uint64_t id, Version version, const absl::Status& error) {
-  answer_.set_id(id);
-  answer_.set_version(version);
-  answer_.set_more(false);
-  answer_.mutable_error()->set_code(static_cast<int>(error.code()));
-  answer_.mutable_error()->set_message(StatusText(error));
+  v1::Error& message = *Start(id, version).mutable_error();
+  message.set_code(static_cast<int>(error.code()));
+  message.set_message(StatusText(error));
   Push();
 }
 
-absl::Status AnswerQueue::AddPath(uint64_t id, Version version, const Path& path, Task& task) {
+absl::Status AnswerQueue::AddAnswer(uint64_t id, Version version, const Path& path, Task& task) {
   const size_t most_bytes = HeldBytes(path);
   if (most_bytes <= kPieceBytes) {
     GRIDWEND_RETURN_IF_ERROR(lease_.GrowTo(static_cast<int64_t>(bytes_ + most_bytes)));
@@ -83,11 +122,15 @@ void AnswerQueue::PushPieces(uint64_t id, Version version, const Path& path) {
   } while (answer_.more());
 }
 
-v1::Path& AnswerQueue::StartPath(uint64_t id, Version version) {
+v1::PathAnswer& AnswerQueue::Start(uint64_t id, Version version) {
   answer_.set_id(id);
   answer_.set_version(version);
   answer_.set_more(false);
-  answer_.mutable_path()->Clear();
+  return answer_;
+}
+
+v1::Path& AnswerQueue::StartPath(uint64_t id, Version version) {
+  Start(id, version).mutable_path()->Clear();
   return *answer_.mutable_path();
 }
 

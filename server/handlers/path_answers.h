@@ -5,18 +5,17 @@
 
 #include "absl/status/statusor.h"
 #include "gridwend/v1/pathfinder.pb.h"
+#include "proto/wire/batches.h"
 #include "server/calls/backend.h"
+#include "server/handlers/shared_scenes.h"
 #include "server/metrics/ledger.h"
 
 namespace gridwend::server {
 
-// The lane that a query starts in.
-inline Lane LaneOf(const v1::PathQuery& query) {
-  return query.exact() || query.mover().has_own_agent() ? Lane::kSlow : Lane::kQuick;
-}
-
-// Answers one query, alone or of a batch or a stream, and books it to the map.
-absl::StatusOr<Path> FindPathOn(const MapVersion& map, const v1::PathQuery& query, Ledger& ledger);
+// Answers one query, alone or of a batch or a stream, and books it to the map. `shared` is null
+// without shared obstacles.
+absl::StatusOr<wire::AnyAnswer> AnswerQuery(const MapVersion& map, const SharedScene* shared,
+                                            wire::AnyQuery query, Ledger& ledger);
 
 // Answers on their way out, as serialised BatchFindPathsResponse or StreamPathsResponse messages,
 // which are the same on the wire. Each message takes as many answers as fit in a piece. They
@@ -25,9 +24,9 @@ class AnswerQueue {
  public:
   explicit AnswerQueue(Budget& buffers) : buffers_(buffers), lease_(buffers) {}
 
-  // Where there is no room for a path, or `task` is stopped while it is written, `result` becomes
-  // that error.
-  void Add(uint64_t id, Version version, absl::StatusOr<Path>& result, Task& task);
+  // Where there is no room for an answer, or `task` is stopped while it is written, `result`
+  // becomes that error.
+  void Add(uint64_t id, Version version, absl::StatusOr<wire::AnyAnswer>& result, Task& task);
   void AddError(uint64_t id, Version version, const absl::Status& error);
   // Moves all of `other` to the end.
   void Append(AnswerQueue& other);
@@ -39,8 +38,11 @@ class AnswerQueue {
   size_t bytes() const { return bytes_; }
 
  private:
-  absl::Status AddPath(uint64_t id, Version version, const Path& path, Task& task);
+  absl::Status AddAnswer(uint64_t id, Version version, const Path& path, Task& task);
+  // For an answer of a few bytes.
+  absl::Status AddAnswer(uint64_t id, Version version, const auto& answer, Task& task);
   void PushPieces(uint64_t id, Version version, const Path& path);
+  v1::PathAnswer& Start(uint64_t id, Version version);
   v1::Path& StartPath(uint64_t id, Version version);
   void Push();
   void NoteBytes(size_t bytes) { lease_.Settle(static_cast<int64_t>(bytes_ = bytes)); }

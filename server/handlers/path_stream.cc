@@ -11,6 +11,7 @@
 #include "server/calls/query_runner.h"
 #include "server/calls/request_parser.h"
 #include "server/handlers/handlers.h"
+#include "server/handlers/lanes.h"
 #include "server/handlers/path_answers.h"
 
 namespace gridwend::server {
@@ -32,6 +33,9 @@ constexpr int kLongQueriesPerThread = 4;
 // A query from its arrival to its answer.
 struct Ticket {
   const v1::StreamedQuery* query = nullptr;
+  // Null unless its message has obstacles.
+  SceneCache* scenes = nullptr;
+  Lane first_lane = Lane::kQuick;
   Clock::time_point arrived;
   Clock::time_point deadline = kNever;
   std::atomic<bool> cancelled{false};
@@ -48,11 +52,23 @@ using TicketPtr = std::shared_ptr<Ticket>;
 // One message's tickets, which share one allocation and keep the message alive.
 struct TicketBundle {
   explicit TicketBundle(Shared<v1::StreamPathsRequest> request)
-      : message(std::move(request)), tickets(message->queries_size()) {}
+      : message(std::move(request)),
+        scenes(message->obstacles()),
+        tickets(message->queries_size()) {}
 
   Shared<v1::StreamPathsRequest> message;
+  SceneCache scenes;
   std::vector<Ticket> tickets;
 };
+
+absl::Status CheckEnvelope(const v1::StreamedQuery& query) {
+  GRIDWEND_RETURN_IF_ERROR(CheckFieldsKnown(query));
+  if (query.check_case() == v1::StreamedQuery::CHECK_NOT_SET)
+    return Require(query.request().has_query(), "request.query");
+  if (!query.request().has_query()) return Require(query.has_request(), "request");
+  return Invalid("request.query cannot go with ", query.has_sight() ? "sight" : "verify",
+                 "; give each its own id");
+}
 
 // What one turn on a pool's thread does. It needs no lock.
 class Turn {
@@ -106,17 +122,26 @@ class Turn {
       return awaiting_a_version.push_back(current_);
     if (!latest_.ok()) return Record(0, latest_.status());
     is_searching_ = true;
-    absl::StatusOr<Path> path = FindPathOn(**latest_, request.query(), ledger_);
+    const wire::AnyQuery query = wire::QueryOf(*current_->query);
+    absl::StatusOr<wire::AnyAnswer> answer = Ask(query);
     is_searching_ = false;
-    if (absl::IsAborted(path.status())) {
+    if (absl::IsAborted(answer.status())) {
       now_ = Clock::now();
       return too_slow.push_back(current_);
     }
-    ++searches_;
-    Record((*latest_)->version, std::move(path));
+    if (std::holds_alternative<const v1::PathQuery*>(query)) ++searches_;
+    Record((*latest_)->version, std::move(answer));
   }
 
-  void Record(Version version, absl::StatusOr<Path> result) {
+  absl::StatusOr<wire::AnyAnswer> Ask(wire::AnyQuery query) {
+    Shared<SharedScene> shared;
+    if (current_->scenes != nullptr) {
+      GRIDWEND_ASSIGN_OR_RETURN(shared, current_->scenes->On(*latest_, task_));
+    }
+    return AnswerQuery(**latest_, shared.get(), query, ledger_);
+  }
+
+  void Record(Version version, absl::StatusOr<wire::AnyAnswer> result) {
     answers.Add(current_->query->id(), version, result, task_);
     now_ = Clock::now();
     tally_.Add(result, now_ - current_->arrived);
@@ -125,7 +150,7 @@ class Turn {
 
   Task& task_;
   Ledger ledger_;
-  PathTally tally_;
+  QueryTally tally_;
   absl::StatusOr<PinnedMap> latest_;
   TicketPtr current_;
   Clock::time_point now_ = Clock::now();
@@ -181,17 +206,17 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
       const v1::StreamedQuery& query = bundle->message->queries(i);
       Ticket& ticket = bundle->tickets[i];
       ticket.query = &query;
+      if (bundle->message->has_obstacles()) ticket.scenes = &bundle->scenes;
+      ticket.first_lane = LaneOf(wire::QueryOf(query), bundle->message->obstacles());
       ticket.arrived = now;
       if (query.timeout_micros() != 0) {
         ticket.deadline = After(now, Seconds(static_cast<double>(query.timeout_micros()) / 1e6));
       }
       if (!open_.try_emplace(query.id(), &ticket).second) {
         AddError(ticket, Invalid("id ", query.id(), " belongs to an unanswered query"));
-      } else if (const absl::Status known = CheckFieldsKnown(query); !known.ok()) {
-        Fail(ticket, known);
-      } else if (!query.request().has_query()) {
-        Fail(ticket, Require(false, "request.query"));
-      } else if (LaneOf(query.request().query()) == Lane::kSlow) {
+      } else if (const absl::Status sound = CheckEnvelope(query); !sound.ok()) {
+        Fail(ticket, sound);
+      } else if (ticket.first_lane == Lane::kSlow) {
         Enqueue({bundle, &ticket}, Lane::kSlow, CheckSlowRoom(now));
       } else {
         Enqueue({bundle, &ticket}, Lane::kQuick, quick_room);
@@ -224,7 +249,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
   }
 
   void AddError(const Ticket& ticket, const absl::Status& error) {
-    PathTally(*call_).Add(error, Clock::now() - ticket.arrived);
+    QueryTally(*call_).Add(error, Clock::now() - ticket.arrived);
     unsent_.AddError(ticket.query->id(), 0, error);
   }
 
@@ -293,7 +318,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
     waits_.erase(ticket->query->id());
     if (!map.ok()) return Fail(*ticket, map.status());
     ticket->has_waited = true;
-    QueueOf(LaneOf(ticket->query->request().query())).tickets.push_back(ticket);
+    QueueOf(ticket->first_lane).tickets.push_back(ticket);
   }
 
   void CancelAllWaits() {

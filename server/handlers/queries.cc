@@ -7,6 +7,7 @@
 #include "server/calls/errors.h"
 #include "server/calls/query_runner.h"
 #include "server/handlers/handlers.h"
+#include "server/handlers/lanes.h"
 #include "server/handlers/path_answers.h"
 #include "server/handlers/slices.h"
 
@@ -16,26 +17,23 @@ namespace {
 // Up to these sizes, a request starts in the quick lane.
 constexpr int kMostQuickBatchQueries = 64;
 constexpr int kMostQuickPairs = 256;
-constexpr int kMostQuickCoordinates = 1 << 16;
 constexpr double kMostQuickBudget = 64;
-
-Lane QuickIf(bool is_small, const v1::Mover& mover) {
-  return is_small && !mover.has_own_agent() ? Lane::kQuick : Lane::kSlow;
-}
 
 absl::StatusOr<Piece> AnswerPath(const v1::FindPathRequest& request, const Work& work) {
   GRIDWEND_RETURN_IF_ERROR(Require(request.has_query(), "query"));
-  const absl::StatusOr<Path> path = FindPathOn(work.map, request.query(), work.ledger);
-  PathTally(work.task.call()).Add(path, work.ledger.last_took());
-  GRIDWEND_RETURN_IF_ERROR(path.status());
+  const absl::StatusOr<wire::AnyAnswer> answer =
+      AnswerQuery(work.map, nullptr, &request.query(), work.ledger);
+  QueryTally(work.task.call()).Add(answer, work.ledger.last_took());
+  GRIDWEND_RETURN_IF_ERROR(answer.status());
+  const auto& path = std::get<Path>(*answer);
   ++work.task.call().backend().counters().path_queries;
   // A point takes at least two bytes.
-  if (2 * path->points.size() <= wire::kMostResponseBytes) {
-    Piece piece{wire::Serialise<v1::FindPathResponse>(*path)};
+  if (2 * path.points.size() <= wire::kMostResponseBytes) {
+    Piece piece{wire::Serialise<v1::FindPathResponse>(path)};
     if (piece.bytes.size() <= wire::kMostResponseBytes) return piece;
   }
   return absl::OutOfRangeError(
-      absl::StrCat("the path has ", path->points.size(),
+      absl::StrCat("the path has ", path.points.size(),
                    " points, and is too long for FindPath; use BatchFindPaths"));
 }
 
@@ -48,7 +46,7 @@ class BatchAnswerer {
   absl::StatusOr<Piece> NextPiece(const Work& work) {
     if (unsent_.empty()) GRIDWEND_RETURN_IF_ERROR(AnswerSome(work));
     Piece piece{unsent_.TakeMessage()};
-    piece.is_last = unsent_.empty() && answered_ == request_->queries_size();
+    piece.is_last = unsent_.empty() && answered_ == wire::CountQueries(*request_);
     piece.next_lane = unsent_.empty() ? Lane::kSlow : Lane::kQuick;
     return piece;
   }
@@ -56,31 +54,34 @@ class BatchAnswerer {
  private:
   absl::Status AnswerSome(const Work& work) {
     constexpr Seconds kWorkInAPiece{0.05};
-    PathTally tally(work.task.call());
+    if (request_->has_obstacles() && !shared_) {
+      GRIDWEND_ASSIGN_OR_RETURN(shared_,
+                                SharedScene::Index(work.map, request_->obstacles(), work.task));
+    }
+    QueryTally tally(work.task.call());
     const int first = answered_;
     absl::Status stopped;
-    for (Seconds worked{0}; stopped.ok() && answered_ < request_->queries_size() &&
+    for (Seconds worked{0}; stopped.ok() && answered_ < wire::CountQueries(*request_) &&
                             unsent_.bytes() < 3 * kPieceBytes && worked < kWorkInAPiece;
          ++answered_) {
-      absl::StatusOr<Path> path = FindPathOn(work.map, request_->queries(answered_), work.ledger);
+      absl::StatusOr<wire::AnyAnswer> answer =
+          AnswerQuery(work.map, shared_.get(), wire::QueryOf(*request_, answered_), work.ledger);
       const Seconds took = work.ledger.last_took();
-      unsent_.Add(answered_, work.map.version, path, work.task);
-      tally.Add(path, took);
+      unsent_.Add(answered_, work.map.version, answer, work.task);
+      tally.Add(answer, took);
       worked += took;
-      if (!path.ok()) stopped = work.task.stopped();
+      if (!answer.ok()) stopped = work.task.stopped();
     }
-    work.task.call().backend().counters().path_queries += answered_ - first;
+    work.task.call().backend().counters().path_queries +=
+        std::max(std::min(answered_, request_->queries_size()) - first, 0);
     return stopped;
   }
 
   Shared<v1::BatchFindPathsRequest> request_;
+  Shared<SharedScene> shared_;
   int answered_ = 0;
   AnswerQueue unsent_;
 };
-
-template <typename Query, typename Answer>
-using Question = absl::StatusOr<Answer> (*)(const core::Snapshot&, const Query&,
-                                            core::QueryContext&);
 
 // Serves a question whose request holds its query. An answer that has lists goes in pieces.
 template <typename Response, typename Request, typename Query, typename Answer>
@@ -112,14 +113,13 @@ void FindPath(const CallPtr& call, const Shared<v1::FindPathRequest>& request) {
 }
 
 void BatchFindPaths(const CallPtr& call, const Shared<v1::BatchFindPathsRequest>& request) {
-  const auto& queries = request->queries();
-  call->NoteUnanswered(queries.size());
-  const bool is_quick = queries.size() <= kMostQuickBatchQueries &&
-                        std::all_of(queries.begin(), queries.end(), [](const v1::PathQuery& query) {
-                          return LaneOf(query) == Lane::kQuick;
-                        });
+  const int count = wire::CountQueries(*request);
+  call->NoteUnanswered(count);
+  bool is_quick = count <= kMostQuickBatchQueries;
+  for (int i = 0; is_quick && i < count; ++i)
+    is_quick = LaneOf(wire::QueryOf(*request, i), request->obstacles()) == Lane::kQuick;
   const auto batch = std::make_shared<BatchAnswerer>(request, call->backend().buffers());
-  PinAndRun(call, *request, is_quick ? Lane::kQuick : Lane::kSlow,
+  PinAndRun(call, *request, QuickIf(is_quick),
             [batch](const Work& work) { return batch->NextPiece(work); });
 }
 
@@ -131,6 +131,10 @@ void FindRange(const CallPtr& call, const Shared<v1::FindRangeRequest>& request)
 
 void FindFlow(const CallPtr& call, const Shared<v1::FindFlowRequest>& request) {
   ServeQuestion<v1::FindFlowResponse>(call, request, Lane::kSlow, core::FindFlow);
+}
+
+void FindDenseFlow(const CallPtr& call, const Shared<v1::FindDenseFlowRequest>& request) {
+  ServeQuestion<v1::FindDenseFlowResponse>(call, request, Lane::kSlow, core::FindDenseFlow);
 }
 
 void FindCostMatrix(const CallPtr& call, const Shared<v1::FindCostMatrixRequest>& request) {
@@ -146,13 +150,11 @@ void FindNearest(const CallPtr& call, const Shared<v1::FindNearestRequest>& requ
 }
 
 void CheckSight(const CallPtr& call, const Shared<v1::CheckSightRequest>& request) {
-  ServeQuestion<v1::CheckSightResponse>(call, request, Lane::kQuick, core::CheckSight);
+  ServeQuestion<v1::CheckSightResponse>(call, request, LaneOfSight(*request), core::CheckSight);
 }
 
 void VerifyPath(const CallPtr& call, const Shared<v1::VerifyPathRequest>& request) {
-  const bool is_short = request->coordinates_size() <= kMostQuickCoordinates;
-  ServeQuestion<v1::VerifyPathResponse>(call, request, is_short ? Lane::kQuick : Lane::kSlow,
-                                        core::VerifyPath);
+  ServeQuestion<v1::VerifyPathResponse>(call, request, LaneOfVerify(*request), core::VerifyPath);
 }
 
 void InspectMap(const CallPtr& call, const Shared<v1::InspectMapRequest>& request) {

@@ -35,6 +35,18 @@ inline CostField NextSlice(const CostField& field, wire::Cutter& cutter) {
   return {field.version, field.blocked, cutter.Take(field.cells), cutter.Take(field.links)};
 }
 
+inline size_t HeldBytes(const DenseFlow& flow) {
+  return flow.steps.size() + flow.costs.size() * sizeof(float) + wire::BytesOf(flow.links);
+}
+inline DenseFlow NextSlice(const DenseFlow& flow, wire::Cutter& cutter) {
+  return {flow.version,
+          flow.blocked,
+          flow.window,
+          cutter.TakeBlock(flow.steps),
+          cutter.TakeBlock(flow.costs),
+          cutter.Take(flow.links)};
+}
+
 inline size_t ColumnsOf(const CostMatrix& matrix) {
   return matrix.costs.empty() ? 0 : matrix.costs[0].size();
 }

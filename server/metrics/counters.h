@@ -19,14 +19,19 @@ enum class Refusal : uint8_t { kQueue, kCalls, kExpired, kStalled, kToken, kRead
 inline constexpr std::array kRefusalNames = {"queue", "calls",     "expired", "stalled",
                                              "token", "read_only", "site"};
 
+// The answer to a sight or a verify.
+enum class CheckOutcome : uint8_t { kClear, kBlocked, kValid, kBroken };
+inline constexpr std::array kCheckOutcomeNames = {"clear", "blocked", "valid", "broken"};
+
 struct MethodCounters {
   static constexpr int kStatusCodes = 17;
 
   LatencyHistogram latency{kBucketsPerDoubling};
   std::array<std::atomic<uint64_t>, kStatusCodes> by_code{};
-  // The path queries that its calls carried. An outcome is an error's code, or kStatusCodes plus
-  // the PathStatus of an answer.
-  static constexpr int kOutcomes = kStatusCodes + static_cast<int>(PathStatus::kLimit) + 1;
+  // The queries that its calls carried. The outcomes are the errors' codes, then each PathStatus,
+  // and then each CheckOutcome.
+  static constexpr int kFirstCheckOutcome = kStatusCodes + static_cast<int>(PathStatus::kLimit) + 1;
+  static constexpr int kOutcomes = kFirstCheckOutcome + kCheckOutcomeNames.size();
   LatencyHistogram query_latency{kBucketsPerDoubling};
   std::array<std::atomic<uint64_t>, kOutcomes> by_outcome{};
 };

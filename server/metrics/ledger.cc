@@ -32,15 +32,29 @@ std::string ReplayCommand(const google::protobuf::Message& request) {
                       absl::StrReplaceAll(json, {{"'", R"(\u0027)"}}), "'");
 }
 
+int OutcomeOf(const Path& path) {
+  return MethodCounters::kStatusCodes + static_cast<int>(path.status);
+}
+int OutcomeOf(CheckOutcome outcome) {
+  return MethodCounters::kFirstCheckOutcome + static_cast<int>(outcome);
+}
+int OutcomeOf(const Sight& sight) {
+  return OutcomeOf(sight.clear ? CheckOutcome::kClear : CheckOutcome::kBlocked);
+}
+int OutcomeOf(const PathVerdict& verdict) {
+  return OutcomeOf(verdict.valid ? CheckOutcome::kValid : CheckOutcome::kBroken);
+}
+
 }  // namespace
 
-void PathTally::Add(const absl::StatusOr<Path>& result, Seconds took) {
-  ++by_outcome_[result.ok() ? MethodCounters::kStatusCodes + static_cast<int>(result->status)
+void QueryTally::Add(const absl::StatusOr<wire::AnyAnswer>& result, Seconds took) {
+  const auto outcome = [](const auto& answer) { return OutcomeOf(answer); };
+  ++by_outcome_[result.ok() ? std::visit(outcome, *result)
                             : static_cast<int>(result.status().code())];
   seconds_.push_back(took.count());
 }
 
-void PathTally::Flush() {
+void QueryTally::Flush() {
   if (seconds_.empty()) return;
   for (size_t i = 0; i < by_outcome_.size(); ++i) {
     if (by_outcome_[i] > 0) call_.counters().by_outcome[i] += std::exchange(by_outcome_[i], 0);

@@ -5,20 +5,21 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "proto/wire/batches.h"
 #include "server/calls/task.h"
 
 namespace gridwend::server {
 
-// Counts path queries by their outcome, and times them. It adds them to the call's counters all at
+// Counts queries by their outcome, and times them. It adds them to the call's counters all at
 // once, which is far cheaper than one by one.
-class PathTally {
+class QueryTally {
  public:
-  explicit PathTally(Call& call) : call_(call) {}
-  PathTally(const PathTally&) = delete;
-  PathTally& operator=(const PathTally&) = delete;
-  ~PathTally() { Flush(); }
+  explicit QueryTally(Call& call) : call_(call) {}
+  QueryTally(const QueryTally&) = delete;
+  QueryTally& operator=(const QueryTally&) = delete;
+  ~QueryTally() { Flush(); }
 
-  void Add(const absl::StatusOr<Path>& result, Seconds took);
+  void Add(const absl::StatusOr<wire::AnyAnswer>& result, Seconds took);
   void Flush();
 
  private:
@@ -49,6 +50,7 @@ class Ledger {
     if (IsSlowAndDueInTheLog()) LogSlow(map, result.status(), request());
     return result;
   }
+  Task& task() const { return task_; }
   Seconds last_took() const { return last_took_; }
   void Flush();
 

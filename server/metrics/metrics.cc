@@ -91,22 +91,26 @@ void ListRequests(Backend& backend, MetricList& list) {
   list.Gauge("gridwend_calls", "Calls in flight.", backend.working_calls());
 }
 
+std::string NameOfOutcome(int outcome) {
+  if (outcome >= MethodCounters::kFirstCheckOutcome)
+    return kCheckOutcomeNames[outcome - MethodCounters::kFirstCheckOutcome];
+  if (outcome >= MethodCounters::kStatusCodes)
+    return ToString(static_cast<PathStatus>(outcome - MethodCounters::kStatusCodes));
+  return absl::StatusCodeToString(static_cast<absl::StatusCode>(outcome));
+}
+
 void ListQueries(Backend& backend, MetricList& list) {
-  list.Start("gridwend_queries_total", "Path queries, by their call's method and their outcome.",
-             MetricType::Counter);
+  list.Start("gridwend_queries_total",
+             "Paths, and batched or streamed checks, by method and outcome.", MetricType::Counter);
   ForEachUsedMethod(backend, [&](const std::string& name, const MethodCounters& counters) {
     for (int outcome = 0; outcome < MethodCounters::kOutcomes; ++outcome) {
       if (counters.by_outcome[outcome] == 0) continue;
-      const int status = outcome - MethodCounters::kStatusCodes;
-      list.Add(
-          counters.by_outcome[outcome].load(),
-          {{"method", name},
-           {"outcome", status < 0 ? absl::StatusCodeToString(static_cast<absl::StatusCode>(outcome))
-                                  : ToString(static_cast<PathStatus>(status))}});
+      list.Add(counters.by_outcome[outcome].load(),
+               {{"method", name}, {"outcome", NameOfOutcome(outcome)}});
     }
   });
   list.Start("gridwend_query_duration_seconds",
-             "A path query's work, or on a stream its whole stay.", MetricType::Histogram);
+             "Such a query's work, or on a stream its whole stay.", MetricType::Histogram);
   ForEachUsedMethod(backend, [&](const std::string& name, const MethodCounters& counters) {
     if (counters.query_latency.Collect().sample_count > 0)
       list.AddHistogram(counters.query_latency, {{"method", name}});

@@ -1,138 +1,172 @@
+#include <ctime>
 #include <functional>
 
+#include "absl/strings/match.h"
 #include "core/query/questions.h"
 #include "tests/bench/measure.h"
-#include "tests/bench/workload.h"
+#include "tests/bench/query_variations.h"
 
 namespace gridwend::bench {
 namespace {
 
-constexpr int kManyGoals = 16;
-constexpr int kBlockedRects = 20;
-constexpr int kBlockedOnRoute = 4;
-constexpr int kBlockedSide = 3;
 constexpr size_t kMatrixSide = 100;
+constexpr size_t kUnitsInBatch = 1000;
+constexpr size_t kFlowFields = 5;
+constexpr int kWindowSide = 64;
 
-// Times variations on a workload's trips.
-class FeatureTimer {
+// Some work, and how many queries it holds.
+struct Measure {
+  std::string name;
+  size_t queries;
+  std::function<void()> run;
+};
+
+// The measures of one level. They borrow it.
+class LevelMeasures {
  public:
-  FeatureTimer(const core::Snapshot& snapshot, const Workload& workload, int rounds)
-      : snapshot_(snapshot), workload_(workload), rounds_(rounds) {}
+  LevelMeasures(const Level& level, const Settings& settings)
+      : level_(level),
+        settings_(settings),
+        snapshot_(level.Build(settings.options)),
+        workload_(MakeWorkload(level, snapshot_, level.rules.agents[0].name, settings.queries)) {}
 
-  // The mean microseconds of the trips after `change`, which may turn one down.
-  double TimePaths(const std::function<bool(PathQuery&)>& change) {
-    random_.seed(1);
-    std::vector<PathQuery> queries;
-    for (const Trip& trip : workload_.trips) {
-      PathQuery query = workload_.QueryFor(trip);
-      if (change(query)) queries.push_back(std::move(query));
-    }
-    return queries.empty() ? NAN : MedianTime([&] {
-                                     for (const PathQuery& query : queries) Find(query);
-                                   }) / static_cast<double>(queries.size());
-  }
-
-  double TimeMatrix() {
-    MatrixQuery query = {.mover = {.agent = workload_.agent}};
-    for (size_t i = 0; i < kMatrixSide; ++i) {
-      const Trip& trip = workload_.trips[i * workload_.trips.size() / kMatrixSide];
-      query.starts.push_back(trip.start);
-      query.goals.push_back(trip.goal);
-    }
-    return MedianTime([&] { Require(FindCostMatrix(snapshot_, query, context_)); });
-  }
-
-  // Draws goals until the outcome is one of those wanted.
-  bool MoveGoal(PathQuery& query, PathStatus wanted, PathStatus also_wanted) {
-    constexpr int kTries = 2000;
-    for (int i = 0; i < kTries; ++i) {
-      query.goals = {Rect::Of(RandomCell(snapshot_, random_))};
-      const PathStatus outcome = Find(query).status;
-      if (outcome == wanted || outcome == also_wanted) return true;
-    }
-    return false;
-  }
-
-  void AddGoals(PathQuery& query) {
-    while (query.goals.size() < kManyGoals) {
-      query.goals.push_back(Rect::Of(workload_.trips[random_() % workload_.trips.size()].goal));
-    }
-  }
-
-  // Says whether there is still a path.
-  bool AddBlocks(PathQuery& query) {
-    query.shape = PathShape::kCells;
-    const std::vector<Point> route = Find(query).points;
-    query.shape = PathShape::kCorners;
-    for (int i = 0; i < kBlockedRects; ++i) {
-      const Point centre =
-          i < kBlockedOnRoute ? route[random_() % route.size()] : RandomCell(snapshot_, random_);
-      query.mover.blocked.push_back(
-          {centre.x - kBlockedSide / 2, centre.y - kBlockedSide / 2, kBlockedSide, kBlockedSide});
-    }
-    return Find(query).status == PathStatus::kFound;
+  // The first is a plain path.
+  std::vector<Measure> List() {
+    std::vector<Measure> measures;
+    const auto add = [&](const std::string& name, const auto& make) {
+      const auto names_it = [&](const std::string& part) { return absl::StrContains(name, part); };
+      if (measures.empty() || settings_.only.empty() ||
+          std::ranges::any_of(settings_.only, names_it)) {
+        measures.push_back(make());
+        measures.back().name = name;
+      }
+    };
+    for (const Variation& variation : Variations(settings_.skip_exact))
+      add(variation.name, [&] { return Paths(snapshot_, Vary(snapshot_, workload_, variation)); });
+    add("a batch that shares 999 occupied cells", [&] { return Batch(); });
+    add("one more cost, dearer and rare", [&] { return WithRareCost(3); });
+    add("one more cost, cheaper and rare", [&] { return WithRareCost(0.5); });
+    add("100 x 100 matrix", [&] { return Matrix(); });
+    add("dense flow, 64 x 64 window",
+        [&] { return Flows(core::FindDenseFlow, true, workload_.trips.size()); });
+    add("dense flow, whole", [&] { return Flows(core::FindDenseFlow, false, kFlowFields); });
+    add("flow as a list, whole", [&] { return Flows(core::FindFlow, false, kFlowFields); });
+    return measures;
   }
 
  private:
-  Path Find(const PathQuery& query) { return Require(FindPath(snapshot_, query, context_)); }
-
-  double MedianTime(const std::function<void()>& work) const {
-    std::vector<double> times(rounds_);
-    for (double& time : times) time = Time(work);
-    return Median(times);
+  Measure Paths(const core::Snapshot& snapshot, const std::vector<PathQuery>& queries,
+                const Obstacles& shared = {}) {
+    return {.queries = queries.size(), .run = [=, this] {
+              const core::Scene scene = Require(core::Scene::With(snapshot, shared));
+              for (const PathQuery& query : queries) Require(FindPath(scene, query, context_));
+            }};
   }
 
-  const core::Snapshot& snapshot_;
-  const Workload& workload_;
-  int rounds_;
-  std::mt19937 random_;
+  // Each unit stands at the start of a trip.
+  Measure Batch() {
+    std::vector<PathQuery> queries = Vary(snapshot_, workload_, {});
+    queries.resize(std::min(queries.size(), kUnitsInBatch));
+    Obstacles units;
+    for (const PathQuery& query : queries) units.occupied.push_back(Rect::Of(query.start));
+    std::mt19937 random(1);
+    while (units.occupied.size() < kUnitsInBatch)
+      units.occupied.push_back(Rect::Of(RandomCell(snapshot_, random)));
+    return Paths(snapshot_, queries, units);
+  }
+
+  // One in 10,000 of the cells that the agent can cross gets a new terrain, which costs that many
+  // times its cheapest.
+  Measure WithRareCost(double times) {
+    constexpr char kSymbol = '?';
+    constexpr int kCellsForEach = 10'000;
+    const core::Mobility mobility(level_.world, level_.rules, level_.rules.agents[0]);
+    Rules rules = level_.rules;
+    rules.terrains.push_back({"rare", {kSymbol}});
+    rules.agents[0].costs["rare"] = times * mobility.cheapest;
+    Grid grid = level_.world.ToGrid();
+    std::mt19937 random(1);
+    for (char& cell : grid.cells) {
+      if (mobility.cost_of_symbol[cell] != core::kInfinity && random() % kCellsForEach == 0)
+        cell = kSymbol;
+    }
+    return Paths(Level(level_.name, grid, rules).Build(settings_.options),
+                 Vary(snapshot_, workload_, {}));
+  }
+
+  const Trip& TripAt(size_t index, size_t count) const {
+    return workload_.trips[index * workload_.trips.size() / count];
+  }
+
+  Measure Matrix() {
+    MatrixQuery query = {.mover = {.agent = workload_.agent}};
+    for (size_t i = 0; i < kMatrixSide; ++i) {
+      query.starts.push_back(TripAt(i, kMatrixSide).start);
+      query.goals.push_back(TripAt(i, kMatrixSide).goal);
+    }
+    return {.queries = 1,
+            .run = [=, this] { Require(FindCostMatrix(snapshot_, query, context_)); }};
+  }
+
+  // Toward a trip's goal. A window lies round its start.
+  template <typename Answer, typename Query>
+  Measure Flows(absl::StatusOr<Answer> (*find)(const core::Scene&, const Query&,
+                                               core::QueryContext&),
+                bool has_window, size_t count) {
+    return {.queries = count, .run = [=, this] {
+              for (size_t i = 0; i < count; ++i) {
+                const Trip& trip = TripAt(i, count);
+                Query query = {.mover = {.agent = workload_.agent}, .goals = {Rect::Of(trip.goal)}};
+                if (has_window) query.window = SquareRound(trip.start, kWindowSide);
+                Require(find(snapshot_, query, context_));
+              }
+            }};
+  }
+
+  const Level& level_;
+  const Settings& settings_;
+  const core::Snapshot snapshot_;
+  const Workload workload_;
   core::ScratchPool pool_;
   core::QueryContext context_{pool_};
 };
+
+// In microseconds of CPU time a query.
+double TimeOf(const Measure& measure) {
+  const std::clock_t began = std::clock();
+  measure.run();
+  return 1e6 * static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC /
+         static_cast<double>(measure.queries);
+}
+
+// A machine's speed may swing, so each round lies between two of plain paths.
+std::string Describe(const Measure& measure, const Measure& plain, int rounds) {
+  if (measure.queries == 0) return "-";
+  std::vector<double> times;
+  std::vector<double> ratios;
+  for (int round = 0; round < rounds; ++round) {
+    const double before = TimeOf(plain);
+    times.push_back(TimeOf(measure));
+    ratios.push_back(2 * times.back() / (before + TimeOf(plain)));
+  }
+  return Fixed(Median(times), 1) + " (" + Fixed(Median(ratios), 2) + ")";
+}
 
 }  // namespace
 
 void ReportFeatures(const Settings& settings) {
   PinToOneCore();
-  std::vector<std::vector<std::string>> rows = {{"map", "plain", "no path", "partial", "within 8",
-                                                 "16 goals", "any-angle", "20 blocks",
-                                                 "20 blocks, exact", "100 x 100 matrix"}};
+  std::vector<std::vector<std::string>> rows = {{"query"}};
   for (const Level& level : LoadLevels(settings)) {
-    const core::Snapshot snapshot = level.Build(settings.options);
-    const Workload workload =
-        MakeWorkload(level, snapshot, level.rules.agents[0].name, settings.queries);
-    FeatureTimer timer(snapshot, workload, settings.rounds);
-    const std::vector<std::function<bool(PathQuery&)>> changes = {
-        [](PathQuery& /*query*/) { return true; },
-        [&](PathQuery& query) {
-          return timer.MoveGoal(query, PathStatus::kNoPath, PathStatus::kNoPath);
-        },
-        [&](PathQuery& query) {
-          query.partial = timer.MoveGoal(query, PathStatus::kNoPath, PathStatus::kGoalBlocked);
-          return query.partial;
-        },
-        [](PathQuery& query) {
-          query.radius = 8;
-          return true;
-        },
-        [&](PathQuery& query) {
-          timer.AddGoals(query);
-          return true;
-        },
-        [](PathQuery& query) {
-          query.shape = PathShape::kAnyAngle;
-          return true;
-        },
-        [&](PathQuery& query) { return timer.AddBlocks(query); },
-        [&](PathQuery& query) {
-          query.exact = !settings.skip_exact && timer.AddBlocks(query);
-          return query.exact;
-        }};
-    rows.push_back({level.name});
-    for (const auto& change : changes) rows.back().push_back(Fixed(timer.TimePaths(change), 1));
-    rows.back().push_back(Fixed(timer.TimeMatrix(), 0));
+    LevelMeasures of_level(level, settings);
+    const std::vector<Measure> measures = of_level.List();
+    rows[0].push_back(level.name);
+    for (size_t i = 0; i < measures.size(); ++i) {
+      if (rows.size() == i + 1) rows.push_back({measures[i].name});
+      rows[i + 1].push_back(Describe(measures[i], measures[0], settings.rounds));
+    }
   }
-  PrintTable("Mean microseconds a query:", rows);
+  PrintTable("Mean microseconds a query, and in brackets as plain paths:", rows);
 }
 
 }  // namespace gridwend::bench

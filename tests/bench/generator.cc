@@ -1,7 +1,9 @@
 #include "tests/bench/generator.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 
 namespace gridwend::bench {
 namespace {
@@ -44,14 +46,47 @@ char SymbolAt(uint64_t seed, Point cell) {
   return Noise(seed * 8 + 3, cell, 48, 3) > 0.45 ? 'T' : '.';
 }
 
+Grid DrawSquare(int side, const auto& symbol_at) {
+  Grid grid = {.width = side, .height = side};
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) grid.cells += symbol_at(Point{x, y});
+  }
+  return grid;
+}
+
+// Its terrains are 'a', 'b' and so on, and then '@'.
+Rules RulesWithCosts(const std::vector<double>& costs) {
+  Rules rules = {.agents = {{"walker", 1}}};
+  for (const double cost : costs) {
+    const std::string symbol(1, static_cast<char>('a' + rules.terrains.size()));
+    rules.terrains.push_back({symbol, symbol});
+    rules.agents[0].costs[symbol] = cost;
+  }
+  rules.terrains.push_back({"wall", "@"});
+  return rules;
+}
+
 }  // namespace
 
 Grid GenerateLandscape(int side, int seed) {
-  Grid grid = {.width = side, .height = side};
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) grid.cells += SymbolAt(seed, {x, y});
-  }
-  return grid;
+  return DrawSquare(side, [&](Point cell) { return SymbolAt(seed, cell); });
+}
+
+std::vector<HardMap> GenerateHardMaps(int side, int seed) {
+  std::vector<double> heights(16);
+  std::iota(heights.begin(), heights.end(), 1);
+  const auto height_at = [&](Point cell) {
+    return static_cast<char>('a' + std::clamp(8 + 8 * Noise(seed, cell, 96, 5), 0.0, 15.0));
+  };
+  const auto with_trees = [&](char tree) {
+    return DrawSquare(
+        side, [&](Point cell) { return LatticeValue(seed, cell.x, cell.y) > 0.6 ? tree : 'a'; });
+  };
+  const auto square_at = [](Point cell) { return (cell.x + cell.y) % 2 == 0 ? 'a' : 'b'; };
+  return {{"heightmap", DrawSquare(side, height_at), RulesWithCosts(heights)},
+          {"trees that block", with_trees('@'), RulesWithCosts({1})},
+          {"trees that cost 4", with_trees('b'), RulesWithCosts({1, 4})},
+          {"checkerboard", DrawSquare(side, square_at), RulesWithCosts({1, 2})}};
 }
 
 Rules LandscapeRules() {

@@ -51,12 +51,15 @@ int Run(int argc, char** argv) {
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
   Settings settings = {.instructions = core::SupportedInstructionSets()[0]};
-  const auto add_report = [&](const char* name, const char* about,
-                              void (*report)(const Settings&)) {
+  using Report = void (*)(const Settings&);
+  const auto add_command = [&](const char* name, const char* about, Report report) {
     CLI::App* command =
         app.add_subcommand(name, about)->callback([&, report] { report(settings); });
     AddCommonOptions(*command, settings);
-    if (report == ReportScale) return command;
+    return command;
+  };
+  const auto add_report = [&](const char* name, const char* about, Report report) {
+    CLI::App* command = add_command(name, about, report);
     command
         ->add_option("maps", settings.maps,
                      "Map files, or folders of .map files. MAP.scen gives MAP's queries")
@@ -67,15 +70,24 @@ int Run(int argc, char** argv) {
   };
   CLI::App* paths =
       add_report("paths", "Build time, memory, query time and path cost", ReportPaths);
-  paths
-      ->add_option("--peer", settings.peers,
-                   "NAME=PROGRAM: a ready-built GPPC entry to run in turn")
-      ->allow_extra_args(false);
+  CLI::App* dynamic =
+      add_command("dynamic", "A map that changes between rounds of queries", ReportDynamic);
+  dynamic->add_option("scenario", settings.scenario, "A .scen file of the GPPC's dynamic track")
+      ->required();
+  for (CLI::App* command : {paths, dynamic}) {
+    command
+        ->add_option("--peer", settings.peers,
+                     "NAME=PROGRAM: a ready-built GPPC entry to run in turn")
+        ->allow_extra_args(false);
+    command->add_option("--peer-timeout", settings.peer_timeout, "Seconds for one run of a peer");
+  }
   paths->add_option("--aside", settings.aside, "A peer that is timed, but is not among the rivals");
-  paths->add_option("--peer-timeout", settings.peer_timeout, "Seconds for one run of a peer");
   paths->add_option("--chart", settings.chart, "Draw the query times in this SVG file");
-  for (CLI::App* command :
-       {paths, add_report("features", "Each kind of query beside a plain path", ReportFeatures)}) {
+  CLI::App* features =
+      add_report("features", "Each kind of query beside a plain path", ReportFeatures);
+  features->add_option("--only", settings.only, "Measure the rows whose names hold this text")
+      ->allow_extra_args(false);
+  for (CLI::App* command : {paths, features}) {
     command->add_flag("--skip-exact", settings.skip_exact, "Leave exact search out");
   }
   add_report("worlds", "Hexagons, floors, links and fences beside plain squares", ReportWorlds);
@@ -86,9 +98,12 @@ int Run(int argc, char** argv) {
     command->add_option("--seconds", settings.seconds, "The length of a run of queries")
         ->check(CLI::Range(0.001, 3600.0));
   }
-  CLI::App* scale = add_report("scale", "Growth with size, on generated maps", ReportScale);
+  CLI::App* scale = add_command("scale", "Growth with size, on generated maps", ReportScale);
+  CLI::App* hard =
+      add_command("hard", "Size and the worst one-cell edit, on generated maps", ReportHardMaps);
   const CLI::Range side_range(16, core::kMaxMapSide);
-  scale->add_option("sides", settings.sides, "The maps' sides")->required()->check(side_range);
+  for (CLI::App* command : {scale, hard})
+    command->add_option("sides", settings.sides, "The maps' sides")->required()->check(side_range);
 
   int side = 0;
   std::string map_path;
@@ -99,7 +114,7 @@ int Run(int argc, char** argv) {
   generate->add_option("map", map_path, "The file to write")->required();
   generate->add_option("--rules-out", rules_path, "Write the rules here");
   generate->callback([&] { WriteLandscape(side, settings.seed, map_path, rules_path); });
-  for (CLI::App* command : {scale, generate})
+  for (CLI::App* command : {scale, hard, generate})
     command->add_option("--seed", settings.seed, "Picks the landscape");
   CLI11_PARSE(app, argc, argv);
   return 0;

@@ -39,10 +39,22 @@ grep -q '>mock<' chart.svg
 expect '^\| level/hover ' paths level.map --rules rules.json --queries 20 --rounds 1
 expect '^\| level +\| compact ' graph . --rules rules.json --queries 20
 expect '^\| level ' edits . --queries 20 --seconds 0.1
-expect '^\| level ' features . --queries 20 --rounds 1
+expect '^\| dense flow, whole +\| +[0-9]' features . --queries 20 --rounds 1
 expect '^\| level +\| +teleporters ' worlds . --queries 10 --rounds 1
 expect '^\| level ' threads . --queries 20 --rounds 1 --seconds 0.1
 expect '^\| 128 ' scale 64 128 --queries 20 --rounds 1
+expect '^\| checkerboard +\| +70 ' hard 70 --queries 10 --rounds 1
+
+# A wall with a gap, which is then shut.
+printf '%s\n' 'type patch' 'patches 2' 'patch 0' 'height 2' 'width 1' map @ T \
+  'patch 1' 'height 1' 'width 2' map .@ >shut.patch
+printf '%s\n' 'version 2' 'height 3' 'width 3' 'cost 1 octile' 'patch shut.patch' commands \
+  'P 0 0 1 0' 'Q 0 0 0 2 0 6' 'P 1 1 0 2' 'Q 1 0 0 2 0 -1' 'Q 1 0 0 0 2 2' >shut.scen
+expect '^\| shut +\| +2 \| +2 \| +3 \|.* 0\.02 \|' dynamic shut.scen --peer mock=peer
+sed 's/ 6$/ 5/' shut.scen >wrong.scen
+expect_refusal 'optimum should be 5' dynamic wrong.scen
+sed 's/^P 1 1 0/P 1 7 0/' shut.scen >wrong.scen
+expect_refusal 'cannot read' dynamic wrong.scen
 expect_refusal 'no program at that path' paths . --queries 20 --peer absent=nothing
 expect_refusal 'not in range 1 to' paths . --queries 0
 printf '..\n..\n' >open.txt

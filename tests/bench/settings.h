@@ -18,12 +18,15 @@ struct Settings {
   int rounds = 3;
   double seconds = 2;
   bool skip_exact = false;
+  // Parts of the names of the rows to measure. Empty means all.
+  std::vector<std::string> only;
   // Each NAME=PROGRAM.
   std::vector<std::string> peers;
   // The name of one that counts neither as the fastest nor in the chart.
   std::string aside;
   double peer_timeout = 120;
   std::string chart;
+  std::string scenario;
   std::vector<int> sides;
   int seed = 1;
 };
@@ -32,6 +35,8 @@ struct Settings {
 void ReportPaths(const Settings& settings);
 void ReportGraph(const Settings& settings);
 void ReportEdits(const Settings& settings);
+void ReportDynamic(const Settings& settings);
+void ReportHardMaps(const Settings& settings);
 void ReportFeatures(const Settings& settings);
 void ReportThreads(const Settings& settings);
 void ReportWorlds(const Settings& settings);

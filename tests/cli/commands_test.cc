@@ -1,5 +1,7 @@
+#include <array>
 #include <csignal>
 
+#include "absl/strings/str_cat.h"
 #include "tests/cli/cli_fixture.h"
 
 namespace gridwend::cli {
@@ -138,6 +140,55 @@ TEST_F(CliTest, BatchAnswersEveryLineAndExitsWithTheHighestStatus) {
   std::vector<std::string> statuses;
   for (const Json& line : JsonLines(run.out)) statuses.push_back(line["status"]);
   EXPECT_EQ(statuses, Words("found invalid invalid no_path found"));
+}
+
+TEST_F(CliTest, OccupiedCellsBlockAllButTheirOwnUnit) {
+  const std::string units = " --block 7,2 --occupied 0,2 --occupied 3,2";
+  EXPECT_THAT(
+      Gridwend("batch m - --why --batch-size 1" + units, "3,2 5,2\n0,2 5,2\n"),
+      testing::AllOf(ExitsSaying(1, "found: 3,2 to 5,2"), ExitsSaying(1, "drop --occupied 3,2")));
+  EXPECT_EQ(Ask("path m 0,2 5,2 --why" + units, 1)["reasons"][0]["blocked_index"], 2);
+  EXPECT_THAT(Gridwend("path m 0,2 2,2 --draw" + units), ExitsSaying(0, "A*BU...X\n"));
+  EXPECT_EQ(Ask("render m out.png --path 3,2 5,2" + units)["paths"][0]["cost"], 2);
+  const harness::RunResult bad = Gridwend("batch m - --avoid 0,0=0.5", "0,0 1,0\n0,0 2,0\n");
+  EXPECT_THAT(bad, ExitsSaying(2, "factor 0.5"));
+  EXPECT_EQ(bad.out, "");
+}
+
+TEST_F(CliTest, BatchChecksSightAndPathsAsTheSingleCommandsDo) {
+  for (const auto& [command, flags, points] :
+       std::vector<std::array<std::string, 3>>{{"sight", " --occupied 3,2", "0,2 7,2"},
+                                               {"verify", " --occupied 0,0", "0,0 0,2 5,2 5,0"},
+                                               {"verify", " --any-angle", "0,0 2,1 4,0"}}) {
+    const harness::RunResult alone =
+        Gridwend(absl::StrCat(command, " m ", points, flags, " --json"));
+    const harness::RunResult batch =
+        Gridwend(absl::StrCat("batch m - --json --ask ", command, flags), "# moves\n" + points);
+    Json expected = Json::parse(alone.out);
+    expected["line"] = 2;
+    EXPECT_EQ(Json::parse(batch.out), expected);
+    EXPECT_EQ(batch.exit_status, alone.exit_status);
+  }
+  const harness::RunResult mixed =
+      Gridwend("batch m - --ask verify", "0,0 1;0\n9,9\n0,0@0 2,0 # ok\n");
+  EXPECT_THAT(mixed, ExitsSaying(2, "line 1: \"1;0\" is not a point"));
+  EXPECT_THAT(mixed, ExitsSaying(2, "line 2: point 9,9 is outside"));
+  EXPECT_THAT(mixed.out, testing::EndsWith("\nvalid: costs 2\n"));
+  EXPECT_THAT(Gridwend("batch m - --ask sight --partial"), ExitsSaying(2, "go with --ask path"));
+  EXPECT_THAT(Gridwend("batch m - --any-angle"), ExitsSaying(2, "goes with --ask verify"));
+}
+
+TEST_F(CliTest, DenseFlowPrintsArrowsOrRowsOfDigits) {
+  const std::string flow = "flow m 4,0 --dense --window 2,0,3,9";
+  EXPECT_THAT(Gridwend(flow + " --costs"),
+              ExitsSaying(0, "↓·◎\n↓·↑\n→→↑\n◎ goal  · no route\n6 - 0\n5 - 1\n4 3 2\n"));
+  const Json field = Ask(flow);
+  EXPECT_EQ(field["window"].dump(), "[2,0,3,3]");
+  EXPECT_EQ(field["steps"], Json({"7.4", "7.1", "551"}));
+  EXPECT_FALSE(field.contains("costs"));
+  EXPECT_EQ(Ask(flow + " --costs")["costs"].dump(), "[[6,null,0],[5,null,1],[4,3,2]]");
+  EXPECT_EQ(Ask("flow m 3,0 --dense", 1)["status"], "goal_blocked");
+  EXPECT_THAT(Gridwend("flow m 4,0 --costs"), ExitsSaying(2, "goes with --dense"));
 }
 
 TEST_F(CliTest, CostCommandsPrintTheirLists) {

@@ -252,6 +252,21 @@ TEST_F(WorldTest, BenchPicksGoalsThatCanBeReachedOnAnyFloor) {
   EXPECT_FALSE(statuses.contains("no_path"));
 }
 
+TEST_F(WorldTest, DenseFlowShowsLinksFloorsAndHexagons) {
+  const std::string loft = "flow w 7,0 --dense --window 2,0,9,1@1";
+  const Json field = Ask(loft);
+  EXPECT_EQ(field["window"].dump(), "[2,0,2,1,1]");
+  EXPECT_EQ(field["steps"], Json({"59"}));
+  EXPECT_EQ(field["links"].dump(), R"([[1,"chute"]])");
+  EXPECT_THAT(Gridwend(loft),
+              ExitsSaying(0, "→●\n◎ goal  · no route  ● link\nlink \"chute\": 3,0@1 to 7,0"));
+  server.folder().Write("ring.txt", "@..\n...\n@..\n");
+  EXPECT_THAT(Gridwend("flow ./ring.txt 1,1 --dense --grid hex-odd-r"),
+              ExitsSaying(0, "· ↘ ↙\n → ◎ ←\n· ↗ ↖\n"));
+  server.folder().Write("pair.txt", "..\n");
+  EXPECT_THAT(Gridwend("flow ./pair.txt 0,0 --dense --grid hex-odd-q"), ExitsSaying(0, "◎\n  ↖\n"));
+}
+
 TEST_F(WorldTest, ReplayTakesFloors) {
   EXPECT_THAT(Gridwend(R"(replay FindPath {"map":"w","query":{"start":{},"goals":[{"floor":1}]}})"),
               ExitsSaying(0, "stairs"));

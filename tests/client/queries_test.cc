@@ -65,6 +65,38 @@ TEST_F(ClientQueriesTest, EveryOptionReachesTheServer) {
   EXPECT_TRUE(Must(client.FindPaths("m", {})).empty());
 }
 
+TEST_F(ClientQueriesTest, BatchesOfEachKindShareTheirObstacles) {
+  const Obstacles units = {.occupied = {{0, 2}, {3, 2}}};
+  const PathBatch paths =
+      Must(client.FindPaths("m", {Trip({0, 2}, {5, 2}), Trip({3, 2}, {5, 2})}, units));
+  EXPECT_EQ(Must(paths[0]).status, PathStatus::kNoPath);
+  EXPECT_THAT(Must(paths[1]).points, ElementsAre(Point{3, 2}, Point{4, 2}, Point{5, 2}));
+  EXPECT_EQ(Must(Must(client.FindPaths("m", {Trip({0, 2}, {5, 2})}, {}))[0]).cost, 5);
+
+  const Batch<Sight> sights =
+      Must(client.CheckSights("m", {{.start = {0, 2}, .end = {7, 2}}}, units));
+  EXPECT_EQ(Must(sights[0]).blocked_at, (Point{3, 2}));
+  EXPECT_EQ(Must(sights[0]).version, version);
+  const Batch<PathVerdict> verdicts =
+      Must(client.VerifyPaths("m", {{}, {.points = {{3, 2}, {7, 2}}}}, units));
+  EXPECT_THAT(verdicts[0], FailsWith(StatusCode::kInvalidArgument, "at least one point"));
+  EXPECT_EQ(Must(verdicts[1]).cost, 4);
+  EXPECT_THAT(client.CheckSights("m", {{}}, {.avoided = {{{}, 0}}}),
+              FailsWith(StatusCode::kInvalidArgument, "factor 0"));
+}
+
+TEST_F(ClientQueriesTest, AsynchronousChecksShareTheStream) {
+  const Pending<Sight> sight = client.CheckSightAsync("m", {.end = {5, 0}});
+  const Pending<PathVerdict> verdict = client.VerifyPathAsync("m", {.points = {{0, 2}, {7, 2}}});
+  const Pending<PathVerdict> bad = client.VerifyPathAsync("m", {.points = {{8, 0}}});
+  EXPECT_EQ(Must(sight.Get()).blocked_at, (Point{3, 0}));
+  EXPECT_EQ(Must(verdict.Get()).cost, 7);
+  EXPECT_THAT(bad.Get(), FailsWith(StatusCode::kInvalidArgument, "8,0 is outside"));
+  const MethodMetrics carried = Must(client.GetMetrics()).queries.at(0);
+  EXPECT_EQ(carried.method, "StreamPaths");
+  EXPECT_EQ(carried.requests, 3);
+}
+
 TEST_F(ClientQueriesTest, RangeAndFlowGiveCostsAndSteps) {
   const CostField range = Must(client.FindRange("m", {.start = {3, 2}, .budget = 1}));
   ASSERT_EQ(range.cells.size(), 3);
@@ -123,6 +155,12 @@ TEST_F(ClientQueriesTest, FlowAboveFourMebibytesArrivesWhole) {
   const CostField flow = Must(client.FindFlow("plain", {.goals = {{0, 0}}}));
   ASSERT_EQ(flow.cells.size(), kSide * kSide);
   EXPECT_EQ(flow.Find({0, kSide - 1})->cost, kSide - 1);
+
+  const DenseFlow dense =
+      Must(client.FindDenseFlow("plain", {.goals = {{0, 0}}, .with_costs = true}));
+  EXPECT_EQ(dense.window, (Rect{0, 0, kSide, kSide}));
+  EXPECT_EQ(dense.Next({0, kSide - 1}), (Point{0, kSide - 2}));
+  EXPECT_FLOAT_EQ(dense.costs.at(size_t{kSide} * (kSide - 1)), kSide - 1);
 }
 
 // One corridor that winds over the whole map, and turns at every second step.

@@ -257,7 +257,7 @@ TEST(InterruptTest, LongSearchesStopAtTheDeadlineOrWithTheErrorOfThePause) {
   for (QueryContext* context : {&cancelled, &late}) {
     const auto expect_stopped =
         [&]<typename Answer, typename Query>(
-            absl::StatusOr<Answer> (*question)(const Snapshot&, const Query&, QueryContext&),
+            absl::StatusOr<Answer> (*question)(const Scene&, const Query&, QueryContext&),
             const Query& query) {
           EXPECT_EQ(context->Run([&] { return question(snapshot, query, *context); }).status(),
                     context == &late ? absl::DeadlineExceededError("the deadline passed") : gone);

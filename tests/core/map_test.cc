@@ -31,6 +31,9 @@ TEST(MapTest, AnswersEveryQuestionAndNamesItsVersion) {
             (std::vector<Point>{{0, 0}, {0, 1}, {0, 2}, {1, 2}, {2, 2}, {2, 1}, {2, 0}}));
   EXPECT_EQ(Ok(map.FindRange({.start = {0, 0}, .budget = 2})).cells.size(), 3);
   EXPECT_EQ(Ok(map.FindFlow({.goals = {{2, 0}}})).Find({0, 0})->step, (Point{0, 1}));
+  const DenseFlow flow = Ok(map.FindDenseFlow({.goals = {{2, 0}}}));
+  EXPECT_EQ(flow.version, 1);
+  EXPECT_EQ(flow.steps, (std::vector<uint8_t>{7, 255, 4, 7, 255, 1, 5, 5, 1}));
   EXPECT_EQ(Ok(map.FindCostMatrix({.starts = {{0, 0}}, .goals = {{0, 1}, {2, 0}}})).costs,
             (std::vector<std::vector<double>>{{1, 6}}));
   EXPECT_EQ(Ok(map.FindNearest({.point = {1, 0}})).position, (Point{0, 0}));
@@ -42,6 +45,23 @@ TEST(MapTest, AnswersEveryQuestionAndNamesItsVersion) {
   const PathBatch batch = Ok(map.FindPaths({{.goals = {{3, 0}}}, kAcrossTheTop}));
   EXPECT_EQ(batch[0].status(), absl::InvalidArgumentError("goal 3,0 is outside the 3x3 map"));
   EXPECT_EQ(batch[1].value().version, 1);
+}
+
+TEST(MapTest, BatchesShareTheirObstacles) {
+  const Map map = WalledMap();
+  const Obstacles units = {.occupied = {{0, 0}, {2, 2}}};
+  const PathBatch paths =
+      Ok(map.FindPaths({kAcrossTheTop, {.start = {2, 2}, .goals = {{2, 0}}}}, units));
+  EXPECT_EQ(paths[0].value().status, PathStatus::kNoPath);
+  EXPECT_EQ(paths[1].value().cost, 2);
+  EXPECT_EQ(Ok(map.FindPaths({kAcrossTheTop}, {}))[0].value().cost, 6);
+  const Batch<Sight> sights =
+      Ok(map.CheckSights({{.end = {9, 9}}, {.start = {0, 2}, .end = {2, 2}}}, units));
+  EXPECT_TRUE(absl::IsInvalidArgument(sights[0].status()));
+  EXPECT_EQ(sights[1].value().blocked_at, (Point{2, 2}));
+  EXPECT_TRUE(Ok(map.VerifyPaths({{.points = {{0, 0}, {0, 2}}}}, units))[0].value().valid);
+  EXPECT_TRUE(
+      absl::IsInvalidArgument(map.FindPaths({kAcrossTheTop}, {.avoided = {{{}, 0}}}).status()));
 }
 
 TEST(MapTest, ChangesAreAllOrNothingAndLeaveClonesAlone) {

@@ -65,6 +65,47 @@ TEST(QueryPropertiesTest, FlowLeadsEveryPositionToItsCheapestGoal) {
   });
 }
 
+TEST(QueryPropertiesTest, DenseFlowLeadsEveryPositionToItsCheapestGoal) {
+  ForEachTrial(60, [](Trial& trial) {
+    Sketch& sketch = trial.sketch;
+    DenseFlowQuery query = {.mover = trial.AnyMover(), .with_costs = sketch.Between(0, 3) > 0};
+    query.goals = {Rect::Of(trial.AnyOpen()), sketch.AnyRect(sketch.OneOf<int>({1, 4, 40}))};
+    query.goals.erase(query.goals.begin(), query.goals.begin() + sketch.Between(0, 1));
+    if (sketch.Between(0, 1) == 0) {
+      const Rect inner = sketch.AnyRect(20);
+      query.window = {inner.x - 2, inner.y - 2, inner.width + 4, inner.height + 4, inner.floor};
+    }
+    const DenseFlow flow = Ok(FindDenseFlow(trial.snapshot, query, TestContext()));
+    std::vector<Point> goals = trial.model.open();
+    std::erase_if(goals, [&](Point at) {
+      return !Contains(query.goals[0], at) && !Contains(query.goals.back(), at);
+    });
+    EXPECT_EQ(flow.blocked, goals.empty());
+    const std::vector<double> costs = trial.model.Flood(goals, true);
+    const Rect& window = flow.window;
+    for (const Point at : trial.model.open())
+      ASSERT_EQ(Contains(window, at), query.window ? Contains(*query.window, at) : at.floor == 0);
+    ASSERT_EQ(std::ssize(flow.steps), window.width * window.height);
+    ASSERT_EQ(flow.costs.size(), query.with_costs ? flow.steps.size() : 0);
+    auto link = flow.links.begin();
+    for (int i = 0; i < std::ssize(flow.steps); ++i) {
+      const Point at = {window.x + i % window.width, window.y + i / window.width, window.floor};
+      const double cost = costs[trial.model.IndexOf(at)];
+      ASSERT_TRUE(!query.with_costs || NearlyEqual(flow.costs[i], cost, 1e-5)) << ToString(at);
+      const std::optional<Point> next = flow.Next(at);
+      ASSERT_EQ(next.has_value(), cost != kInfinity) << ToString(at);
+      ASSERT_EQ(next == at, cost == 0) << ToString(at);
+      if (!next || cost == 0) continue;
+      const double step = flow.steps[i] == DenseFlow::kByLink
+                              ? trial.model.LinkCost(at, *next, link++->name)
+                              : trial.model.StepCost(at, *next);
+      ASSERT_TRUE(NearlyEqual(cost, step + costs[trial.model.IndexOf(*next)], 1e-5))
+          << ToString(at);
+    }
+    EXPECT_EQ(link, flow.links.end());
+  });
+}
+
 TEST(QueryPropertiesTest, MatrixCostsAreOptimalOrUnderCompactNearlySo) {
   std::vector<double> excesses;
   ForEachTrial(50, [&](Trial& trial) {

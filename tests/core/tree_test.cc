@@ -70,6 +70,45 @@ TEST(SectorTreeTest, KeepsItsInvariantsThroughRandomEdits) {
   }
 }
 
+template <typename Cost>
+void AppendMatrices(const Sector<Cost>& sector, std::vector<int64_t>& numbers) {
+  for (const auto& piece : sector.pieces) {
+    for (const Kink<Cost>& kink : piece->crossings.kinks.Unpack())
+      numbers.insert(numbers.end(), {kink.order(), kink.value});
+  }
+  for (const auto& half : sector.halves) {
+    if (half) AppendMatrices(*half, numbers);
+  }
+}
+
+std::vector<int64_t> MatricesOf(const Snapshot& snapshot) {
+  std::vector<int64_t> numbers;
+  snapshot.layer(0).tree.VisitRoot([&](const auto* root) { AppendMatrices(*root, numbers); });
+  return numbers;
+}
+
+// Only pieces with many gates are patched, and a sketch has few of them.
+TEST(SectorTreeTest, PatchedMatricesEqualThoseOfAFreshBuild) {
+  for (int seed = 1; seed <= ScaledCount(12); ++seed) {
+    Sketch sketch(seed);
+    sketch.options.quality = Quality::kHigh;
+    sketch.rules.agents = {sketch.rules.agents[seed % 2]};
+    sketch.rows.assign(200, std::string(200, '.'));
+    const auto any_symbol = [&] { return sketch.OneOf<char>({'.', 'T', 'r', '@', '@'}); };
+    for (int i = sketch.OneOf<int>({100, 3000, 20000}); i > 0; --i) {
+      const Point cell = sketch.AnyCell();
+      sketch.rows[cell.y][cell.x] = any_symbol();
+    }
+    Snapshot snapshot = sketch.Build();
+    for (int edit = 0; edit < 30; ++edit) {
+      const Point cell = sketch.AnyCell();
+      const char symbol = sketch.rows[cell.y][cell.x] = any_symbol();
+      snapshot = Ok(snapshot.WithChange({{{{cell.x, cell.y, 1, 1}, symbol}}}));
+    }
+    ASSERT_TRUE(MatricesOf(snapshot) == MatricesOf(sketch.Build())) << "seed " << seed;
+  }
+}
+
 // One lane that winds over the whole map.
 std::vector<std::string> Serpentine(int width, int height, char symbol) {
   std::vector<std::string> rows(height, std::string(width, symbol));
@@ -100,11 +139,14 @@ TEST(SectorTreeTest, AnEditThatPassesTheRangeOfItsCostsWidensThem) {
 TEST(SectorTreeTest, ARouteBeyondTheRangeOfAllTicksIsStillFound) {
   const Rules rules = RulesWith({{"a", 1, {{"ground", 0.01}, {"forest", 10000}}}});
   const Snapshot snapshot = BuildMap(Serpentine(40, 41, 'T'), rules);
-  const Mover mover = {.avoided = {{{0, 0, 40, 41}, 9999.5}}};
-  const double cost = 9999.5 * 10000 * (21 * 39 + 40);
+  const Mover mover = {.avoided = {{{0, 0, 40, 41}, 9999.0078125}}};
+  const double cost = 9999.0078125 * 10000 * (21 * 39 + 40);
   EXPECT_EQ(PathBetween(snapshot, {0, 0}, {39, 40}, mover).cost, cost);
   EXPECT_EQ(Ok(FindCostMatrix(snapshot, {mover, {{0, 0}}, {{39, 40}}}, TestContext())).costs[0][0],
             cost);
+  const DenseFlow flow = Ok(FindDenseFlow(snapshot, {mover, {{39, 40}}, {}, true}, TestContext()));
+  EXPECT_EQ(flow.costs[0], static_cast<float>(cost));
+  EXPECT_EQ(flow.Next({0, 0}), (Point{1, 0}));
 }
 
 TEST(SectorTreeTest, AVeryLongPathStopsWhereverItIsInterrupted) {

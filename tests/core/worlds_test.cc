@@ -223,5 +223,24 @@ TEST(WorldsTest, LinksSplitTicksOnlyAsFarAsTheirCostsNeed) {
   EXPECT_GE(ticks_of_a_step(0.01), 500'000 / 0.01);
 }
 
+TEST(HexSightTest, AFenceThatALargeFootprintGrazesAtACornerBlocksIt) {
+  const Rules rules = RulesWith({{"a", 2, {{"ground", 1}}}});
+  Grid grid = GridOf(std::vector(12, std::string(12, '.')));
+  grid.kind = GridKind::kHexOddR;
+  const Point start = {2, 2};
+  for (const Point cell : CellsIn({3, 3, 4, 4})) {
+    for (const Point beside : {cell + Point{1, 0}, cell + Point{0, 1}}) {
+      grid.fences = {{cell, beside}};
+      const Snapshot snapshot = Ok(Snapshot::Build(Ok(World::Create(grid)), rules, {}));
+      const Model model(grid, rules, rules.agents[0]);
+      for (const Point end : model.open()) {
+        ASSERT_EQ(Ok(CheckSight(snapshot, {{}, start, end}, TestContext())).clear,
+                  model.HasSight(start, end))
+            << ToString(cell) << " " << ToString(beside) << " " << ToString(end);
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace gridwend::core

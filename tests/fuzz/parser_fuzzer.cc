@@ -134,15 +134,19 @@ void FuzzLinks(const std::string& input) {
           "links read back as they were written");
 }
 
-void FuzzQueries(const std::string& input) {
-  const absl::StatusOr<std::vector<QueryLine>> lines = ParseQueries(input);
+void CheckLines(const auto& lines) {
   if (!lines.ok()) return CheckRefusal(lines.status());
   int last = 0;
-  for (const QueryLine& line : *lines) {
-    Require(line.line > last, "queries come in order");
-    last = line.line;
-    if (!line.query.ok()) CheckRefusal(line.query.status());
+  for (const auto& [line, query] : *lines) {
+    Require(line > last, "queries come in order");
+    last = line;
+    if (!query.ok()) CheckRefusal(query.status());
   }
+}
+
+void FuzzQueries(const std::string& input) {
+  CheckLines(ParseQueries(input));
+  CheckLines(ParsePointLists(input));
 }
 
 using FuzzTarget = std::function<void(const std::string&)>;

@@ -17,6 +17,7 @@ from stock_client import (FIXED_BYTES, MB, METHODS, Client, MeasuredServer, comb
 LIMITS = {"--max-memory": 700 * MB, "--max-query-memory": 300 * MB, "--max-buffer-memory": 200 * MB}
 HARD_CAP = 2048 * MB
 MOST_CPU_AFTER_DEADLINE = 0.1
+MOST_AREAS = 65536
 COSTS = {"ground": 1, "mud": 10000}
 SMALL = {"agent": "small"}
 RULES = {
@@ -78,36 +79,46 @@ class Corners:
 
         return point(along(self.width), along(self.height), along(self.floors))
 
-    def areas(self):
+    def areas(self, most=1024):
         width, height = self.one_of((1, 1), (1, 1), (self.width, 2), (2, self.height),
                                     (self.width - 1, self.height - 1))
         return [rect(self.rng.randint(0, self.width - width),
                      self.rng.randint(0, self.height - height), width, height,
                      self.rng.randrange(self.floors))
-                for _ in range(self.one_of(1, 1024))]
+                for _ in range(self.one_of(1, most))]
 
-    def mover(self):
+    def obstacles(self, most):
+        kinds = [kind for kind in ("blocked", "occupied", "avoided") if self.rng.random() < 0.3]
+        drawn = {kind: self.areas(most) for kind in kinds}
+        if "avoided" in drawn:
+            drawn["avoided"] = [{"area": area, "factor": self.rng.uniform(1, 10000)}
+                                for area in drawn["avoided"]]
+        return drawn
+
+    def mover(self, most_areas=MOST_AREAS):
         own = {"size": self.one_of(1, 32), "costs": COSTS}
-        mover = self.one_of(SMALL, SMALL, {"agent": "large"}, {"own_agent": own}).copy()
-        if self.rng.random() < 0.3:
-            mover["blocked"] = self.areas()
-        if self.rng.random() < 0.3:
-            mover["avoided"] = [{"area": area, "factor": self.rng.uniform(1, 10000)}
-                                for area in self.areas()]
-        return mover
+        mover = self.one_of(SMALL, SMALL, {"agent": "large"}, {"own_agent": own})
+        return mover | self.obstacles(self.one_of(1024, 1024, most_areas))
 
-    def path_query(self):
-        query = {"mover": self.mover(), "start": self.place(),
+    def path_query(self, most_areas=MOST_AREAS):
+        query = {"mover": self.mover(most_areas), "start": self.place(),
                  "goals": self.one_of([self.place()], self.areas()),
                  "radius": self.one_of(0, 0, 0, 100, 1e9), "snap_start": self.one_of(0, 1e9),
                  "shape": self.rng.randint(1, 5)}
         query.update({flag: self.rng.random() < 0.3 for flag in ("exact", "partial", "why")})
         return query | self.one_of({}, {}, {"max_cost": 5}, {"max_cost": 1e12})
 
-    def path_queries(self):
+    def batch(self):
         small = [{"mover": SMALL, "start": self.place(), "goals": [self.place()], "shape": 2}
                  for _ in range(10)]
-        return self.one_of(small * 1000, [self.path_query() for _ in range(20)])
+        paths = self.one_of(small * 800, [self.path_query(1024) for _ in range(20)])
+        checks = range(self.one_of(0, 1000))
+        walk = [0, 0, self.width - 1, 0] * self.one_of(1, 100)
+        return {"queries": paths, "obstacles": self.obstacles(MOST_AREAS) or None,
+                "sights": [{"mover": SMALL, "start": self.place(), "end": self.place()}
+                           for _ in checks],
+                "verifies": [{"mover": SMALL, "coordinates": walk, "any_angle": index % 2 == 0}
+                             for index in checks]}
 
     def edits(self):
         cells = [{"area": point(self.rng.randrange(self.width), self.rng.randrange(self.height)),
@@ -127,11 +138,14 @@ class Corners:
         far_end = [self.width - 1, 0]
         draws = {
             "FindPath": lambda: {"query": self.path_query()},
-            "BatchFindPaths": lambda: {"queries": self.path_queries()},
+            "BatchFindPaths": self.batch,
             "FindRange": lambda: {"mover": self.mover(), "start": self.place(),
                                   "budget": self.one_of(64, 1e12)},
             "FindFlow": lambda: {"mover": self.mover(), "goals": self.areas(),
                                  "window": self.one_of(None, rect(0, 0, 20, 20))},
+            "FindDenseFlow": lambda: {"mover": self.mover(), "goals": self.areas(),
+                                      "window": self.one_of(None, rect(-5, -5, 20, 20)),
+                                      "with_costs": self.one_of(False, True)},
             "FindCostMatrix": lambda: {"mover": self.mover(), "exact": self.one_of(False, True),
                                        "starts": [self.place() for _ in range(starts)],
                                        "goals": [self.place() for _ in range(goals)]},
@@ -156,9 +170,12 @@ class Corners:
             return upload_messages("copy", self.rows, rules=RULES, replace=True,
                                    **MAPS[self.map][1])
         if method == "StreamPaths":
-            queries = [{"id": index, "request": {"map": self.map, "query": query}}
-                       for index, query in enumerate(self.path_queries())]
-            return [encode(method, queries=queries)]
+            batch, address = self.batch(), {"map": self.map}
+            queries = [{"request": address | {"query": query}} for query in batch["queries"]]
+            queries += [{"request": address, "sight": query} for query in batch["sights"]]
+            queries += [{"request": address, "verify": query} for query in batch["verifies"]]
+            return [encode(method, obstacles=batch["obstacles"],
+                           queries=[query | {"id": index} for index, query in enumerate(queries)])]
         if method in ("ListMaps", "GetMetrics"):
             return [encode(method)]
         return [encode(method, **self.fields(method))]
@@ -220,7 +237,8 @@ class CornersTest(unittest.TestCase):
     def test_every_call_ends_in_time_and_holds_up_no_other(self):
         rng = random.Random(int(os.environ.get("GRIDWEND_SEED", 1)))
         flags = [word for flag, size in LIMITS.items() for word in (flag, str(size))]
-        with MeasuredServer("--threads", "2", *flags) as server:
+        # A slow run outlasts a connection, and this client retries nothing.
+        with MeasuredServer("--threads", "2", "--max-connection-age", "0", *flags) as server:
             resource.prlimit(server.pid, resource.RLIMIT_DATA, (HARD_CAP, HARD_CAP))
             for name, (rows, header) in MAPS.items():
                 server.client.upload(name, rows, rules=RULES, **header)

@@ -7,8 +7,8 @@ import unittest
 
 import grpc
 from running_server import wait_until
-from stock_client import (FIXED_BYTES, MB, Client, MeasuredServer, encode, main, open_rows, outcome,
-                          path_to, point, rect, upload_messages, winding_rows)
+from stock_client import (FIXED_BYTES, MB, Client, MeasuredServer, decode, encode, main, open_rows,
+                          outcome, path_to, point, rect, upload_messages, winding_rows)
 
 SHORT = path_to(5, 3)
 EXHAUSTED = grpc.StatusCode.RESOURCE_EXHAUSTED
@@ -42,6 +42,37 @@ class MemoryTest(unittest.TestCase):
             self.assertEqual(client.ask("FindPath", map="m", query=query).path.cost, 200 * 4096)
             client.wait_until_released("query_bytes")
             wait_until(lambda: server.memory() < before + 30 * MB, "the memory is given back")
+
+    def test_shared_obstacles_count_for_as_long_as_their_batch_lasts(self):
+        units = {"occupied": [point(4 * (i % 256), 2 + 4 * (i // 256)) for i in range(65536)]}
+        batch = {"map": "m", "obstacles": units,
+                 "queries": [path_to(1023, 0, shape="PATH_SHAPE_CELLS")] * 10000}
+        with MeasuredServer() as server:
+            server.client.upload("m", open_rows(1024, 1024))
+            unread = Client(server.address, SMALL_WINDOW).start("BatchFindPaths", **batch)
+            next(unread)
+            server.wait_until_idle()
+            self.assertGreater(server.client.figure("query_bytes"), MB)
+            unread.cancel()
+            server.client.wait_until_released("query_bytes")
+        with MeasuredServer("--max-query-memory", "1MB") as server:
+            server.client.upload("m", open_rows(1024, 1024))
+            code, message = outcome(server.client.start("BatchFindPaths", **batch))
+            self.assertEqual(code, EXHAUSTED)
+            self.assertIn("--max-query-memory", message)
+
+    def test_a_message_for_many_maps_keeps_the_obstacles_of_few(self):
+        units = {"blocked": [point(i % 256, 2 + i // 256) for i in range(60000)]}
+        with MeasuredServer("--max-query-memory", "32MB") as server:
+            queries = []
+            for index in range(12):
+                server.client.upload(f"m{index}", open_rows(256, 256))
+                request = {"map": f"m{index}", "query": path_to(5, 0)}
+                queries.append({"id": index, "request": request})
+            message = encode("StreamPaths", obstacles=units, queries=queries)
+            replies = b"".join(server.client.send("StreamPaths", [message]))
+            costs = [answer.path.cost for answer in decode("StreamPaths", replies).answers]
+            self.assertEqual(costs, [5] * 12)
 
     def test_a_build_works_within_the_limits(self):
         with MeasuredServer("--max-memory", "90MB", "--max-query-memory", "8MB") as server:

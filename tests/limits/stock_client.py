@@ -140,5 +140,5 @@ class MeasuredServer(RunningServer):
             time.sleep(0.002)
 
 
-PROGRAMS = sys.argv.pop(1)
+PROGRAMS = Path(sys.argv.pop(1)).resolve()
 main = unittest.main

@@ -22,6 +22,13 @@ def on_stream(queries, **fields):
         for index, query in enumerate(queries)])
 
 
+def replay(server):
+    """Runs the first command in the log of slow queries."""
+    words = re.search("ask it again with: gridwend (.*)", server.log())[1]
+    command = f"{shlex.join(map(str, server.command()))} {words}"
+    return subprocess.check_output(command, shell=True, text=True)
+
+
 class TurnsTest(unittest.TestCase):
     def serve(self, *flags):
         server = self.enterContext(MeasuredServer("--threads", "1", *flags))
@@ -124,9 +131,13 @@ class TurnsTest(unittest.TestCase):
         lines = [line for line in server.log().splitlines() if "slow query" in line]
         self.assertLess(len(lines), 5)
         self.assertRegex(lines[0], rf'map "m", version {answers[0].version}, for .*127\.0\.0\.1')
-        words = lines[0].partition("ask it again with: gridwend ")[2]
-        command = f"{shlex.join(map(str, server.command()))} {words}"
-        self.assertIn('"cost":15', subprocess.check_output(command, shell=True, text=True))
+        self.assertIn('"cost":15', replay(server))
+
+    def test_a_slow_query_is_asked_again_with_its_shared_obstacles(self):
+        server, client = self.serve("--slow-query", "0")
+        client.ask("BatchFindPaths", map="m", verifies=[{"coordinates": [0, 0, 5, 0]}],
+                   obstacles={"occupied": [point(0, 0), point(3, 0)]})
+        self.assertIn('"brokenAt":{"x":3}', replay(server))
 
 
 if __name__ == "__main__":

@@ -149,7 +149,7 @@ TEST(UnknownFieldTest, IsRefusedAtEveryDepthOfEveryRequest) {
     const std::unique_ptr<Message> request(google::protobuf::MessageFactory::generated_factory()
                                                ->GetPrototype(service.method(i)->input_type())
                                                ->New());
-    Fill(*request, {"queries", "min_version", "seen_version"});
+    Fill(*request, {"queries", "sights", "verifies", "min_version", "seen_version"});
     // A path query is checked only once its map is found.
     if (auto* path = dynamic_cast<v1::FindPathRequest*>(request.get())) path->set_map("room");
     ForEachPart(*request, [&](Message& part) {
@@ -166,7 +166,7 @@ TEST(UnknownFieldTest, IsRefusedAtEveryDepthOfEveryRequest) {
 
 TEST(UnknownFieldTest, FailsOnlyItsOwnQueryOfABatchOrAStream) {
   const TestServer server;
-  const auto expect_first_fails = [&](const std::string& method, const Message& request) {
+  const auto expect_one_answered = [&](const std::string& method, const Message& request) {
     const auto call = server.rpc().Open(method);
     call->SendBytes(request.SerializeAsString());
     call->CloseSend();
@@ -176,21 +176,29 @@ TEST(UnknownFieldTest, FailsOnlyItsOwnQueryOfABatchOrAStream) {
     }
     EXPECT_THAT(ErrorOf(answers[0]), IsInvalid("Rect has a field 99")) << method;
     EXPECT_EQ(answers[1].path().status(), v1::PATH_STATUS_FOUND) << method;
+    EXPECT_THAT(ErrorOf(answers[2]), IsInvalid("SightQuery has a field 99")) << method;
+    EXPECT_THAT(ErrorOf(answers[3]), IsInvalid("Mover has a field 99")) << method;
   };
   v1::BatchFindPathsRequest batch;
   ASSERT_TRUE(batch.ParseFromString(RequestBytes(
       "BatchFindPaths", "map: 'room' " + Repeated(StrCat("queries {", kRoomQuery, "}"), 2))));
   AddUnknownField(*batch.mutable_queries(0)->mutable_goals(0));
-  expect_first_fails("BatchFindPaths", batch);
+  AddUnknownField(*batch.add_sights());
+  AddUnknownField(*batch.add_verifies()->mutable_mover());
+  expect_one_answered("BatchFindPaths", batch);
 
   v1::StreamPathsRequest stream;
-  for (const v1::PathQuery& query : batch.queries()) {
-    v1::StreamedQuery& streamed = *stream.add_queries();
-    streamed.set_id(stream.queries_size() - 1);
-    streamed.mutable_request()->set_map("room");
-    *streamed.mutable_request()->mutable_query() = query;
-  }
-  expect_first_fails("StreamPaths", stream);
+  const auto add = [&] {
+    v1::StreamedQuery* streamed = stream.add_queries();
+    streamed->set_id(stream.queries_size() - 1);
+    streamed->mutable_request()->set_map("room");
+    return streamed;
+  };
+  for (const v1::PathQuery& query : batch.queries())
+    *add()->mutable_request()->mutable_query() = query;
+  *add()->mutable_sight() = batch.sights(0);
+  *add()->mutable_verify() = batch.verifies(0);
+  expect_one_answered("StreamPaths", stream);
 }
 
 }  // namespace

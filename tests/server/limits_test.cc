@@ -122,11 +122,17 @@ TEST_F(LimitsTest, GoalsAndRectanglesInAQuery) {
   const auto goals = [](int count) { return Repeated("goals {x: 4} ", count); };
   ExpectEdge("FindPath", RoomQueryWith(goals(1024)), RoomQueryWith(goals(1025)), "1025");
   ExpectEdge("FindFlow", "map: 'room' " + goals(1024), "map: 'room' " + goals(1025), "1025");
-  for (const char* area : {"blocked {x: 1} ", "avoided {area {x: 1} factor: 2} "}) {
+  for (const char* area :
+       {"blocked {x: 1} ", "occupied {x: 1} ", "avoided {area {x: 1} factor: 2} "}) {
     const auto query = [&](int count) {
       return RoomQueryWith("goals {x: 4} mover {" + Repeated(area, count) + "}");
     };
-    ExpectEdge("FindPath", query(1024), query(1025), "1025");
+    ExpectEdge("FindPath", query(65536), query(65537), "65537");
+    const auto batch = [&](int count) {
+      return StrCat("map: 'room' queries {", kRoomQuery, "} obstacles {", Repeated(area, count),
+                    "}");
+    };
+    ExpectEdge("BatchFindPaths", batch(65536), batch(65537), "65537");
   }
 }
 
@@ -144,6 +150,8 @@ TEST(LimitFlagsTest, EachFlagMovesItsLimit) {
   }
   EXPECT_THAT(server.rpc().Try("UploadMap", UploadOf("m", OpenRows(5, 5))),
               IsInvalid("--max-map-cells"));
+  EXPECT_THAT(server.rpc().Try("BatchFindPaths", "map: 'room' queries {} sights {} verifies {}"),
+              IsInvalid("the batch has 3 queries"));
 }
 
 // The limit is tested against an estimate, made before the build, so its edge is a band.

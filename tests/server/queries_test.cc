@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 
 #include "tests/server/test_server.h"
@@ -106,6 +107,10 @@ TEST(QueryRpcTest, ABadRequestIsNamed) {
       {"FindRange", "budget: 1", "start is required"},
       {"FindRange", "start {} budget: nan", "nan"},
       {"FindFlow", "goals {} window {x: 2147483647 width: 2147483647}", "window"},
+      {"FindDenseFlow", "", "goals"},
+      {"FindDenseFlow", "goals {} window {x: 2147483647 width: 2147483647}", "window"},
+      {"BatchFindPaths", "sights {} obstacles {avoided {area {} factor: 0.5}}", "factor 0.5"},
+      {"BatchFindPaths", "obstacles {avoided {factor: 2}}", "AvoidedArea.area is required"},
       {"FindNearest", "", "point is required"},
       {"CheckSight", "start {}", "end is required"},
       {"VerifyPath", "coordinates: [0, 0, 1]", "coordinates has 3 numbers"},
@@ -161,6 +166,34 @@ TEST(QueryRpcTest, ABatchAnswersInOrderAndABadQueryFailsAlone) {
       0);
 }
 
+TEST(QueryRpcTest, ABatchSharesItsObstaclesAmongQueriesOfEveryKind) {
+  const TestServer server;
+  const auto batch = server.rpc().Ask<v1::BatchFindPathsResponse>("BatchFindPaths", R"(
+      map: 'room' obstacles {occupied {} occupied {x: 2 y: 2} avoided {area {x: 1} factor: 3}}
+      verifies {coordinates: [0, 0, 1, 0]} verifies {coordinates: [0, 2, 5, 2]} verifies {}
+      sights {start {x: 2 y: 2} end {x: 7 y: 2}} sights {start {y: 2} end {}}
+      queries {start {} goals {x: 4} why: true mover {blocked {x: 7}}}
+      queries {start {x: 2 y: 2} goals {x: 5 y: 2}})");
+  const auto& answers = batch.answers();
+  ASSERT_EQ(answers.size(), 7);
+  EXPECT_EQ(answers[0].path().reasons().at(0).blocked_index(), 2);
+  EXPECT_EQ(answers[1].path().cost(), 3);
+  EXPECT_TRUE(answers[2].sight().clear());
+  EXPECT_TRUE(answers[3].sight().has_blocked_at());
+  EXPECT_EQ(answers[4].verdict().cost(), 3);
+  EXPECT_FALSE(answers[4].verdict().has_broken_at());
+  EXPECT_EQ(answers[5].verdict().broken_at().x(), 2);
+  EXPECT_EQ(answers[5].version(), server.room_version());
+  EXPECT_THAT(ErrorOf(answers[6]), IsInvalid("at least one point"));
+  EXPECT_EQ(answers[6].id(), 6);
+
+  const auto metrics = server.rpc().Ask<v1::GetMetricsResponse>("GetMetrics", "");
+  EXPECT_EQ(metrics.values().at("path_queries_total"), 2);
+  for (const char* outcome :
+       {"found", "no_path", "clear", "blocked", "valid", "broken", "INVALID_ARGUMENT"})
+    EXPECT_THAT(metrics.prometheus_text(), HasSubstr(StrCat("outcome=\"", outcome, "\"} 1\n")));
+}
+
 TEST(QueryRpcTest, AnswersAboveFourMebibytesComeInPieces) {
   const TestServer server;
   server.Upload("winding", WindingRows(1501));
@@ -183,6 +216,20 @@ TEST(QueryRpcTest, AnswersAboveFourMebibytesComeInPieces) {
   const auto flow = server.rpc().Ask<v1::FindFlowResponse>("FindFlow", "map: 'winding' goals {}");
   EXPECT_EQ(flow.cells().costs_size(), kCells);
   EXPECT_EQ(*flow.cells().costs().rbegin(), kCells - 1);
+
+  const auto pieces =
+      server.rpc().Start("FindDenseFlow", "map: 'winding' goals {} with_costs: true");
+  std::string steps;
+  std::vector<float> costs;
+  while (const auto piece = pieces->Next<v1::FindDenseFlowResponse>()) {
+    steps += piece->steps();
+    costs.insert(costs.end(), piece->costs().begin(), piece->costs().end());
+  }
+  ASSERT_THAT(pieces->Finish(), Succeeds());
+  EXPECT_EQ(steps.size(), 1501 * 1501);
+  EXPECT_EQ(std::ssize(steps) - std::ranges::count(steps, '\xFF'), kCells);
+  ASSERT_EQ(costs.size(), steps.size());
+  EXPECT_EQ(costs.back(), kCells - 1);
 }
 
 }  // namespace

@@ -56,6 +56,45 @@ TEST(PathStreamTest, ABadQueryFailsAlone) {
   EXPECT_NEAR(answers[4].path().cost(), kRoomCost, 1e-6);
 }
 
+TEST(PathStreamTest, CarriesSightAndVerify) {
+  const TestServer server;
+  const auto stream = server.rpc().Open("StreamPaths");
+  const std::string sight = "sight {start {} end {x: 4}}";
+  stream->Send(Streamed(1, "map: 'room'", sight) +
+               Streamed(2, "map: 'room'", "verify {coordinates: [0, 2, 7, 2]}") +
+               Streamed(3, "map: 'room'", "sight {start {}}") + Streamed(4, kRoomPath, sight) +
+               "queries {id: 5 verify {}}");
+  auto answers = NextAnswers(*stream, 5);
+  EXPECT_EQ(answers[1].sight().blocked_at().x(), 2);
+  EXPECT_EQ(answers[2].verdict().cost(), 7);
+  EXPECT_EQ(answers[2].version(), server.room_version());
+  EXPECT_THAT(ErrorOf(answers[3]), IsInvalid("end is required"));
+  EXPECT_THAT(ErrorOf(answers[4]), IsInvalid("request.query cannot go with sight"));
+  EXPECT_THAT(ErrorOf(answers[5]), IsInvalid("request is required"));
+  EXPECT_EQ(server.rpc().Figure("path_queries_total"), 0);
+}
+
+TEST(PathStreamTest, ObstaclesHoldForTheirOwnMessageOnEachMapAndVersion) {
+  const TestServer server;
+  server.Upload("field", OpenRows(9, 9));
+  const auto stream = server.rpc().Open("StreamPaths");
+  const std::string later = StrCat(kRoomPath, " min_version: ", server.room_version() + 1);
+  stream->Send("obstacles {blocked {x: 2 y: 2}} " + Streamed(1, kRoomPath) + Streamed(2, later) +
+               Streamed(3, "map: 'field'", "sight {start {} end {x: 8 y: 8}}"));
+  stream->Send("obstacles {occupied {width: 0}} " + Streamed(4, kRoomPath) +
+               Streamed(5, kRoomPath));
+  stream->Send(Streamed(6, kRoomPath));
+  auto answers = NextAnswers(*stream, 5);
+  EXPECT_EQ(answers[1].path().status(), v1::PATH_STATUS_NO_PATH);
+  EXPECT_TRUE(answers[3].sight().has_blocked_at());
+  for (const int id : {4, 5}) EXPECT_THAT(ErrorOf(answers[id]), IsInvalid("occupied"));
+  EXPECT_EQ(answers[6].path().status(), v1::PATH_STATUS_FOUND);
+
+  ASSERT_THAT(server.rpc().Try("EditMap", "map: 'room' edits {area {x: 2} terrain: 'ground'}"),
+              Succeeds());
+  EXPECT_EQ(NextAnswers(*stream, 1)[2].path().cost(), 4);
+}
+
 TEST(PathStreamTest, AQuerySeesTheEditBeforeIt) {
   const TestServer server;
   const auto stream = server.rpc().Open("StreamPaths");

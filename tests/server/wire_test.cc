@@ -75,7 +75,10 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<Rules, v1::Rules>();
   ExpectRoundTrip<AvoidedArea, v1::AvoidedArea>();
   ExpectRoundTrip<Mover, v1::Mover>();
+  ExpectRoundTrip<Obstacles, v1::Obstacles>();
   ExpectRoundTrip<PathQuery, v1::PathQuery>();
+  ExpectRoundTrip<SightQuery, v1::SightQuery>();
+  ExpectRoundTrip<VerifyQuery, v1::VerifyQuery>({}, -1 /* floors */);
   ExpectRoundTrip<BuildOptions, v1::BuildOptions>();
   ExpectRoundTrip<Lifetime, v1::Lifetime>();
   ExpectRoundTrip<MapLoad, v1::MapLoad>();
@@ -86,9 +89,10 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<Reason, v1::Reason>({}, -1 /* floors */);
   ExpectRoundTrip<Path, v1::Path>({}, +1 /* version */ - 1 /* floors */);
   ExpectRoundTrip<Path, v1::FindPathResponse>({}, +7 /* those of v1::Path */);
-  ExpectRoundTrip<Path, v1::PathAnswer>({"id", "error", "more"}, +7);
+  ExpectRoundTrip<Path, v1::PathAnswer>({"id", "error", "more", "sight", "verdict"}, +7);
   ExpectRoundTrip<RangeQuery, v1::FindRangeRequest>(read);
   ExpectRoundTrip<FlowQuery, v1::FindFlowRequest>(read);
+  ExpectRoundTrip<DenseFlowQuery, v1::FindDenseFlowRequest>(read);
   ExpectRoundTrip<MatrixQuery, v1::FindCostMatrixRequest>(read);
   ExpectRoundTrip<NearestQuery, v1::FindNearestRequest>(read);
   ExpectRoundTrip<SightQuery, v1::CheckSightRequest>(read);
@@ -96,6 +100,7 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<InspectQuery, v1::InspectMapRequest>(read);
   ExpectRoundTrip<CostField, v1::FindRangeResponse>();
   ExpectRoundTrip<CostField, v1::FindFlowResponse>();
+  ExpectRoundTrip<DenseFlow, v1::FindDenseFlowResponse>();
   ExpectRoundTrip<CostMatrix, v1::FindCostMatrixResponse>();
   ExpectRoundTrip<Nearest, v1::FindNearestResponse>();
   ExpectRoundTrip<Sight, v1::CheckSightResponse>();
@@ -127,12 +132,12 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   EXPECT_EQ(
       envelopes,
       (std::map<std::string, int>{
-          {"BatchFindPathsRequest", 4}, {"BatchFindPathsResponse", 1}, {"CloneMapRequest", 8},
+          {"BatchFindPathsRequest", 7}, {"BatchFindPathsResponse", 1}, {"CloneMapRequest", 8},
           {"CloneMapResponse", 1},      {"DeleteMapRequest", 3},       {"DeleteMapResponse", 1},
           {"DownloadMapRequest", 3},    {"EditMapResponse", 1},        {"Error", 2},
           {"FindPathRequest", 4},       {"GetMapRequest", 4},          {"GetMetricsRequest", 0},
           {"ListMapsRequest", 4},       {"SetRulesRequest", 4},        {"SetRulesResponse", 1},
-          {"StreamPathsRequest", 2},    {"StreamPathsResponse", 1},    {"StreamedQuery", 3},
+          {"StreamPathsRequest", 3},    {"StreamPathsResponse", 1},    {"StreamedQuery", 5},
           {"UploadMapResponse", 2},     {"WatchMapRequest", 3}}));
 }
 

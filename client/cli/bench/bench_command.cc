@@ -113,12 +113,13 @@ class BenchCommand final : public Command {
           "--duration must be above 0, and with --warmup at most 24h");
     }
     GRIDWEND_ASSIGN_OR_RETURN(const Trips trips, ChooseTrips(client, map));
+    const bool batches = plan_.mode == LoadMode::kBatch;
+    if (batches) plan_.obstacles = TakeObstacles(pattern_.mover);
     for (const auto& [start, goal] : trips) {
       PathQuery& query = plan_.queries.emplace_back(pattern_);
       query.start = start;
       query.goals = {Rect::Of(goal)};
     }
-    const bool batches = plan_.mode == LoadMode::kBatch;
     const int flat_out = batches ? 4 : 256;
     plan_.concurrency = concurrency_ > 0 ? concurrency_ : plan_.rate > 0 ? 10'000 : flat_out;
     plan_.queries_per_call = batches ? batch_size_ : 1;

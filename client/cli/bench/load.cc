@@ -90,7 +90,7 @@ class LoadRun {
     }
     std::vector<PathQuery> queries(plan_.queries_per_call);
     for (PathQuery& query : queries) query = NextQuery();
-    client_.FindPathsAsync(plan_.map, queries, options_)
+    client_.FindPathsAsync(plan_.map, queries, plan_.obstacles, options_)
         .Then([this, due](absl::StatusOr<PathBatch> paths) {
           if (!paths.ok()) paths = PathBatch(plan_.queries_per_call, paths.status());
           OnReply(due, *paths);

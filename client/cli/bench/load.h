@@ -18,6 +18,8 @@ struct LoadPlan {
   ReadOptions options;
   // Sent in turn, again and again.
   std::vector<PathQuery> queries;
+  // For kBatch: each call carries them once.
+  Obstacles obstacles;
   LoadMode mode = LoadMode::kStream;
   // Queries a second, sent on schedule whether or not answers come. 0 means flat out.
   double rate = 0;

@@ -75,6 +75,7 @@ class PathArtist {
     for (const Link& link : map_.grid.links) {
       if (!drawing.is_shrunk() && MayTake(agent_, link)) drawing.Put(link, /*taken=*/false);
     }
+    for (const Rect& area : query_.mover.occupied) drawing.Put(area, Mark::kOccupied);
     for (const Rect& area : query_.mover.blocked) drawing.Put(area, Mark::kBlocked);
     for (const Point at : route_) {
       if (at.floor != floor) continue;

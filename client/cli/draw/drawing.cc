@@ -30,6 +30,7 @@ constexpr std::array<MarkStyle, static_cast<size_t>(Mark::kNone)> kMarkStyles = 
      {"* o %", "path", "1;30;43"},
      {"+ : '", "footprint", "33"},
      {"X x !", "blocked", "1;35"},
+     {"U u &", "occupied", "35"},
      {"→", "link", "1;36"},
      {"▲", "link up", "1;36"},
      {"▼", "link down", "1;36"},
@@ -80,6 +81,12 @@ std::optional<Point> PitchFor(const Tiling& tiling, const Rect& window, bool has
 }
 
 }  // namespace
+
+const char* ArrowBetween(const Tiling& tiling, Point from, Point to) {
+  constexpr std::array kArrows = {"→", "↘", "↓", "↙", "←", "↖", "↑", "↗"};
+  const Spot way = tiling.Centre(to) - tiling.Centre(from);
+  return kArrows[std::lround(std::atan2(way.y, way.x) * 4 / std::numbers::pi) & 7];
+}
 
 bool Drawing::Fits(const Grid& grid, const Rect& window, int columns) {
   return PitchFor(Tiling(grid.kind), window, !FencesIn(grid, window).empty(), columns).has_value();
@@ -149,10 +156,7 @@ Drawing::Ink Drawing::ArrowFor(Point from, Point to, bool taken) const {
   if (from.floor != to.floor) {
     return InkFor(to.floor > from.floor ? Mark::kLinkUp : Mark::kLinkDown, taken);
   }
-  constexpr std::array kArrows = {"→", "↘", "↓", "↙", "←", "↖", "↑", "↗"};
-  const Spot way = tiling_.Centre(to) - tiling_.Centre(from);
-  const auto eighths = std::lround(std::atan2(way.y, way.x) * 4 / std::numbers::pi);
-  return {kArrows[eighths & 7], Mark::kLink, taken};
+  return {ArrowBetween(tiling_, from, to), Mark::kLink, taken};
 }
 
 void Drawing::PutFences(const std::vector<Fence>& fences) {

@@ -17,6 +17,7 @@ enum class Mark {
   kPath,
   kFootprint,
   kBlocked,
+  kOccupied,
   kLink,
   kLinkUp,
   kLinkDown,
@@ -25,6 +26,9 @@ enum class Mark {
   kFence,
   kNone,
 };
+
+// The nearest of eight, for two cells of one floor.
+const char* ArrowBetween(const Tiling& tiling, Point from, Point to);
 
 // A part of one floor, in characters. Hexagons lie in shoved rows or columns, and cells stand apart
 // where fences need the room.

@@ -143,6 +143,7 @@ std::vector<LegendItem> OverlayItems(const MapView& view) {
     items.push_back({{kEdgeColor}, absl::StrCat("edges: ", view.graph->edges.size())});
   }
   if (!view.mover.blocked.empty()) items.push_back({{kBlockedColor}, "blocked"});
+  if (!view.mover.occupied.empty()) items.push_back({{kOccupiedColor}, "occupied"});
   if (!view.mover.avoided.empty()) items.push_back({{kAvoidedColor}, "avoided"});
   return items;
 }

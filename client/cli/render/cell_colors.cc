@@ -21,6 +21,7 @@ CellColors::CellColors(const MapView& view) : view_(view), window_(view.window) 
   ForEachCell(window_, window_, [&](Point cell) { colors_.push_back(terrain_at(cell)); });
   TintLayers();
   for (const AvoidedArea& avoided : view.mover.avoided) Tint(avoided.area, kAvoidedColor, 0.45);
+  for (const Rect& area : view.mover.occupied) Tint(area, kOccupiedColor, 0.8);
   for (const Rect& area : view.mover.blocked) Tint(area, kBlockedColor, 0.8);
   if (view.agent && view.agent->size > 1) TintFootprints();
 }

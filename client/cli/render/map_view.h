@@ -23,7 +23,7 @@ struct MapView {
   int scale = 1;
   // Unset when the picture is of no agent in particular.
   std::optional<Agent> agent;
-  // For its blocked and avoided areas.
+  // For its blocked, occupied and avoided areas.
   Mover mover;
   std::vector<DrawnPath> paths;
   std::optional<CostField> range;

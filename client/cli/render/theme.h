@@ -13,6 +13,7 @@ inline constexpr Color kHaloColor = Color::Hex(0xffffff);
 inline constexpr Color kEdgeColor = Color::Hex(0x4453c4);
 inline constexpr Color kNodeColor = Color::Hex(0xf08a24);
 inline constexpr Color kBlockedColor = Color::Hex(0xc62828);
+inline constexpr Color kOccupiedColor = Color::Hex(0x7b3fa0);
 inline constexpr Color kAvoidedColor = Color::Hex(0xf5a300);
 inline constexpr Color kFenceColor = Color::Hex(0x4a2412);
 inline constexpr Color kFenceRimColor = Color::Hex(0xf6e3b8);

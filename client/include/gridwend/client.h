@@ -97,14 +97,7 @@ class Client {
 
   absl::StatusOr<Path> FindPath(const std::string& map, const PathQuery& query,
                                 const ReadOptions& options = {}) {
-    ReadOptions alone = options;
-    alone.pipelined = false;
-    return FindPathAsync(map, query, alone).Get();
-  }
-  // Answers up to 10,000 queries on one version.
-  absl::StatusOr<PathBatch> FindPaths(const std::string& map, const std::vector<PathQuery>& queries,
-                                      const ReadOptions& options = {}) {
-    return FindPathsAsync(map, queries, options).Get();
+    return FindPathAsync(map, query, Alone(options)).Get();
   }
   absl::StatusOr<CostField> FindRange(const std::string& map, const RangeQuery& query,
                                       const ReadOptions& options = {}) {
@@ -113,6 +106,10 @@ class Client {
   absl::StatusOr<CostField> FindFlow(const std::string& map, const FlowQuery& query,
                                      const ReadOptions& options = {}) {
     return FindFlowAsync(map, query, options).Get();
+  }
+  absl::StatusOr<DenseFlow> FindDenseFlow(const std::string& map, const DenseFlowQuery& query,
+                                          const ReadOptions& options = {}) {
+    return FindDenseFlowAsync(map, query, options).Get();
   }
   absl::StatusOr<CostMatrix> FindCostMatrix(const std::string& map, const MatrixQuery& query,
                                             const ReadOptions& options = {}) {
@@ -124,15 +121,40 @@ class Client {
   }
   absl::StatusOr<Sight> CheckSight(const std::string& map, const SightQuery& query,
                                    const ReadOptions& options = {}) {
-    return CheckSightAsync(map, query, options).Get();
+    return CheckSightAsync(map, query, Alone(options)).Get();
   }
   absl::StatusOr<PathVerdict> VerifyPath(const std::string& map, const VerifyQuery& query,
                                          const ReadOptions& options = {}) {
-    return VerifyPathAsync(map, query, options).Get();
+    return VerifyPathAsync(map, query, Alone(options)).Get();
   }
   absl::StatusOr<Inspection> InspectMap(const std::string& map, const InspectQuery& query,
                                         const ReadOptions& options = {}) {
     return InspectMapAsync(map, query, options).Get();
+  }
+
+  // Each batch answers up to 10,000 queries on one version. The obstacles are in the way of all of
+  // them, and a fault in those fails it.
+  absl::StatusOr<PathBatch> FindPaths(const std::string& map, const std::vector<PathQuery>& queries,
+                                      const ReadOptions& options = {}) {
+    return FindPathsAsync(map, queries, options).Get();
+  }
+  // A template, so that FindPaths(map, queries, {}) is not ambiguous.
+  template <typename = void>
+  absl::StatusOr<PathBatch> FindPaths(const std::string& map, const std::vector<PathQuery>& queries,
+                                      const Obstacles& obstacles, const ReadOptions& options = {}) {
+    return FindPathsAsync(map, queries, obstacles, options).Get();
+  }
+  absl::StatusOr<Batch<Sight>> CheckSights(const std::string& map,
+                                           const std::vector<SightQuery>& queries,
+                                           const Obstacles& obstacles = {},
+                                           const ReadOptions& options = {}) {
+    return CheckSightsAsync(map, queries, obstacles, options).Get();
+  }
+  absl::StatusOr<Batch<PathVerdict>> VerifyPaths(const std::string& map,
+                                                 const std::vector<VerifyQuery>& queries,
+                                                 const Obstacles& obstacles = {},
+                                                 const ReadOptions& options = {}) {
+    return VerifyPathsAsync(map, queries, obstacles, options).Get();
   }
 
   // Each asks one server. CheckHealth does not retry, and prefers a server that is serving.
@@ -156,29 +178,47 @@ class Client {
                                    const WriteOptions& options = {});
   Pending<MapInfo> SetRulesAsync(const std::string& map, const Rules& rules,
                                  const WriteOptions& options = {});
-  // These queries share streams, many to a message, which is much cheaper than a call for each.
-  Pending<Path> FindPathAsync(const std::string& map, const PathQuery& query,
-                              const ReadOptions& options = {});
   Pending<PathBatch> FindPathsAsync(const std::string& map, const std::vector<PathQuery>& queries,
                                     const ReadOptions& options = {});
+  template <typename = void>
+  Pending<PathBatch> FindPathsAsync(const std::string& map, const std::vector<PathQuery>& queries,
+                                    const Obstacles& obstacles, const ReadOptions& options = {});
+  Pending<Batch<Sight>> CheckSightsAsync(const std::string& map,
+                                         const std::vector<SightQuery>& queries,
+                                         const Obstacles& obstacles = {},
+                                         const ReadOptions& options = {});
+  Pending<Batch<PathVerdict>> VerifyPathsAsync(const std::string& map,
+                                               const std::vector<VerifyQuery>& queries,
+                                               const Obstacles& obstacles = {},
+                                               const ReadOptions& options = {});
   Pending<CostField> FindRangeAsync(const std::string& map, const RangeQuery& query,
                                     const ReadOptions& options = {});
   Pending<CostField> FindFlowAsync(const std::string& map, const FlowQuery& query,
                                    const ReadOptions& options = {});
+  Pending<DenseFlow> FindDenseFlowAsync(const std::string& map, const DenseFlowQuery& query,
+                                        const ReadOptions& options = {});
   Pending<CostMatrix> FindCostMatrixAsync(const std::string& map, const MatrixQuery& query,
                                           const ReadOptions& options = {});
   Pending<Nearest> FindNearestAsync(const std::string& map, const NearestQuery& query,
                                     const ReadOptions& options = {});
+  Pending<Inspection> InspectMapAsync(const std::string& map, const InspectQuery& query,
+                                      const ReadOptions& options = {});
+  Pending<Metrics> GetMetricsAsync(const ReadOptions& options = {});
+  // These three share streams, many to a message, which is much cheaper than a call for each.
+  Pending<Path> FindPathAsync(const std::string& map, const PathQuery& query,
+                              const ReadOptions& options = {});
   Pending<Sight> CheckSightAsync(const std::string& map, const SightQuery& query,
                                  const ReadOptions& options = {});
   Pending<PathVerdict> VerifyPathAsync(const std::string& map, const VerifyQuery& query,
                                        const ReadOptions& options = {});
-  Pending<Inspection> InspectMapAsync(const std::string& map, const InspectQuery& query,
-                                      const ReadOptions& options = {});
-  Pending<Metrics> GetMetricsAsync(const ReadOptions& options = {});
 
  private:
   explicit Client(std::unique_ptr<internal::ClientCore> core);
+
+  static ReadOptions Alone(ReadOptions options) {
+    options.pipelined = false;
+    return options;
+  }
 
   std::unique_ptr<internal::ClientCore> core_;
 };

@@ -33,8 +33,8 @@ struct ClientOptions {
   absl::Duration timeout = absl::Seconds(30);
   // How long a call goes on trying while no server is available.
   absl::Duration retry_for = absl::Seconds(5);
-  // The streams that carry FindPathAsync. Each stays on one server for a few seconds. 0 means one
-  // for each address.
+  // The streams that carry FindPathAsync, CheckSightAsync and VerifyPathAsync. Each stays on one
+  // server for a few seconds. 0 means one for each address.
   int path_streams = 0;
   // Beyond this many unanswered queries on those streams, another fails with ResourceExhausted.
   int max_pending_paths = 100'000;
@@ -48,7 +48,7 @@ struct ReadOptions {
   // Waits, within the timeout, until the map has reached this version. A client needs it only for
   // others' writes: it always reads its own.
   uint64_t min_version = 0;
-  // FindPathAsync only: false makes a call of its own, in place of joining a stream.
+  // For a query that would join a stream: false makes a call of its own.
   bool pipelined = true;
   // GetMap only: MapInfo::bytes may stay 0, which spares the server a walk over the whole map.
   bool brief = false;

@@ -53,13 +53,12 @@ class Map {
   int64_t CountBytes() const;
 
   absl::StatusOr<Path> FindPath(const PathQuery& query, const QueryOptions& options = {}) const;
-  // Answers all on one version, within one timeout.
-  absl::StatusOr<PathBatch> FindPaths(const std::vector<PathQuery>& queries,
-                                      const QueryOptions& options = {}) const;
   absl::StatusOr<CostField> FindRange(const RangeQuery& query,
                                       const QueryOptions& options = {}) const;
   absl::StatusOr<CostField> FindFlow(const FlowQuery& query,
                                      const QueryOptions& options = {}) const;
+  absl::StatusOr<DenseFlow> FindDenseFlow(const DenseFlowQuery& query,
+                                          const QueryOptions& options = {}) const;
   absl::StatusOr<CostMatrix> FindCostMatrix(const MatrixQuery& query,
                                             const QueryOptions& options = {}) const;
   absl::StatusOr<Nearest> FindNearest(const NearestQuery& query,
@@ -69,6 +68,22 @@ class Map {
                                          const QueryOptions& options = {}) const;
   absl::StatusOr<Inspection> Inspect(const InspectQuery& query,
                                      const QueryOptions& options = {}) const;
+
+  // Each batch is answered on one version, within one timeout. The obstacles are in the way of all
+  // its queries, and a fault in them fails it.
+  absl::StatusOr<PathBatch> FindPaths(const std::vector<PathQuery>& queries,
+                                      const QueryOptions& options = {}) const;
+  // A template, so that FindPaths(queries, {}) is not ambiguous.
+  template <typename = void>
+  absl::StatusOr<PathBatch> FindPaths(const std::vector<PathQuery>& queries,
+                                      const Obstacles& obstacles,
+                                      const QueryOptions& options = {}) const;
+  absl::StatusOr<Batch<Sight>> CheckSights(const std::vector<SightQuery>& queries,
+                                           const Obstacles& obstacles = {},
+                                           const QueryOptions& options = {}) const;
+  absl::StatusOr<Batch<PathVerdict>> VerifyPaths(const std::vector<VerifyQuery>& queries,
+                                                 const Obstacles& obstacles = {},
+                                                 const QueryOptions& options = {}) const;
 
  private:
   class Versions;

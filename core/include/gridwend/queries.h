@@ -21,11 +21,22 @@ struct AvoidedArea {
 struct Mover {
   // Empty picks the map's only agent, or the one named "default".
   std::string agent;
-  // An agent that the map does not have. It overrides `agent`, and exact search answers for it.
+  // An agent that the map does not have. It overrides `agent`. It has no tree, so it is slower.
   std::optional<Agent> own_agent;
   // Cells that count as walls. These rectangles and the avoided ones may hang over the map's edge.
   std::vector<Rect> blocked;
   std::vector<AvoidedArea> avoided;
+  // As `blocked`, but one that overlaps the footprint at the query's start is the unit itself, and
+  // is ignored. A flow field has no start, and a NearestQuery's is `reachable_from`.
+  std::vector<Rect> occupied;
+};
+
+// What is in the way of all the queries of a batch, as well as each one's own. They are as in
+// Mover.
+struct Obstacles {
+  std::vector<Rect> blocked;
+  std::vector<AvoidedArea> avoided;
+  std::vector<Rect> occupied;
 };
 
 enum class PathShape {
@@ -94,6 +105,7 @@ struct Reason {
   Point at;
   std::string terrain;
   std::vector<Point> cells;
+  // It counts through the mover's `blocked` and `occupied`, and then through those of its batch.
   int blocked_index = 0;
   // Ground that other reasons open counts here as the dearest that the agent can cross.
   double cost = 0;
@@ -137,7 +149,9 @@ struct Path {
 };
 
 // One answer for each query of a batch, in order. A bad query fails alone.
-using PathBatch = std::vector<absl::StatusOr<Path>>;
+template <typename Answer>
+using Batch = std::vector<absl::StatusOr<Answer>>;
+using PathBatch = Batch<Path>;
 
 // Gives a path in corners every position, and its links their new indices.
 void ExpandCorners(Path& path);
@@ -177,6 +191,41 @@ struct CostField {
 
   // Null for a position that is not in the field.
   const FieldCell* Find(Point position) const;
+};
+
+struct DenseFlowQuery {
+  Mover mover;
+  // As in FlowQuery.
+  std::vector<Rect> goals;
+  // Narrows the answer and the work, not the routes. It may hang over the map's edge. Unset means
+  // the whole of floor 0.
+  std::optional<Rect> window;
+  bool with_costs = false;
+};
+
+// A flow field in one byte a position.
+struct DenseFlow {
+  // A step of dx, dy is the byte 3 * (dy + 1) + dx + 1. So the goals, which take none, have 4.
+  static constexpr uint8_t kAtGoal = 4;
+  static constexpr uint8_t kByLink = 9;
+  // The position is closed, or can reach no goal.
+  static constexpr uint8_t kNoRoute = 255;
+
+  uint64_t version = 0;
+  // All of the goals are blocked. Every step is kNoRoute then.
+  bool blocked = false;
+  // The part of the query's that lies on the map.
+  Rect window;
+  // For each position of the window, row by row. Each leads along an optimal route.
+  std::vector<uint8_t> steps;
+  // Likewise, if they were asked for. Infinity stands for no route.
+  std::vector<float> costs;
+  // The steps that are kByLink, in order.
+  std::vector<LinkUse> links;
+
+  // Where the step from `position` leads: to itself on a goal. Empty with no route, or outside the
+  // window.
+  std::optional<Point> Next(Point position) const;
 };
 
 struct MatrixQuery {

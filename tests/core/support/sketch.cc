@@ -193,7 +193,15 @@ Mover Sketch::AnyOverlay(const std::vector<Point>& route) {
   Mover overlay;
   for (int i = Between(0, 5); i > 0; --i) overlay.blocked.push_back(any_area());
   for (int i = Between(0, 3); i > 0; --i)
-    overlay.avoided.push_back({any_area(), OneOf<double>({1, 1.5, 3, 10000})});
+    overlay.avoided.push_back(
+        {any_area(), OneOf<double>({1, 1.5, 3, 3, 2.718281828, 3.21, 47.13, 10000})});
+  // As a map of threats would, it gives many cells a factor of their own.
+  const Rect threats = Between(0, 9) == 0 ? AnyRect(14) : Rect{.height = 0};
+  for (int i = 0; i < threats.width * threats.height; ++i) {
+    const Point cell = {threats.x + i % threats.width, threats.y + i / threats.width,
+                        threats.floor};
+    overlay.avoided.push_back({Rect::Of(cell), 1 + Between(0, 999) / 100.0});
+  }
   return overlay;
 }
 

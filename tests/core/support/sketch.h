@@ -34,7 +34,7 @@ ScratchPool& TestPool();
 // Runs `question` on a context of its own, whose pause cancels it at the poll after `most_polls`.
 // Work is polled at a steady pace, so `polls` measures it.
 template <typename Answer, typename Query>
-absl::StatusOr<Answer> AskCounting(absl::StatusOr<Answer> (*question)(const Snapshot&, const Query&,
+absl::StatusOr<Answer> AskCounting(absl::StatusOr<Answer> (*question)(const Scene&, const Query&,
                                                                       QueryContext&),
                                    const Snapshot& snapshot,
                                    const std::type_identity_t<Query>& query, int& polls,

@@ -26,15 +26,15 @@ double MicrosecondsAQuery() {
   NoTransport transport;
   Backend backend({});
   const auto call = std::make_shared<Call>(backend, AllMethods().front(), transport, kNever, "");
-  const auto answer = [](core::QueryContext&) { return absl::StatusOr<Path>(Path{}); };
+  const auto answer = [](core::QueryContext&) { return absl::StatusOr<wire::AnyAnswer>(Path{}); };
   const auto request = [] { return v1::FindPathRequest(); };
   const std::clock_t start = std::clock();
   for (int batch = 0; batch < kBatches; ++batch) {
     Task::Start(call, Lane::kSlow, /*may_be_slow=*/true, [&](Task& task) {
       Ledger ledger(task);
-      PathTally tally(task.call());
+      QueryTally tally(task.call());
       for (int i = 0; i < kQueriesInABatch; ++i) {
-        const absl::StatusOr<Path> path = ledger.Query(map, answer, request);
+        const absl::StatusOr<wire::AnyAnswer> path = ledger.Query(map, answer, request);
         tally.Add(path, ledger.last_took());
       }
     });

@@ -175,4 +175,16 @@ struct QueryLine {
 absl::StatusOr<std::vector<QueryLine>> ReadQueries(const std::filesystem::path& path);
 absl::StatusOr<std::vector<QueryLine>> ParseQueries(std::string bytes);
 
+struct PointsLine {
+  // From 1.
+  int line = 0;
+  // A faulty line fails alone. Its message names the line.
+  absl::StatusOr<std::vector<Point>> points;
+};
+
+// Reads a path a line, as "x,y x,y x,y...", where "@floor" may follow a point. Blank lines and
+// # comments are left out.
+absl::StatusOr<std::vector<PointsLine>> ReadPointLists(const std::filesystem::path& path);
+absl::StatusOr<std::vector<PointsLine>> ParsePointLists(std::string bytes);
+
 }  // namespace gridwend
