@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/status_macros.h"
+#include "core/crowd/plan_crowd.h"
 #include "core/query/questions.h"
 
 namespace gridwend {
@@ -150,9 +151,19 @@ absl::StatusOr<Sight> Map::CheckSight(const SightQuery& query, const QueryOption
   return versions_->Ask(core::CheckSight, query, options);
 }
 
+absl::StatusOr<FieldOfView> Map::FindFieldOfView(const FieldOfViewQuery& query,
+                                                 const QueryOptions& options) const {
+  return versions_->Ask(core::FindFieldOfView, query, options);
+}
+
 absl::StatusOr<PathVerdict> Map::VerifyPath(const VerifyQuery& query,
                                             const QueryOptions& options) const {
   return versions_->Ask(core::VerifyPath, query, options);
+}
+
+absl::StatusOr<CrowdPlan> Map::PlanCrowd(const CrowdQuery& query,
+                                         const QueryOptions& options) const {
+  return versions_->Ask(core::PlanCrowd, query, options);
 }
 
 absl::StatusOr<Inspection> Map::Inspect(const InspectQuery& query,

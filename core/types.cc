@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "absl/strings/str_cat.h"
+#include "gridwend/crowd.h"
 #include "gridwend/queries.h"
 
 #include "core/base/interrupt.h"
@@ -80,6 +81,20 @@ std::string ToString(PathStatus status) {
   return "unknown";
 }
 
+std::string ToString(UnitStatus status) {
+  switch (status) {
+    case UnitStatus::kArrived:
+      return "arrived";
+    case UnitStatus::kMoving:
+      return "moving";
+    case UnitStatus::kNoPath:
+      return "no_path";
+    case UnitStatus::kStartBlocked:
+      return "start_blocked";
+  }
+  return "unknown";
+}
+
 void ExpandCorners(Path& path) {
   const std::vector<Point> corners = std::move(path.points);
   const auto ends_a_link = [&](auto link, size_t corner) {
@@ -100,6 +115,7 @@ void ExpandCorners(Path& path) {
   if (count > 0) path.points.back() = corners.back();
   Point* out = path.points.data();
   link = path.links.begin();
+  auto turn_end = std::ranges::upper_bound(path.turn_ends, 0);
   for (size_t i = 1; i < corners.size(); ++i) {
     core::SpendOnTurn(i, 10 + count / corners.size());
     if (ends_a_link(link, i)) {
@@ -108,6 +124,8 @@ void ExpandCorners(Path& path) {
     } else {
       out = WriteSteps(corners[i - 1], corners[i], out);
     }
+    while (turn_end != path.turn_ends.end() && static_cast<size_t>(*turn_end) == i)
+      *turn_end++ = static_cast<int>(out - path.points.data());
   }
 }
 

@@ -86,6 +86,12 @@ absl::StatusOr<Sight> CheckSight(const Scene& scene, const SightQuery& query,
   return wall ? Sight{.blocked_at = frame.Show(*wall)} : Sight{.clear = true};
 }
 
+absl::StatusOr<FieldOfView> FindFieldOfView(const Scene& /*scene*/,
+                                            const FieldOfViewQuery& /*query*/,
+                                            QueryContext& /*context*/) {
+  return absl::UnimplementedError("a field of view cannot be found yet");
+}
+
 absl::StatusOr<PathVerdict> VerifyPath(const Scene& scene, const VerifyQuery& query,
                                        QueryContext& /*context*/) {
   const Snapshot& snapshot = scene.snapshot;

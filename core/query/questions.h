@@ -13,7 +13,7 @@
 // each needs its own `context`.
 namespace gridwend::core {
 
-inline constexpr int kMaxGoals = 1024;
+inline constexpr int kMaxGoals = 16384;
 
 absl::StatusOr<Path> FindPath(const Scene& scene, const PathQuery& query, QueryContext& context);
 absl::StatusOr<CostField> FindRange(const Scene& scene, const RangeQuery& query,
@@ -29,6 +29,8 @@ absl::StatusOr<Nearest> FindNearest(const Scene& scene, const NearestQuery& quer
                                     QueryContext& context);
 absl::StatusOr<Sight> CheckSight(const Scene& scene, const SightQuery& query,
                                  QueryContext& context);
+absl::StatusOr<FieldOfView> FindFieldOfView(const Scene& scene, const FieldOfViewQuery& query,
+                                            QueryContext& context);
 absl::StatusOr<PathVerdict> VerifyPath(const Scene& scene, const VerifyQuery& query,
                                        QueryContext& context);
 absl::StatusOr<Inspection> Inspect(const Scene& scene, const InspectQuery& query,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 CORE = Path(__file__).resolve().parents[2] / "core"
 ROOMS = ["include", "base", "kernels", "lattice", "grid", "regions", "hierarchy", "refine",
-         "search", "compact", "snapshot", "query"]
+         "search", "compact", "snapshot", "query", "crowd"]
 FOREIGN = re.compile(
     r"server|\bclient|replica|\brequest|grpc|protobuf|\bsql|\bttl|[\s\"`]--[a-z]+(-[a-z]+)*[\s`\"]",
     re.IGNORECASE)

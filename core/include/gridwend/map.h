@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "gridwend/crowd.h"
 #include "gridwend/queries.h"
 #include "gridwend/types.h"
 
@@ -64,8 +65,12 @@ class Map {
   absl::StatusOr<Nearest> FindNearest(const NearestQuery& query,
                                       const QueryOptions& options = {}) const;
   absl::StatusOr<Sight> CheckSight(const SightQuery& query, const QueryOptions& options = {}) const;
+  absl::StatusOr<FieldOfView> FindFieldOfView(const FieldOfViewQuery& query,
+                                              const QueryOptions& options = {}) const;
   absl::StatusOr<PathVerdict> VerifyPath(const VerifyQuery& query,
                                          const QueryOptions& options = {}) const;
+  absl::StatusOr<CrowdPlan> PlanCrowd(const CrowdQuery& query,
+                                      const QueryOptions& options = {}) const;
   absl::StatusOr<Inspection> Inspect(const InspectQuery& query,
                                      const QueryOptions& options = {}) const;
 

@@ -59,11 +59,25 @@ enum class RadiusFrom {
   kFootprint,  // The nearest cell of its footprint.
 };
 
+// How a radius is counted. On hexagons both are in steps.
+enum class Metric {
+  kLine,   // In a straight line.
+  kSteps,  // The larger of the two offsets, or their sum where there are no diagonal steps.
+};
+
+// When a step may cost more than a turn has left. It then leaves 0 points.
+enum class Overdraw {
+  kNever,
+  kFirstStep,  // With a whole turn's points in hand.
+  kAlways,     // With any above 0.
+};
+
 struct PathQuery {
   Mover mover;
   Point start;
-  // The targets are the open positions at most `radius`, in a straight line, from a cell of any
-  // goal. The path goes to the cheapest. One cell is `.goals = {{x, y}}`.
+  // The targets are the open positions at most `radius` from a cell of any goal. The path goes to
+  // the cheapest. One cell is `.goals = {{x, y}}`. A goal may hang over the map's edge, and with
+  // `partial` it may lie off the map.
   std::vector<Rect> goals;
   double radius = 0;
   RadiusFrom radius_from = RadiusFrom::kPosition;
@@ -79,6 +93,27 @@ struct PathQuery {
   PathShape shape = PathShape::kCells;
   // Unless a target is reached, fills in Path::reasons. That takes a few searches of the grid.
   bool why = false;
+  // Of `radius` and `away`.
+  Metric metric = Metric::kLine;
+  // Makes the goals threats: a target's position is more than this from all of them. With a
+  // `radius` too, the targets lie between the two. With `partial` and none in reach, a unit that is
+  // too near goes as far from the nearest as it can.
+  std::optional<double> away;
+  // One of the map's agents, or empty. It must have sight from a target's position to a goal cell
+  // within `radius`. That goal's own cells do not block the sight, but the mover's obstacles do.
+  std::string in_sight;
+  // The movement points of each turn. The path then takes the fewest turns, and has the least sum
+  // of steps in its last. Points that a turn leaves unspent are lost.
+  std::optional<double> turn;
+  // These three need `turn`. What the unit has in this turn: at most a whole one, which is the
+  // default.
+  std::optional<double> points_left;
+  Overdraw overdraw = Overdraw::kNever;
+  // A step onto a position that covers one of these cells leaves 0 points.
+  std::vector<Rect> stops;
+  // A position that covers one of these can be crossed, but no turn or path ends there. Neither
+  // these nor the stops hold for the start. Both may hang over the map's edge.
+  std::vector<Rect> passes;
 };
 
 enum class PathStatus { kFound, kPartial, kStartBlocked, kGoalBlocked, kNoPath, kLimit };
@@ -97,6 +132,9 @@ enum class ReasonKind {
   kExact,    // Set `exact`: a near-optimal path through the opened ground may pass max_cost.
   kFence,    // Remove the fence between `at` and `cells[0]`.
   kLink,     // Add a link for the agent, of cost 1, from `at` to `cells[0]`. See `link`.
+  kSight,    // Drop `in_sight`.
+  kPass,     // Drop `passes`. The path then ends on one at `at`, or else first meets one there.
+  kTurn,     // Raise `turn` to `cost`.
 };
 
 // One thing that keeps a query from its targets. Only the members that its kind names are set.
@@ -112,7 +150,10 @@ struct Reason {
   // A link that joins those two already, but only the other way or for other agents. May be empty.
   std::string link;
 
-  bool has_place() const { return kind != ReasonKind::kMaxCost && kind != ReasonKind::kExact; }
+  bool has_place() const {
+    return kind != ReasonKind::kMaxCost && kind != ReasonKind::kExact &&
+           kind != ReasonKind::kSight && kind != ReasonKind::kTurn;
+  }
   friend bool operator==(const Reason&, const Reason&) = default;
 };
 
@@ -140,10 +181,16 @@ struct Path {
   // The goal that the end is in range of, or nearest to; the first of them on a tie.
   int goal_index = 0;
   // With PathQuery::why: make the changes of all of these, and the status is kFound. There are none
-  // if it is so already, or if the agent is larger than the map.
+  // if it is so already, if the agent is larger than the map, or if no position is far enough away.
   std::vector<Reason> reasons;
   // In order. PathShape::kNone has none.
   std::vector<LinkUse> links;
+  // With PathQuery::turn. A unit that is there already takes 0 turns.
+  int turns = 0;
+  // For each turn, the index of the point at which it ends. Every shape but kNone has those points.
+  std::vector<int> turn_ends;
+  // What the last turn has left.
+  double points_left = 0;
 
   bool has_route() const { return status == PathStatus::kFound || status == PathStatus::kPartial; }
 };
@@ -153,7 +200,7 @@ template <typename Answer>
 using Batch = std::vector<absl::StatusOr<Answer>>;
 using PathBatch = Batch<Path>;
 
-// Gives a path in corners every position, and its links their new indices.
+// Gives a path in corners every position, and its links and turn ends their new indices.
 void ExpandCorners(Path& path);
 
 struct RangeQuery {
@@ -161,14 +208,25 @@ struct RangeQuery {
   Point start;
   // A position that costs this much, or 1 part in a million more, is within reach.
   double budget = 0;
+  // As in PathQuery, for one whole turn of `budget`. The steps of the answer give the route that a
+  // path takes with that `turn`.
+  Overdraw overdraw = Overdraw::kNever;
+  std::vector<Rect> stops;
+  std::vector<Rect> passes;
 };
 
 struct FlowQuery {
   Mover mover;
-  // Each open position in one is a goal. One cell is `.goals = {{x, y}}`.
+  // Each may hang over the map's edge. One cell is `.goals = {{x, y}}`.
   std::vector<Rect> goals;
   // Narrows the list, not the routes. Unset means every floor.
   std::optional<Rect> window;
+  // These give the targets, as in PathQuery.
+  double radius = 0;
+  RadiusFrom radius_from = RadiusFrom::kPosition;
+  Metric metric = Metric::kLine;
+  std::optional<double> away;
+  std::string in_sight;
 };
 
 struct FieldCell {
@@ -188,6 +246,8 @@ struct CostField {
   std::vector<FieldCell> cells;
   // The steps that are links, in order.
   std::vector<LinkUse> links;
+  // The indices of a range's cells that can only be passed, in order.
+  std::vector<int> passing;
 
   // Null for a position that is not in the field.
   const FieldCell* Find(Point position) const;
@@ -201,6 +261,12 @@ struct DenseFlowQuery {
   // the whole of floor 0.
   std::optional<Rect> window;
   bool with_costs = false;
+  // These give the targets, as in PathQuery.
+  double radius = 0;
+  RadiusFrom radius_from = RadiusFrom::kPosition;
+  Metric metric = Metric::kLine;
+  std::optional<double> away;
+  std::string in_sight;
 };
 
 // A flow field in one byte a position.
@@ -233,6 +299,12 @@ struct MatrixQuery {
   std::vector<Point> starts;
   std::vector<Point> goals;
   bool exact = false;
+  // These give each goal its targets, as in a PathQuery with that goal alone.
+  double radius = 0;
+  RadiusFrom radius_from = RadiusFrom::kPosition;
+  Metric metric = Metric::kLine;
+  std::optional<double> away;
+  std::string in_sight;
 };
 
 struct CostMatrix {
@@ -267,6 +339,20 @@ struct Sight {
   // Otherwise, the first position along the line that is closed, or lies behind a fence. For two
   // floors, it is the end.
   Point blocked_at;
+};
+
+struct FieldOfViewQuery {
+  Mover mover;
+  Point start;
+  double radius = 0;
+  Metric metric = Metric::kLine;
+};
+
+struct FieldOfView {
+  uint64_t version = 0;
+  // Every position within the radius to which there is sight, in reading order. The start is one,
+  // unless it is blocked, and then there are none.
+  std::vector<Point> cells;
 };
 
 struct VerifyQuery {
