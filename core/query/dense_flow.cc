@@ -9,14 +9,13 @@
 #include "core/query/query_map.h"
 #include "core/query/questions.h"
 #include "core/query/scratch.h"
+#include "core/search/outline_sweep.h"
 
 namespace gridwend::core {
 namespace {
 
 // A climb takes about as long as this many leaves of a search do.
 constexpr int64_t kLeavesForEachClimb = 16;
-
-constexpr int64_t kNoGate = -1;
 
 // Finds the costs toward some goals in each leaf under a window. Each way of doing so paints them,
 // and says whether its sums had the range.
@@ -46,12 +45,10 @@ class FlowFinder {
       descent.Begin(*map_.tree(), *root, goals_, Heading::kToward);
       return std::ranges::all_of(leaves_, [&](int index) {
         const auto goals = goals_of_leaf.find(index);
-        Entries entries = {.leaf = layout_.BlockAt(index), .far = kFar<Cost>};
-        if (goals != goals_of_leaf.end()) entries.goals = goals->second;
-        Outline outline;
-        for (auto& side : outline.sides) side.fill(kNoGate);
-        descent.ReadOutline(entries.leaf, kAllSideBits, outline);
-        return Sweep<int32_t>(entries, outline, canvas) || Sweep<int64_t>(entries, outline, canvas);
+        const Coord leaf = layout_.BlockAt(index);
+        const DescendedLeaf descended(
+            descent, leaf, goals != goals_of_leaf.end() ? goals->second : std::span<const Coord>());
+        return Sweep<int32_t>(leaf, descended, canvas) || Sweep<int64_t>(leaf, descended, canvas);
       });
     });
   }
@@ -68,7 +65,7 @@ class FlowFinder {
       if (aim.Contains(group.points[0])) search.Settle(group.points[0]);
     }
     for (const int index : leaves_) {
-      ForEachEntry(layout_.BlockAt(index), [&](Coord at) {
+      ForEachEntry(grounds_, layout_.BlockAt(index), [&](Coord at) {
         if (search.CostAt(at) < kUnswept<Cost> || MayReachAGoal(at)) search.Settle(at);
       });
       if (search.may_be_out_of_range()) return false;
@@ -84,63 +81,17 @@ class FlowFinder {
   }
 
  private:
-  // What a descended leaf is swept from, beside its outline. That has true costs only below `far`.
-  struct Entries {
-    Coord leaf;
-    std::span<const Coord> goals;
-    int64_t far;
-  };
-
   template <typename Cost>
-  bool Sweep(const Entries& entries, const Outline& outline, FlowCanvas& canvas) {
-    if (!grounds_.Suit<Cost>()) return false;
-    Spend(4000 + 5 * std::ssize(entries.goals));
-    const LeafGround& ground = grounds_.Read(entries.leaf);
-    const Box area = layout_.AreaOf(entries.leaf);
+  bool Sweep(Coord leaf, const DescendedLeaf& descended, FlowCanvas& canvas) {
+    const LeafGround& ground = grounds_.Read(leaf);
     auto& field = scratch_.Get<LeafField<Cost>>();
-    field.Begin(ground, area.origin(), grounds_.ticks(), Heading::kToward);
-    int64_t dearest = -1;
-    bool any_far = false;
-    const auto seed = [&](Coord position, int64_t cost) {
-      any_far |= cost >= entries.far;
-      if (cost >= entries.far) return;
-      dearest = std::max(dearest, cost);
-      field.Seed(position, static_cast<Cost>(std::min<int64_t>(cost, kUnswept<Cost>)));
-    };
-    for (const Coord goal : entries.goals) seed(goal, 0);
-    for (int side = 0; side < kSides; ++side) {
-      const Coord first = SideOf(area, side).origin();
-      for (int offset = 0; offset < kLeafSide; ++offset) {
-        if (const int64_t cost = outline.sides[side][offset]; cost != kNoGate)
-          seed(first + Along(side) * offset, cost);
-      }
-    }
-    for (const PricedHop& hop : ground.hops.outer) seed(hop.here, outline.CostBy(hop));
-    if (!ground.HasRoomFrom(dearest, std::min<int64_t>(entries.far, kUnswept<Cost>))) return false;
-    field.Sweep(ActiveKernels<Cost>());
-    bool has_all = true;
-    if (any_far) {
-      ForEachEntry(entries.leaf,
-                   [&](Coord at) { has_all &= field.Reaches(at) || !MayReachAGoal(at); });
-    }
-    if (has_all && dearest >= 0) {
+    const Swept swept =
+        descended.Sweep(grounds_, ground, field, [&](Coord at) { return MayReachAGoal(at); });
+    if (swept == Swept::kCosts) {
       canvas.Paint(field, ground, grounds_.ticks(),
-                   [&](const PricedHop& hop) { return outline.CostBy(hop); });
+                   [&](const PricedHop& hop) { return descended.outline().CostBy(hop); });
     }
-    return has_all;
-  }
-
-  // The open positions at which a way can leave a leaf, or take a hop.
-  void ForEachEntry(Coord leaf, const auto& visit) const {
-    const PositionView& view = map_.view();
-    Spend(1000);
-    for (int side = 0; side < kSides; ++side) {
-      const Box line = SideOf(layout_.AreaOf(leaf), side);
-      for (int offset = 0; layout_.HasNeighbour(leaf, side) && offset < line.area(); ++offset) {
-        if (const Coord at = line.origin() + Along(side) * offset; view.IsOpen(at)) visit(at);
-      }
-    }
-    view.ForEachHopIn(layout_.HomeAreaOf(leaf), [&](const Hop& hop) { visit(hop.here); });
+    return swept != Swept::kOutOfRange;
   }
 
   // An agent of the query's own has no regions, and working them out takes as long as a search.

@@ -42,6 +42,8 @@ class LeafField {
   Coord origin() const { return origin_; }
   bool Reaches(Coord position) const { return At(position) < kUnswept<Cost>; }
   Cost At(Coord position) const { return costs_[IndexOf(position)]; }
+  // By LeafIndex.
+  std::span<const Cost> costs() const { return std::span(costs_).first(steps_.rows * kLeafSide); }
 
   // Lowers `costs` to those along a side of the leaf. Returns a bit for each that fell.
   uint32_t LowerSide(const Box& side, Cost* costs) const;

@@ -34,6 +34,8 @@ LeafGrounds::LeafGrounds(const PositionView& view, const SectorTree* tree)
 }
 
 const LeafGround& LeafGrounds::Read(Coord leaf) {
+  const int index = layout_.IndexOf(leaf);
+  if (const auto made = made_.find(index); made != made_.end()) return made->second;
   const auto ground_in = [&](const auto* root) -> const LeafGround* {
     return root != nullptr ? LeafAt(layout_, *root, leaf).ground.get() : nullptr;
   };
@@ -52,7 +54,7 @@ const LeafGround& LeafGrounds::Read(Coord leaf) {
   }
   if (stands) return *plain;
   Spend(2000);
-  return made_.emplace_back(view_, ticks_, layout(), leaf, plain);
+  return made_.try_emplace(index, view_, ticks_, layout(), leaf, plain).first->second;
 }
 
 }  // namespace gridwend::core

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <unordered_map>
 
 #include "core/hierarchy/sector_tree.h"
 
@@ -35,7 +35,8 @@ class LeafGrounds {
   BlockLayout layout_;
   Ticks ticks_;
   int64_t fineness_ = 1;
-  std::deque<LeafGround> made_;
+  // By the index of a leaf.
+  std::unordered_map<int, LeafGround> made_;
 };
 
 }  // namespace gridwend::core

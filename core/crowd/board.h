@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/crowd/paged_plane.h"
+#include "core/crowd/unit.h"
+
+namespace gridwend::core::crowd {
+
+// One unit, or none, for each cell. Its memory follows the cells that have had one.
+class Board {
+ public:
+  // It borrows `units`.
+  Board(const Box& bounds, std::span<Unit> units) : units_(units.data()), cells_(bounds) {}
+
+  // Cells lie on the plane.
+  Unit* At(Coord cell) const {
+    const uint32_t* number = cells_.Find(cell);
+    return number != nullptr && *number != 0 ? units_ + (*number - 1) : nullptr;
+  }
+
+  // The first unit on one of `cells`, which are offsets from `position`, for which `holds(unit)`.
+  Unit* Find(Coord position, std::span<const Coord> cells, const auto& holds) const {
+    SpendOn(cells);
+    for (const Coord cell : cells) {
+      if (Unit* unit = At(position + cell); unit != nullptr && holds(*unit)) return unit;
+    }
+    return nullptr;
+  }
+  bool IsClear(Coord position, const Kind& kind) const {
+    return Find(position, kind.cells(), [](const Unit& /*unit*/) { return true; }) == nullptr;
+  }
+
+  // Each writes the cells under the unit's footprint at `position`.
+  void Put(const Unit& unit, Coord position) { Fill(unit, position, unit.index + 1); }
+  void Lift(const Unit& unit, Coord position) { Fill(unit, position, 0); }
+
+ private:
+  // Callers count the time of a few cells themselves.
+  static void SpendOn(std::span<const Coord> cells) {
+    if (cells.size() > 16) Spend(3 * std::ssize(cells));
+  }
+  void Fill(const Unit& unit, Coord position, uint32_t number) {
+    SpendOn(unit.kind->cells());
+    for (const Coord cell : unit.kind->cells()) cells_[position + cell] = number;
+  }
+
+  Unit* units_;
+  // A unit's index plus 1, or 0.
+  PagedPlane<uint32_t> cells_;
+};
+
+}  // namespace gridwend::core::crowd

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "core/crowd/crowd.h"
+#include "core/crowd/scout.h"
+
+namespace gridwend::core::crowd {
+
+// Whether `unit` lets `other` keep a place that both want. An idler's home yields to a goal.
+inline bool Respects(const Unit& unit, const Unit& other) {
+  return unit.is_contested && other.is_contested &&
+         (unit.role == Role::kIdler || other.role != Role::kIdler) &&
+         unit.kind->Overlaps(unit.target(), *other.kind, other.target());
+}
+
+// Settles the units whose targets leave no room for them all. They gather round the one that got
+// there first.
+class Gathering {
+ public:
+  // It borrows its arguments, and marks the contested units and those that share a goal.
+  Gathering(Crowd& crowd, Scout& scout);
+
+  // Works out anew which units can get no nearer.
+  void Settle();
+
+ private:
+  struct Member {
+    Unit* unit;
+    // Below this cost it is among those that it gathers with.
+    double reach;
+    bool was_settled = false;
+  };
+
+  void MarkContested();
+  bool IsHemmedIn(const Member& member) const;
+  // Gives the unit a detour to a nearer place that is free, if it finds one.
+  bool WalkRound(Unit& unit);
+
+  Crowd& crowd_;
+  const Board& board_;
+  Scout& scout_;
+  std::vector<Member> members_;
+};
+
+}  // namespace gridwend::core::crowd

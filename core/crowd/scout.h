@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "core/base/min_heap.h"
+#include "core/crowd/paged_plane.h"
+#include "core/crowd/unit.h"
+
+namespace gridwend::core::crowd {
+
+// A short search of one unit's moves, for a detour. It keeps its memory between searches.
+class Scout {
+ public:
+  explicit Scout(const Box& bounds) : nodes_(bounds) {}
+
+  // The cheapest route from the unit to a position that `is_end`, or none if `most_visits` find
+  // none. `price(move)` may be infinite. No route
+  // leads where the unit's guide has no way back.
+  std::vector<Coord> FindRoute(const Unit& unit, int most_visits, const auto& price,
+                               const auto& estimate, const auto& is_end) {
+    Begin();
+    nodes_[unit.at] = {0, KeyOf(unit.at), false, search_};
+    heap_.Push({0, KeyOf(unit.at)});
+    while (!heap_.empty() && most_visits > 0) {
+      Spend(200);
+      const Coord at = PositionOfKey(heap_.Pop().id);
+      Node& node = nodes_[at];
+      if (node.is_visited) continue;
+      node.is_visited = true;
+      if (is_end(at)) return ReadRoute(unit.at, at);
+      --most_visits;
+      unit.kind->ForEachMove(at, [&](const Move& move) {
+        Node& next = nodes_[move.to];
+        const bool is_known = next.search == search_;
+        if (is_known && next.is_visited) return;
+        if (move.link != nullptr && unit.guide->CostAt(move.to) == kInfinity) return;
+        const double cost = node.cost + price(move);
+        if (cost >= (is_known ? next.cost : kInfinity)) return;
+        next = {cost, KeyOf(at), false, search_};
+        heap_.Push({cost + estimate(move.to), KeyOf(move.to)});
+      });
+    }
+    return {};
+  }
+
+ private:
+  struct Node {
+    double cost;
+    uint32_t before;
+    bool is_visited;
+    uint64_t search;
+  };
+
+  void Begin() {
+    nodes_.Begin();
+    heap_.Clear();
+    ++search_;
+  }
+  std::vector<Coord> ReadRoute(Coord start, Coord end) {
+    std::vector<Coord> route = {end};
+    while (route.back() != start) route.push_back(PositionOfKey(nodes_[route.back()].before));
+    std::ranges::reverse(route);
+    return route;
+  }
+
+  uint64_t search_ = 0;
+  PagedPlane<Node> nodes_;
+  MinHeap heap_;
+};
+
+}  // namespace gridwend::core::crowd
