@@ -16,6 +16,7 @@ class MinHeap {
   };
 
   bool empty() const { return entries_.empty(); }
+  double least_key() const { return entries_.front().key; }
   void Clear() { entries_.clear(); }
 
   void Push(Entry entry) {

@@ -14,12 +14,23 @@ namespace gridwend::core {
 template <typename T>
 class PagedArray {
  public:
-  static constexpr size_t kPageItems = 1024;
+  // If it is a grid, each page is a square of it, row by row.
+  static constexpr int kPageSide = 32;
 
   void Begin(size_t count) {
     for (const size_t page : in_use_) table_[page] = nullptr;
     in_use_.clear();
     if (table_.size() * kPageItems < count) table_.resize(count / kPageItems + 1);
+  }
+
+  // The same for a grid.
+  void Begin(size_t width, size_t height) {
+    pages_across_ = width / kPageSide + 1;
+    Begin(pages_across_ * kPageSide * (height + kPageSide));
+  }
+  size_t IndexOf(size_t x, size_t y) const {
+    return (y / kPageSide * pages_across_ + x / kPageSide) * kPageItems +
+           y % kPageSide * kPageSide + x % kPageSide;
   }
 
   T& operator[](size_t index) {
@@ -33,6 +44,7 @@ class PagedArray {
   }
 
  private:
+  static constexpr size_t kPageItems = size_t{kPageSide} * kPageSide;
   using Page = std::array<T, kPageItems>;
 
   [[gnu::noinline]] T* TakePage(size_t page) {
@@ -42,6 +54,7 @@ class PagedArray {
     return table_[page] = pages_[in_use_.size() - 1]->data();
   }
 
+  size_t pages_across_ = 0;
   std::vector<T*> table_;
   std::vector<size_t> in_use_;
   std::vector<std::unique_ptr<Page>> pages_;

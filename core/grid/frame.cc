@@ -110,6 +110,22 @@ absl::StatusOr<Area> Frame::Clip(const char* what, const Rect& area) const {
   return Place(part);
 }
 
+absl::StatusOr<Area> Frame::PlaceNear(const char* what, const Rect& area) const {
+  absl::StatusOr<Area> part = Clip(what, area);
+  if (part.ok() || area.width < 1 || area.height < 1 || area.floor < 0 || area.floor >= floors())
+    return part;
+  const auto clip = [](int at, int length, int side) {
+    const auto near = [&](int64_t line) {
+      return static_cast<int>(std::clamp<int64_t>(line, -kMaxMapSide, side + kMaxMapSide));
+    };
+    return std::pair(near(at), near(int64_t{at} + length) - near(at));
+  };
+  const auto [x, width] = clip(area.x, area.width, RectOf(area.floor).width);
+  const auto [y, height] = clip(area.y, area.height, RectOf(area.floor).height);
+  if (width > 0 && height > 0) return Place(Rect{x, y, width, height, area.floor});
+  return Invalid(part.status().message(), " by more than ", kMaxMapSide, " cells");
+}
+
 Area Frame::Place(const Rect& area) const {
   Area placed = AreaOf(area.floor);
   const Box own = swaps_axes() ? Box{area.y, area.x, area.height, area.width}

@@ -53,6 +53,9 @@ class Frame {
   absl::StatusOr<Area> Place(const char* what, const Rect& area) const;
   // The part on the map of an area that may hang over its edge, but must not miss it.
   absl::StatusOr<Area> Clip(const char* what, const Rect& area) const;
+  // The same, but one that misses its floor by at most kMaxMapSide stays beside it. Only distances
+  // may be taken from that.
+  absl::StatusOr<Area> PlaceNear(const char* what, const Rect& area) const;
   // The same for what has been checked.
   Coord Place(Point point) const {
     const Area& floor = AreaOf(point.floor);

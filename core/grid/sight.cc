@@ -43,15 +43,21 @@ bool CoversLegalSteps(const PositionView& view, Coord from, Coord to) {
   });
 }
 
-std::optional<Coord> SlideToObstruction(const PositionView& view, Coord from, Coord to) {
+std::optional<Coord> SlideToObstruction(const PositionView& view, Coord from, Coord to,
+                                        const auto& is_spared) {
   std::optional<Coord> obstruction;
   view.lattice().Slide(from, to, [&](const Stretch& stretch) {
-    const auto* closed = std::ranges::find_if(
-        stretch.covered, [&](Coord position) { return !view.IsOpen(position); });
+    const auto* closed = std::ranges::find_if(stretch.covered, [&](Coord position) {
+      return !view.IsOpen(position) && !is_spared(position);
+    });
     obstruction = closed != stretch.covered.end() ? *closed : BehindAFence(view, stretch);
     return !obstruction;
   });
   return obstruction;
+}
+
+std::optional<Coord> SlideToObstruction(const PositionView& view, Coord from, Coord to) {
+  return SlideToObstruction(view, from, to, [](Coord /*position*/) { return false; });
 }
 
 // The weight of all the tiles that a box of up to a tile's size touches, or 0 if they have several.
@@ -107,6 +113,11 @@ bool HasSight(const PositionView& view, Coord from, Coord to) {
   const bool needs_both = view.world().fence_count() > 0;
   return ((is_steep && !needs_both) || CoversLegalSteps<false>(view, from, to)) &&
          ((!is_steep && !needs_both) || CoversLegalSteps<true>(view, from, to));
+}
+
+bool HasSightPast(const PositionView& view, Coord from, Coord to,
+                  absl::FunctionRef<bool(Coord)> is_spared) {
+  return !SlideToObstruction(view, from, to, is_spared);
 }
 
 std::optional<Coord> FirstObstruction(const PositionView& view, Coord from, Coord to) {

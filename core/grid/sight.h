@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "absl/functional/function_ref.h"
 #include "core/grid/position_view.h"
 
 namespace gridwend::core {
@@ -14,6 +15,10 @@ std::optional<Coord> FirstObstruction(const PositionView& view, Coord from, Coor
 // Whether there is none, which is quicker to tell. The nearer one is to `from`, the sooner it
 // fails.
 bool HasSight(const PositionView& view, Coord from, Coord to);
+
+// The same on one floor, if the closed positions that `is_spared` were open.
+bool HasSightPast(const PositionView& view, Coord from, Coord to,
+                  absl::FunctionRef<bool(Coord)> is_spared);
 
 // A slide is no longer than the steps that would span it.
 inline double SlidingLength(const Lattice& lattice, Coord delta) {

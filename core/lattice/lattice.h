@@ -15,6 +15,10 @@
 
 namespace gridwend::core {
 
+// How a distance over squares is counted: in a straight line, or in steps with diagonals or
+// without.
+enum class Gauge : uint8_t { kLine, kLargerOffset, kBothOffsets };
+
 // All that follows from the shape of a map's cells and from its rule of diagonals: steps,
 // distances, lines and footprints. Other code asks this, and assumes none of it.
 //
@@ -66,7 +70,7 @@ class Lattice {
 
   // An offset that takes as many straight and diagonal steps on squares.
   Coord AsSquares(Coord delta) const {
-    return is_hexagonal_ && delta.x * delta.y > 0 ? Coord{delta.x + delta.y, 0} : delta;
+    return is_hexagonal_ && int64_t{delta.x} * delta.y > 0 ? Coord{delta.x + delta.y, 0} : delta;
   }
   // The length of the shortest walk over open ground.
   double OpenLength(Coord delta) const {
@@ -91,15 +95,17 @@ class Lattice {
   // The positions of the one that keeps nearest to the straight line.
   std::vector<Coord> WalkAlong(Coord from, Coord to) const;
 
-  // Radii and "nearest" go by this: the square of the distance between the nearest cells, in a
-  // straight line or on hexagons in steps. There it may be too low if `other` has several rows.
-  int64_t SquaredDistance(const Area& area, const Box& other) const {
+  // Radii and "nearest" go by this: the square of the distance between the nearest cells, by the
+  // gauge or on hexagons in steps. There it may be too low if `other` has several rows.
+  int64_t SquaredDistance(const Area& area, const Box& other, Gauge gauge = Gauge::kLine) const {
     if (!area.floor.Overlaps(other)) return kNever;
-    return SquaredLength(is_hexagonal_ ? Coord{CountHexSteps(area, other), 0}
-                                       : area.box.GapTo(other));
+    if (is_hexagonal_) return SquaredLength({CountHexSteps(area, other), 0});
+    const Coord gap = area.box.GapTo(other);
+    if (gauge == Gauge::kLine) return SquaredLength(gap);
+    return SquaredLength({gauge == Gauge::kBothOffsets ? gap.x + gap.y : CountSteps(gap), 0});
   }
-  int64_t SquaredDistance(const Area& area, Coord other) const {
-    return SquaredDistance(area, Box::Of(other));
+  int64_t SquaredDistance(const Area& area, Coord other, Gauge gauge = Gauge::kLine) const {
+    return SquaredDistance(area, Box::Of(other), gauge);
   }
   double StraightLength(Coord delta) const {
     const int64_t skew = is_hexagonal_ ? int64_t{delta.x} * delta.y : 0;
@@ -107,7 +113,8 @@ class Lattice {
   }
   // The part of row `y` that is within a squared distance of `area`, on its floor or off it. Its
   // width may be 0.
-  Box RowWithin(const Area& area, int64_t squared_distance, int y) const;
+  Box RowWithin(const Area& area, int64_t squared_distance, int y,
+                Gauge gauge = Gauge::kLine) const;
 
   // Calls `visit(Stretch)` for each stretch of a footprint's slide along a straight line, until it
   // returns false.

@@ -9,11 +9,10 @@
 #include "core/query/goal_areas.h"
 #include "core/query/query_map.h"
 #include "core/query/scratch.h"
+#include "core/search/turn_rules.h"
 
 namespace gridwend::core {
 namespace {
-
-double NoEstimate(Coord /*position*/) { return 0; }
 
 // Adds a position if the search, whose costs have that heading, has settled it.
 void AppendCell(const PositionView& view, const GridSearch& grid, Heading heading, Point position,
@@ -110,23 +109,31 @@ absl::StatusOr<CostField> FindRange(const Scene& scene, const RangeQuery& query,
   GRIDWEND_ASSIGN_OR_RETURN(const Coord start, snapshot.frame().Place("start", query.start));
   GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("budget", query.budget));
   const QueryMap map(snapshot, mover);
-  if (!map.view().IsOpen(start)) return CostField{.blocked = true};
+  const PositionView& view = map.view();
+  const Frame& frame = snapshot.frame();
+  TurnRules rules = {.points = query.budget, .overdraw = query.overdraw};
+  GRIDWEND_ASSIGN_OR_RETURN(rules.stops,
+                            Zone::Of("stop area", query.stops, frame, view.mobility()));
+  GRIDWEND_ASSIGN_OR_RETURN(rules.passes,
+                            Zone::Of("pass area", query.passes, frame, view.mobility()));
+  if (!view.IsOpen(start)) return CostField{.blocked = true};
 
-  const double bound = query.budget * (1 + kBudgetAllowance);
   GridSearch& grid = context.scratch().grid;
-  grid.Begin(map.view(), WindowInReach(map.view(), start, bound), Heading::kAway);
-  grid.AddSource(start, 0);
-  RowSpans reached(snapshot.frame());
+  RowSpans reached(frame);
   int64_t count = 0;
-  grid.Run(NoEstimate, bound, [&](Coord position, const auto& /*cell*/) {
+  FloodFirstTurn(grid, view, rules, start, {}, [&](Coord position, const auto& /*cell*/) {
     reached.Add(position);
     ++count;
     return true;
   });
   CostField field;
   field.cells.reserve(count);
-  reached.ForEach(
-      [&](const Rect& row) { AppendCells(map.view(), grid, Heading::kAway, row, field); });
+  reached.ForEach([&](const Rect& row) { AppendCells(view, grid, Heading::kAway, row, field); });
+  for (int index = 0; !rules.passes.empty() && index < count; ++index) {
+    SpendOnTurn(index, 10);
+    const Coord at = frame.Place(field.cells[index].position);
+    if (at != start && rules.passes.Contains(at)) field.passing.push_back(index);
+  }
   return field;
 }
 
@@ -135,13 +142,14 @@ absl::StatusOr<CostField> FindFlow(const Scene& scene, const FlowQuery& query,
   const Snapshot& snapshot = scene.snapshot;
   GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(scene, query.mover, std::nullopt));
   const Frame& frame = snapshot.frame();
-  GRIDWEND_ASSIGN_OR_RETURN(const Goals areas, PlaceGoals(frame, query.goals));
+  GRIDWEND_ASSIGN_OR_RETURN(TargetRule rule, PlaceTargetRule(snapshot, TargetOptions::Of(query)));
+  GRIDWEND_ASSIGN_OR_RETURN(rule.goals, PlaceGoals(frame, query.goals, /*may_miss=*/false));
   GRIDWEND_ASSIGN_OR_RETURN(
       const Area window, query.window ? frame.Clip("window", *query.window) : Area{frame.bounds()});
   const Box around = window.Bounds();
   QueryMap map(snapshot, mover);
   const PositionView& view = map.view();
-  const GoalAreas goal_areas(areas, 0, RadiusFrom::kPosition, view);
+  const GoalAreas goal_areas(view, std::move(rule));
   if (!goal_areas.AnyOpen()) return CostField{.blocked = true};
   // No way from outside leads past the rims.
   std::vector<Coord> goals;

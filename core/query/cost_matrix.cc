@@ -4,6 +4,7 @@
 
 #include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
+#include "core/query/goal_areas.h"
 #include "core/query/query_map.h"
 #include "core/query/questions.h"
 #include "core/query/router.h"
@@ -12,67 +13,128 @@
 namespace gridwend::core {
 namespace {
 
-// The goals whose climbs are kept at once. It bounds the memory, and keeps them in the cache.
-constexpr size_t kGoalsInBlock = 128;
+// The climbs toward goals that are kept at once. It bounds the memory, and keeps them in the cache.
+constexpr size_t kClimbsInBlock = 128;
+// Goals are taken in lots of about this many targets, for the same reason.
+constexpr size_t kTargetsInLot = 1 << 20;
 
 // The cost of a pair that has a route, until that is found.
 constexpr double kUnknown = -1;
 
+using CostRows = std::vector<std::vector<double>>;
+
+// Some starts, and the rims of some goals.
 struct Ends {
-  std::vector<Coord> starts;
+  std::span<Coord> TargetsOf(size_t goal) {
+    return std::span(targets)
+        .first(ends_of_goals[goal])
+        .subspan(goal == 0 ? 0 : ends_of_goals[goal - 1]);
+  }
+
+  std::span<const Coord> starts;
+  std::vector<Coord> targets;
+  std::vector<size_t> ends_of_goals;
+  // For each goal, its first target if it has any.
   std::vector<Coord> goals;
+  // The starts that are targets themselves, each with its goal.
+  std::vector<std::pair<size_t, size_t>> arrived;
 };
 
 // Each of its ways of filling leaves alone the pairs that have a cost already.
 class MatrixFiller {
  public:
-  MatrixFiller(QueryMap& map, const RegionTree& regions, const Ends& ends, Scratch& scratch)
+  MatrixFiller(QueryMap& map, Ends& ends, Scratch& scratch)
       : map_(map),
         ends_(ends),
         scratch_(scratch),
-        start_regions_(RegionsOf(regions, ends.starts)),
-        goal_regions_(RegionsOf(regions, ends.goals)),
         costs_(ends.starts.size(), std::vector(ends.goals.size(), kInfinity)) {
-    Reach reach;
-    for (size_t row = 0; row < ends.starts.size(); ++row) {
-      if (!start_regions_[row]) continue;
-      if (row == 0 || start_regions_[row] != start_regions_[row - 1])
-        reach = map.ReachFrom(ends.starts[row]);
-      for (size_t goal = 0; goal < ends.goals.size(); ++goal) {
-        SpendOnTurn(row + goal, 5);
-        if (goal_regions_[goal] && Holds(reach, *goal_regions_[goal])) costs_[row][goal] = kUnknown;
+    const RegionTree& regions = map.Regions();
+    std::vector<Reach> goal_regions = SpendingVector<Reach>(ends.goals.size());
+    for (size_t goal = 0; goal < ends.goals.size(); ++goal) {
+      for (const Coord target : ends.TargetsOf(goal)) {
+        Spend(100);
+        const uint32_t region = regions.RegionAt(target);
+        Reach& own = goal_regions[goal];
+        if (!Holds(own, region)) own.insert(std::ranges::lower_bound(own, region), region);
       }
     }
+    Reach reach;
+    std::optional<uint32_t> home;
+    for (size_t row = 0; row < ends.starts.size(); ++row) {
+      Spend(100);
+      if (!map.view().IsOpen(ends.starts[row])) continue;
+      const uint32_t region = regions.RegionAt(ends.starts[row]);
+      if (std::exchange(home, region) != region) reach = map.ReachFrom(ends.starts[row]);
+      for (size_t goal = 0; goal < ends.goals.size(); ++goal) {
+        SpendOnTurn(row + goal, 5 + 5 * std::ssize(goal_regions[goal]));
+        if (std::ranges::any_of(goal_regions[goal],
+                                [&](uint32_t one) { return Holds(reach, one); }))
+          costs_[row][goal] = kUnknown;
+      }
+    }
+    for (const auto& [row, goal] : ends.arrived) costs_[row][goal] = 0;
   }
 
-  // Each start and each goal climbs once, and a pair costs only its meeting.
+  // Each start climbs once, as does each leaf's piece with targets. A pair costs only its meetings.
   template <typename Cost>
   void FillFromTree(const SectorTree& tree, const Sector<Cost>& root) {
     const auto start = std::make_unique_for_overwrite<Climb<Cost>>();
-    const auto goals =
-        std::make_unique_for_overwrite<Climb<Cost>[]>(std::min(kGoalsInBlock, ends_.goals.size()));
-    const auto begin = [&](Climb<Cost>& climb, const Coord& point, Heading heading) {
-      Spend(2000);
-      climb.Begin(tree, root, tree.layout().HomeOf(point), {&point, 1}, heading);
-    };
+    const auto climbs = std::make_unique_for_overwrite<Climb<Cost>[]>(
+        std::min(kClimbsInBlock, ends_.targets.size()));
+    std::vector<GoalPart> parts;
+    // For each start, the best so far of the goal at which the last block ended.
+    std::vector<Cost> carried(ends_.starts.size(), kFar<Cost>);
     Arena arena;
-    for (size_t first = 0; first < ends_.goals.size(); first += kGoalsInBlock) {
-      const size_t end = std::min(first + kGoalsInBlock, ends_.goals.size());
-      for (size_t goal = first; goal < end; ++goal) {
-        if (goal_regions_[goal]) begin(goals[goal - first], ends_.goals[goal], Heading::kToward);
-      }
-      for (size_t row = 0; row < ends_.starts.size(); ++row) {
-        if (!start_regions_[row]) continue;
-        begin(*start, ends_.starts[row], Heading::kAway);
-        for (size_t goal = first; goal < end; ++goal) {
-          if (!LacksCost(row, goal)) continue;
-          const Coord& point = ends_.goals[goal];
-          const Meeting<Cost> meeting =
-              Meet<Cost>(tree.ticks(), ends_.starts[row], *start,
-                         {.box = Box::Of(point), .points = {&point, 1}}, goals[goal - first], {},
+    const auto meet_parts = [&] {
+      for (size_t row = 0; row < ends_.starts.size() && !parts.empty(); ++row) {
+        const Coord& point = ends_.starts[row];
+        if (!map_.view().IsOpen(point)) continue;
+        Spend(2000);
+        start->Begin(tree, root, tree.layout().HomeOf(point), {&point, 1}, Heading::kAway);
+        for (size_t i = 0; i < parts.size(); ++i) {
+          if (!LacksCost(row, parts[i].goal)) continue;
+          const Meeting<Cost> best =
+              Meet<Cost>(tree.ticks(), point, *start, parts[i].group, climbs[i], {carried[row]},
                          /*is_last=*/false, arena);
-          if (meeting.found()) OfferPlainCost(row, goal, tree.ticks().CostOf(meeting.cost));
+          carried[row] = parts[i].is_last ? kFar<Cost> : best.cost;
+          if (parts[i].is_last && best.found())
+            OfferPlainCost(row, parts[i].goal, parts[i].bounds, tree.ticks().CostOf(best.cost));
         }
+      }
+      parts.clear();
+    };
+    for (size_t goal = 0; goal < ends_.goals.size(); ++goal) {
+      if (ends_.TargetsOf(goal).empty()) continue;
+      const Targets targets(tree.layout(), map_.view().mobility(), ends_.goals[goal],
+                            ends_.TargetsOf(goal));
+      const Box bounds = targets.Bounds();
+      for (const Targets::Group& group : targets.groups()) {
+        int piece = 0;
+        do {
+          if (parts.size() == kClimbsInBlock) meet_parts();
+          Spend(2000 + 10 * std::ssize(group.points));
+          climbs[parts.size()].Begin(tree, root, group.block, group.points, Heading::kToward,
+                                     piece);
+          piece = climbs[parts.size()].next_piece();
+          parts.push_back({goal, bounds, group, piece == 0 && &group == &targets.groups().back()});
+        } while (piece != 0);
+      }
+    }
+    meet_parts();
+  }
+
+  // A route for each pair whose goal has several targets. The ways below take only the others.
+  void FillAreas(bool exact) {
+    std::vector<Coord>& targets = scratch_.targets;
+    for (size_t goal = 0; goal < ends_.goals.size(); ++goal) {
+      const std::span<const Coord> all = ends_.TargetsOf(goal);
+      for (size_t row = 0; all.size() > 1 && row < ends_.starts.size(); ++row) {
+        if (!LacksCost(row, goal)) continue;
+        targets.assign(all.begin(), all.end());
+        map_.KeepReachable(ends_.starts[row], targets, /*quick=*/false);
+        Router router(map_, ends_.starts[row], /*wants_corners=*/false, scratch_);
+        costs_[row][goal] =
+            (exact ? router.FindOnGrid(targets, kInfinity) : router.Find(targets, kInfinity)).cost;
       }
     }
   }
@@ -85,7 +147,8 @@ class MatrixFiller {
       CompactRouter router(graph, map_.agent(), map_.view().plain(), ends_.starts[row],
                            scratch_.compact, scratch_.grid);
       const std::vector<double> costs = router.FindCosts(points);
-      for (size_t i = 0; i < goals.size(); ++i) OfferPlainCost(row, goals[i], costs[i]);
+      for (size_t i = 0; i < goals.size(); ++i)
+        OfferPlainCost(row, goals[i], Box::Of(points[i]), costs[i]);
     }
   }
 
@@ -114,8 +177,8 @@ class MatrixFiller {
   // One search for each point of the shorter list.
   void FillFromGrid() {
     const bool by_row = ends_.starts.size() <= ends_.goals.size();
-    const std::vector<Coord>& sources = by_row ? ends_.starts : ends_.goals;
-    const std::vector<Coord>& others = by_row ? ends_.goals : ends_.starts;
+    const std::span<const Coord> sources = by_row ? ends_.starts : ends_.goals;
+    const std::span<const Coord> others = by_row ? ends_.goals : ends_.starts;
     for (size_t source = 0; source < sources.size(); ++source) {
       const auto pair_with = [&](size_t other) {
         return by_row ? std::pair(source, other) : std::pair(other, source);
@@ -132,18 +195,17 @@ class MatrixFiller {
     }
   }
 
-  std::vector<std::vector<double>> TakeCosts() { return std::move(costs_); }
+  CostRows TakeCosts() { return std::move(costs_); }
 
  private:
-  // Empty for a blocked point.
-  std::vector<std::optional<uint32_t>> RegionsOf(const RegionTree& regions,
-                                                 const std::vector<Coord>& points) const {
-    std::vector<std::optional<uint32_t>> of_points(points.size());
-    for (size_t i = 0; i < points.size(); ++i) {
-      if (map_.view().IsOpen(points[i])) of_points[i] = regions.RegionAt(points[i]);
-    }
-    return of_points;
-  }
+  // The targets of a goal that one climb serves.
+  struct GoalPart {
+    size_t goal;
+    // Round all the goal's targets.
+    Box bounds;
+    Targets::Group group;
+    bool is_last;
+  };
 
   // Whether the pair has a route, and no cost yet.
   bool LacksCost(size_t row, size_t goal) const {
@@ -168,17 +230,19 @@ class MatrixFiller {
   }
 
   // It stands if no route that costs so little can touch the overlay, or step past its corners.
-  void OfferPlainCost(size_t row, size_t goal, double cost) {
-    if (map_.view().overlay().empty()) return Offer(row, goal, cost);
-    const Mobility& mobility = map_.view().mobility();
+  void OfferPlainCost(size_t row, size_t goal, const Box& targets, double cost) {
+    const PositionView& view = map_.view();
+    if (view.overlay().empty()) return Offer(row, goal, cost);
+    const Mobility& mobility = view.mobility();
     const Coord start = ends_.starts[row];
-    const Box in_reach = WindowInReach(map_.view(), start, cost)
-                             .Intersect(WindowInReach(map_.view(), ends_.goals[goal], cost));
-    const bool may_touch = map_.view().overlay().AnyOver(
+    const Box in_reach = WindowInReach(view, start, cost)
+                             .Intersect(WindowInReach(view, targets.origin(), cost)
+                                            .Grown(0, std::max(targets.width, targets.height) - 1));
+    const bool may_touch = view.overlay().AnyOver(
         mobility.lattice.CellsUnder(in_reach.Grown(1, 1), mobility.size),
         [&](const Obstacle& obstacle) {
           const Box near = mobility.PositionsOver(obstacle.area).Grown(1, 1);
-          return mobility.LowerBound(start, near) + mobility.LowerBound(ends_.goals[goal], near) <=
+          return mobility.LowerBound(start, near) + mobility.LowerBound(near.OffsetTo(targets)) <=
                  cost;
         });
     if (!may_touch) Offer(row, goal, cost);
@@ -203,7 +267,7 @@ class MatrixFiller {
     }
   }
 
-  void Settle(Coord source, Heading heading, const std::vector<Coord>& others,
+  void Settle(Coord source, Heading heading, std::span<const Coord> others,
               const std::vector<size_t>& wanted) {
     GridSearch& grid = scratch_.grid;
     grid.Begin(map_.view(), map_.view().bounds(), heading);
@@ -223,28 +287,58 @@ class MatrixFiller {
   }
 
   QueryMap& map_;
-  const Ends& ends_;
+  Ends& ends_;
   Scratch& scratch_;
-  std::vector<std::optional<uint32_t>> start_regions_;
-  std::vector<std::optional<uint32_t>> goal_regions_;
-  std::vector<std::vector<double>> costs_;
+  CostRows costs_;
 };
 
-std::vector<std::vector<double>> FindCosts(const Snapshot& snapshot, const PlacedMover& mover,
-                                           const Ends& ends, bool exact, Scratch& scratch) {
-  QueryMap map(snapshot, mover);
-  MatrixFiller filler(map, map.Regions(), ends, scratch);
-  if (!exact && map.layer() != nullptr) {
-    const SectorTree& tree = map.layer()->tree;
-    tree.VisitRoot([&](const auto* root) {
-      if (root != nullptr) filler.FillFromTree(tree, *root);
+CostRows FillLot(QueryMap& map, Ends& ends, bool exact, Scratch& scratch) {
+  MatrixFiller filler(map, ends, scratch);
+  const bool has_layer = !exact && map.layer() != nullptr;
+  if (has_layer) {
+    map.tree()->VisitRoot([&](const auto* root) {
+      if (root != nullptr) filler.FillFromTree(*map.tree(), *root);
     });
-    if (snapshot.compact() != nullptr) filler.FillFromGraph(*snapshot.compact());
-    if (!mover.overlay.empty()) filler.FillByLeaves();
   }
+  filler.FillAreas(exact);
+  if (has_layer && map.snapshot().compact() != nullptr)
+    filler.FillFromGraph(*map.snapshot().compact());
+  if (has_layer && !map.view().overlay().empty()) filler.FillByLeaves();
   // After those, costs are left only if they pass the range of the ticks, or there is no tree.
   filler.FillFromGrid();
   return filler.TakeCosts();
+}
+
+// `rule` is for each goal alone.
+CostRows FindCosts(QueryMap&& map, std::span<const Coord> starts, std::span<const Coord> goals,
+                   TargetRule rule, bool exact, Scratch& scratch) {
+  CostRows costs(starts.size());
+  Ends ends = {starts};
+  std::vector<Coord> rims;
+  for (const Coord& goal : goals) {
+    Spend(200);
+    rule.goals = {map.view().frame().AreaOf(goal)};
+    const GoalAreas areas(map.view(), rule);
+    for (size_t row = 0; !rule.is_plain() && row < starts.size(); ++row) {
+      Spend(20);
+      if (map.view().IsOpen(starts[row]) && areas.Contains(starts[row]))
+        ends.arrived.emplace_back(row, ends.goals.size());
+    }
+    areas.ListRims(rims);
+    ends.targets.insert(ends.targets.end(), rims.begin(), rims.end());
+    ends.ends_of_goals.push_back(ends.targets.size());
+    ends.goals.push_back(rims.empty() ? goal : rims[0]);
+    if (ends.targets.size() + ends.arrived.size() < kTargetsInLot && &goal != &goals.back())
+      continue;
+    CostRows lot = FillLot(map, ends, exact, scratch);
+    for (size_t row = 0; row < starts.size(); ++row) {
+      Spend(20 + std::ssize(ends.goals));
+      if (costs[row].empty()) costs[row].swap(lot[row]);
+      costs[row].insert(costs[row].end(), lot[row].begin(), lot[row].end());
+    }
+    ends = {starts};
+  }
+  return costs;
 }
 
 }  // namespace
@@ -254,25 +348,29 @@ absl::StatusOr<CostMatrix> FindCostMatrix(const Scene& scene, const MatrixQuery&
   const Snapshot& snapshot = scene.snapshot;
   GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(scene, query.mover, std::nullopt));
   GRIDWEND_ASSIGN_OR_RETURN(const auto starts, snapshot.frame().Place("start", query.starts));
-  Ends ends;
-  GRIDWEND_ASSIGN_OR_RETURN(ends.goals, snapshot.frame().Place("goal", query.goals));
+  GRIDWEND_ASSIGN_OR_RETURN(const auto goals, snapshot.frame().Place("goal", query.goals));
+  GRIDWEND_ASSIGN_OR_RETURN(const TargetRule rule,
+                            PlaceTargetRule(snapshot, TargetOptions::Of(query)));
+  const auto find = [&](const PlacedMover& seen, std::span<const Coord> some) {
+    return FindCosts({snapshot, seen}, some, goals, rule, query.exact, context.scratch());
+  };
   // A start that stands on a unit sees a map of its own. All the others see the same.
   CostMatrix matrix = {.costs = SpendingVector<std::vector<double>>(starts.size())};
   std::vector<size_t> rows;
+  std::vector<Coord> others;
   for (size_t row = 0; row < starts.size(); ++row) {
     Spend(100);
     PlacedMover own = mover;
     own.overlay = mover.overlay.SeenFrom(starts[row], mover.MobilityIn(snapshot));
     if (own.overlay.spares_any()) {
-      matrix.costs[row] = std::move(
-          FindCosts(snapshot, own, {{starts[row]}, ends.goals}, query.exact, context.scratch())[0]);
+      matrix.costs[row] = std::move(find(own, {&starts[row], 1})[0]);
     } else {
       rows.push_back(row);
-      ends.starts.push_back(starts[row]);
+      others.push_back(starts[row]);
     }
   }
   if (rows.empty()) return matrix;
-  auto costs = FindCosts(snapshot, mover, ends, query.exact, context.scratch());
+  CostRows costs = find(mover, others);
   for (size_t i = 0; i < rows.size(); ++i) matrix.costs[rows[i]] = std::move(costs[i]);
   return matrix;
 }

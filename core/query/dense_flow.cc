@@ -186,11 +186,13 @@ absl::StatusOr<DenseFlow> FindDenseFlow(const Scene& scene, const DenseFlowQuery
                                         QueryContext& context) {
   const Frame& frame = scene.snapshot.frame();
   GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(scene, query.mover, std::nullopt));
-  GRIDWEND_ASSIGN_OR_RETURN(const Goals areas, PlaceGoals(frame, query.goals));
+  GRIDWEND_ASSIGN_OR_RETURN(TargetRule rule,
+                            PlaceTargetRule(scene.snapshot, TargetOptions::Of(query)));
+  GRIDWEND_ASSIGN_OR_RETURN(rule.goals, PlaceGoals(frame, query.goals, /*may_miss=*/false));
   GRIDWEND_ASSIGN_OR_RETURN(const Area window,
                             frame.Clip("window", query.window.value_or(frame.RectOf(0))));
   QueryMap map(scene.snapshot, mover);
-  const GoalAreas goal_areas(areas, 0, RadiusFrom::kPosition, map.view());
+  const GoalAreas goal_areas(map.view(), std::move(rule));
   std::optional<FlowCanvas> canvas;
   // What one way has painted is not mixed with the next one's.
   const auto blank = [&]() -> FlowCanvas& {
@@ -207,7 +209,10 @@ absl::StatusOr<DenseFlow> FindDenseFlow(const Scene& scene, const DenseFlowQuery
              !finder.Search<int32_t>(blank()) && !finder.Search<int64_t>(blank())) {
     GRIDWEND_ASSIGN_OR_RETURN(
         const CostField list,
-        FindFlow(scene, {query.mover, query.goals, frame.Show(window)}, context));
+        FindFlow(scene,
+                 {query.mover, query.goals, frame.Show(window), query.radius, query.radius_from,
+                  query.metric, query.away, query.in_sight},
+                 context));
     return WithCellsOf(list, std::move(blank()).Finish());
   }
   goals.clear();

@@ -1,12 +1,22 @@
 #pragma once
 
+#include <optional>
+
 #include "core/query/query_map.h"
 #include "core/query/scratch.h"
+#include "core/query/target_rule.h"
+#include "core/search/turn_rules.h"
 
 namespace gridwend::core {
 
-// Answers a query that has been checked and placed. It leaves out the reasons.
-Path FindPlacedPath(QueryMap& map, const PathQuery& query, Coord start, Goals goals,
-                    Scratch& scratch);
+// The places of a PathQuery that has been checked, in the engine's terms.
+struct PlacedTrip {
+  Coord start;
+  TargetRule targets;
+  std::optional<TurnRules> turns;
+};
+
+// Answers a query on those places. It leaves out the reasons.
+Path FindPlacedPath(QueryMap& map, const PathQuery& query, PlacedTrip trip, Scratch& scratch);
 
 }  // namespace gridwend::core

@@ -1,161 +1,239 @@
 #include "core/query/goal_areas.h"
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <cmath>
-#include <utility>
 
 #include "core/base/interrupt.h"
 
 namespace gridwend::core {
 namespace {
 
-// Stretches of a row, each from its first column up to its end.
-using Spans = absl::InlinedVector<std::pair<int, int>, 4>;
+int RootOf(int64_t square) { return static_cast<int>(std::sqrt(static_cast<double>(square))); }
 
-// Leaves them in order, and apart.
-void MergeSpans(Spans& spans) {
-  std::ranges::sort(spans);
-  size_t count = 0;
-  for (const auto& span : spans) {
-    if (count == 0 || span.first > spans[count - 1].second) spans[count++] = span;
-    spans[count - 1].second = std::max(spans[count - 1].second, span.second);
+// Goes down the rows, and keeps the areas that are within some rows of each.
+class RowSweep {
+ public:
+  RowSweep(std::span<const Area> areas, int reach)
+      : reach_(reach + (areas.empty() ? 0 : areas[0].margin)) {
+    for (const Area& area : areas) waiting_.push_back(&area);
+    std::ranges::sort(waiting_, Spending(std::greater()),
+                      [](const Area* area) { return area->box.y; });
   }
-  spans.resize(count);
+
+  // No row from `y` up to this one has any.
+  int NextRow(int y) const {
+    if (!met_.empty()) return y;
+    return waiting_.empty() ? INT_MAX : std::max(y, waiting_.back()->box.y - reach_);
+  }
+
+  // Rows must rise from call to call.
+  std::span<const Area* const> AreasAt(int y) {
+    for (; !waiting_.empty() && waiting_.back()->box.y - reach_ <= y; waiting_.pop_back())
+      met_.push_back(waiting_.back());
+    if (met_.empty()) return {};
+    Spend(20 + 50 * std::ssize(met_));
+    const auto is_past = [&](const Area* area) { return area->box.bottom() + reach_ <= y; };
+    met_.erase(std::remove_if(met_.begin(), met_.end(), is_past), met_.end());
+    return met_;
+  }
+
+ private:
+  const int reach_;
+  absl::InlinedVector<const Area*, 4> waiting_;
+  absl::InlinedVector<const Area*, 4> met_;
+};
+
+void AppendSpan(const Box& row, Spans& spans) {
+  if (!row.empty()) spans.push_back({row.x, row.right()});
 }
 
-Spans CommonSpans(const Spans& some, const Spans& others) {
-  Spans common;
-  for (const auto *a = some.begin(), *b = others.begin(); a != some.end() && b != others.end();) {
-    const std::pair both(std::max(a->first, b->first), std::min(a->second, b->second));
-    if (both.first < both.second) common.push_back(both);
-    ++(a->second < b->second ? a : b);
+// The positions of the middle row that have an unlisted one beside them, or the other way round.
+Spans InnerEdgeOf(const std::array<Spans, 3>& rows) {
+  return SpansWithout(rows[1], CommonSpans(CommonSpans(rows[0], rows[1]), rows[2], /*trim=*/1));
+}
+
+Spans OuterEdgeOf(const std::array<Spans, 3>& rows) {
+  Spans near;
+  for (const Spans& row : rows) {
+    for (const auto& [begin, end] : row) near.push_back({begin - 1, end + 1});
   }
-  return common;
+  MergeSpans(near);
+  return SpansWithout(near, rows[1]);
 }
 
 }  // namespace
 
-int64_t SquaredRadius(double radius) {
-  radius = std::min(radius, 3.0 * kMaxMapSide);
-  return static_cast<int64_t>(radius * radius * (1 + kRounding));
-}
-
-GoalAreas::GoalAreas(Goals goals, double radius, RadiusFrom radius_from, const PositionView& view)
+GoalAreas::GoalAreas(const PositionView& view, TargetRule rule)
     : view_(view),
-      cores_(std::move(goals)),
-      squared_radius_(SquaredRadius(radius)),
-      reach_(static_cast<int>(std::sqrt(static_cast<double>(squared_radius_)))) {
-  if (radius_from == RadiusFrom::kPosition) return;
-  for (Area& core : cores_) core = view.lattice().PositionsOver(core, view.mobility().size);
-  reach_ += cores_[0].margin;
-}
+      rule_(std::move(rule)),
+      reach_(RootOf(rule_.within.value_or(0)) +
+             (rule_.radius_from == RadiusFrom::kFootprint ? view.mobility().size - 1 : 0)),
+      sight_(rule_.seer ? std::make_unique<GoalSight>(*rule_.seer, view) : nullptr) {}
 
 bool GoalAreas::Contains(Coord position) const {
-  return view_.lattice().SquaredDistance(cores_[NearestGoal(position)], position) <=
-         squared_radius_;
+  return (!rule_.within || NearestGoal(position).first <= *rule_.within) &&
+         (!rule_.beyond ||
+          FindNearest(position, RadiusFrom::kPosition, nullptr).first > *rule_.beyond);
 }
 
-int GoalAreas::NearestGoal(Coord position) const {
-  if (cores_.size() == 1) return 0;
-  Spend(10 * std::ssize(cores_));
-  const auto* nearest =
-      std::min_element(cores_.begin(), cores_.end(), [&](const Area& a, const Area& b) {
-        return view_.lattice().SquaredDistance(a, position) <
-               view_.lattice().SquaredDistance(b, position);
-      });
-  return static_cast<int>(nearest - cores_.begin());
+std::pair<int64_t, int> GoalAreas::FindNearest(Coord position, RadiusFrom from,
+                                               const GoalSight* sight) const {
+  std::pair<int64_t, int> nearest = {Lattice::kNever, 0};
+  for (int index = 0; index < std::ssize(rule_.goals); ++index) {
+    SpendOnTurn(index, 10);
+    const Area& goal = rule_.goals[index];
+    const int64_t distance =
+        view_.lattice().SquaredDistance(CoreOf(goal, from), position, rule_.gauge);
+    if (distance >= nearest.first) continue;
+    if (sight == nullptr || (distance <= *rule_.within && SeesInRange(position, goal)))
+      nearest = {distance, index};
+  }
+  return nearest;
+}
+
+double GoalAreas::LeastCost(Coord start, const Area& goal) const {
+  return view_.mobility().LowerBound(start, goal.Bounds().Grown(reach_, reach_));
+}
+
+bool GoalAreas::SeesInRange(Coord position, const Area& goal) const {
+  const Frame& frame = view_.frame();
+  const Area& floor = frame.AreaOf(frame.FloorAt(position));
+  const Box near =
+      Box::Of(position).Grown(reach_, reach_).Intersect(goal.Bounds()).Intersect(floor.floor);
+  for (int y = near.y; y < near.bottom(); ++y) {
+    const Box row = near.Intersect(goal.Row(y)).Intersect(floor.Row(y));
+    Spend(10 + 10 * std::max(row.width, 0));
+    for (int x = row.x; x < row.right(); ++x) {
+      const Area core = CoreOf({{x, y}, goal.floor}, rule_.radius_from);
+      if (view_.lattice().SquaredDistance(core, position, rule_.gauge) <= *rule_.within &&
+          sight_->Sees(position, {x, y}, goal))
+        return true;
+    }
+  }
+  return false;
+}
+
+// Closed positions stay, so that they make no rims.
+void GoalAreas::AppendSeeing(const Box& row, const Area& goal, Spans& spans) const {
+  int begin = row.x;
+  for (Coord at = row.origin(); !row.empty() && at.x < row.right(); ++at.x) {
+    SpendOnTurn(at.x - row.x, 5);
+    if (!view_.bounds().Contains(at) || !view_.IsOpen(at) || SeesInRange(at, goal)) continue;
+    AppendSpan({begin, at.y, at.x - begin, 1}, spans);
+    begin = at.x + 1;
+  }
+  AppendSpan({begin, row.y, row.right() - begin, row.height}, spans);
 }
 
 template <typename Visit>
-void GoalAreas::ForEachRow(const Box& window, const Visit& visit) const {
-  Goals waiting = cores_;
-  std::ranges::sort(waiting, std::greater(), [](const Area& core) { return core.box.y; });
-  Goals met;
-  Spans spans;
-  for (int y = window.y; !waiting.empty() || !met.empty(); ++y) {
-    if (met.empty()) y = std::max(y, waiting.back().box.y - reach_);
+void GoalAreas::ForEachListedRow(const Box& window, bool skips, const Visit& visit) const {
+  const std::span<const Area> goals = rule_.goals;
+  RowSweep near(rule_.within ? goals : goals.first(0), reach_);
+  RowSweep threats(rule_.beyond ? goals : goals.first(0), RootOf(rule_.beyond.value_or(0)));
+  RowSweep passes(rule_.passes.areas(), 0);
+  for (int y = window.y;; ++y) {
+    if (skips)
+      y = is_inverted() ? std::min(threats.NextRow(y), passes.NextRow(y)) : near.NextRow(y);
     if (y >= window.bottom()) return;
-    for (; !waiting.empty() && waiting.back().box.y - reach_ <= y; waiting.pop_back())
-      met.push_back(waiting.back());
-    met.erase(std::remove_if(met.begin(), met.end(),
-                             [&](const Area& core) { return core.box.bottom() + reach_ <= y; }),
-              met.end());
-    Spend(20 + 50 * std::ssize(met));
-    spans.clear();
-    for (const Area& core : met) {
-      const Box row = view_.lattice()
-                          .RowWithin(core, squared_radius_, y)
-                          .Intersect(window.Intersect(core.floor.Grown(1, 1)));
-      if (!row.empty()) spans.push_back({row.x, row.right()});
+    const auto row_of = [&](const Area& core, int64_t distance) {
+      return view_.lattice()
+          .RowWithin(core, distance, y, rule_.gauge)
+          .Intersect(window.Intersect(core.floor.Grown(1, 1)));
+    };
+    Spans barred;
+    for (const Area* threat : threats.AreasAt(y))
+      AppendSpan(row_of(*threat, *rule_.beyond), barred);
+    for (const Area* pass : passes.AreasAt(y)) AppendSpan(row_of(*pass, 0), barred);
+    if (!barred.empty()) MergeSpans(barred);
+    Spans spans;
+    for (const Area* goal : near.AreasAt(y)) {
+      const Box row = row_of(CoreOf(*goal, rule_.radius_from), *rule_.within);
+      sight_ ? AppendSeeing(row, *goal, spans) : AppendSpan(row, spans);
     }
     MergeSpans(spans);
+    if (!barred.empty()) spans = is_inverted() ? barred : SpansWithout(spans, barred);
     if (!visit(y, spans)) return;
   }
 }
 
-void GoalAreas::AppendOpen(int y, int begin, int end, std::vector<Coord>& positions) const {
-  const Box line = Box{begin, y, end - begin, 1}.Intersect(view_.bounds());
-  if (line.empty()) return;
-  Spend(int64_t{10} * line.width);
-  SpendingGrowth(positions, line.width);
-  for (int x = line.x; x < line.right(); ++x) {
-    if (view_.IsOpen({x, y})) positions.push_back({x, y});
+template <typename Visit>
+void GoalAreas::ForEachTargetRow(const Box& window, const Visit& visit) const {
+  ForEachListedRow(window, /*skips=*/!is_inverted(), [&](int y, const Spans& spans) {
+    Spend(20 + window.width / 32);
+    return visit(y, is_inverted() ? SpansWithout({{window.x, window.right()}}, spans) : spans);
+  });
+}
+
+void GoalAreas::AppendOpen(int y, const Spans& spans, std::vector<Coord>& positions) const {
+  for (const auto& [begin, end] : spans) {
+    const Box line = Box{begin, y, end - begin, 1}.Intersect(view_.bounds());
+    if (line.empty()) continue;
+    Spend(int64_t{10} * line.width);
+    SpendingGrowth(positions, line.width);
+    for (int x = line.x; x < line.right(); ++x) {
+      if (view_.IsOpen({x, y})) positions.push_back({x, y});
+    }
   }
 }
 
 void GoalAreas::ListRims(std::vector<Coord>& rims) const {
   rims.clear();
-  if (reach_ == 0 &&
-      std::ranges::all_of(cores_, [](const Area& core) { return core.box.area() == 1; })) {
-    for (const Area& core : cores_) {
-      const Coord position = core.Row(core.box.y).origin();
-      if (view_.IsOpen(position)) rims.push_back(position);
+  if (rule_.is_plain() &&
+      std::ranges::all_of(rule_.goals, [](const Area& goal) { return goal.box.area() == 1; })) {
+    for (const Area& goal : rule_.goals) {
+      const Coord position = goal.Row(goal.box.y).origin();
+      if (goal.floor.Contains(position) && view_.IsOpen(position)) rims.push_back(position);
     }
     return;
   }
-  const auto rims_end = [&] { return rims.empty() ? Coord{-1, -1} : rims.back(); };
-  Spans above;
-  Spans row;
-  int row_y = INT_MIN;
-  const auto list_row = [&](const Spans& below) {
-    const Spans inside = CommonSpans(CommonSpans(above, row), below);
-    const auto* next = inside.begin();
-    for (auto [begin, end] : row) {
-      for (; next != inside.end() && next->first < end; ++next) {
-        if (next->second - next->first <= 2) continue;
-        AppendOpen(row_y, std::exchange(begin, next->second - 1), next->first + 1, rims);
-        view_.ForEachHopIn({next->first + 1, row_y, begin - next->first - 1, 1},
-                           [&](const Hop& hop) {
-                             if (hop.links[Heading::kToward] != nullptr && rims_end() != hop.here)
-                               rims.push_back(hop.here);
-                           });
-      }
-      AppendOpen(row_y, begin, end, rims);
-    }
+  std::array<Spans, 3> rows;
+  int last_y = INT_MIN;
+  const auto add_row = [&](const Spans& spans) {
+    rows[0] = std::exchange(rows[1], std::exchange(rows[2], spans));
+    AppendOpen(last_y++, is_inverted() ? OuterEdgeOf(rows) : InnerEdgeOf(rows), rims);
   };
+  const auto finish_rows = [&] {
+    while (!rows[1].empty() || !rows[2].empty()) add_row({});
+  };
+  std::vector<Hop> hops;
   // Where an area goes on beyond the map's edge, that is no rim.
-  ForEachRow(view_.bounds().Grown(1, 1), [&](int y, const Spans& spans) {
-    const bool follows = y == row_y + 1;
-    list_row(follows ? spans : Spans());
-    above = follows ? row : Spans();
-    row = spans;
-    row_y = y;
+  ForEachListedRow(view_.bounds().Grown(1, 1), /*skips=*/true, [&](int y, const Spans& spans) {
+    if (y != last_y + 1) finish_rows();
+    last_y = y - 1;
+    add_row(spans);
+    for (const auto& [begin, end] : spans) {
+      if (view_.has_links())
+        view_.ForEachHopIn({begin, y, end - begin, 1},
+                           [&](const Hop& hop) { hops.push_back(hop); });
+    }
     return true;
   });
-  list_row({});
+  finish_rows();
+  AppendLandings(hops, rims);
+}
+
+void GoalAreas::AppendLandings(std::span<const Hop> hops, std::vector<Coord>& rims) const {
+  for (const Hop& hop : hops) {
+    Spend(100);
+    const bool enters = hop.links[is_inverted() ? Heading::kAway : Heading::kToward] != nullptr &&
+                        !std::ranges::binary_search(hops, hop.there, ReadsBefore, &Hop::here);
+    const Coord landing = is_inverted() ? hop.there : hop.here;
+    if (enters && (rims.empty() || rims.back() != landing)) rims.push_back(landing);
+  }
 }
 
 void GoalAreas::AppendWithin(const Box& window, std::vector<Coord>& positions) const {
-  ForEachRow(window, [&](int y, const Spans& spans) {
-    for (const auto& [begin, end] : spans) AppendOpen(y, begin, end, positions);
+  ForEachTargetRow(window, [&](int y, const Spans& spans) {
+    AppendOpen(y, spans, positions);
     return true;
   });
 }
 
 bool GoalAreas::AnyOpen() const {
   bool any = false;
-  ForEachRow(view_.bounds(), [&](int y, const Spans& spans) {
+  ForEachTargetRow(view_.bounds(), [&](int y, const Spans& spans) {
     for (const auto& [begin, end] : spans) any = any || !view_.FindRun({begin, y}, end).empty();
     return !any;
   });

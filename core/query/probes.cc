@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/grid/sight.h"
 #include "core/query/query_map.h"
+#include "core/query/target_rule.h"
 #include "core/regions/nearest_positions.h"
 
 namespace gridwend::core {
@@ -86,10 +87,34 @@ absl::StatusOr<Sight> CheckSight(const Scene& scene, const SightQuery& query,
   return wall ? Sight{.blocked_at = frame.Show(*wall)} : Sight{.clear = true};
 }
 
-absl::StatusOr<FieldOfView> FindFieldOfView(const Scene& /*scene*/,
-                                            const FieldOfViewQuery& /*query*/,
+absl::StatusOr<FieldOfView> FindFieldOfView(const Scene& scene, const FieldOfViewQuery& query,
                                             QueryContext& /*context*/) {
-  return absl::UnimplementedError("a field of view cannot be found yet");
+  const Frame& frame = scene.snapshot.frame();
+  GRIDWEND_ASSIGN_OR_RETURN(const PlacedMover mover, PlaceMover(scene, query.mover, query.start));
+  GRIDWEND_ASSIGN_OR_RETURN(const Coord start, frame.Place("start", query.start));
+  GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("radius", query.radius));
+  const QueryMap map(scene.snapshot, mover);
+  const PositionView& view = map.view();
+  FieldOfView field;
+  if (!view.IsOpen(start)) return field;
+  const int reach = static_cast<int>(std::min<double>(query.radius + 1, kMaxMapSide));
+  const auto [x, y, floor] = query.start;
+  const Rect near =
+      frame.Show(*frame.Clip("", {x - reach, y - reach, 2 * reach + 1, 2 * reach + 1, floor}));
+  const Area centre = frame.AreaOf(start);
+  const int64_t most = SquaredRadius(query.radius);
+  const Gauge gauge = GaugeOf(view.lattice(), query.metric);
+  for (Point cell = {near.x, near.y, floor}; cell.y < near.y + near.height; ++cell.y) {
+    Spend(int64_t{20} * near.width);
+    SpendingGrowth(field.cells, near.width);
+    for (cell.x = near.x; cell.x < near.x + near.width; ++cell.x) {
+      const Coord at = frame.Place(cell);
+      if (view.lattice().SquaredDistance(centre, at, gauge) <= most && view.IsOpen(at) &&
+          HasSight(view, start, at))
+        field.cells.push_back(cell);
+    }
+  }
+  return field;
 }
 
 absl::StatusOr<PathVerdict> VerifyPath(const Scene& scene, const VerifyQuery& query,

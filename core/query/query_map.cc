@@ -31,17 +31,6 @@ absl::Status CheckNotNegative(const char* what, double value) {
   return Invalid(what, " is ", value, "; it must be a number of at least 0");
 }
 
-absl::StatusOr<Goals> PlaceGoals(const Frame& frame, std::span<const Rect> goals) {
-  if (goals.empty() || goals.size() > kMaxGoals) {
-    return Invalid("the query has ", goals.size(), " goals; it needs 1 to ", kMaxGoals);
-  }
-  Goals placed;
-  for (const Rect& goal : goals) {
-    GRIDWEND_ASSIGN_OR_RETURN(placed.emplace_back(), frame.Place("goal", goal));
-  }
-  return placed;
-}
-
 QueryMap::QueryMap(const Snapshot& snapshot, const PlacedMover& mover)
     : snapshot_(snapshot),
       mover_(mover),

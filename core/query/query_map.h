@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 
-#include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
 #include "core/hierarchy/agent_layer.h"
 #include "core/query/questions.h"
@@ -18,11 +17,6 @@ absl::Status CheckNotNegative(const char* what, double value);
 inline bool IsOneStep(const PositionView& view, Coord from, Coord to) {
   return CountSteps(to - from) == 1 && view.IsLegalStep(from, to - from);
 }
-
-using Goals = absl::InlinedVector<Area, 2>;
-
-// InvalidArgument unless there are 1 to kMaxGoals, all on the map.
-absl::StatusOr<Goals> PlaceGoals(const Frame& frame, std::span<const Rect> goals);
 
 // A Mover that has been checked, in the engine's terms.
 struct PlacedMover {

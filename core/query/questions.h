@@ -14,6 +14,7 @@
 namespace gridwend::core {
 
 inline constexpr int kMaxGoals = 16384;
+inline constexpr double kMaxTurnPoints = 1e9;
 
 absl::StatusOr<Path> FindPath(const Scene& scene, const PathQuery& query, QueryContext& context);
 absl::StatusOr<CostField> FindRange(const Scene& scene, const RangeQuery& query,

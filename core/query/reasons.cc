@@ -13,6 +13,7 @@
 #include "core/query/goal_areas.h"
 #include "core/query/met_changes.h"
 #include "core/query/narrow_gaps.h"
+#include "core/query/option_reasons.h"
 #include "core/query/scratch.h"
 #include "core/query/snap.h"
 #include "core/query/windowed_search.h"
@@ -42,11 +43,12 @@ bool ChangesGround(const Reason& reason) {
 
 class ReasonFinder {
  public:
-  ReasonFinder(QueryMap& map, PathQuery query, QueryContext& context)
+  ReasonFinder(QueryMap& map, PathQuery query, PlacedTrip trip, QueryContext& context)
       : map_(map),
         frame_(map.snapshot().frame()),
         overlay_(map.mover().overlay),
         query_(std::move(query)),
+        trip_(std::move(trip)),
         context_(context),
         grid_(context.scratch().grid) {}
 
@@ -54,31 +56,38 @@ class ReasonFinder {
     const auto fits = [&](const Rect& goal) {
       return Fitting({goal.x, goal.y, goal.floor}).has_value();
     };
-    if (!Fitting(query_.start) || std::ranges::none_of(query_.goals, fits)) return Reasons();
-    const Coord asked_start = *frame_.Place("start", query_.start);
-    Reasons reasons = PlaceEnds(asked_start);
+    if (!Fitting(query_.start) || (!query_.away && std::ranges::none_of(query_.goals, fits)))
+      return Reasons();
+    const Coord asked_start = start_;
+    Reasons reasons = PlaceEnds();
+    if (!last_resort_) return Reasons();
 
     // Without `partial`, only a path that exists can be too dear.
-    bool reaches = status == PathStatus::kLimit && !query_.partial;
-    if (!reaches && (status == PathStatus::kLimit || !reasons.empty())) {
-      reaches = Opens({});
-    }
-    if (!reaches) {
+    const bool is_only_dear = status == PathStatus::kLimit && !query_.partial;
+    const bool may_reach = status == PathStatus::kLimit || !reasons.empty() || HasOptions(trip_);
+    bool may_snap_elsewhere = false;
+    if (!is_only_dear && !(may_reach && Opens({}))) {
       const Reasons obstacles = FindObstacles();
       if (obstacles.empty()) return Reasons();
       reasons = Joined(std::move(reasons), obstacles);
       // After the changes, the start may snap to somewhere dearer, or open where it is shut in.
-      if (was_snapped_ &&
-          (query_.max_cost || Changed(obstacles, Pricing::kFlat).view().IsOpen(asked_start))) {
-        reasons.push_back({.kind = ReasonKind::kStart, .at = frame_.Show(start_)});
-      }
+      may_snap_elsewhere =
+          was_snapped_ &&
+          (query_.max_cost || Changed(obstacles, Pricing::kFlat).view().IsOpen(asked_start));
     }
+    if (!is_only_dear && HasOptions(trip_)) {
+      reasons = Joined(reasons, RelaxOptions(Changed(reasons, Pricing::kTrue).view(), trip_,
+                                             context_.scratch()));
+      may_snap_elsewhere = true;
+    }
+    if (was_snapped_ && may_snap_elsewhere)
+      reasons.push_back({.kind = ReasonKind::kStart, .at = frame_.Show(start_)});
     if (query_.max_cost.value_or(kInfinity) == kInfinity) return reasons;
     const double limit = LimitThatAllows(reasons);
     if (limit > *query_.max_cost) reasons.push_back({.kind = ReasonKind::kMaxCost, .cost = limit});
     // What a near-optimal path would cost is not known without building the changed map.
-    const bool is_optimal =
-        query_.exact || map_.layer() == nullptr || map_.snapshot().compact() == nullptr;
+    const bool is_optimal = query_.exact || trip_.turns || map_.layer() == nullptr ||
+                            map_.snapshot().compact() == nullptr;
     if (!is_optimal && std::ranges::any_of(reasons, ChangesGround))
       reasons.push_back({.kind = ReasonKind::kExact});
     return reasons;
@@ -89,41 +98,52 @@ class ReasonFinder {
     return NearestFitting(frame_, map_.view().lattice(), map_.view().mobility().size, point);
   }
 
-  // Sets the start and the goals. It moves an end that no change of the map could open.
-  Reasons PlaceEnds(Coord start) {
-    Reasons moves;
-    goals_ = *PlaceGoals(frame_, query_.goals);
-    const GoalAreas areas = AreasIn(map_.view());
-    std::vector<Coord> fitting;
-    for (const Rect& goal : query_.goals) {
-      if (const auto position = Fitting({goal.x, goal.y, goal.floor})) fitting.push_back(*position);
-    }
-    const auto target = std::ranges::find_if(fitting, [&](Coord at) { return areas.Contains(at); });
-    last_resort_ = target != fitting.end() ? *target : fitting[0];
-    if (target == fitting.end()) {
-      goals_ = {frame_.AreaOf(last_resort_)};
-      query_.goals = {frame_.Show(goals_[0])};
-      moves.push_back({.kind = ReasonKind::kGoal, .at = frame_.Show(last_resort_)});
-    }
+  // It moves an end that no change of the map could open.
+  Reasons PlaceEnds() {
+    Reasons moves = query_.away ? Reasons() : PlaceGoal();
+    const Coord asked = start_;
     std::optional<Coord> snapped;
-    if (!map_.view().IsOpen(start)) {
-      snapped = SnapStart(map_, start, query_.snap_start, AreasIn(map_.view()));
-    }
-    start_ = snapped.value_or(Fitting(query_.start).value_or(start));
+    if (!map_.view().IsOpen(asked))
+      snapped = SnapStart(map_, asked, query_.snap_start, {map_.view(), trip_.targets});
+    start_ = snapped.value_or(*Fitting(query_.start));
     was_snapped_ = snapped.has_value();
     query_.start = frame_.Show(start_);
-    if (!snapped && start_ != start) moves.push_back({ReasonKind::kStart, query_.start});
+    if (!snapped && start_ != asked) moves.push_back({ReasonKind::kStart, query_.start});
+    if (query_.away) last_resort_ = AnyRefuge();
     return moves;
+  }
+
+  Reasons PlaceGoal() {
+    const GoalAreas areas(map_.view(), ground_rule_);
+    for (const Rect& goal : query_.goals) {
+      const std::optional<Coord> position = Fitting({goal.x, goal.y, goal.floor});
+      if (!position) continue;
+      const bool is_target = areas.Contains(*position);
+      if (is_target || !last_resort_) last_resort_ = position;
+      if (is_target) return Reasons();
+    }
+    ground_rule_.goals = trip_.targets.goals = {frame_.AreaOf(*last_resort_)};
+    return {{.kind = ReasonKind::kGoal, .at = frame_.Show(*last_resort_)}};
+  }
+
+  // A position that is far enough from the threats, and would be open if nothing were in the way.
+  std::optional<Coord> AnyRefuge() const {
+    const ChangedMap cleared =
+        Changed(Joined(Joined(BlockedAreas(), ClosedTerrains(/*walls_too=*/true)), {kAllFences}),
+                Pricing::kFlat);
+    const GoalAreas areas(cleared.view(), ground_rule_);
+    std::vector<Coord> targets;
+    areas.ListRims(targets);
+    for (int floor = 0; floor < frame_.floors(); ++floor) {
+      const std::optional<Coord> corner = Fitting({0, 0, floor});
+      if (corner && areas.Contains(*corner)) targets.push_back(*corner);
+    }
+    return targets.empty() ? std::nullopt : std::optional(targets[0]);
   }
 
   // Tries ever larger changes, and cuts the first that works down to what is needed.
   Reasons FindObstacles() const {
-    Reasons areas;
-    for (size_t index = 0; index < overlay_.wall_count(); ++index) {
-      SpendOnTurn(index, 200);
-      if (overlay_.WallAt(index) != nullptr)
-        areas.push_back({.kind = ReasonKind::kBlocked, .blocked_index = static_cast<int>(index)});
-    }
+    const Reasons areas = BlockedAreas();
     Reasons needed;
     if (!areas.empty()) {
       needed = NeededOf(areas);
@@ -148,8 +168,18 @@ class ReasonFinder {
     if (!needed.empty()) return needed;
     std::erase(all, kAllLinks);
     all.push_back(
-        {.kind = ReasonKind::kLink, .at = query_.start, .cells = {frame_.Show(last_resort_)}});
+        {.kind = ReasonKind::kLink, .at = query_.start, .cells = {frame_.Show(*last_resort_)}});
     return NeededOf(all);
+  }
+
+  Reasons BlockedAreas() const {
+    Reasons areas;
+    for (size_t index = 0; index < overlay_.wall_count(); ++index) {
+      SpendOnTurn(index, 200);
+      if (overlay_.WallAt(index) != nullptr)
+        areas.push_back({.kind = ReasonKind::kBlocked, .blocked_index = static_cast<int>(index)});
+    }
+    return areas;
   }
 
   // A wall is a terrain that none of the map's agents can cross.
@@ -169,7 +199,7 @@ class ReasonFinder {
   Reasons FindGaps(const Reasons& areas) const {
     if (map_.view().mobility().size == 1) return Reasons();
     const ChangedMap changed = Changed(areas, Pricing::kFlat);
-    const std::vector<Coord> targets = TargetsIn(changed.view());
+    const std::vector<Coord> targets = TargetsIn(changed.view(), ground_rule_);
     return FindNarrowGaps(changed.view().world(), changed.view().mobility(), start_, targets,
                           grid_);
   }
@@ -206,7 +236,7 @@ class ReasonFinder {
     const std::optional<Box> window = WindowWith(changes);
     if (!window) return Reasons();
     const ChangedMap changed = Changed(changes, Pricing::kSparing);
-    const Route route = RouteIn(changed.view(), *window);
+    const Route route = RouteIn(changed.view(), *window, ground_rule_);
     return ChangesMetBy(route.legs, map_.view(), changed.view().world(), map_.snapshot().rules(),
                         std::move(changes));
   }
@@ -226,8 +256,11 @@ class ReasonFinder {
   // Infinite if it passes `limit`.
   double CostOnNewGround(const Reasons& changes, double limit) const {
     const ChangedMap changed = Changed(changes, Pricing::kTrue);
-    const Route route = RouteIn(changed.view(), WindowInReach(changed.view(), start_, limit));
-    const double cost = route.cost * (1 + kMostTreeExcess);
+    const PositionView& view = changed.view();
+    const double cost =
+        (1 + kMostTreeExcess) *
+        (trip_.turns ? FindTripOnGrid(view, trip_, context_.scratch()).cost
+                     : RouteIn(view, WindowInReach(view, start_, limit), trip_.targets).cost);
     return cost <= limit ? cost : kInfinity;
   }
 
@@ -240,7 +273,7 @@ class ReasonFinder {
     PlacedMover mover = map_.mover();
     mover.overlay = WithAreasDropped(map_, changes, Pricing::kTrue);
     QueryMap map(map_.snapshot(), mover);
-    const Path path = FindPlacedPath(map, query, start_, goals_, context_.scratch());
+    const Path path = FindPlacedPath(map, query, trip_, context_.scratch());
     return path.has_route() ? path.cost : kInfinity;
   }
 
@@ -251,29 +284,26 @@ class ReasonFinder {
 
   std::optional<Box> WindowWith(const Reasons& changes) const {
     const ChangedMap changed = Changed(changes, Pricing::kFlat);
-    const std::vector<Coord> targets = TargetsIn(changed.view());
+    const std::vector<Coord> targets = TargetsIn(changed.view(), ground_rule_);
     return FindWindowOfAWalk(changed.view(), start_, targets, grid_);
   }
 
-  Route RouteIn(const PositionView& view, const Box& window) const {
-    std::vector<Coord> targets = TargetsIn(view);
+  Route RouteIn(const PositionView& view, const Box& window, const TargetRule& rule) const {
+    std::vector<Coord> targets = TargetsIn(view, rule);
     return FindRouteWithin(view, window, start_, std::move(targets), grid_);
   }
 
   // None if the start is closed.
-  std::vector<Coord> TargetsIn(const PositionView& view) const {
+  std::vector<Coord> TargetsIn(const PositionView& view, const TargetRule& rule) const {
     Spend(10'000);
     std::vector<Coord> targets;
     if (!view.IsOpen(start_)) return targets;
-    const GoalAreas areas = AreasIn(view);
+    const GoalAreas areas(view, rule);
     if (areas.Contains(start_)) return std::vector{start_};
     areas.ListRims(targets);
     return targets;
   }
 
-  GoalAreas AreasIn(const PositionView& view) const {
-    return {goals_, query_.radius, query_.radius_from, view};
-  }
   ChangedMap Changed(const Reasons& changes, Pricing pricing) const {
     return {map_, changes, pricing};
   }
@@ -283,20 +313,22 @@ class ReasonFinder {
   const Overlay& overlay_;
   // With the ends that PlaceEnds chose.
   PathQuery query_;
+  PlacedTrip trip_;
+  Coord& start_ = trip_.start;
+  // The ground is changed for these targets first, and the trip's options after that.
+  TargetRule ground_rule_ = WithoutOptions(trip_.targets);
   QueryContext& context_;
   GridSearch& grid_;
-  Coord start_;
-  // A target whose footprint lies on the map.
-  Coord last_resort_;
+  // A target whose footprint lies on the map, unless none is far enough away.
+  std::optional<Coord> last_resort_;
   bool was_snapped_ = false;
-  Goals goals_;
 };
 
 }  // namespace
 
-std::vector<Reason> FindReasons(QueryMap& map, const PathQuery& query, PathStatus status,
-                                QueryContext& context) {
-  return ReasonFinder(map, query, context).Find(status);
+std::vector<Reason> FindReasons(QueryMap& map, const PathQuery& query, PlacedTrip trip,
+                                PathStatus status, QueryContext& context) {
+  return ReasonFinder(map, query, std::move(trip), context).Find(status);
 }
 
 }  // namespace gridwend::core

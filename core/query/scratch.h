@@ -9,6 +9,7 @@
 #include "core/search/grid_search.h"
 #include "core/search/leaf_search.h"
 #include "core/search/tree_search.h"
+#include "core/search/turn_search.h"
 
 namespace gridwend::core {
 
@@ -23,6 +24,7 @@ struct Scratch {
   }
 
   GridSearch grid;
+  TurnSearch turns;
   CompactScratch compact;
   std::vector<Coord> targets;
 

@@ -44,8 +44,7 @@ void GridSearch::Begin(const PositionView& view, const Box& window, Heading head
     cells_ = {};
     search_ = 1;
   }
-  pages_across_ = window.width / kPageSide + 1;
-  cells_.Begin(pages_across_ * kPageSide * (window.height + kPageSide));
+  cells_.Begin(window.width, window.height);
   Spend(1000);
   if (!before_links_.empty()) before_links_.clear();
   heap_.Clear();

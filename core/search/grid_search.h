@@ -54,8 +54,15 @@ class GridSearch {
   // that would pass `bound` or `visit(position, cell)` returns false.
   template <typename Estimate, typename Visit>
   void Run(const Estimate& estimate, double bound, const Visit& visit) {
-    return view_->uniform() ? RunOn<true>(estimate, bound, visit)
-                            : RunOn<false>(estimate, bound, visit);
+    Run(estimate, bound, visit, [](Coord /*position*/, double /*cost*/) { return kInfinity; });
+  }
+  // The same, where no move from a position may bring the cost above `most_after(position, cost)`.
+  // That must not rise along a way.
+  template <typename Estimate, typename Visit, typename MostAfter>
+  void Run(const Estimate& estimate, double bound, const Visit& visit,
+           const MostAfter& most_after) {
+    return view_->uniform() ? RunOn<true>(estimate, bound, visit, most_after)
+                            : RunOn<false>(estimate, bound, visit, most_after);
   }
 
   // Null unless the search has settled the position.
@@ -72,28 +79,22 @@ class GridSearch {
   }
 
  private:
-  // Each page of cells is a square of the window.
-  static constexpr int kPageSide = 32;
-  static_assert(kPageSide * kPageSide == PagedArray<Cell>::kPageItems);
+  static constexpr int kPageSide = PagedArray<Cell>::kPageSide;
 
   // By the direction of a step and the moves of the position that it left: the directions from
   // its end that lead nowhere that the position left cannot reach as cheaply, at one weight.
   static const std::array<std::array<uint8_t, 256>, kByLink + 1> kRedundantMoves;
 
-  size_t IndexOf(Coord p) const {
-    const size_t x = p.x - window_.x;
-    const size_t y = p.y - window_.y;
-    return (y / kPageSide * pages_across_ + x / kPageSide) * (kPageSide * kPageSide) +
-           y % kPageSide * kPageSide + x % kPageSide;
-  }
+  size_t IndexOf(Coord p) const { return cells_.IndexOf(p.x - window_.x, p.y - window_.y); }
 
   Cell& Touch(Cell& cell) const {
     if (cell.search != search_) cell = {kInfinity, search_, 0, 0, kFromSource, false, false};
     return cell;
   }
 
-  template <bool kUniform, typename Estimate, typename Visit>
-  void RunOn(const Estimate& estimate, double bound, const Visit& visit) {
+  template <bool kUniform, typename Estimate, typename Visit, typename MostAfter>
+  void RunOn(const Estimate& estimate, double bound, const Visit& visit,
+             const MostAfter& most_after) {
     const bool has_links = view_->has_links();
     double level = 0;
     for (size_t turn = 0; !level_.empty() || !heap_.empty(); ++turn) {
@@ -113,13 +114,15 @@ class GridSearch {
       if (cell.settled) continue;
       cell.settled = true;
       if (!visit(at, cell)) break;
-      Expand<kUniform>(at, cell, estimate, level, bound);
-      if (has_links) TakeLinks(at, cell, estimate, bound);
+      const double most = most_after(at, cell.cost);
+      Expand<kUniform>(at, cell, estimate, level, bound, most);
+      if (has_links) TakeLinks(at, cell, estimate, bound, most);
     }
   }
 
   template <bool kUniform, typename Estimate>
-  void Expand(Coord at, Cell& cell, const Estimate& estimate, double level, double bound) {
+  void Expand(Coord at, Cell& cell, const Estimate& estimate, double level, double bound,
+              double most) {
     const unsigned moves = view_->MovesAt(at) & MovesWithin(window_, at);
     unsigned left = kUniform ? moves & ~kRedundantMoves[cell.came_by][cell.moves_before] : moves;
     const double own_weight = kUniform ? 0 : view_->WeightAt(at) * own_share_;
@@ -132,6 +135,7 @@ class GridSearch {
       double step = step_costs_[direction & 1];
       if (!kUniform) step *= own_weight + view_->WeightAt(next) * (1 - own_share_);
       const double cost = cell.cost + step;
+      if (cost > most) continue;
       Cell& reached = Touch((on_page >> direction & 1) != 0
                                 ? (&cell)[kSteps[direction].y * kPageSide + kSteps[direction].x]
                                 : cells_[IndexOf(next)]);
@@ -154,12 +158,12 @@ class GridSearch {
 
   template <typename Estimate>
   [[gnu::noinline]] void TakeLinks(Coord at, const Cell& cell, const Estimate& estimate,
-                                   double bound) {
+                                   double bound, double most) {
     view_->ForEachHopAt(at, [&](const Hop& hop) {
       if (hop.links[heading_] == nullptr || !window_.Contains(hop.there)) return;
       const double cost = cell.cost + hop.links[heading_]->cost;
       const double key = cost + estimate(hop.there);
-      if (key > bound) return;
+      if (key > bound || cost > most) return;
       Cell& reached = Touch(cells_[IndexOf(hop.there)]);
       if (cost * (1 + kSumError) >= reached.cost || reached.settled) return;
       reached.cost = cost;
@@ -177,7 +181,6 @@ class GridSearch {
   // 1 if a diagonal step goes farther than its length, -1 if less far, and 0 if no swerve is free.
   int diagonal_detour_ = 0;
   std::array<double, 2> step_costs_{};
-  size_t pages_across_ = 0;
   uint32_t search_ = 0;
   PagedArray<Cell> cells_;
   std::unordered_map<uint32_t, uint32_t> before_links_;

@@ -98,6 +98,8 @@ int Run(int argc, char** argv) {
     command->add_option("--seconds", settings.seconds, "The length of a run of queries")
         ->check(CLI::Range(0.001, 3600.0));
   }
+  CLI::App* turns =
+      add_command("turns", "Ranges and paths by turns, on a generated map", ReportTurns);
   CLI::App* scale = add_command("scale", "Growth with size, on generated maps", ReportScale);
   CLI::App* hard =
       add_command("hard", "Size and the worst one-cell edit, on generated maps", ReportHardMaps);
@@ -114,7 +116,7 @@ int Run(int argc, char** argv) {
   generate->add_option("map", map_path, "The file to write")->required();
   generate->add_option("--rules-out", rules_path, "Write the rules here");
   generate->callback([&] { WriteLandscape(side, settings.seed, map_path, rules_path); });
-  for (CLI::App* command : {scale, hard, generate})
+  for (CLI::App* command : {turns, scale, hard, generate})
     command->add_option("--seed", settings.seed, "Picks the landscape");
   CLI11_PARSE(app, argc, argv);
   return 0;

@@ -27,6 +27,23 @@ class Varier {
     return true;
   }
 
+  // At random cells.
+  bool ScatterGoals(PathQuery& query, size_t count) {
+    while (query.goals.size() < count)
+      query.goals.push_back(Rect::Of(RandomCell(snapshot_, random_)));
+    return true;
+  }
+
+  // From three threats on the first ten cells of the route.
+  bool Flee(PathQuery& query, double away) {
+    const std::vector<Point> route = CellsOf(query);
+    query.goals.clear();
+    while (query.goals.size() < 3)
+      query.goals.push_back(Rect::Of(route[random_() % std::min<size_t>(route.size(), 10)]));
+    query.away = away;
+    return true;
+  }
+
   // Twenty squares, four of them on the route. They are walls if there is no `factor`.
   bool AddSquares(PathQuery& query, int side, std::optional<double> factor) {
     const std::vector<Point> route = CellsOf(query);
@@ -108,6 +125,15 @@ std::vector<Variation> Variations(bool skips_exact) {
          return true;
        }},
       {"16 goals", [](Varier& vary, PathQuery& query) { return vary.AddGoals(query, 16); }},
+      {"nearest of 5000 goals",
+       [](Varier& vary, PathQuery& query) { return vary.ScatterGoals(query, 5000); }},
+      {"within 8, in sight",
+       [](Varier& /*vary*/, PathQuery& query) {
+         query.radius = 8;
+         query.in_sight = query.mover.agent;
+         return true;
+       }},
+      {"away 20", [](Varier& vary, PathQuery& query) { return vary.Flee(query, 20); }},
       {"any-angle",
        [](Varier& /*vary*/, PathQuery& query) {
          query.shape = PathShape::kAnyAngle;

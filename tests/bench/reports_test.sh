@@ -42,6 +42,7 @@ expect '^\| level ' edits . --queries 20 --seconds 0.1
 expect '^\| dense flow, whole +\| +[0-9]' features . --queries 20 --rounds 1
 expect '^\| level +\| +teleporters ' worlds . --queries 10 --rounds 1
 expect '^\| level ' threads . --queries 20 --rounds 1 --seconds 0.1
+expect '^\| path of 20 turns, hexagons +\| +four .*[0-9] \|' turns --queries 3 --rounds 1
 expect '^\| 128 ' scale 64 128 --queries 20 --rounds 1
 expect '^\| checkerboard +\| +70 ' hard 70 --queries 10 --rounds 1
 

@@ -38,6 +38,7 @@ void ReportEdits(const Settings& settings);
 void ReportDynamic(const Settings& settings);
 void ReportHardMaps(const Settings& settings);
 void ReportFeatures(const Settings& settings);
+void ReportTurns(const Settings& settings);
 void ReportThreads(const Settings& settings);
 void ReportWorlds(const Settings& settings);
 void ReportScale(const Settings& settings);

@@ -68,7 +68,7 @@ TEST(BadInputTest, QueriesNameTheirFault) {
   EXPECT_THAT(find({.goals = {{8, 0}}}), IsInvalid("goal 8,0 is outside the 8x3 map"));
   EXPECT_THAT(find({.start = {-1, 0}, .goals = goals}), IsInvalid("start -1,0 is outside"));
   EXPECT_THAT(find({}), IsInvalid("0 goals"));
-  EXPECT_THAT(find({.goals = std::vector<Rect>(kMaxGoals + 1)}), IsInvalid("1025 goals"));
+  EXPECT_THAT(find({.goals = std::vector<Rect>(kMaxGoals + 1)}), IsInvalid("16385 goals"));
   EXPECT_THAT(find({.mover = {.agent = "ghost"}, .goals = goals}),
               IsInvalid("unknown agent \"ghost\"; the map has \"default\""));
   EXPECT_THAT(find({.goals = goals, .radius = std::nan("")}), IsInvalid("radius is nan"));
@@ -76,6 +76,18 @@ TEST(BadInputTest, QueriesNameTheirFault) {
   EXPECT_THAT(find({.mover = {.blocked = {{8, 2, 2, 2}}}, .goals = goals}),
               IsInvalid("blocked area 8,2,2,2 is outside"));
   EXPECT_THAT(find({.mover = {.avoided = {{{}, 0.5}}}, .goals = goals}), IsInvalid("factor 0.5"));
+  EXPECT_THAT(find({.goals = {{INT_MIN, 0}}, .partial = true}),
+              IsInvalid("by more than 32767 cells"));
+  EXPECT_THAT(find({.goals = goals, .away = -1}), IsInvalid("away is -1"));
+  EXPECT_THAT(find({.goals = goals, .in_sight = "owl"}),
+              IsInvalid("in_sight: unknown agent \"owl\""));
+  EXPECT_THAT(find({.goals = goals, .away = 1, .in_sight = "default"}),
+              IsInvalid("needs a radius"));
+  for (const double turn : {0.0, kInfinity, std::nan("")})
+    EXPECT_THAT(find({.goals = goals, .turn = turn}), IsInvalid("it must be above 0"));
+  EXPECT_THAT(find({.goals = goals, .turn = 3, .points_left = 4}), IsInvalid("points_left is 4"));
+  EXPECT_THAT(find({.goals = goals, .stops = goals}), IsInvalid("a stop needs turn"));
+  EXPECT_THAT(find({.goals = goals, .passes = {{9, 9}}}), IsInvalid("pass area 9,9 is outside"));
   EXPECT_TRUE(find({.goals = goals, .radius = kInfinity, .snap_start = kInfinity}).ok());
   EXPECT_THAT(FindRange(snapshot, {.budget = -2}, TestContext()).status(),
               IsInvalid("budget is -2"));

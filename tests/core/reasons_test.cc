@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/query/questions.h"
 #include "gmock/gmock.h"
-#include "tests/core/support/sketch.h"
+#include "tests/core/support/target_model.h"
 
 namespace gridwend::core {
 namespace {
@@ -40,6 +40,9 @@ struct Remedied {
       if (reason.kind == ReasonKind::kBlocked) dropped.push_back(reason.blocked_index);
       if (reason.kind == ReasonKind::kMaxCost) query.max_cost = reason.cost;
       if (reason.kind == ReasonKind::kExact) query.exact = true;
+      if (reason.kind == ReasonKind::kSight) query.in_sight.clear();
+      if (reason.kind == ReasonKind::kPass) query.passes.clear();
+      if (reason.kind == ReasonKind::kTurn) query.turn = reason.cost;
       if (reason.kind == ReasonKind::kStart) query.start = reason.at;
       if (reason.kind == ReasonKind::kGoal) query.goals = {Rect::Of(reason.at)};
     }
@@ -149,6 +152,27 @@ TEST(ReasonsTest, MakingTheChangesGivesAPathAndEachIsNeeded) {
   EXPECT_EQ(kinds.size(), 9) << "a kind of reason never came up";
 }
 
+TEST(ReasonsTest, CoverTurnsAndEveryKindOfTarget) {
+  std::set<ReasonKind> kinds;
+  ForEachTrial(30, [&](Trial& trial) {
+    PathQuery query = AnyQueryWithWhy(trial);
+    query.goals.clear();
+    DrawTargets(trial, query);
+    query.passes = AnyZone(trial, Corner(query.goals[0]));
+    if (trial.sketch.Between(0, 2) > 0) DrawTurns(trial, query);
+    const Path path = trial.Find(query);
+    if (path.reasons.empty()) {
+      EXPECT_TRUE(path.status == PathStatus::kFound || query.away || trial.agent.size > 1);
+      return;
+    }
+    for (const Reason& reason : path.reasons) kinds.insert(reason.kind);
+    EXPECT_EQ(Remedied(trial.sketch.rules, query, path.reasons).StatusOn(trial.snapshot),
+              PathStatus::kFound);
+  });
+  EXPECT_THAT(kinds,
+              testing::IsSupersetOf({ReasonKind::kSight, ReasonKind::kPass, ReasonKind::kTurn}));
+}
+
 // Only here do the searches keep to a window. Each sketch lies in the middle of a sea of one
 // terrain.
 TEST(ReasonsTest, HoldOnAMapMuchLargerThanTheTrip) {
@@ -239,6 +263,21 @@ TEST(ReasonsTest, NamesAllThatIsInTheWayAndNothingElse) {
                           Reason{.kind = ReasonKind::kBlocked, .at = {3, 0}, .blocked_index = 1},
                           Crossing("wall", {4, 0}),
                           testing::Field(&Reason::cost, testing::DoubleNear(6, 1e-3))));
+}
+
+TEST(ReasonsTest, NamesOnlyTheOptionsThatAreInTheWay) {
+  const Snapshot snapshot = MapForReasons({".......", "@@@@@@@", "......."});
+  const auto reasons = [&](Point goal, const PathQuery& query) {
+    return ReasonsOn(snapshot, kFootman, {0, 0}, goal, query);
+  };
+  EXPECT_THAT(reasons({6, 0}, {.turn = 0.5, .passes = {{2, 0, 2, 1}}}),
+              ElementsAre(Reason{.kind = ReasonKind::kTurn, .cost = 3}));
+  EXPECT_THAT(reasons({6, 0}, {.turn = 2, .passes = {{2, 0, 2, 1}}}),
+              ElementsAre(Reason{ReasonKind::kPass, {3, 0}}));
+  EXPECT_THAT(reasons({6, 2}, {.radius = 2, .in_sight = "footman", .turn = 2}),
+              ElementsAre(Reason{ReasonKind::kSight}));
+  EXPECT_THAT(reasons({6, 0}, {.mover = {.blocked = {{3, 0}}}, .turn = 2, .passes = {{1, 0}}}),
+              ElementsAre(Reason{ReasonKind::kBlocked, {3, 0}}));
 }
 
 TEST(ReasonsTest, MovesEndsThatHangOverTheEdgeUnlessNoneFits) {

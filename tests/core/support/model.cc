@@ -44,7 +44,8 @@ std::pair<double, double> TimesOn(Point hexagon, Point line) {
 
 }  // namespace
 
-Model::Model(const Grid& grid, const Rules& rules, const Agent& agent, const Mover& mover)
+Model::Model(const Grid& grid, const Rules& rules, const Agent& agent, const Mover& mover,
+             std::optional<Rect> opened)
     : geometry_{grid.kind}, rules_(rules), size_(agent.size) {
   std::vector<Point> cells;
   std::vector<double> costs;
@@ -53,7 +54,9 @@ Model::Model(const Grid& grid, const Rules& rules, const Agent& agent, const Mov
     firsts_.push_back(static_cast<int>(cells.size()));
     for (const Point cell : CellsIn(floors_.back())) {
       cells.push_back(cell);
-      costs.push_back(CellCost(grid.at(cell), cell, rules, agent, mover));
+      costs.push_back(opened && Contains(*opened, cell)
+                          ? 1
+                          : CellCost(grid.at(cell), cell, rules, agent, mover));
     }
   }
   if (!grid.fences.empty()) fences_.resize(cells.size());
@@ -131,6 +134,18 @@ double Model::LinkCost(Point from, Point to, const std::string& name) const {
 
 double Model::MoveCost(Point from, Point to) const {
   return std::min(StepCost(from, to), LinkCost(from, to, ""));
+}
+
+std::vector<std::pair<Point, double>> Model::MovesFrom(Point from) const {
+  std::vector<std::pair<Point, double>> moves;
+  for (const Point by : CellsIn({-1, -1, 3, 3})) {
+    if (const double cost = StepCostBy(from, by); cost != kInfinity)
+      moves.emplace_back(geometry_.Moved(from, by), cost);
+  }
+  for (auto [entry, end] = links_.equal_range(IndexOf(from)); entry != end; ++entry) {
+    if (entry->second.from == from) moves.emplace_back(entry->second.to, entry->second.cost);
+  }
+  return moves;
 }
 
 std::vector<double> Model::Flood(const std::vector<Point>& sources, bool backward,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,10 @@ namespace gridwend::core {
 // The rules of movement, written for plainness. It shares no logic with the engine.
 class Model {
  public:
-  // An agent of the mover's own takes only the links that are for all.
-  Model(const Grid& grid, const Rules& rules, const Agent& agent, const Mover& mover = {});
+  // An agent of the mover's own takes only the links that are for all. The cells of `opened`
+  // cost 1.
+  Model(const Grid& grid, const Rules& rules, const Agent& agent, const Mover& mover = {},
+        std::optional<Rect> opened = {});
 
   const Geometry& geometry() const { return geometry_; }
   int IndexOf(Point p) const { return firsts_[p.floor] + p.y * floors_[p.floor].width + p.x; }
@@ -28,6 +31,8 @@ class Model {
   double StepCost(Point from, Point to) const;
   double LinkCost(Point from, Point to, const std::string& name) const;
   double MoveCost(Point from, Point to) const;
+  // Each legal step and link, with its cost.
+  std::vector<std::pair<Point, double>> MovesFrom(Point from) const;
 
   // Dijkstra: by IndexOf, the least cost from any source, or to one if `backward`.
   std::vector<double> Flood(const std::vector<Point>& sources, bool backward = false,

@@ -1,0 +1,212 @@
+#include "core/search/turn_search.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/base/interrupt.h"
+
+namespace gridwend::core {
+
+std::optional<TurnRoute> TurnSearch::Find(const PositionView& view, const TurnRules& rules,
+                                          Coord start, std::span<Coord> targets,
+                                          const Limits& limits, GridSearch& grid) {
+  const Targets grouped(BlockLayout(view.bounds(), PositionTile::kSide), view.mobility(), start,
+                        targets);
+  const DistanceBound rest(view.mobility(), grouped.Cover());
+  view_ = &view;
+  rules_ = &rules;
+  rest_ = &rest;
+  aim_ = grouped.nearest();
+  bound_ = limits.bound;
+  whole_cover_ = std::max(CoverOf({.turn = 2}), view.mobility().least_rate);
+
+  TurnRoute route;
+  if (Way first; Estimate(first, rest(start)) == 1) {
+    FloodFirstTurn(grid, view, rules, start, targets, [&](Coord at, const GridSearch::Cell& cell) {
+      if (!cell.is_target) return cell.cost <= bound_;
+      route = {cell.cost,
+               at,
+               {grid.ReadLegs(at)},
+               rules.LeftAt({cell.cost, 1, rules.stops.Contains(at)})};
+      return false;
+    });
+    if (route.found()) return route;
+  }
+
+  ways_.clear();
+  slots_.Begin(view.bounds().width, view.bounds().height);
+  ties_.clear();
+  by_last_.Clear();
+  by_turns_.Clear();
+  turns_ = 0;
+  waiting_within_bound_ = 0;
+  for (const Coord target : targets) {
+    Spend(30);
+    SlotOf(target) = ways_.size();
+    SpendingGrowth(ways_, 1);
+    ways_.push_back({.progress = {.turn = kNoTurn}, .at = target, .is_target = true});
+  }
+  Offer({.at = start}, /*is_pass=*/false);
+  while (waiting_within_bound_ > 0) {
+    if (ways_.size() > limits.most_ways) return std::nullopt;
+    Spend(200);
+    const uint32_t index = TakeNext();
+    Way& way = ways_[index];
+    waiting_within_bound_ -= way.is_within_bound ? 1 : 0;
+    if (way.is_beaten) continue;
+    if (way.is_target) return ReadRoute(index);
+    way.is_expanded = true;
+    Expand(index);
+  }
+  return route;
+}
+
+bool TurnSearch::Reached(Coord position) const {
+  const uint32_t* slot = slots_.Find(slots_.IndexOf(position.x, position.y));
+  const uint32_t way = slot != nullptr ? LatestWayIn(*slot, position) : kNoWay;
+  return way != kNoWay && ways_[way].progress.turn != kNoTurn;
+}
+
+double TurnSearch::CoverOf(Progress progress) const {
+  const Lattice& lattice = view_->lattice();
+  const double rate = view_->mobility().least_rate;
+  const double room = std::max(rules_->AllowedAt(progress) - progress.spent, 0.0);
+  const bool overdraws = rules_->MayOverdraw(progress);
+  const bool ends_by_overdraft = overdraws && rules_->overdraw == Overdraw::kAlways;
+  // Where all steps are as long, a part of one covers nothing.
+  if (!view_->has_links() && (!lattice.has_diagonals() || lattice.diagonal_length() == 1)) {
+    if (ends_by_overdraft) return std::ceil(rules_->LeftAt(progress) / rate - kRounding) * rate;
+    return std::max(std::floor(room / rate), overdraws ? 1.0 : 0.0) * rate;
+  }
+  const double move = rate * (view_->has_links() ? 2.0 * kMaxMapSide : lattice.diagonal_length());
+  return ends_by_overdraft ? room + move : std::max(room, overdraws ? move : 0);
+}
+
+double TurnSearch::Estimate(Way& way, double rest) const {
+  const double beyond = rest - CoverOf(way.progress);
+  const double more = std::max(std::ceil(beyond / whole_cover_ - kRounding), 0.0);
+  way.least_last = more == 0 ? way.progress.spent + rest : beyond - (more - 1) * whole_cover_;
+  return way.progress.turn + more;
+}
+
+bool TurnSearch::IsAsGood(const Way& one, const Way& other, bool is_pass) const {
+  const auto [own, others] = std::pair(one.progress, other.progress);
+  if (own.turn != others.turn)
+    return own.turn < others.turn && (!is_pass || rules_->LeftAt(own) >= rules_->LeftAt(others));
+  // Where a swerve is free, the way that goes less far wins a tie.
+  const bool loses_ties =
+      view_->lattice().has_free_swerves() && !one.is_expanded && one.walked > other.walked;
+  return own.spent * (loses_ties ? 1 + kSumError : 1 - kSumError) <= others.spent;
+}
+
+void TurnSearch::Offer(Way way, bool is_pass) {
+  uint32_t& slot = SlotOf(way.at);
+  way.rival = LatestWayIn(slot, way.at);
+  for (uint32_t index = way.rival; index != kNoWay; index = ways_[index].rival) {
+    if (IsAsGood(ways_[index], way, is_pass)) return;
+    if (!is_pass) break;
+    Spend(10);
+  }
+  if (way.rival != kNoWay) {
+    Way& rival = ways_[way.rival];
+    way.is_target = rival.is_target;
+    rival.is_beaten = IsAsGood(way, rival, is_pass);
+    if (rival.is_beaten) way.rival = rival.rival;
+  }
+  const double rest = (*rest_)(way.at);
+  const double turns = Estimate(way, rest);
+  way.is_within_bound = way.cost + rest <= bound_;
+  waiting_within_bound_ += way.is_within_bound ? 1 : 0;
+  slot = ways_.size();
+  if (ways_.size() == ways_.capacity()) SpendingGrowth(ways_, 1);
+  ways_.push_back(way);
+  if (turns > turns_) {
+    by_turns_.Push({turns, slot});
+  } else if (turns == turns_ && way.least_last > level_) {
+    by_last_.Push({way.least_last, slot});
+  } else {
+    ties_.push_back(slot);
+  }
+}
+
+void TurnSearch::Move(uint32_t from, Coord to, double cost, bool by_link) {
+  const Way& last = ways_[from];
+  const Progress before = last.progress;
+  const bool is_pass = rules_->passes.Contains(to);
+  const bool can_go_on = before.spent + cost <= rules_->MostAfter(before);
+  const bool can_rest = (is_pass || !can_go_on) &&
+                        (last.before == kNoWay || !rules_->passes.Contains(last.at)) &&
+                        cost <= rules_->MostAfter({.turn = 2});
+  Way way = {.progress = {before.spent + cost, before.turn, rules_->stops.Contains(to)},
+             .cost = last.cost + cost,
+             .at = to,
+             .before = from,
+             .walked = last.walked + (by_link ? 0 : WalkedLength(to - last.at)),
+             .by_link = by_link};
+  if (can_go_on) Offer(way, is_pass);
+  way.progress.spent = cost;
+  ++way.progress.turn;
+  if (can_rest) Offer(way, is_pass);
+}
+
+void TurnSearch::Expand(uint32_t index) {
+  const Coord at = ways_[index].at;
+  const size_t old_ties = ties_.size();
+  for (unsigned moves = view_->MovesAt(at); moves != 0; moves &= moves - 1) {
+    const Coord next = at + kSteps[std::countr_zero(moves)];
+    Move(index, next, view_->StepCost(at, next), /*by_link=*/false);
+  }
+  // The last of the ties is taken first: one that does not swerve, and then one that keeps
+  // straight.
+  const Coord came = at - ways_[ways_[index].before != kNoWay ? ways_[index].before : index].at;
+  std::ranges::sort(std::span(ties_).subspan(old_ties), std::greater(), [&](uint32_t tie) {
+    const Way& way = ways_[tie];
+    const uint32_t length =
+        view_->lattice().has_free_swerves() ? way.walked + WalkedLength(aim_ - way.at) : 0;
+    return std::tuple(length, way.at - at != came, tie);
+  });
+  if (!view_->has_links()) return;
+  view_->ForEachHopAt(at, [&](const Hop& hop) {
+    if (const PlacedLink* link = hop.links[Heading::kAway])
+      Move(index, hop.there, link->cost, /*by_link=*/true);
+  });
+}
+
+uint32_t TurnSearch::TakeNext() {
+  if (!ties_.empty()) {
+    const uint32_t tie = ties_.back();
+    ties_.pop_back();
+    return tie;
+  }
+  if (by_last_.empty()) {
+    for (turns_ = by_turns_.least_key(); !by_turns_.empty() && by_turns_.least_key() == turns_;) {
+      Spend(50);
+      const uint32_t index = by_turns_.Pop().id;
+      by_last_.Push({ways_[index].least_last, index});
+    }
+  }
+  const MinHeap::Entry next = by_last_.Pop();
+  level_ = next.key * (1 + kRounding);
+  return next.id;
+}
+
+TurnRoute TurnSearch::ReadRoute(uint32_t end) const {
+  const Way* way = &ways_[end];
+  TurnRoute route = {way->cost, way->at, SpendingVector<Legs>(way->progress.turn),
+                     rules_->LeftAt(way->progress)};
+  for (int turn = way->progress.turn; turn > 0; --turn) {
+    Spend(100);
+    Legs& legs = route.turns[turn - 1] = {{way->at}};
+    while (way->before != kNoWay && way->progress.turn == turn) {
+      Spend(20);
+      if (way->by_link) legs.emplace_back();
+      way = &ways_[way->before];
+      AppendCorner(legs.back(), way->at);
+    }
+    Reverse(legs);
+  }
+  return route;
+}
+
+}  // namespace gridwend::core

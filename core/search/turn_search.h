@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/base/min_heap.h"
+#include "core/base/paged_array.h"
+#include "core/search/route.h"
+#include "core/search/targets.h"
+#include "core/search/turn_rules.h"
+
+namespace gridwend::core {
+
+// A route that is walked turn by turn. It is infinitely dear if there is none.
+struct TurnRoute {
+  double cost = kInfinity;
+  Coord end;
+  // Each begins where the one before it ends.
+  std::vector<Legs> turns;
+  double points_left = 0;
+
+  bool found() const { return cost != kInfinity; }
+};
+
+// A* for the fewest turns, and then the least sum of steps in the last. It keeps its memory between
+// searches.
+//
+// Where a unit may rest, one way to get there is the best: it can end its turn, and so match any
+// later one. Where it may only pass, a later turn that has more points left counts too.
+class TurnSearch {
+ public:
+  struct Limits {
+    // It may find none if the route costs more.
+    double bound = kInfinity;
+    size_t most_ways = SIZE_MAX;
+  };
+
+  // `start` and `targets` are open, and no target is the start or a pass. It reorders them. Empty
+  // if it gave up before it knew.
+  std::optional<TurnRoute> Find(const PositionView& view, const TurnRules& rules, Coord start,
+                                std::span<Coord> targets, const Limits& limits, GridSearch& grid);
+
+  // After a search without limits that found none: whether any turn can come to a position.
+  bool Reached(Coord position) const;
+
+ private:
+  static constexpr uint32_t kNoWay = UINT32_MAX;
+  // The turn of a way that only marks a target.
+  static constexpr int kNoTurn = INT32_MAX;
+
+  // One way to get to a position.
+  struct Way {
+    Progress progress;
+    double cost = 0;
+    // No route that goes on from here spends less in its last turn, if it takes the fewest.
+    double least_last = 0;
+    Coord at;
+    uint32_t before = kNoWay;
+    // An earlier way to the same position.
+    uint32_t rival = kNoWay;
+    // As WalkedLength counts it.
+    uint32_t walked = 0;
+    bool by_link : 1 = false;
+    bool is_target : 1 = false;
+    bool is_expanded : 1 = false;
+    bool is_beaten : 1 = false;
+    bool is_within_bound : 1 = false;
+  };
+
+  // Sets Way::least_last, and returns the fewest turns that a route through it can take.
+  double Estimate(Way& way, double rest) const;
+  // The most by which the rest of a turn can lower the bound on the rest of the route.
+  double CoverOf(Progress progress) const;
+  uint32_t& SlotOf(Coord at) { return slots_[slots_.IndexOf(at.x, at.y)]; }
+  uint32_t LatestWayIn(uint32_t slot, Coord at) const {
+    return slot < ways_.size() && ways_[slot].at == at ? slot : kNoWay;
+  }
+  bool IsAsGood(const Way& one, const Way& other, bool is_pass) const;
+  void Offer(Way way, bool is_pass);
+  void Move(uint32_t from, Coord to, double cost, bool by_link);
+  void Expand(uint32_t index);
+  uint32_t TakeNext();
+  TurnRoute ReadRoute(uint32_t end) const;
+
+  const PositionView* view_ = nullptr;
+  const TurnRules* rules_ = nullptr;
+  const DistanceBound* rest_ = nullptr;
+  Coord aim_;
+  double bound_ = kInfinity;
+  double whole_cover_ = 0;
+  std::vector<Way> ways_;
+  // For each position its latest way, or any number if it has none.
+  PagedArray<uint32_t> slots_;
+  // The estimate of the way that was taken last.
+  double turns_ = 0;
+  double level_ = 0;
+  // The ways that wait: those that tie with that one, those of as many turns, and the others.
+  std::vector<uint32_t> ties_;
+  MinHeap by_last_;
+  MinHeap by_turns_;
+  int64_t waiting_within_bound_ = 0;
+};
+
+}  // namespace gridwend::core
