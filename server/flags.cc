@@ -208,6 +208,8 @@ void AddLimitFlags(CLI::App& app, Config& config) {
   flags.Count("--max-batch-queries", limits.batch_queries, kMostCount,
               "Queries in a batch request");
   flags.Count("--max-matrix-pairs", limits.matrix_pairs, kMostCount, "Pairs in a matrix");
+  flags.Count("--max-crowd-moves", limits.crowd_moves, kMostCount,
+              "Units times ticks in a request for a crowd's plan");
   flags.Count("--max-edit-cells", limits.edit_cells, kMostCount, "Cells in an edit");
 }
 

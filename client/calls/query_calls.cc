@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 #include <optional>
 
@@ -244,11 +245,29 @@ Pending<Sight> Client::CheckSightAsync(const std::string& map, const SightQuery&
       *core_, "CheckSight", CallKind::kUnary, map, query, options);
 }
 
+Pending<FieldOfView> Client::FindFieldOfViewAsync(const std::string& map,
+                                                  const FieldOfViewQuery& query,
+                                                  const ReadOptions& options) {
+  return Ask<v1::FindFieldOfViewRequest, v1::FindFieldOfViewResponse, FieldOfView>(
+      *core_, "FindFieldOfView", CallKind::kStreaming, map, query, options);
+}
+
 Pending<PathVerdict> Client::VerifyPathAsync(const std::string& map, const VerifyQuery& query,
                                              const ReadOptions& options) {
   if (auto pending = Pipeline(*core_, map, query, options)) return *std::move(pending);
   return Ask<v1::VerifyPathRequest, v1::VerifyPathResponse, PathVerdict>(
       *core_, "VerifyPath", CallKind::kUnary, map, query, options);
+}
+
+Pending<CrowdPlan> Client::PlanCrowdAsync(const std::string& map, const CrowdQuery& query,
+                                          const ReadOptions& options) {
+  const auto finish = [count = query.units.size()](const CrowdPlan& plan) {
+    return plan.units.size() == count && std::ranges::all_of(plan.units, [&](const UnitPlan& unit) {
+             return std::ssize(unit.cells) - 1 == plan.ticks;
+           });
+  };
+  return Ask<v1::PlanCrowdRequest, v1::PlanCrowdResponse, CrowdPlan>(
+      *core_, "PlanCrowd", CallKind::kStreaming, map, query, options, finish);
 }
 
 Pending<Inspection> Client::InspectMapAsync(const std::string& map, const InspectQuery& query,

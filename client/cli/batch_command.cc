@@ -63,7 +63,8 @@ void ReportFailure(bool as_json, const PointsLine& line, const std::string& why)
 
 bool HasPathOptions(const PathQuery& query) {
   return query.exact || query.partial || query.why || query.max_cost || query.radius > 0 ||
-         query.snap_start > 0 || query.shape != PathQuery().shape;
+         query.snap_start > 0 || query.shape != PathQuery().shape || query.away ||
+         !query.in_sight.empty() || query.turn || !query.passes.empty();
 }
 
 class BatchCommand final : public Question {
@@ -87,8 +88,8 @@ class BatchCommand final : public Question {
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
     if (asked_ != Asked::kPath && HasPathOptions(as_given_)) {
       return Invalid(
-          "--exact, --partial, --max-cost, --within, --reach, --snap-start, --shape and "
-          "--why go with --ask path");
+          "--exact, --partial, --max-cost, --within, --reach, --away, --in-sight, --snap-start, "
+          "--shape, --turn, --pass and --why go with --ask path");
     }
     if (asked_ != Asked::kVerify && any_angle_)
       return Invalid("--any-angle goes with --ask verify; for paths, use --shape any-angle");
@@ -164,7 +165,9 @@ class BatchCommand final : public Question {
 
   // Fails for a fault that every line shares, such as an unknown agent. Any map has the cell 0,0.
   absl::Status CheckOptions(const OpenMap& map) const {
-    return map.FindPath({.mover = pattern_.mover, .goals = {Rect{}}}).status();
+    PathQuery query = PathBetween({{}, {}});
+    query.why = false;
+    return map.FindPath(query).status();
   }
 
   void Report(bool as_json, const PointsLine& line, const auto& answer) {

@@ -50,6 +50,7 @@ Commands ChangeCommands();
 Commands PathCommands();
 Commands CostCommands();
 Commands ProbeCommands();
+Commands CrowdCommands();
 Commands ServerCommands();
 Commands RenderCommands();
 Commands BenchCommands();

@@ -11,6 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/base/text.h"
 
@@ -48,6 +49,21 @@ class Cli11Flags final : public Flags {
   void Switch(const std::string& name, const std::string& help, bool& target,
               const std::string& variable) override {
     app_.add_flag(name, target, WithVariable(help, variable))->option_text(" ")->envname(variable);
+  }
+
+  // Values are parsed only once the whole line has been read.
+  Parser Needing(std::vector<std::string> any_of, Parser parser) override {
+    return [&app = app_, any_of = std::move(any_of),
+            parser = std::move(parser)](const std::string& text) {
+      std::vector<std::string> missing;
+      for (const std::string& name : any_of) {
+        const CLI::Option* option = app.get_option_no_throw(name);
+        if (option == nullptr) continue;
+        if (option->count() > 0) return parser(text);
+        missing.push_back(name);
+      }
+      return Invalid("needs ", absl::StrJoin(missing, " or "));
+    };
   }
 
   void Group(const std::string& heading) override { app_.option_defaults()->group(heading); }
@@ -178,8 +194,9 @@ absl::StatusOr<std::unique_ptr<Command>> ParseCommandLine(int argc, char** argv,
   globals.Declare(flags);
   app.footer(flags.examples() + kExitStatuses);
   std::unique_ptr<Command> command;
-  for (const auto list : {UploadCommands, MapCommands, ChangeCommands, PathCommands, CostCommands,
-                          ProbeCommands, ServerCommands, RenderCommands, BenchCommands}) {
+  for (const auto list :
+       {UploadCommands, MapCommands, ChangeCommands, PathCommands, CostCommands, ProbeCommands,
+        CrowdCommands, ServerCommands, RenderCommands, BenchCommands}) {
     for (const CommandEntry& entry : list()) AddCommand(app, entry, command);
   }
 

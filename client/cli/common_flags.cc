@@ -4,24 +4,6 @@
 #include <utility>
 
 namespace gridwend::cli {
-namespace {
-
-void DeclareRadius(Flags& flags, PathQuery& query) {
-  const auto given = std::make_shared<bool>(false);
-  const auto measured_from = [&query, given](RadiusFrom from) {
-    return [&query, given, from](const std::string& text) {
-      if (std::exchange(*given, true)) return absl::InvalidArgumentError("cannot go with --within");
-      query.radius_from = from;
-      return NotNegative(query.radius)(text);
-    };
-  };
-  flags.Option("--within R", "Any position at most R from a goal will do",
-               measured_from(RadiusFrom::kPosition));
-  flags.Option("--reach R", "The same, measured from the footprint's nearest cell",
-               measured_from(RadiusFrom::kFootprint));
-}
-
-}  // namespace
 
 void DeclareMinVersion(Flags& flags, uint64_t& min_version) {
   flags.Option("--min-version V", "Wait until the map has reached this version", Into(min_version));
@@ -45,6 +27,42 @@ Obstacles TakeObstacles(Mover& mover) {
           std::exchange(mover.occupied, {})};
 }
 
+void DeclareMetric(Flags& flags, Metric& metric) {
+  flags.Option("--metric HOW",
+               "Count a radius in a straight line (the default) or in steps: line, steps",
+               flags.Needing({"--within", "--reach", "--away", "--radius"},
+                             OneOf(metric, {{"line", Metric::kLine}, {"steps", Metric::kSteps}})));
+}
+
+void DeclareRadius(Flags& flags, double& radius, RadiusFrom& radius_from) {
+  const auto given = std::make_shared<bool>(false);
+  const auto measured_from = [&radius, &radius_from, given](RadiusFrom from) {
+    return [&radius, &radius_from, given, from](const std::string& text) {
+      if (std::exchange(*given, true)) return absl::InvalidArgumentError("cannot go with --within");
+      radius_from = from;
+      return NotNegative(radius)(text);
+    };
+  };
+  flags.Option("--within R", "Any position at most R from a goal will do",
+               measured_from(RadiusFrom::kPosition));
+  flags.Option("--reach R", "The same, measured from the footprint's nearest cell",
+               measured_from(RadiusFrom::kFootprint));
+}
+
+void DeclareTurnRules(Flags& flags, Overdraw& overdraw, std::vector<Rect>& stops,
+                      std::vector<Rect>& passes) {
+  const std::vector<std::string> points = {"--turn", "--budget"};
+  flags.Option("--overdraw WHEN",
+               "When a step may cost more than is left: never, first-step, always",
+               flags.Needing(points, OneOf(overdraw, {{"never", Overdraw::kNever},
+                                                      {"first-step", Overdraw::kFirstStep},
+                                                      {"always", Overdraw::kAlways}})));
+  flags.Option("--stop RECT", "A step onto these cells ends the turn; repeats",
+               flags.Needing(points, Into(stops)), Arity::kRepeated);
+  flags.Option("--pass RECT", "Cells to cross, but not to end a turn or a path on; repeats",
+               Into(passes), Arity::kRepeated);
+}
+
 void DeclarePathOptions(Flags& flags, PathQuery& query) {
   DeclareMover(flags, query.mover);
   flags.Switch("--exact", "Search the grid: slow, but optimal on a compact map too", query.exact);
@@ -52,7 +70,7 @@ void DeclarePathOptions(Flags& flags, PathQuery& query) {
                query.partial);
   flags.Option("--max-cost C", "Answer \"limit\" if the path costs more",
                NotNegative(query.max_cost));
-  DeclareRadius(flags, query);
+  DeclareTargets(flags, query);
   flags.Option("--snap-start R", "Move a blocked start to an open position within R",
                NotNegative(query.snap_start));
   flags.Option("--shape SHAPE", "cells, line, corners, any-angle, or none for the cost alone",
@@ -61,6 +79,11 @@ void DeclarePathOptions(Flags& flags, PathQuery& query) {
                                    {"corners", PathShape::kCorners},
                                    {"any-angle", PathShape::kAnyAngle},
                                    {"none", PathShape::kNone}}));
+  flags.Option("--turn P", "Movement points a turn: the path takes the fewest turns",
+               NotNegative(query.turn));
+  flags.Option("--points-left L", "The points left in this turn; a whole turn's",
+               flags.Needing({"--turn"}, NotNegative(query.points_left)));
+  DeclareTurnRules(flags, query.overdraw, query.stops, query.passes);
 }
 
 void DeclareWhy(Flags& flags, PathQuery& query) {

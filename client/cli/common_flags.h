@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "client/cli/flags.h"
 #include "gridwend/options.h"
@@ -18,7 +19,28 @@ void DeclareMover(Flags& flags, Mover& mover);
 // Moves the areas of those flags out of the mover, for a batch to carry once.
 Obstacles TakeObstacles(Mover& mover);
 
-// The mover's flags, and --exact, --partial, --max-cost, --within, --reach, --snap-start, --shape.
+// --metric.
+void DeclareMetric(Flags& flags, Metric& metric);
+
+// --within and --reach.
+void DeclareRadius(Flags& flags, double& radius, RadiusFrom& radius_from);
+
+// Those three, and --away and --in-sight, for a path, a flow field or a matrix.
+void DeclareTargets(Flags& flags, auto& query) {
+  DeclareRadius(flags, query.radius, query.radius_from);
+  flags.Option("--away R", "The goals are threats: go more than R from all of them",
+               NotNegative(query.away));
+  DeclareMetric(flags, query.metric);
+  flags.Option("--in-sight AGENT", "End where this agent has sight to a goal cell in range",
+               Into(query.in_sight));
+}
+
+// --overdraw, --stop and --pass, for a path or a range.
+void DeclareTurnRules(Flags& flags, Overdraw& overdraw, std::vector<Rect>& stops,
+                      std::vector<Rect>& passes);
+
+// The flags of the mover, the targets and the turn's rules, and --exact, --partial, --max-cost,
+// --snap-start, --shape, --turn and --points-left.
 void DeclarePathOptions(Flags& flags, PathQuery& query);
 
 // --why.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "absl/strings/str_format.h"
@@ -27,6 +28,7 @@ void PrintField(const CostField& field, const char* step_heading) {
       next = absl::StrFormat("%s by \"%s\"", ToString(link->to), link->name);
       ++link;
     }
+    if (std::ranges::binary_search(field.passing, index)) next += " (only to pass)";
     PrintLine(absl::StrFormat("%-12s %10s  %s", ToString(at), FormatCost(cost), next));
   }
 }
@@ -38,7 +40,9 @@ class RangeCommand final : public Question {
     flags.Option("--budget B", "The most to spend; required", NotNegative(query_.budget),
                  Arity::kRequired);
     DeclareMover(flags, query_.mover);
+    DeclareTurnRules(flags, query_.overdraw, query_.stops, query_.passes);
     flags.Example("range arena 12,7 --budget 6 --agent knight");
+    flags.Example("range arena 12,7 --budget 6 --stop 14,6,3,3 --pass 11,7");
   }
 
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
@@ -55,7 +59,7 @@ class RangeCommand final : public Question {
   }
 
  private:
-  static void PrintJson(const CostField& field, JsonStyle style) {
+  void PrintJson(const CostField& field, JsonStyle style) const {
     JsonWriter json(style);
     json.Field("status", field.blocked ? "start_blocked" : "found").Field("version", field.version);
     json.Key("cells").BeginArray();
@@ -64,6 +68,7 @@ class RangeCommand final : public Question {
     json.EndArray().Key("steps").BeginArray();
     for (const FieldCell& cell : field.cells) json.Pair(cell.step.x, cell.step.y);
     json.EndArray().Field("links", field.links);
+    if (!query_.passes.empty()) json.Field("passing", field.passing);
   }
 
   RangeQuery query_;
@@ -80,6 +85,7 @@ class FlowCommand final : public Question {
                  dense_);
     flags.Switch("--costs", "With --dense, give the costs too", with_costs_);
     DeclareMover(flags, query_.mover);
+    DeclareTargets(flags, query_);
     flags.Example("flow arena 40,25 --window 0,0,32,32 --json");
     flags.Example("flow arena 40,25 --dense");
   }
@@ -105,7 +111,8 @@ class FlowCommand final : public Question {
   absl::StatusOr<ExitStatus> AskDense(const OpenMap& map, bool as_json) const {
     GRIDWEND_ASSIGN_OR_RETURN(
         const DenseFlow flow,
-        map.FindDenseFlow({query_.mover, query_.goals, query_.window, with_costs_}));
+        map.FindDenseFlow({query_.mover, query_.goals, query_.window, with_costs_, query_.radius,
+                           query_.radius_from, query_.metric, query_.away, query_.in_sight}));
     if (as_json) {
       GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());
       JsonWriter json(style);
@@ -146,6 +153,7 @@ class MatrixCommand final : public Question {
     DeclareMover(flags, query_.mover);
     flags.Switch("--exact", "Search the grid: slow, but optimal on a compact map too",
                  query_.exact);
+    DeclareTargets(flags, query_);
     flags.Example("matrix arena --from 1,1 5,9 --to 40,25 33,2 18,18");
   }
 

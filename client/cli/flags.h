@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "client/cli/values.h"
 
@@ -33,6 +34,10 @@ class Flags {
   // A flag with no value, such as "--exact".
   virtual void Switch(const std::string& name, const std::string& help, bool& target,
                       const std::string& variable = "") = 0;
+
+  // Makes `parser` refuse its value unless one of the flags `any_of` is given too. Those that the
+  // command does not have are left out.
+  virtual Parser Needing(std::vector<std::string> any_of, Parser parser) = 0;
 
   // Puts the flags that follow under a heading of their own in the help.
   virtual void Group(const std::string& heading) = 0;

@@ -23,8 +23,11 @@ JsonWriter& JsonWriter::Value(double number) {
   return std::isfinite(number) ? Token(ExactDigits(number)) : Null();
 }
 
+// In one token, since a plan has millions.
 JsonWriter& JsonWriter::Value(Point point) {
-  return BeginArray().Value(point.x).Value(point.y).Floor(point.floor).EndArray();
+  return Token(style_.floors || point.floor != 0
+                   ? absl::StrCat("[", point.x, ",", point.y, ",", point.floor, "]")
+                   : absl::StrCat("[", point.x, ",", point.y, "]"));
 }
 
 JsonWriter& JsonWriter::Value(const Rect& rect) {

@@ -51,8 +51,14 @@ class OpenMap {
   absl::StatusOr<Sight> CheckSight(const SightQuery& query) const {
     return Ask(&Map::CheckSight, &Client::CheckSightAsync, query);
   }
+  absl::StatusOr<FieldOfView> FindFieldOfView(const FieldOfViewQuery& query) const {
+    return Ask(&Map::FindFieldOfView, &Client::FindFieldOfViewAsync, query);
+  }
   absl::StatusOr<PathVerdict> VerifyPath(const VerifyQuery& query) const {
     return Ask(&Map::VerifyPath, &Client::VerifyPathAsync, query);
+  }
+  absl::StatusOr<CrowdPlan> PlanCrowd(const CrowdQuery& query) const {
+    return Ask(&Map::PlanCrowd, &Client::PlanCrowdAsync, query);
   }
   absl::StatusOr<Inspection> Inspect(const InspectQuery& query) const {
     return Ask(&Map::Inspect, &Client::InspectMapAsync, query);

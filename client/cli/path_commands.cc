@@ -27,6 +27,8 @@ class PathCommand final : public Question {
     flags.Example("path arena 1,1 40,25 --agent scout --draw");
     flags.Example("path keep 23,32 4,4@2 --agent guard --draw");
     flags.Example("path arena 1,1 30,8,4,4 --reach 1 --block 12,3,2,2");
+    flags.Example("path arena 1,1 30,8 --turn 6 --stop 10,4,3,3 --pass 2,2");
+    flags.Example("path arena 1,1 30,8 --within 5 --metric steps --in-sight arrow");
   }
 
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
@@ -70,6 +72,7 @@ class PathCommand final : public Question {
     PrintLine(absl::StrCat(Summarise(query_, path), " (version ", path.version, ")"));
     if (const std::string why = Explain(query_, path); !why.empty()) PrintLine(why);
     if (drawings.empty() && !path.points.empty()) PrintLine(ListPoints(path.points));
+    if (!path.turn_ends.empty() && !path.points.empty()) PrintLine(ListTurnEnds(path));
     for (const Drawing& drawing : drawings) {
       if (drawings.size() > 1) PrintLine("");
       PrintDrawing(drawing);

@@ -43,6 +43,15 @@ void AddReason(JsonWriter& json, const Reason& reason) {
       json.Value("link").Field("cells", reason.cells);
       if (!reason.link.empty()) json.Field("link", reason.link);
       break;
+    case ReasonKind::kSight:
+      json.Value("sight");
+      break;
+    case ReasonKind::kPass:
+      json.Value("pass");
+      break;
+    case ReasonKind::kTurn:
+      json.Value("turn").Field("cost", reason.cost);
+      break;
   }
   if (reason.has_place()) json.Field("at", reason.at);
   json.EndObject();
@@ -52,6 +61,9 @@ std::string FlagOfArea(const Mover& mover, size_t index) {
   if (index < mover.blocked.size()) return "--block " + ToString(mover.blocked[index]);
   return "--occupied " + ToString(mover.occupied.at(index - mover.blocked.size()));
 }
+
+// Rounds up, so that the printed figure works.
+std::string AtLeast(double cost) { return FormatCost(std::ceil(cost * 1000 - 1e-6) / 1000); }
 
 std::string ChangeFor(const PathQuery& query, const Reason& reason) {
   const std::string at = ToString(reason.at);
@@ -63,8 +75,7 @@ std::string ChangeFor(const PathQuery& query, const Reason& reason) {
     case ReasonKind::kBlocked:
       return "drop " + FlagOfArea(query.mover, reason.blocked_index);
     case ReasonKind::kMaxCost:
-      // Up, so that the printed figure works.
-      return "raise --max-cost to " + FormatCost(std::ceil(reason.cost * 1000 - 1e-6) / 1000);
+      return "raise --max-cost to " + AtLeast(reason.cost);
     case ReasonKind::kStart:
       return "start at " + at;
     case ReasonKind::kGoal:
@@ -79,6 +90,12 @@ std::string ChangeFor(const PathQuery& query, const Reason& reason) {
                               ? ""
                               : ", since " + Quoted(reason.link) +
                                     " leads only the other way or is for other agents");
+    case ReasonKind::kSight:
+      return "drop --in-sight";
+    case ReasonKind::kPass:
+      return "drop --pass, as at " + at;
+    case ReasonKind::kTurn:
+      return "raise --turn to " + AtLeast(reason.cost);
   }
   return "";
 }
@@ -89,9 +106,19 @@ std::string ListPoints(const std::vector<Point>& points) {
   return absl::StrJoin(points, " ", [](std::string* out, Point point) { *out += ToString(point); });
 }
 
+std::string ListTurnEnds(const Path& path) {
+  std::string line = "turns end at";
+  for (const int index : path.turn_ends)
+    absl::StrAppend(&line, " ", ToString(path.points.at(index)));
+  return line;
+}
+
 std::string Explain(const PathQuery& query, const Path& path) {
   if (!query.why || path.status == PathStatus::kFound) return "";
-  if (path.reasons.empty()) return "why: the agent is larger than the map";
+  if (path.reasons.empty()) {
+    return query.away ? "why: no position is far enough away"
+                      : "why: the agent is larger than the map";
+  }
   const auto add = [&](std::string* out, const Reason& reason) {
     *out += ChangeFor(query, reason);
   };
@@ -110,6 +137,10 @@ void AddPath(JsonWriter& json, const Path& path, const PathQuery& query) {
     json.Field(ListsCells(query.shape) ? "cells" : "points", path.points)
         .Field("links", path.links);
   }
+  if (query.turn && path.has_route()) {
+    json.Field("turns", path.turns).Field("turn_ends", path.turn_ends);
+    json.Field("points_left", path.points_left);
+  }
   if (query.why) {
     json.Key("reasons").BeginArray();
     for (const Reason& reason : path.reasons) AddReason(json, reason);
@@ -123,6 +154,8 @@ std::string Summarise(const PathQuery& query, const Path& path) {
     case PathStatus::kStartBlocked:
       return status + "the agent does not fit at " + ToString(query.start);
     case PathStatus::kGoalBlocked:
+      if (query.away || !query.in_sight.empty() || !query.passes.empty())
+        return status + "no open position is a target; --partial goes as near to one as it can";
       return status + "the agent does not fit at the goal; --partial or --within goes near it";
     case PathStatus::kNoPath:
       return status + "the goal cannot be reached from here" +
@@ -139,7 +172,11 @@ std::string Summarise(const PathQuery& query, const Path& path) {
     absl::StrAppend(&line, ", ", FormatCount(std::ssize(path.points) - 1, "step"));
   if (!path.links.empty())
     absl::StrAppend(&line, ", by ", FormatCount(std::ssize(path.links), "link"));
-  if (query.goals.size() > 1) {
+  if (query.turn) {
+    absl::StrAppend(&line, ", in ", FormatCount(path.turns, "turn"), " with ",
+                    FormatCost(path.points_left), " left");
+  }
+  if (query.goals.size() > 1 && !query.away) {
     absl::StrAppend(&line, ", for goal ", ToString(query.goals.at(path.goal_index)));
   }
   return line;

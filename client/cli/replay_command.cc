@@ -90,8 +90,12 @@ std::map<std::string, Replayer> Replayers() {
        ReplayerOf<v1::FindNearestRequest, v1::FindNearestResponse>(&Client::FindNearestAsync)},
       {"CheckSight",
        ReplayerOf<v1::CheckSightRequest, v1::CheckSightResponse>(&Client::CheckSightAsync)},
+      {"FindFieldOfView", ReplayerOf<v1::FindFieldOfViewRequest, v1::FindFieldOfViewResponse>(
+                              &Client::FindFieldOfViewAsync)},
       {"VerifyPath",
        ReplayerOf<v1::VerifyPathRequest, v1::VerifyPathResponse>(&Client::VerifyPathAsync)},
+      {"PlanCrowd",
+       ReplayerOf<v1::PlanCrowdRequest, v1::PlanCrowdResponse>(&Client::PlanCrowdAsync)},
       {"InspectMap",
        ReplayerOf<v1::InspectMapRequest, v1::InspectMapResponse>(&Client::InspectMapAsync)}};
 }

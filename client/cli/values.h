@@ -54,8 +54,7 @@ Parser Into(T& target) {
 }
 
 // Parses a number into `target`, and holds it to a range.
-template <typename T>
-Parser Between(T& target, std::type_identity_t<T> least, std::type_identity_t<T> most) {
+Parser Between(auto& target, auto least, auto most) {
   return [&target, least, most](const std::string& text) {
     absl::Status status = Parse(text, target);
     if (!status.ok() || (target >= least && target <= most)) return status;

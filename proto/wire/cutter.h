@@ -66,12 +66,7 @@ class Cutter {
   template <typename T, typename Show = std::identity>
   auto Take(const std::vector<T>& items, const Show& show = {}) {
     std::vector<std::decay_t<decltype(show(items[0]))>> share;
-    if constexpr (requires { FloorOf(items[0]); }) {
-      for (size_t i = items.size(); is_first_piece_ && !has_floors_ && i-- > 0;) {
-        core::SpendOnTurn(i, 3);
-        has_floors_ = FloorOf(items[i]) != 0;
-      }
-    }
+    if constexpr (requires { FloorOf(items[0]); }) NoteFloors(items);
     size_t& taken = NextList();
     while (taken < items.size() && used_ < piece_bytes_)
       used_ += BytesOf(share.emplace_back(show(items[taken++])));
@@ -95,6 +90,15 @@ class Cutter {
   std::vector<T> TakeBlock(const std::vector<T>& numbers) {
     const auto [first, count] = TakeRun(numbers.size(), sizeof(T));
     return {numbers.data() + first, numbers.data() + first + count};
+  }
+
+  // Take does this by itself. For a list that the caller reads, call it in the first piece.
+  template <typename T>
+  void NoteFloors(const std::vector<T>& items) {
+    for (size_t i = items.size(); is_first_piece_ && !has_floors_ && i-- > 0;) {
+      core::SpendOnTurn(i, 3);
+      has_floors_ = FloorOf(items[i]) != 0;
+    }
   }
 
   // For what the piece has taken. All pieces have floors or none, so their lists join end to end.

@@ -35,6 +35,17 @@ constexpr auto Spellings(const auto& /*way*/, RadiusFrom /*type*/) {
                     std::pair(RadiusFrom::kFootprint, v1::RADIUS_FROM_FOOTPRINT)};
 }
 
+constexpr auto Spellings(const auto& /*way*/, Metric /*type*/) {
+  return std::array{std::pair(Metric::kLine, v1::METRIC_LINE),
+                    std::pair(Metric::kSteps, v1::METRIC_STEPS)};
+}
+
+constexpr auto Spellings(const auto& /*way*/, Overdraw /*type*/) {
+  return std::array{std::pair(Overdraw::kNever, v1::OVERDRAW_NEVER),
+                    std::pair(Overdraw::kFirstStep, v1::OVERDRAW_FIRST_STEP),
+                    std::pair(Overdraw::kAlways, v1::OVERDRAW_ALWAYS)};
+}
+
 constexpr auto Spellings(const auto& /*way*/, PathStatus /*type*/) {
   return std::array{std::pair(PathStatus::kNoPath, v1::PATH_STATUS_NO_PATH),
                     std::pair(PathStatus::kFound, v1::PATH_STATUS_FOUND),
@@ -53,7 +64,10 @@ constexpr auto Spellings(const auto& /*way*/, ReasonKind /*type*/) {
                     std::pair(ReasonKind::kGoal, v1::REASON_KIND_GOAL),
                     std::pair(ReasonKind::kExact, v1::REASON_KIND_EXACT),
                     std::pair(ReasonKind::kFence, v1::REASON_KIND_FENCE),
-                    std::pair(ReasonKind::kLink, v1::REASON_KIND_LINK)};
+                    std::pair(ReasonKind::kLink, v1::REASON_KIND_LINK),
+                    std::pair(ReasonKind::kSight, v1::REASON_KIND_SIGHT),
+                    std::pair(ReasonKind::kPass, v1::REASON_KIND_PASS),
+                    std::pair(ReasonKind::kTurn, v1::REASON_KIND_TURN)};
 }
 
 constexpr auto Spellings(const auto& /*way*/, InspectLayer /*type*/) {
@@ -118,18 +132,36 @@ void Carry(auto& way, Is<Mover> auto& mover, auto& message) {
   CarryAreas(way, mover, message);
 }
 
+// What makes targets of a query's goals.
+void CarryTargets(auto& way, auto& query, auto& message) {
+  GRIDWEND_FIELD(radius, query.radius);
+  GRIDWEND_FIELD(radius_from, query.radius_from);
+  GRIDWEND_FIELD(metric, query.metric);
+  GRIDWEND_FIELD(away, query.away);
+  GRIDWEND_FIELD(in_sight, query.in_sight);
+}
+
+// Of a path or a range.
+void CarryTurnRules(auto& way, auto& query, auto& message) {
+  GRIDWEND_FIELD(overdraw, query.overdraw);
+  GRIDWEND_FIELD(stops, query.stops);
+  GRIDWEND_FIELD(passes, query.passes);
+}
+
 void Carry(auto& way, Is<PathQuery> auto& query, auto& message) {
   GRIDWEND_FIELD(mover, query.mover);
   GRIDWEND_REQUIRED(start, query.start);
   GRIDWEND_FIELD(goals, query.goals);
-  GRIDWEND_FIELD(radius, query.radius);
-  GRIDWEND_FIELD(radius_from, query.radius_from);
+  CarryTargets(way, query, message);
   GRIDWEND_FIELD(snap_start, query.snap_start);
   GRIDWEND_FIELD(exact, query.exact);
   GRIDWEND_FIELD(partial, query.partial);
   GRIDWEND_FIELD(max_cost, query.max_cost);
   GRIDWEND_FIELD(shape, query.shape);
   GRIDWEND_FIELD(why, query.why);
+  GRIDWEND_FIELD(turn, query.turn);
+  GRIDWEND_FIELD(points_left, query.points_left);
+  CarryTurnRules(way, query, message);
 }
 
 void Carry(auto& way, Is<Reason> auto& reason, auto& message) {
@@ -153,6 +185,7 @@ void CarryLists(auto& way, Is<Path> auto& path, auto& message) {
   CarryPoints(way, path.points, message);
   GRIDWEND_FIELD(links, path.links);
   GRIDWEND_FIELD(reasons, path.reasons);
+  GRIDWEND_FIELD(turn_ends, path.turn_ends);
 }
 
 void Carry(auto& way, Is<Path> auto& path, Is<v1::Path> auto& message) {
@@ -163,6 +196,8 @@ void Carry(auto& way, Is<Path> auto& path, Is<v1::Path> auto& message) {
   GRIDWEND_FIELD(start, path.start);
   GRIDWEND_FIELD(end, path.end);
   GRIDWEND_FIELD(goal_index, path.goal_index);
+  GRIDWEND_FIELD(turns, path.turns);
+  GRIDWEND_FIELD(points_left, path.points_left);
 }
 
 // A FindPathResponse or a PathAnswer.
@@ -175,11 +210,13 @@ void Carry(auto& way, Is<RangeQuery> auto& query, auto& message) {
   GRIDWEND_FIELD(mover, query.mover);
   GRIDWEND_REQUIRED(start, query.start);
   GRIDWEND_FIELD(budget, query.budget);
+  CarryTurnRules(way, query, message);
 }
 
 void Carry(auto& way, Is<FlowQuery> auto& query, auto& message) {
   GRIDWEND_FIELD(mover, query.mover);
   GRIDWEND_FIELD(goals, query.goals);
+  CarryTargets(way, query, message);
   GRIDWEND_FIELD(window, query.window);
 }
 
@@ -188,11 +225,13 @@ void Carry(auto& way, Is<CostField> auto& field, auto& message) {
   GRIDWEND_FIELD(blocked, field.blocked);
   GRIDWEND_FIELD(cells, field.cells);
   GRIDWEND_FIELD(links, field.links);
+  if constexpr (requires { message.passing(); }) GRIDWEND_FIELD(passing, field.passing);
 }
 
 void Carry(auto& way, Is<DenseFlowQuery> auto& query, auto& message) {
   GRIDWEND_FIELD(mover, query.mover);
   GRIDWEND_FIELD(goals, query.goals);
+  CarryTargets(way, query, message);
   GRIDWEND_FIELD(window, query.window);
   GRIDWEND_FIELD(with_costs, query.with_costs);
 }
@@ -210,6 +249,7 @@ void Carry(auto& way, Is<MatrixQuery> auto& query, auto& message) {
   GRIDWEND_FIELD(mover, query.mover);
   GRIDWEND_FIELD(starts, query.starts);
   GRIDWEND_FIELD(goals, query.goals);
+  CarryTargets(way, query, message);
   GRIDWEND_FIELD(exact, query.exact);
 }
 
@@ -244,6 +284,18 @@ void Carry(auto& way, Is<Sight> auto& sight, auto& message) {
 void Carry(auto& way, Is<Sight> auto& sight, Is<v1::PathAnswer> auto& message) {
   GRIDWEND_FIELD(version, sight.version);
   GRIDWEND_REQUIRED(sight, sight);
+}
+
+void Carry(auto& way, Is<FieldOfViewQuery> auto& query, auto& message) {
+  GRIDWEND_FIELD(mover, query.mover);
+  GRIDWEND_REQUIRED(start, query.start);
+  GRIDWEND_FIELD(radius, query.radius);
+  GRIDWEND_FIELD(metric, query.metric);
+}
+
+void Carry(auto& way, Is<FieldOfView> auto& view, auto& message) {
+  GRIDWEND_FIELD(version, view.version);
+  CarryPoints(way, view.cells, message);
 }
 
 void Carry(auto& way, Is<VerifyQuery> auto& query, auto& message) {

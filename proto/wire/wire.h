@@ -3,11 +3,12 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "proto/wire/crowds.h"
 #include "proto/wire/maps.h"
 #include "proto/wire/queries.h"
 
 // The one conversion between the plain types and the API's messages, for clients and the server.
-// Each field is listed once, in queries.h or maps.h, and that line serves both ways.
+// Each field is listed once, in queries.h, crowds.h or maps.h, and that line serves both ways.
 namespace gridwend::wire {
 
 void Write(const auto& plain, auto& message, Writer way = Writer()) { Carry(way, plain, message); }

@@ -11,6 +11,8 @@ struct Limits {
   int64_t map_cells = int64_t{4096} * 4096;
   int64_t batch_queries = 10'000;
   int64_t matrix_pairs = 1'000'000;
+  // Units times ticks.
+  int64_t crowd_moves = 50'000'000;
   int64_t edit_cells = 1'000'000;
 };
 

@@ -31,7 +31,9 @@ void FindDenseFlow(const CallPtr& call, const Shared<v1::FindDenseFlowRequest>& 
 void FindCostMatrix(const CallPtr& call, const Shared<v1::FindCostMatrixRequest>& request);
 void FindNearest(const CallPtr& call, const Shared<v1::FindNearestRequest>& request);
 void CheckSight(const CallPtr& call, const Shared<v1::CheckSightRequest>& request);
+void FindFieldOfView(const CallPtr& call, const Shared<v1::FindFieldOfViewRequest>& request);
 void VerifyPath(const CallPtr& call, const Shared<v1::VerifyPathRequest>& request);
+void PlanCrowd(const CallPtr& call, const Shared<v1::PlanCrowdRequest>& request);
 void InspectMap(const CallPtr& call, const Shared<v1::InspectMapRequest>& request);
 
 // path_stream.cc

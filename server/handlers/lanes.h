@@ -8,9 +8,11 @@
 // The lane that a query starts in. One that proves long moves to the slow lane by itself.
 namespace gridwend::server {
 
-// Of a Mover or Obstacles. More would take over a quick turn to read and index.
+// More would take over a quick turn to read and index.
+inline constexpr int kMostQuickAreas = 4096;
+
+// Of a Mover or Obstacles.
 bool HasFewAreas(const auto& areas) {
-  constexpr int kMostQuickAreas = 4096;
   return areas.blocked_size() + areas.avoided_size() + areas.occupied_size() <= kMostQuickAreas;
 }
 
@@ -21,7 +23,10 @@ inline Lane QuickIf(bool is_small, const v1::Mover& mover) {
   return QuickIf(is_small && !mover.has_own_agent() && HasFewAreas(mover));
 }
 
-inline Lane LaneOf(const v1::PathQuery& query) { return QuickIf(!query.exact(), query.mover()); }
+inline Lane LaneOf(const v1::PathQuery& query) {
+  const int areas = query.goals_size() + query.stops_size() + query.passes_size();
+  return QuickIf(!query.exact() && areas <= kMostQuickAreas, query.mover());
+}
 
 // These two take a query or a request.
 Lane LaneOfSight(const auto& query) { return QuickIf(HasFewAreas(query.mover())); }

@@ -94,7 +94,6 @@ class Turn {
 
   // Call it before the answers go out.
   void Count() {
-    task_.call().backend().counters().path_queries += std::exchange(searches_, 0);
     tally_.Flush();
     ledger_.Flush();
   }
@@ -122,14 +121,12 @@ class Turn {
       return awaiting_a_version.push_back(current_);
     if (!latest_.ok()) return Record(0, latest_.status());
     is_searching_ = true;
-    const wire::AnyQuery query = wire::QueryOf(*current_->query);
-    absl::StatusOr<wire::AnyAnswer> answer = Ask(query);
+    absl::StatusOr<wire::AnyAnswer> answer = Ask(wire::QueryOf(*current_->query));
     is_searching_ = false;
     if (absl::IsAborted(answer.status())) {
       now_ = Clock::now();
       return too_slow.push_back(current_);
     }
-    if (std::holds_alternative<const v1::PathQuery*>(query)) ++searches_;
     Record((*latest_)->version, std::move(answer));
   }
 
@@ -154,7 +151,6 @@ class Turn {
   absl::StatusOr<PinnedMap> latest_;
   TicketPtr current_;
   Clock::time_point now_ = Clock::now();
-  int searches_ = 0;
   bool is_searching_ = false;
 };
 

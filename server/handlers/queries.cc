@@ -1,7 +1,6 @@
-#include <algorithm>
-
 #include "absl/strings/str_cat.h"
 #include "core/base/status_macros.h"
+#include "core/crowd/plan_crowd.h"
 #include "core/query/questions.h"
 #include "proto/wire/wire.h"
 #include "server/calls/errors.h"
@@ -18,6 +17,7 @@ namespace {
 constexpr int kMostQuickBatchQueries = 64;
 constexpr int kMostQuickPairs = 256;
 constexpr double kMostQuickBudget = 64;
+constexpr double kMostQuickRadius = 64;
 
 absl::StatusOr<Piece> AnswerPath(const v1::FindPathRequest& request, const Work& work) {
   GRIDWEND_RETURN_IF_ERROR(Require(request.has_query(), "query"));
@@ -26,7 +26,6 @@ absl::StatusOr<Piece> AnswerPath(const v1::FindPathRequest& request, const Work&
   QueryTally(work.task.call()).Add(answer, work.ledger.last_took());
   GRIDWEND_RETURN_IF_ERROR(answer.status());
   const auto& path = std::get<Path>(*answer);
-  ++work.task.call().backend().counters().path_queries;
   // A point takes at least two bytes.
   if (2 * path.points.size() <= wire::kMostResponseBytes) {
     Piece piece{wire::Serialise<v1::FindPathResponse>(path)};
@@ -59,7 +58,6 @@ class BatchAnswerer {
                                 SharedScene::Index(work.map, request_->obstacles(), work.task));
     }
     QueryTally tally(work.task.call());
-    const int first = answered_;
     absl::Status stopped;
     for (Seconds worked{0}; stopped.ok() && answered_ < wire::CountQueries(*request_) &&
                             unsent_.bytes() < 3 * kPieceBytes && worked < kWorkInAPiece;
@@ -72,8 +70,6 @@ class BatchAnswerer {
       worked += took;
       if (!answer.ok()) stopped = work.task.stopped();
     }
-    work.task.call().backend().counters().path_queries +=
-        std::max(std::min(answered_, request_->queries_size()) - first, 0);
     return stopped;
   }
 
@@ -124,9 +120,10 @@ void BatchFindPaths(const CallPtr& call, const Shared<v1::BatchFindPathsRequest>
 }
 
 void FindRange(const CallPtr& call, const Shared<v1::FindRangeRequest>& request) {
-  ServeQuestion<v1::FindRangeResponse>(
-      call, request, QuickIf(request->budget() <= kMostQuickBudget, request->mover()),
-      core::FindRange);
+  const bool is_small = request->budget() <= kMostQuickBudget &&
+                        request->stops_size() + request->passes_size() <= kMostQuickAreas;
+  ServeQuestion<v1::FindRangeResponse>(call, request, QuickIf(is_small, request->mover()),
+                                       core::FindRange);
 }
 
 void FindFlow(const CallPtr& call, const Shared<v1::FindFlowRequest>& request) {
@@ -153,8 +150,22 @@ void CheckSight(const CallPtr& call, const Shared<v1::CheckSightRequest>& reques
   ServeQuestion<v1::CheckSightResponse>(call, request, LaneOfSight(*request), core::CheckSight);
 }
 
+void FindFieldOfView(const CallPtr& call, const Shared<v1::FindFieldOfViewRequest>& request) {
+  ServeQuestion<v1::FindFieldOfViewResponse>(
+      call, request, QuickIf(request->radius() <= kMostQuickRadius, request->mover()),
+      core::FindFieldOfView);
+}
+
 void VerifyPath(const CallPtr& call, const Shared<v1::VerifyPathRequest>& request) {
   ServeQuestion<v1::VerifyPathResponse>(call, request, LaneOfVerify(*request), core::VerifyPath);
+}
+
+void PlanCrowd(const CallPtr& call, const Shared<v1::PlanCrowdRequest>& request) {
+  if (call->Failed(CheckLimit("the crowd", int64_t{request->units_size()} * request->ticks(),
+                              "moves (units times ticks)",
+                              call->backend().options().limits.crowd_moves, "--max-crowd-moves")))
+    return;
+  ServeQuestion<v1::PlanCrowdResponse>(call, request, Lane::kSlow, core::PlanCrowd);
 }
 
 void InspectMap(const CallPtr& call, const Shared<v1::InspectMapRequest>& request) {

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <numeric>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -56,6 +57,9 @@ void QueryTally::Add(const absl::StatusOr<wire::AnyAnswer>& result, Seconds took
 
 void QueryTally::Flush() {
   if (seconds_.empty()) return;
+  call_.backend().counters().path_queries +=
+      std::reduce(by_outcome_.begin() + MethodCounters::kStatusCodes,
+                  by_outcome_.begin() + MethodCounters::kFirstCheckOutcome);
   for (size_t i = 0; i < by_outcome_.size(); ++i) {
     if (by_outcome_[i] > 0) call_.counters().by_outcome[i] += std::exchange(by_outcome_[i], 0);
   }

@@ -1,6 +1,7 @@
 #include "client/import/base/node.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -86,6 +87,23 @@ int64_t Fields::AsInteger(const Node& value, absl::string_view what, int64_t lea
   Fail(value, what, " is ", value.Describe(), "; it must be a whole number from ", least, " to ",
        most);
   return least;
+}
+
+Point Fields::AsPoint(const Node& value, absl::string_view what) {
+  const size_t count = value.children.size();
+  std::array<int, 3> numbers{};
+  if (value.kind != Node::Kind::kArray || count < 2 || count > numbers.size()) {
+    Fail(value, what, " must be [x, y] or [x, y, floor]");
+    return {};
+  }
+  for (size_t i = 0; i < count; ++i) {
+    const Node& item = value.children[i];
+    const std::optional<int64_t> number = ParseInteger(item.text);
+    if (item.kind != Node::Kind::kNumber || !number || *number != static_cast<int>(*number))
+      Fail(item, what, " has ", item.Describe(), " where a cell's whole number belongs");
+    numbers[i] = static_cast<int>(number.value_or(0));
+  }
+  return {numbers[0], numbers[1], numbers[2]};
 }
 
 void Fields::CheckKeys(const Node& object, absl::string_view what,

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "client/import/base/text.h"
+#include "gridwend/types.h"
 
 namespace gridwend::importer {
 
@@ -53,6 +54,8 @@ class Fields {
   // The same for a value in hand, which `what` names.
   double AsNumber(const Node& value, absl::string_view what);
   int64_t AsInteger(const Node& value, absl::string_view what, int64_t least, int64_t most);
+  // [x, y] or [x, y, floor].
+  Point AsPoint(const Node& value, absl::string_view what);
 
   // Requires an object without repeated keys and, unless `known` is empty, without others.
   void CheckKeys(const Node& object, absl::string_view what,

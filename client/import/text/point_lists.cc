@@ -1,8 +1,8 @@
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "client/import/base/files.h"
+#include "client/import/text/listed_point.h"
 #include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
@@ -10,23 +10,18 @@ namespace gridwend {
 namespace importer {
 namespace {
 
-absl::StatusOr<Point> ReadListedPoint(absl::string_view word) {
-  using Halves = std::pair<absl::string_view, absl::string_view>;
-  const auto [place, floor] = Halves(absl::StrSplit(word, absl::MaxSplits('@', 1)));
-  const auto [x, y] = Halves(absl::StrSplit(place, absl::MaxSplits(',', 1)));
-  Point point;
-  if (absl::SimpleAtoi(x, &point.x) && absl::SimpleAtoi(y, &point.y) &&
-      (place == word || absl::SimpleAtoi(floor, &point.floor)))
-    return point;
-  return Invalid(Quoted(word),
-                 " is not a point; write a path as X,Y X,Y X,Y, with any floor after @");
-}
-
 absl::StatusOr<std::vector<Point>> ReadListedPoints(absl::string_view line) {
   std::vector<Point> points;
   for (const absl::string_view word :
        absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty())) {
-    GRIDWEND_ASSIGN_OR_RETURN(points.emplace_back(), ReadListedPoint(word));
+    const std::pair<absl::string_view, absl::string_view> fields =
+        absl::StrSplit(word, absl::MaxSplits(',', 1));
+    const absl::StatusOr<Point> point = ReadPointFields("point", fields.first, fields.second);
+    if (!point.ok()) {
+      return Invalid(Quoted(word),
+                     " is not a point; write a path as X,Y X,Y X,Y, with any floor after @");
+    }
+    points.push_back(*point);
   }
   return points;
 }

@@ -5,9 +5,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "client/import/base/files.h"
+#include "client/import/text/listed_point.h"
 #include "client/import/text/query_heading.h"
 #include "client/import/text/split.h"
 #include "core/base/status_macros.h"
@@ -30,24 +30,9 @@ std::string LettersOf(absl::string_view line) {
 }
 
 absl::StatusOr<ListedQuery> ReadCoordinates(std::span<const absl::string_view> fields) {
-  constexpr std::array<absl::string_view, 4> kNames = {"start x", "start y", "goal x", "goal y"};
-  std::array<int, 4> values{};
-  std::array<std::optional<int>, 2> floors;
-  for (size_t i = 0; i < values.size(); ++i) {
-    const size_t at = fields[i].find('@');
-    const std::optional<int64_t> value = ParseInteger(fields[i].substr(0, at));
-    if (!value || *value < INT32_MIN || *value > INT32_MAX) {
-      return Invalid(kNames[i], " is ", Quoted(fields[i]), "; it must be a cell's whole number");
-    }
-    values[i] = static_cast<int>(*value);
-    if (at == absl::string_view::npos) continue;
-    std::optional<int>& floor = floors[i / 2];
-    if (floor || !absl::SimpleAtoi(fields[i].substr(at + 1), &floor.emplace())) {
-      return Invalid(kNames[i], " is ", Quoted(fields[i]), "; a point has one floor, as in 3,4@2");
-    }
-  }
-  return ListedQuery{{values[0], values[1], floors[0].value_or(0)},
-                     {values[2], values[3], floors[1].value_or(0)}};
+  GRIDWEND_ASSIGN_OR_RETURN(const Point start, ReadPointFields("start", fields[0], fields[1]));
+  GRIDWEND_ASSIGN_OR_RETURN(const Point goal, ReadPointFields("goal", fields[2], fields[3]));
+  return ListedQuery{start, goal};
 }
 
 std::vector<absl::string_view> SplitScenarioLine(absl::string_view line) {

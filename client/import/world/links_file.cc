@@ -37,25 +37,6 @@ class LinksReader {
   }
 
  private:
-  Point ReadPoint(const Node& node, absl::string_view what, const std::string& entry) {
-    const size_t count = node.children.size();
-    std::array<int, 3> numbers{};
-    if (node.kind != Node::Kind::kArray || count < 2 || count > numbers.size()) {
-      fields_.Fail(node, what, " of ", entry, " must be [x, y] or [x, y, floor]");
-      return {};
-    }
-    for (size_t i = 0; i < count; ++i) {
-      const Node& item = node.children[i];
-      const std::optional<int64_t> number = ParseInteger(item.text);
-      if (item.kind != Node::Kind::kNumber || !number || *number != static_cast<int>(*number)) {
-        fields_.Fail(item, what, " of ", entry, " has ", item.Describe(),
-                     " where a cell's whole number belongs");
-      }
-      numbers[i] = static_cast<int>(number.value_or(0));
-    }
-    return {numbers[0], numbers[1], numbers[2]};
-  }
-
   Link ReadLink(const Node& node) {
     Link link{.name = node["name"].text};
     const std::string entry =
@@ -87,8 +68,8 @@ class LinksReader {
                    " lists no agents; leave \"agents\" out to open it to all, or remove the link "
                    "to shut it");
     }
-    link.from = ReadPoint(node["from"], "\"from\"", entry);
-    link.to = ReadPoint(node["to"], "\"to\"", entry);
+    link.from = fields_.AsPoint(node["from"], "\"from\" of " + entry);
+    link.to = fields_.AsPoint(node["to"], "\"to\" of " + entry);
     link.cost = fields_.Number(node, "cost", link.cost);
     link.two_way = fields_.Flag(node, "two_way", link.two_way);
     return link;
@@ -100,8 +81,8 @@ class LinksReader {
       fields_.Fail(node, entry, " must be two cells, such as [[3, 1], [4, 1]]");
       return {};
     }
-    return {ReadPoint(node.children[0], "the first cell", entry),
-            ReadPoint(node.children[1], "the second cell", entry)};
+    return {fields_.AsPoint(node.children[0], "the first cell of " + entry),
+            fields_.AsPoint(node.children[1], "the second cell of " + entry)};
   }
 
   Fields fields_;

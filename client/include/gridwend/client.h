@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "gridwend/crowd.h"
 #include "gridwend/maps.h"
 #include "gridwend/options.h"
 #include "gridwend/pending.h"
@@ -123,9 +124,17 @@ class Client {
                                    const ReadOptions& options = {}) {
     return CheckSightAsync(map, query, Alone(options)).Get();
   }
+  absl::StatusOr<FieldOfView> FindFieldOfView(const std::string& map, const FieldOfViewQuery& query,
+                                              const ReadOptions& options = {}) {
+    return FindFieldOfViewAsync(map, query, options).Get();
+  }
   absl::StatusOr<PathVerdict> VerifyPath(const std::string& map, const VerifyQuery& query,
                                          const ReadOptions& options = {}) {
     return VerifyPathAsync(map, query, Alone(options)).Get();
+  }
+  absl::StatusOr<CrowdPlan> PlanCrowd(const std::string& map, const CrowdQuery& query,
+                                      const ReadOptions& options = {}) {
+    return PlanCrowdAsync(map, query, options).Get();
   }
   absl::StatusOr<Inspection> InspectMap(const std::string& map, const InspectQuery& query,
                                         const ReadOptions& options = {}) {
@@ -200,6 +209,10 @@ class Client {
   Pending<CostMatrix> FindCostMatrixAsync(const std::string& map, const MatrixQuery& query,
                                           const ReadOptions& options = {});
   Pending<Nearest> FindNearestAsync(const std::string& map, const NearestQuery& query,
+                                    const ReadOptions& options = {});
+  Pending<FieldOfView> FindFieldOfViewAsync(const std::string& map, const FieldOfViewQuery& query,
+                                            const ReadOptions& options = {});
+  Pending<CrowdPlan> PlanCrowdAsync(const std::string& map, const CrowdQuery& query,
                                     const ReadOptions& options = {});
   Pending<Inspection> InspectMapAsync(const std::string& map, const InspectQuery& query,
                                       const ReadOptions& options = {});

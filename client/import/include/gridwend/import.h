@@ -9,9 +9,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "gridwend/crowd.h"
 #include "gridwend/types.h"
 
-// Reads map files, rules files, links files and query lists. Link gridwend::import.
+// Reads map files, rules files, links files, query lists and crowds. Link gridwend::import.
 //
 // Text may be UTF-8, Windows-1252 (and so Latin-1), or UTF-16 or UTF-32 with a byte-order mark,
 // with any line ends. The path "-" is standard input. A file that is missing, faulty or beyond a
@@ -186,5 +187,13 @@ struct PointsLine {
 // # comments are left out.
 absl::StatusOr<std::vector<PointsLine>> ReadPointLists(const std::filesystem::path& path);
 absl::StatusOr<std::vector<PointsLine>> ParsePointLists(std::string bytes);
+
+// Reads {"units": [...]}, whose keys are the members of CrowdUnit, or else a list of starts and
+// goals as ReadQueries does, such as a scenario. With `count`, it gives that many from the start,
+// and the file must have them. Only the form is checked here. An error counts units from 0.
+absl::StatusOr<std::vector<CrowdUnit>> ReadCrowdFile(const std::filesystem::path& path,
+                                                     std::optional<int> count = {});
+absl::StatusOr<std::vector<CrowdUnit>> ParseCrowdFile(std::string bytes,
+                                                      std::optional<int> count = {});
 
 }  // namespace gridwend
