@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/crowd/paged_plane.h"
+#include "core/base/paged_array.h"
 #include "core/crowd/unit.h"
 
 namespace gridwend::core::crowd {
@@ -12,11 +12,13 @@ namespace gridwend::core::crowd {
 class Board {
  public:
   // It borrows `units`.
-  Board(const Box& bounds, std::span<Unit> units) : units_(units.data()), cells_(bounds) {}
+  Board(const Box& bounds, std::span<Unit> units) : units_(units.data()) {
+    cells_.Begin(bounds.width, bounds.height);
+  }
 
   // Cells lie on the plane.
   Unit* At(Coord cell) const {
-    const uint32_t* number = cells_.Find(cell);
+    const uint32_t* number = cells_.Find(IndexOf(cell));
     return number != nullptr && *number != 0 ? units_ + (*number - 1) : nullptr;
   }
 
@@ -41,14 +43,15 @@ class Board {
   static void SpendOn(std::span<const Coord> cells) {
     if (cells.size() > 16) Spend(3 * std::ssize(cells));
   }
+  size_t IndexOf(Coord cell) const { return cells_.IndexOf(cell.x, cell.y); }
   void Fill(const Unit& unit, Coord position, uint32_t number) {
     SpendOn(unit.kind->cells());
-    for (const Coord cell : unit.kind->cells()) cells_[position + cell] = number;
+    for (const Coord cell : unit.kind->cells()) cells_[IndexOf(position + cell)] = number;
   }
 
   Unit* units_;
   // A unit's index plus 1, or 0.
-  PagedPlane<uint32_t> cells_;
+  PagedArray<uint32_t> cells_;
 };
 
 }  // namespace gridwend::core::crowd

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/min_heap.h"
-#include "core/crowd/paged_plane.h"
+#include "core/base/paged_array.h"
 #include "core/crowd/unit.h"
 
 namespace gridwend::core::crowd {
@@ -13,7 +13,7 @@ namespace gridwend::core::crowd {
 // A short search of one unit's moves, for a detour. It keeps its memory between searches.
 class Scout {
  public:
-  explicit Scout(const Box& bounds) : nodes_(bounds) {}
+  explicit Scout(const Box& bounds) : bounds_(bounds) {}
 
   // The cheapest route from the unit to a position that `is_end`, or none if `most_visits` find
   // none. `price(move)` may be infinite. No route
@@ -21,18 +21,18 @@ class Scout {
   std::vector<Coord> FindRoute(const Unit& unit, int most_visits, const auto& price,
                                const auto& estimate, const auto& is_end) {
     Begin();
-    nodes_[unit.at] = {0, KeyOf(unit.at), false, search_};
+    NodeAt(unit.at) = {0, KeyOf(unit.at), false, search_};
     heap_.Push({0, KeyOf(unit.at)});
     while (!heap_.empty() && most_visits > 0) {
       Spend(200);
       const Coord at = PositionOfKey(heap_.Pop().id);
-      Node& node = nodes_[at];
+      Node& node = NodeAt(at);
       if (node.is_visited) continue;
       node.is_visited = true;
       if (is_end(at)) return ReadRoute(unit.at, at);
       --most_visits;
       unit.kind->ForEachMove(at, [&](const Move& move) {
-        Node& next = nodes_[move.to];
+        Node& next = NodeAt(move.to);
         const bool is_known = next.search == search_;
         if (is_known && next.is_visited) return;
         if (move.link != nullptr && unit.guide->CostAt(move.to) == kInfinity) return;
@@ -54,19 +54,21 @@ class Scout {
   };
 
   void Begin() {
-    nodes_.Begin();
+    nodes_.Begin(bounds_.width, bounds_.height);
     heap_.Clear();
     ++search_;
   }
+  Node& NodeAt(Coord position) { return nodes_[nodes_.IndexOf(position.x, position.y)]; }
   std::vector<Coord> ReadRoute(Coord start, Coord end) {
     std::vector<Coord> route = {end};
-    while (route.back() != start) route.push_back(PositionOfKey(nodes_[route.back()].before));
+    while (route.back() != start) route.push_back(PositionOfKey(NodeAt(route.back()).before));
     std::ranges::reverse(route);
     return route;
   }
 
+  Box bounds_;
   uint64_t search_ = 0;
-  PagedPlane<Node> nodes_;
+  PagedArray<Node> nodes_;
   MinHeap heap_;
 };
 

@@ -26,7 +26,7 @@ bool Surveyor::TurnTo(const Aim& aim) {
   rims_.clear();
   const PositionView& view = kind().view();
   if (!aim.is_exact()) {
-    areas_.emplace(Goals{view.frame().AreaOf(aim.goal)}, aim.within, RadiusFrom::kPosition, view);
+    areas_.emplace(view, TargetRule{{view.frame().AreaOf(aim.goal)}, SquaredRadius(aim.within)});
     areas_->ListRims(rims_);
   } else if (view.IsOpen(aim.goal)) {
     rims_.push_back(aim.goal);
