@@ -68,8 +68,8 @@ void ListChoices(const Board& board, const Unit& unit, const Unit* pusher,
   });
   const std::span own = std::span(choices).subspan(first);
   Spend(20 + 20 * std::ssize(own));
-  const uint32_t seed = unit.index + (static_cast<uint32_t>(unit.stall) << 16);
-  const bool is_rude = unit.stall > 0 && Draw(seed, KeyOf(unit.at)) % kChoicesForEachRudeOne == 0;
+  const uint32_t seed = pusher != nullptr || unit.frustration() > 0 ? unit.seed() : unit.index;
+  const bool is_rude = unit.frustration() > 0 && Draw(seed, KeyOf(unit.at)) % kChoicesForEachRudeOne == 0;
   const double grains = kGrainsOfAStep / (detour != nullptr ? 1 : std::min(step, kind.cheapest()));
   const Neighbours neighbours(board, unit, pusher);
   for (Choice& choice : own) {

@@ -47,7 +47,7 @@ void March::Advance(Unit& unit) {
   const bool was_resting = unit.is_resting();
   if (moves) {
     unit.at = unit.move.to;
-    unit.heading = unit.move.direction;
+    
     unit.cost = unit.next_cost;
     unit.is_content = false;
     if (unit.speed != kInfinity) unit.wait = TicksFor(unit.move.cost, unit.speed) - 1;
@@ -55,13 +55,20 @@ void March::Advance(Unit& unit) {
   }
   if (was_resting) {
     if (moves) SetOut(unit, crowd_.now());
+ if (!moves && unit.upset > 0) --unit.upset;
     unit.best = unit.cost;
     return;
   }
   // A state rounds `best` a little, which must not pass for progress.
   const bool is_nearer = unit.cost == 0 || unit.cost < unit.best - unit.kind->cheapest() / 8;
-  unit.stall = is_nearer ? 0 : std::min(unit.stall + 1, kLongestWait);
-  if (is_nearer) unit.best = unit.cost;
+  if (is_nearer) {
+ unit.best = unit.cost;
+ unit.stall = 0;
+ if (unit.search_at > 0) unit.search_at = kStallBeforeDetour;
+ } else {
+ unit.stall = std::min(unit.stall + 1, kLongestWait);
+ ++unit.dice;
+ }
   if (unit.detour) FollowDetour(unit);
 }
 

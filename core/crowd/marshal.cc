@@ -45,13 +45,13 @@ void Marshal::Resolve(std::span<const Encounter> encounters) {
     if (unit->is_resting()) continue;
     if (blocker->is_fixed()) {
       // There is no use in waiting.
-      if (!unit->detour) unit->stall = std::max(unit->stall, kStallBeforeDetour);
+      if (unit->search_at == kStallBeforeDetour) unit->search_at = 0;
       continue;
     }
     const bool is_going_on = !blocker->is_resting() && blocker->stall == 0;
     const bool is_outranked = blocker->is_resting() || blocker->rank() < unit->rank();
     const bool is_urgent =
-        !unit->kind->is_small() || !blocker->kind->is_small() || unit->stall >= kStallBeforeErrand;
+        !unit->kind->is_small() || !blocker->kind->is_small() || unit->frustration() >= kStallBeforeErrand;
     const bool is_respected =
         Respects(*unit, *blocker) && (blocker->is_resting() || unit->stall < kStallBeforeJostling);
     if (!is_going_on && is_outranked && is_urgent && !is_respected && !IsOnErrand(*blocker))
@@ -84,14 +84,16 @@ void Marshal::SendAside(Unit& blocker, const Unit& sender) {
 }
 
 void Marshal::Reroute(Unit& unit) {
-  if (unit.stall < kStallBeforeDetour || unit.detour || unit.wait > 0 ||
-      (unit.stall - kStallBeforeDetour) % kTicksOfADetour != 0)
-    return;
+  if (unit.stall < unit.search_at || unit.detour || unit.wait > 0) return;
+  unit.search_at = unit.stall + kTicksOfADetour;
+  if (unit.stall >= kStallBeforeYielding && Draw(unit.seed(), 0) % kSearchesForEachYield == 0)
+    unit.priority = -crowd_.now() * kPriorityOfATick;
   Guide& guide = *unit.guide;
   const double step = unit.kind->view().WeightAt(unit.at);
-  bool meets_a_holder = false;
+  const double rate = step * (1 + unit.frustration() / kFrustrationForEachPrice);
+ bool meets_a_holder = false;
   const auto price = [&](const Move& move) {
-    return move.cost + step * PriceOfEntering(board_, unit, move, [&](const Unit& other) {
+    return move.cost + rate * PriceOfEntering(board_, unit, move, [&](const Unit& other) {
                          meets_a_holder |= other.is_fixed();
                          if (other.is_fixed()) return kInfinity;
                          if (other.is_resting()) return kPriceOfResting;
@@ -102,7 +104,7 @@ void Marshal::Reroute(Unit& unit) {
   const auto estimate = [&](Coord at) { return guide.CostAt(at) * 1.01; };
   const double enough = std::max(unit.best - kStepsPastAJam * step, 0.0);
   const auto is_past = [&](Coord at) { return guide.CostAt(at) <= enough; };
-  const int visits = std::min(unit.stall, kMostVisits / kVisitsForEachStall) * kVisitsForEachStall;
+  const int visits = kVisitsForEachStall * std::clamp(unit.frustration(), kStallBeforeDetour, kMostVisits / kVisitsForEachStall);
   std::vector<Coord> route = scout_.FindRoute(unit, visits, price, estimate, is_past);
   if (meets_a_holder && (route.empty() || route.size() > kLongestDetour)) crowd_.MakeWary(unit);
   if (route.size() < 2) return;

@@ -138,7 +138,7 @@ void TickPlanner::NoteEncounters(Unit& unit, const Choice& best) {
   const Unit* last = &unit;
   board_.Find(move.to, unit.kind->entered(move.direction), [&](Unit& other) {
     // A large unit that is pushed may never get out of the way by single steps.
-    if (&other != &unit && &other != last && !(moves && other.kind->is_small()))
+    if (&other != &unit && &other != last && (!moves || !other.kind->is_small() || (!unit.kind->is_small() && other.upset > 0)))
       encounters_.push_back({&unit, &other});
     last = &other;
     return false;

@@ -30,6 +30,16 @@ inline constexpr int kStepsPastAJam = 16;
 inline constexpr double kPriceOfResting = 2;
 inline constexpr double kPriceOfStall = 0.25;
 inline constexpr int kLongestPricedStall = 48;
+// Both prices rise by as much again for each so many ticks of the searcher's own frustration.
+inline constexpr double kFrustrationForEachPrice = 32;
+// A unit that is put out of its rest grows this much more upset, and calms by 1 for each tick of
+// rest. Above kUpsetBeforeDetour it comes back by a way round, lest two put each other out for ever.
+inline constexpr int kUpsetOfAPush = 16;
+inline constexpr int kUpsetBeforeDetour = 24;
+inline constexpr int kMostUpset = 1024;
+// After this stall a unit may give up its priority, at one search in so many.
+inline constexpr int kStallBeforeYielding = 64;
+inline constexpr int kSearchesForEachYield = 3;
 // The positions that the search may visit for each tick of the unit's stall, and in all.
 inline constexpr int kVisitsForEachStall = 16;
 inline constexpr int kMostVisits = 4096;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
 #include "core/crowd/detour.h"
 #include "core/crowd/guide.h"
+#include "core/crowd/tuning.h"
 
 namespace gridwend::core::crowd {
 
@@ -29,7 +31,9 @@ struct Unit {
   // Whether it moves only if it is pushed.
   bool is_resting() const { return is_fixed() || is_settled || (cost == 0 && !detour); }
   bool can_be_pushed() const { return decision == Decision::kOpen && wait == 0 && !is_fixed(); }
-  int64_t rank() const { return priority + (detour ? detour->boost : 0); }
+  int frustration() const { return stall + upset; }
+ uint32_t seed() const { return index + (uint32_t{dice} << 16); }
+ int64_t rank() const { return priority + (detour ? detour->boost : 0); }
   Coord target() const { return is_fixed() ? at : guide->aim().goal; }
 
   // It falls along the way that the unit wants to go, which is its detour if it has one.
@@ -48,6 +52,12 @@ struct Unit {
   int wait = 0;
   // The ticks for which it has been free to move, but has got no nearer than `best`.
   int stall = 0;
+  // The stall at which it next looks for a way round.
+  int search_at = kStallBeforeDetour;
+  // It grows as the unit is put out of its rest.
+  int upset = 0;
+  // It changes whenever the unit is held up, so that no cycle of choices lasts.
+  uint16_t dice = 0;
   Role role = Role::kIdler;
   Decision decision = Decision::kOpen;
   // Its target's footprint overlaps that of another's.
@@ -61,8 +71,7 @@ struct Unit {
   bool is_stranded = false;
   bool shares_goal = false;
   uint32_t index = 0;
-  // The direction of its last move.
-  int heading = Move::kNoStep;
+  
   // In this tick, if it moves, and the guide's cost at the end of that.
   Move move;
   double next_cost = 0;
@@ -77,6 +86,9 @@ struct Unit {
 inline void SetOut(Unit& unit, int now) {
   unit.priority = (unit.priority & (kPriorityOfATick - 1)) - now * kPriorityOfATick;
   unit.stall = 0;
+  unit.upset = std::min(unit.upset + kUpsetOfAPush, kMostUpset);
+  unit.search_at = unit.upset > kUpsetBeforeDetour ? 0 : kStallBeforeDetour;
+  ++unit.dice;
   unit.is_settled = false;
 }
 

@@ -85,10 +85,12 @@ std::string UnitState::Write(const CrowdUnit& given, const Unit& unit, int now) 
   fields[kWait] = unit.wait;
   fields[kOrders] = ChecksumOfOrders(given);
   fields[kFlags] = kKnown | (unit.is_wary ? kWary : 0) | (unit.is_content ? kContent : 0);
-  fields[kHeading] = unit.heading;
+  fields[kDice] = unit.dice;
+ fields[kUpset] = unit.upset;
   if (!unit.is_resting()) {
     fields[kPriority] = unit.priority + now * kPriorityOfATick;
     fields[kStall] = unit.stall;
+ fields[kSearchAt] = unit.search_at;
     const double lag = (unit.cost - unit.best) / unit.kind->cheapest() * kPartsOfAStep;
     fields[kLag] = static_cast<uint64_t>(std::clamp<double>(lag + 0.5, 0, kMostTicks));
   }
@@ -120,9 +122,11 @@ void UnitState::Restore(Unit& unit) const {
   if (unit.speed != kInfinity) unit.wait = TicksOf(fields_[kWait]);
   if ((fields_[kFlags] & kKnown) == 0 || unit.is_fixed()) return;
   unit.is_content = (fields_[kFlags] & kContent) != 0;
-  unit.heading = static_cast<int>(std::min<uint64_t>(fields_[kHeading], Move::kNoStep));
+  unit.dice = static_cast<uint16_t>(fields_[kDice]);
+ unit.upset = std::min(TicksOf(fields_[kUpset]), kMostUpset);
   unit.priority = PriorityOf(fields_[kPriority]);
   unit.stall = TicksOf(fields_[kStall]);
+ unit.search_at = std::min(TicksOf(fields_[kSearchAt]), unit.stall + kTicksOfADetour);
   const double lag = TicksOf(fields_[kLag]) * unit.kind->cheapest() / kPartsOfAStep;
   unit.best = std::max(unit.cost - lag, 0.0);
   if (fields_[kPatience] != 0) RestoreDetour(unit);
