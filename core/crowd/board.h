@@ -17,7 +17,7 @@ class Board {
   }
 
   // Cells lie on the plane.
-  Unit* At(Coord cell) const {
+  [[gnu::always_inline]] Unit* At(Coord cell) const {
     const uint32_t* number = cells_.Find(IndexOf(cell));
     return number != nullptr && *number != 0 ? units_ + (*number - 1) : nullptr;
   }
@@ -32,6 +32,17 @@ class Board {
   }
   bool IsClear(Coord position, const Kind& kind) const {
     return Find(position, kind.cells(), [](const Unit& /*unit*/) { return true; }) == nullptr;
+  }
+
+  // Brings the rows round a cell into the cache, as far as its page has them. GCC drops a
+  // call that only prefetches, unless it is inlined.
+  [[gnu::always_inline]] void Prefetch(Coord cell) const {
+    constexpr int kSide = PagedArray<uint32_t>::kPageSide;
+    const uint32_t* number = cells_.Find(IndexOf(cell));
+    if (number == nullptr) return;
+    __builtin_prefetch(number);
+    if (cell.y % kSide > 0) __builtin_prefetch(number - kSide);
+    if (cell.y % kSide < kSide - 1) __builtin_prefetch(number + kSide);
   }
 
   // Each writes the cells under the unit's footprint at `position`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 
 #include "core/crowd/tuning.h"
 
@@ -32,64 +33,82 @@ class Neighbours {
   uint64_t CountHindered(const Move& move) const {
     uint64_t count = pusher_ != nullptr && !pusher_->kind->is_small() &&
                      pusher_->move.direction == move.direction;
-    for (const auto& [other, need] : std::span(all_).first(count_))
-      count += move.link == nullptr && other->at != move.to && other->NeedAt(move.to) < need;
+    for (const auto& [other, need] : std::span(all_).first(count_)) {
+      if (other->at == move.to) continue;
+      count += (other->detour ? other->NeedAt(move.to) : other->guide->KnownCostAt(move.to)) < need;
+    }
     return count;
   }
 
  private:
+  struct Neighbour {
+    const Unit* unit;
+    double need;
+  };
+
   const Unit* pusher_;
-  std::array<std::pair<const Unit*, double>, kDirections> all_;
+  std::array<Neighbour, kDirections> all_;  // NOLINT(*-member-init): filled as it is used.
   size_t count_ = 0;
 };
 
+// How much longer the move makes the way: in cost, or on a detour in steps.
+double RegretOf(const Unit& unit, const Choice& choice) {
+  if (!unit.detour) return choice.move.cost + choice.cost - unit.cost;
+  return std::min<double>(1 + unit.NeedAt(choice.move.to) - unit.NeedAt(unit.at), kLongestDetour);
+}
+
+// `step` is what the best move costs.
+void SortChoices(const Board& board, const Unit& unit, const Unit* pusher, double step,
+                 std::span<Choice> choices) {
+  const Kind& kind = *unit.kind;
+  // One that is not held up draws as its guide did when it read ahead.
+  const uint32_t seed = pusher != nullptr || unit.frustration() > 0 ? unit.seed() : unit.index;
+  const bool is_rude =
+      unit.frustration() > 0 && Draw(seed, KeyOf(unit.at)) % kChoicesForEachRudeOne == 0;
+  const double grains = kGrainsOfAStep / (unit.detour ? 1 : std::min(step, kind.cheapest()));
+  const auto rests = [&](const Unit& other) { return &other != &unit && other.is_resting(); };
+  const Neighbours neighbours(board, unit, pusher);
+  for (Choice& choice : choices) {
+    const Move& move = choice.move;
+    const bool disturbs =
+        !is_rude && board.Find(move.to, kind.entered(move.direction), rests) != nullptr;
+    const double regret = choice.regret + (disturbs ? kCourtesy * step : 0);
+    const auto rounded = static_cast<int64_t>(std::clamp(regret * grains + 0.5, 0.0, kMostGrains));
+    choice.order = uint64_t{!choice.is_progress} << kSetbackShift | rounded << kRegretShift |
+                   neighbours.CountHindered(move) << kHindranceShift | LotOf(seed, move);
+  }
+  std::ranges::sort(choices, {}, [](const Choice& choice) {
+    return std::tuple(choice.order, KeyOf(choice.move.to), choice.move.direction);
+  });
+}
+
 }  // namespace
 
-void ListChoices(const Board& board, const Unit& unit, const Unit* pusher,
+void ListChoices(const Board& board, const Unit& unit, const Unit* pusher, Listing listing,
                  std::vector<Choice>& choices) {
   const size_t first = choices.size();
-  const Kind& kind = *unit.kind;
-  const Detour* detour = unit.detour.get();
-  const double need = detour != nullptr ? detour->StepsFrom(unit.at) : unit.cost;
-  const auto regret_of = [&](const Choice& choice) {
-    return detour != nullptr
-               ? std::min<double>(1 + detour->StepsFrom(choice.move.to) - need, kLongestDetour)
-               : choice.move.cost + choice.cost - need;
-  };
   // To stay is as bad as to lose the best move.
   double least = kInfinity;
   double step = 1;
-  kind.ForEachMove(unit.at, [&](const Move& move) {
-    const double cost = unit.guide->CostAt(move.to);
-    if (cost == kInfinity || move.to == unit.at) return;
-    const double regret = regret_of(choices.emplace_back(Choice{move, cost}));
-    if (detour == nullptr && regret < least) step = move.cost;
-    least = std::min(least, regret);
+  int moves = 0;
+  unit.kind->ForEachMove(unit.at, [&](const Move& move) {
+    ++moves;
+    Choice choice = {move, unit.guide->CostAt(move.to)};
+    choice.is_progress = unit.detour || choice.cost < unit.cost;
+    if (choice.cost == kInfinity || (listing == Listing::kProgress && !choice.is_progress)) return;
+    choice.regret = RegretOf(unit, choice);
+    if (!unit.detour && choice.regret < least) step = move.cost;
+    least = std::min(least, choice.regret);
+    choices.push_back(choice);
   });
-  const std::span own = std::span(choices).subspan(first);
-  Spend(20 + 20 * std::ssize(own));
-  const uint32_t seed = pusher != nullptr || unit.frustration() > 0 ? unit.seed() : unit.index;
-  const bool is_rude = unit.frustration() > 0 && Draw(seed, KeyOf(unit.at)) % kChoicesForEachRudeOne == 0;
-  const double grains = kGrainsOfAStep / (detour != nullptr ? 1 : std::min(step, kind.cheapest()));
-  const Neighbours neighbours(board, unit, pusher);
-  for (Choice& choice : own) {
-    const Move& move = choice.move;
-    double regret = regret_of(choice);
-    choice.is_progress = regret < step * 0.999 && (detour != nullptr || choice.cost < need);
-    if (!is_rude && board.Find(move.to, kind.entered(move.direction), [&](const Unit& other) {
-          return &other != &unit && other.is_resting();
-        }))
-      regret += kCourtesy * step;
-    choice.order = uint64_t{!choice.is_progress} << kSetbackShift |
-                   static_cast<uint64_t>(std::clamp(regret * grains + 0.5, 0.0, kMostGrains))
-                       << kRegretShift |
-                   neighbours.CountHindered(move) << kHindranceShift | LotOf(seed, move);
+  Spend(60 + 30 * moves);
+  size_t end = first;
+  for (Choice& choice : std::span(choices).subspan(first)) {
+    choice.is_progress &= choice.regret < step * (1 - kTickError);
+    if (listing == Listing::kAll || choice.is_progress) choices[end++] = choice;
   }
-  std::ranges::sort(own, [](const Choice& a, const Choice& b) {
-    return a.order != b.order ? a.order < b.order
-                              : std::pair(KeyOf(a.move.to), a.move.direction) <
-                                    std::pair(KeyOf(b.move.to), b.move.direction);
-  });
+  choices.resize(end);
+  if (end - first > 1) SortChoices(board, unit, pusher, step, std::span(choices).subspan(first));
 }
 
 }  // namespace gridwend::core::crowd

@@ -12,14 +12,18 @@ struct Choice {
   Move move;
   // The guide's cost at its end.
   double cost = 0;
+  // How much longer it makes the way.
+  double regret = 0;
   // Whether it is better than to stay.
   bool is_progress = false;
-  // How much worse it is than the best, and then what breaks a tie.
+  // The least comes first.
   uint64_t order = 0;
 };
 
-// Appends the moves after which a unit still has a way to its target, best first.
-void ListChoices(const Board& board, const Unit& unit, const Unit* pusher,
+enum class Listing { kProgress, kAll };
+
+// Appends moves after which a unit still has a way to its target, best first. `pusher` may be null.
+void ListChoices(const Board& board, const Unit& unit, const Unit* pusher, Listing listing,
                  std::vector<Choice>& choices);
 
 }  // namespace gridwend::core::crowd

@@ -1,7 +1,9 @@
 #include "core/crowd/corridors.h"
 
 #include <bit>
+#include <utility>
 
+#include "core/crowd/gathering.h"
 #include "core/crowd/tuning.h"
 
 namespace gridwend::core::crowd {
@@ -17,7 +19,6 @@ class CorridorWalk {
 
   // Takes the next step if there is only one. A niche that a unit rests in is no way on.
   Ahead Advance() {
-    Spend(20);
     int ways = 0;
     Coord next;
     for (unsigned left = view_.MovesAt(at); left != 0 && ways < 2; left &= left - 1) {
@@ -50,6 +51,7 @@ using Ahead = CorridorWalk::Ahead;
 bool PushIsInVain(CorridorWalk walk, const Unit& rear, const Unit& front) {
   const auto goes_on = [&] { return rear.NeedAt(walk.at) < rear.NeedAt(walk.behind); };
   for (int steps = 0; steps < kLongestCorridor && goes_on(); ++steps) {
+    Spend(40);
     const Ahead ahead = walk.Advance();
     if (ahead == Ahead::kJunction) return false;
     if (ahead == Ahead::kDeadEnd) break;
@@ -60,6 +62,7 @@ bool PushIsInVain(CorridorWalk walk, const Unit& rear, const Unit& front) {
 
 bool LeadsToAJunction(CorridorWalk walk) {
   for (int steps = 0; steps < kLongestCorridor; ++steps) {
+    Spend(20);
     if (const Ahead ahead = walk.Advance(); ahead != Ahead::kCorridor)
       return ahead == Ahead::kJunction;
   }
@@ -68,15 +71,17 @@ bool LeadsToAJunction(CorridorWalk walk) {
 
 }  // namespace
 
-Unit* FindUnitToLetPass(const Board& board, const Unit& unit, Coord wanted) {
+Unit* FindUnitToLetPass(const Board& board, const Unit& unit, const Move& wanted) {
   const Kind& kind = *unit.kind;
-  const CorridorWalk forward(board, kind, unit.at, wanted);
+  if (!kind.is_small() || wanted.link != nullptr) return nullptr;
+  const CorridorWalk forward(board, kind, unit.at, wanted.to);
   if (CorridorWalk(forward).Advance() == Ahead::kJunction) return nullptr;
-  const auto takes_part = [](const Unit* other) {
-    return other != nullptr && other->kind->is_small() && !other->is_fixed();
+  const auto takes_part = [&](const Unit* other) {
+    return other != nullptr && other->kind->is_small() && !other->is_fixed() &&
+           !Respects(unit, *other) && !Respects(*other, unit);
   };
-  const auto can_back_off = [&] { return LeadsToAJunction({board, kind, wanted, unit.at}); };
-  Unit* front = board.At(wanted);
+  const auto can_back_off = [&] { return LeadsToAJunction({board, kind, wanted.to, unit.at}); };
+  Unit* front = board.At(wanted.to);
   if (takes_part(front) && front->decision == Decision::kOpen &&
       PushIsInVain(forward, unit, *front))
     return can_back_off() ? front : nullptr;

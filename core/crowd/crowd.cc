@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <string>
+#include <unordered_map>
 #include <utility>
 
 #include "core/base/status_macros.h"
@@ -15,6 +15,16 @@ namespace {
 
 absl::Status OfUnit(size_t index, const absl::Status& fault) {
   return Invalid("unit ", index, ": ", fault.message());
+}
+
+// The bits of all four coordinates in turn, so that trips with near ends mostly have near numbers.
+uint64_t NumberOfTrip(Coord start, Coord goal) {
+  uint64_t number = 0;
+  for (int bit = 15; bit >= 0; --bit) {
+    for (const int coordinate : {start.y, goal.y, start.x, goal.x})
+      number = number << 1 | (coordinate >> bit & 1);
+  }
+  return number;
 }
 
 }  // namespace
@@ -43,22 +53,15 @@ absl::Status Crowd::Muster() {
       return OfUnit(index, fault);
   }
   GRIDWEND_RETURN_IF_ERROR(AssignKinds());
-  // By goal, so that the surveyor seldom turns, and finds the same part of the tree in the cache.
-  std::vector<std::pair<uint64_t, Unit*>> by_goal;
   for (Unit& unit : units_) {
-    Spend(100);
-    if (!unit.kind->view().IsOpen(unit.at) || !board_.IsClear(unit.at, *unit.kind)) {
+    Spend(50);
+    if (unit.kind->view().IsOpen(unit.at) && board_.IsClear(unit.at, *unit.kind)) {
+      board_.Put(unit, unit.at);
+    } else {
       unit.role = Role::kGhost;
-      continue;
     }
-    board_.Put(unit, unit.at);
-    const CrowdUnit& given = query_.units[unit.index];
-    const Coord goal = scene_.snapshot.frame().Place(given.goal.value_or(given.start));
-    const Coord leaf = unit.kind->grounds().layout().HomeOf(goal);
-    by_goal.emplace_back(uint64_t{KeyOf(leaf)} << 32 | KeyOf(goal), &unit);
   }
-  std::ranges::sort(by_goal, Spending(std::less()));
-  for (const auto& [key, unit] : by_goal) AssignGuide(*unit);
+  AssignGuides();
   return absl::OkStatus();
 }
 
@@ -127,6 +130,27 @@ absl::StatusOr<Mover> Crowd::WithoutOwnUnits(std::span<const PlacedMover* const>
   return mover;
 }
 
+// Units with one goal come together, so that the surveyor turns to it once. Otherwise like trips
+// do, so that it finds the same parts of the tree in the cache.
+void Crowd::AssignGuides() {
+  std::unordered_map<uint32_t, uint64_t> trip_of_goal;
+  std::vector<std::tuple<uint64_t, int, Unit*>> turns;
+  for (Unit& unit : units_) {
+    if (unit.role == Role::kGhost) continue;
+    Spend(200);
+    const CrowdUnit& given = query_.units[unit.index];
+    const Coord goal = scene_.snapshot.frame().Place(given.goal.value_or(given.start));
+    const auto first = trip_of_goal.try_emplace(KeyOf(goal), NumberOfTrip(unit.at, goal)).first;
+    turns.emplace_back(first->second, unit.kind->mover().agent, &unit);
+  }
+  std::ranges::sort(turns, Spending(std::less()));
+  uint64_t last_trip = 0;
+  for (const auto& [trip, agent, unit] : turns) {
+    if (std::exchange(last_trip, trip) != trip) recent_guides_.clear();
+    AssignGuide(*unit);
+  }
+}
+
 void Crowd::AssignGuide(Unit& unit) {
   Spend(1000);
   const CrowdUnit& given = query_.units[unit.index];
@@ -153,12 +177,11 @@ void Crowd::AssignGuide(Unit& unit) {
 }
 
 bool Crowd::TryAim(Unit& unit, const Aim& aim) {
-  Guide& guide =
-      guides_.try_emplace({aim.kind, KeyOf(aim.goal), aim.within}, atlas_, aim, unit.index)
-          .first->second;
-  const double cost = guide.Begin(unit.at);
+  Guide*& guide = recent_guides_[{aim.kind, KeyOf(aim.goal), aim.within}];
+  if (guide == nullptr) guide = &guides_.emplace_back(atlas_, aim, unit.index);
+  const double cost = guide->Begin(unit.at);
   if (cost == kInfinity) return false;
-  unit.guide = &guide;
+  unit.guide = guide;
   unit.best = unit.cost = cost;
   return true;
 }

@@ -36,6 +36,7 @@ class Crowd {
   absl::Status Enrol(const CrowdUnit& given, Unit& unit) const;
   absl::Status AssignKinds();
   absl::StatusOr<Mover> WithoutOwnUnits(std::span<const PlacedMover* const> agents) const;
+  void AssignGuides();
   void AssignGuide(Unit& unit);
   // Says whether the unit has a way there.
   bool TryAim(Unit& unit, const Aim& aim);
@@ -49,7 +50,9 @@ class Crowd {
   // The mover with the occupied areas that count, and the cells of the holders.
   Mover mover_;
   std::shared_ptr<const ObstacleSet> held_;
-  std::map<std::tuple<const Kind*, uint32_t, double>, Guide> guides_;
+  std::deque<Guide> guides_;
+  // Those that another unit may yet share, by aim.
+  std::map<std::tuple<const Kind*, uint32_t, double>, Guide*> recent_guides_;
   std::vector<Unit> units_;
   Board board_;
 };

@@ -105,8 +105,8 @@ bool Gathering::WalkRound(Unit& unit) {
   };
   const auto estimate = [&](Coord at) { return unit.guide->CostAt(at); };
   const auto is_nearer = [&](Coord at) { return unit.guide->CostAt(at) < unit.cost - step; };
-  std::vector<Coord> route = scout_.FindRoute(unit, kVisitsForAPlace, price, estimate, is_nearer);
-  if (route.size() < 2 || route.size() > kLongestDetour) return false;
+  std::vector<Coord> route = scout_.FindRoute(unit, {kVisitsForAPlace}, price, estimate, is_nearer);
+  if (route.size() < 2 || std::ssize(route) > kLongestDetour) return false;
   const int steps = static_cast<int>(route.size());
   unit.detour = std::make_unique<Detour>(*unit.kind, std::move(route));
   unit.detour->patience = 2 * steps;

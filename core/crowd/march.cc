@@ -26,7 +26,7 @@ March::March(Crowd& crowd)
 }
 
 void March::Tick() {
-  for (Unit* unit : order_) marshal_.Reroute(*unit);
+  marshal_.Reroute(order_);
   planner_.Plan(order_);
   crowd_.SetTick(crowd_.now() + 1);
   linkers_.clear();
@@ -47,7 +47,7 @@ void March::Advance(Unit& unit) {
   const bool was_resting = unit.is_resting();
   if (moves) {
     unit.at = unit.move.to;
-    
+
     unit.cost = unit.next_cost;
     unit.is_content = false;
     if (unit.speed != kInfinity) unit.wait = TicksFor(unit.move.cost, unit.speed) - 1;
@@ -55,20 +55,23 @@ void March::Advance(Unit& unit) {
   }
   if (was_resting) {
     if (moves) SetOut(unit, crowd_.now());
- if (!moves && unit.upset > 0) --unit.upset;
+    if (!moves && unit.upset > 0) --unit.upset;
     unit.best = unit.cost;
     return;
   }
   // A state rounds `best` a little, which must not pass for progress.
   const bool is_nearer = unit.cost == 0 || unit.cost < unit.best - unit.kind->cheapest() / 8;
   if (is_nearer) {
- unit.best = unit.cost;
- unit.stall = 0;
- if (unit.search_at > 0) unit.search_at = kStallBeforeDetour;
- } else {
- unit.stall = std::min(unit.stall + 1, kLongestWait);
- ++unit.dice;
- }
+    unit.best = unit.cost;
+    unit.stall = 0;
+    unit.search_in = std::min(unit.search_in, kLostTicksForASearch);
+  } else {
+    unit.stall = std::min(unit.stall + 1, kLongestWait);
+    ++unit.dice;
+  }
+  const bool loses = unit.detour ? !moves : !is_nearer;
+  unit.slowness += ((loses ? kFullSlowness : 0) - unit.slowness) / kTicksOfSlowness;
+  if (!is_nearer && unit.search_in > 0) --unit.search_in;
   if (unit.detour) FollowDetour(unit);
 }
 

@@ -19,7 +19,7 @@ std::vector<Coord> PathAhead(const Unit& unit) {
     return path;
   }
   Spend(100 * kStepsToClear);
-  while (path.size() <= kStepsToClear && unit.guide->CostAt(path.back()) > 0)
+  while (std::ssize(path) <= kStepsToClear && unit.guide->CostAt(path.back()) > 0)
     path.push_back(unit.guide->BestMove(path.back(), unit.index).to);
   return path;
 }
@@ -45,13 +45,13 @@ void Marshal::Resolve(std::span<const Encounter> encounters) {
     if (unit->is_resting()) continue;
     if (blocker->is_fixed()) {
       // There is no use in waiting.
-      if (unit->search_at == kStallBeforeDetour) unit->search_at = 0;
+      if (unit->stall <= 2) unit->search_in = 0;
       continue;
     }
     const bool is_going_on = !blocker->is_resting() && blocker->stall == 0;
     const bool is_outranked = blocker->is_resting() || blocker->rank() < unit->rank();
-    const bool is_urgent =
-        !unit->kind->is_small() || !blocker->kind->is_small() || unit->frustration() >= kStallBeforeErrand;
+    const bool is_urgent = !unit->kind->is_small() || !blocker->kind->is_small() ||
+                           unit->frustration() >= kStallBeforeErrand;
     const bool is_respected =
         Respects(*unit, *blocker) && (blocker->is_resting() || unit->stall < kStallBeforeJostling);
     if (!is_going_on && is_outranked && is_urgent && !is_respected && !IsOnErrand(*blocker))
@@ -73,7 +73,7 @@ void Marshal::SendAside(Unit& blocker, const Unit& sender) {
     return std::ranges::none_of(
         path, [&](Coord step) { return blocker.kind->Overlaps(at, *sender.kind, step); });
   };
-  std::vector<Coord> route = scout_.FindRoute(blocker, kVisitsForARefuge, price, lean, is_clear);
+  std::vector<Coord> route = scout_.FindRoute(blocker, {kVisitsForARefuge}, price, lean, is_clear);
   if (route.size() < 2) return;
   if (blocker.is_resting()) SetOut(blocker, crowd_.now());
   const int steps = static_cast<int>(route.size());
@@ -83,33 +83,77 @@ void Marshal::SendAside(Unit& blocker, const Unit& sender) {
   blocker.detour->boost = std::max<int64_t>(sender.rank() - blocker.priority, 0) + 1;
 }
 
-void Marshal::Reroute(Unit& unit) {
-  if (unit.stall < unit.search_at || unit.detour || unit.wait > 0) return;
-  unit.search_at = unit.stall + kTicksOfADetour;
+void Marshal::Reroute(std::span<Unit* const> units) {
+  const auto income = static_cast<double>(kVisitsOfATick + kVisitsForEachUnit * std::ssize(units));
+  allowance_ = std::min(allowance_, 0.0) + income;
+  Spend(5 * std::ssize(units));
+  for (Unit* unit : units) {
+    if (allowance_ <= 0) return;
+    if (unit->wait > 0 || unit->cost == 0 || IsOnErrand(*unit)) continue;
+    if (unit->search_in == 0 || WouldUpsetAnother(*unit)) FindWayRound(*unit);
+  }
+}
+
+// Whether it may be about to put out the unit that put it out.
+bool Marshal::WouldUpsetAnother(const Unit& unit) const {
+  if (unit.upset <= kUpsetBeforeDetour || unit.detour) return false;
+  Spend(100);
+  const Move move = unit.guide->BestMove(unit.at, unit.seed());
+  return board_.Find(move.to, unit.kind->entered(move.direction), [](const Unit& other) {
+    return other.is_resting() && other.upset > 0;
+  }) != nullptr;
+}
+
+// The time that a unit expects to lose by a move, as a cost.
+double Marshal::PriceOfDelay(const Unit& unit, const Move& move) const {
+  const double steps = PriceOfEntering(board_, unit, move, [&](const Unit& other) {
+    if (other.is_fixed()) return kInfinity;
+    const double rise = 1 + unit.frustration() / kFrustrationForEachPrice;
+    if (other.is_resting()) return kPriceOfResting * rise * rise;
+    return rise *
+           std::min(other.slowness / (kFullSlowness + 1.0 - other.slowness), kMostPriceOfSlowness);
+  });
+  return steps == 0 ? 0 : steps * unit.kind->view().WeightAt(unit.at);
+}
+
+Marshal::Jam Marshal::MeasureJam(const Unit& unit) const {
+  Jam jam = {0, unit.cost};
+  Coord at = unit.at;
+  for (int steps = 0, free = 0;
+       steps < kLongestJam && jam.end > 0 && (free < kStepsPastAJam || jam.end >= unit.best);
+       ++steps) {
+    Spend(100);
+    const Move move = unit.guide->BestMove(at, unit.seed());
+    const double price = PriceOfDelay(unit, move);
+    free = price > move.cost / 2 ? 0 : free + 1;
+    at = move.to;
+    jam = {jam.price + price, unit.guide->CostAt(at)};
+  }
+  return jam;
+}
+
+void Marshal::FindWayRound(Unit& unit) {
+  unit.search_in = kLostTicksForASearch + static_cast<int>(unit.stall * kBackOff);
   if (unit.stall >= kStallBeforeYielding && Draw(unit.seed(), 0) % kSearchesForEachYield == 0)
     unit.priority = -crowd_.now() * kPriorityOfATick;
+  const Jam jam = MeasureJam(unit);
+  const double least =
+      unit.upset > kUpsetBeforeDetour ? 0 : kLeastSaving * unit.kind->view().WeightAt(unit.at);
+  const double slack = std::min(jam.price * (1 - kLeastSavedPart), jam.price - least);
+  if (slack <= 0) return;
   Guide& guide = *unit.guide;
-  const double step = unit.kind->view().WeightAt(unit.at);
-  const double rate = step * (1 + unit.frustration() / kFrustrationForEachPrice);
- bool meets_a_holder = false;
-  const auto price = [&](const Move& move) {
-    return move.cost + rate * PriceOfEntering(board_, unit, move, [&](const Unit& other) {
-                         meets_a_holder |= other.is_fixed();
-                         if (other.is_fixed()) return kInfinity;
-                         if (other.is_resting()) return kPriceOfResting;
-                         return kPriceOfStall * std::min(other.stall, kLongestPricedStall);
-                       });
-  };
-  // A little more than the true cost breaks ties toward the goal.
-  const auto estimate = [&](Coord at) { return guide.CostAt(at) * 1.01; };
-  const double enough = std::max(unit.best - kStepsPastAJam * step, 0.0);
-  const auto is_past = [&](Coord at) { return guide.CostAt(at) <= enough; };
-  const int visits = kVisitsForEachStall * std::clamp(unit.frustration(), kStallBeforeDetour, kMostVisits / kVisitsForEachStall);
-  std::vector<Coord> route = scout_.FindRoute(unit, visits, price, estimate, is_past);
-  if (meets_a_holder && (route.empty() || route.size() > kLongestDetour)) crowd_.MakeWary(unit);
+  std::vector<Coord> route = scout_.FindRoute(
+      unit, {kMostVisits, unit.cost + slack, kGreed},
+      [&](const Move& move) { return move.cost + PriceOfDelay(unit, move); },
+      [&](Coord at) { return guide.CostAt(at); },
+      [&](Coord at) { return guide.CostAt(at) <= jam.end; });
+  allowance_ -= scout_.visits() * (route.empty() ? 1 : kChargeForSuccess);
+  if (jam.price == kInfinity && (route.empty() || std::ssize(route) > kLongestDetour))
+    crowd_.MakeWary(unit);
   if (route.size() < 2) return;
+  unit.search_in = kLostTicksForASearch;
   unit.detour = std::make_unique<Detour>(*unit.kind, std::move(route));
-  unit.detour->patience = kTicksOfADetour;
+  unit.detour->patience = 2 * kLongestDetour;
 }
 
 }  // namespace gridwend::core::crowd

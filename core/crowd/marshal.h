@@ -19,15 +19,29 @@ class Marshal {
   // path, ahead of that unit in priority.
   void Resolve(std::span<const Encounter> encounters);
 
-  // If a unit's stall calls for it, looks for a way round those that are stalled too.
-  void Reroute(Unit& unit);
+  // Looks for ways round the jams of those that have lost enough ticks, as far as one tick's
+  // allowance goes.
+  void Reroute(std::span<Unit* const> units);
 
  private:
+  // What lies on a unit's own way, up to where that is free again.
+  struct Jam {
+    double price = 0;
+    // The guide's cost at its end.
+    double end = 0;
+  };
+
   void SendAside(Unit& blocker, const Unit& sender);
+  bool WouldUpsetAnother(const Unit& unit) const;
+  double PriceOfDelay(const Unit& unit, const Move& move) const;
+  Jam MeasureJam(const Unit& unit) const;
+  void FindWayRound(Unit& unit);
 
   Crowd& crowd_;
   const Board& board_;
   Scout& scout_;
+  // The visits that searches may still make. It may be overdrawn.
+  double allowance_ = 0;
 };
 
 }  // namespace gridwend::core::crowd

@@ -148,7 +148,7 @@ PackedField Surveyor::SearchGrid(Coord leaf) {
   }
   for (const Coord target : TargetsIn(area))
     costs[LeafIndex(target.x - area.x, target.y - area.y)] = 0;
-  return PackedField(std::move(costs));
+  return PackedField(costs);
 }
 
 }  // namespace gridwend::core::crowd

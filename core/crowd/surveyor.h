@@ -10,6 +10,9 @@
 
 namespace gridwend::core::crowd {
 
+// A move's cost may differ by this part from what it adds to a surveyed cost.
+inline constexpr double kTickError = 4 * Ticks::kSpread;
+
 // Where the units of one kind are going.
 struct Aim {
   // Whether a position is a target, if it is open.

@@ -20,9 +20,11 @@ Box HalfWay(const Unit& unit, Coord to) {
 void TickPlanner::Plan(std::span<Unit* const> order) {
   encounters_.clear();
   movers_.clear();
-  for (Unit* unit : order) {
-    if (unit->can_be_pushed() && !Decide(*unit, Urge::kOwn, nullptr, 0))
-      unit->decision = Decision::kStays;
+  for (size_t turn = 0; turn < order.size(); ++turn) {
+    PrefetchFor(order.subspan(turn));
+    Unit& unit = *order[turn];
+    if (unit.can_be_pushed() && !Decide(unit, Urge::kOwn, nullptr, 0))
+      unit.decision = Decision::kStays;
   }
   Spend(30 * std::ssize(movers_));
   for (const Unit* unit : movers_) board_.Lift(*unit, unit->at);
@@ -32,41 +34,54 @@ void TickPlanner::Plan(std::span<Unit* const> order) {
   }
 }
 
+// A large crowd is bound by misses of the cache. Each stage reads what the one before has fetched.
+void TickPlanner::PrefetchFor(std::span<Unit* const> next) const {
+  constexpr size_t kStage = 3;
+  if (next.size() <= 3 * kStage) return;
+  __builtin_prefetch(next[3 * kStage]);
+  __builtin_prefetch(&next[3 * kStage]->move);
+  __builtin_prefetch(next[2 * kStage]->guide);
+  const Unit& unit = *next[kStage];
+  unit.guide->Prefetch(unit.at);
+  __builtin_prefetch(&unit.kind->view().TileAt(unit.at).moves[PositionTile::IndexOf(unit.at)]);
+  board_.Prefetch(unit.at);
+  claims_.Prefetch(unit.at);
+}
+
 bool TickPlanner::Decide(Unit& unit, Urge urge, const Unit* pusher, int depth) {
   const size_t first = choices_.size();
-  ListChoices(board_, unit, pusher, choices_);
-  const size_t end = choices_.size();
-  if (first == end) return false;
+  ListChoices(board_, unit, pusher, urge == Urge::kPushed ? Listing::kAll : Listing::kProgress,
+              choices_);
+  if (choices_.size() == first) return false;
   const Choice best = choices_[first];
-  Unit* follower = nullptr;
-  if (best.is_progress && best.move.link == nullptr && unit.kind->is_small() &&
-      urge != Urge::kAsked)
-    follower = FindUnitToLetPass(board_, unit, best.move.to);
-  if (follower != nullptr && (Respects(unit, *follower) || Respects(*follower, unit)))
-    follower = nullptr;
-  if (follower != nullptr) {
-    std::stable_sort(choices_.begin() + first, choices_.end(),
-                     [&](const Choice& a, const Choice& b) {
-                       return unit.NeedAt(a.move.to) > unit.NeedAt(b.move.to);
-                     });
-  }
+  Unit* follower = best.is_progress && urge != Urge::kAsked
+                       ? FindUnitToLetPass(board_, unit, best.move)
+                       : nullptr;
+  if (follower != nullptr) ListRetreats(unit, urge, first);
   const size_t pushes = pushes_;
+  const size_t end = choices_.size();
   size_t taken = first;
-  for (; taken < end; ++taken) {
-    const Choice choice = choices_[taken];
-    const bool is_wanted = urge == Urge::kPushed || choice.is_progress != (follower != nullptr);
-    if (is_wanted && Try(unit, choice, urge, depth)) break;
-  }
+  while (taken < end && !Try(unit, choices_[taken], urge, depth)) ++taken;
   choices_.resize(first);
-  if (follower != nullptr && taken == first) Pull(*follower, unit.at);
-  if (urge == Urge::kOwn && best.is_progress && follower == nullptr) NoteEncounters(unit, best);
+  if (follower != nullptr && taken == first && taken < end) Pull(*follower, unit.at);
+  if (urge == Urge::kOwn && follower == nullptr) NoteEncounters(unit, best);
   // One that has pushed in vain is not tried again, which bounds the work of a tick. Any other may
   // still make a move of its own.
   if (taken == end && pushes_ != pushes) unit.decision = Decision::kStays;
   return taken < end;
 }
 
-bool TickPlanner::Try(Unit& unit, const Choice& choice, Urge urge, int depth) {
+void TickPlanner::ListRetreats(const Unit& unit, Urge urge, size_t first) {
+  choices_.resize(first);
+  ListChoices(board_, unit, nullptr, Listing::kAll, choices_);
+  std::stable_sort(choices_.begin() + first, choices_.end(), [&](const Choice& a, const Choice& b) {
+    return unit.NeedAt(a.move.to) > unit.NeedAt(b.move.to);
+  });
+  while (urge != Urge::kPushed && choices_.size() > first && choices_.back().is_progress)
+    choices_.pop_back();
+}
+
+bool TickPlanner::Try(Unit& unit, Choice choice, Urge urge, int depth) {
   const Move& move = choice.move;
   if (IsBarred(unit, move, urge, depth)) return false;
   const size_t movers = movers_.size();
@@ -138,7 +153,8 @@ void TickPlanner::NoteEncounters(Unit& unit, const Choice& best) {
   const Unit* last = &unit;
   board_.Find(move.to, unit.kind->entered(move.direction), [&](Unit& other) {
     // A large unit that is pushed may never get out of the way by single steps.
-    if (&other != &unit && &other != last && (!moves || !other.kind->is_small() || (!unit.kind->is_small() && other.upset > 0)))
+    if (&other != &unit && &other != last &&
+        (!moves || !other.kind->is_small() || (!unit.kind->is_small() && other.upset > 0)))
       encounters_.push_back({&unit, &other});
     last = &other;
     return false;

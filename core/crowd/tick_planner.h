@@ -36,8 +36,11 @@ class TickPlanner {
 
   // Each says whether the unit moves.
   bool Decide(Unit& unit, Urge urge, const Unit* pusher, int depth);
-  bool Try(Unit& unit, const Choice& choice, Urge urge, int depth);
+  bool Try(Unit& unit, Choice choice, Urge urge, int depth);
 
+  void PrefetchFor(std::span<Unit* const> next) const;
+  // Puts the moves that lead back in place of the choices from `first` on, farthest first.
+  void ListRetreats(const Unit& unit, Urge urge, size_t first);
   bool IsBarred(const Unit& unit, const Move& move, Urge urge, int depth) const;
   bool WouldPassThrough(const Unit& unit, const Move& move) const;
   void Pull(Unit& follower, Coord to);

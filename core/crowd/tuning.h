@@ -19,30 +19,40 @@ inline constexpr int kLongestCorridor = 256;
 inline constexpr double kCourtesy = 0.9;
 inline constexpr int kChoicesForEachRudeOne = 5;
 
-// A unit that has got no nearer for this many ticks looks for a way round, and does so again after
-// each kTicksOfADetour.
-inline constexpr int kStallBeforeDetour = 12;
-inline constexpr int kTicksOfADetour = 16;
-// That way ends this many steps nearer than the unit has ever been.
-inline constexpr int kStepsPastAJam = 16;
-// In steps, what it costs to walk into a resting unit, and into any other for each tick of its
-// stall, up to kLongestPricedStall.
-inline constexpr double kPriceOfResting = 2;
-inline constexpr double kPriceOfStall = 0.25;
-inline constexpr int kLongestPricedStall = 48;
+// A unit looks for a way round whenever it has lost this many more ticks. If it finds none, it
+// waits longer, by a part of its stall.
+inline constexpr int kLostTicksForASearch = 20;
+inline constexpr double kBackOff = 0.5;
+// Its slowness is the part of about this many recent ticks that it has lost.
+inline constexpr int kTicksOfSlowness = 12;
+// In steps, what it costs to walk into a resting unit, and at most into a slow one.
+inline constexpr double kPriceOfResting = 1;
+inline constexpr double kMostPriceOfSlowness = 8;
+// A jam ends where so many steps are free, and is followed for no more than kLongestJam.
+inline constexpr int kStepsPastAJam = 8;
+inline constexpr int kLongestJam = 96;
+// The way round must save this many steps, and this part of the jam's price.
+inline constexpr double kLeastSaving = 4;
+inline constexpr double kLeastSavedPart = 0.25;
+// It counts the cost that is left this much higher, and so visits far fewer positions.
+inline constexpr double kGreed = 1.02;
+// The positions that one search may visit, and that all may in a tick: in any crowd, and for each
+// unit. A search that finds a way is charged only a part of its visits.
+inline constexpr int kMostVisits = 4096;
+inline constexpr int kVisitsOfATick = 256;
+inline constexpr int kVisitsForEachUnit = 1;
+inline constexpr double kChargeForSuccess = 0.25;
 // Both prices rise by as much again for each so many ticks of the searcher's own frustration.
 inline constexpr double kFrustrationForEachPrice = 32;
 // A unit that is put out of its rest grows this much more upset, and calms by 1 for each tick of
-// rest. Above kUpsetBeforeDetour it comes back by a way round, lest two put each other out for ever.
+// rest. Above kUpsetBeforeDetour it comes back by a way round, lest two put each other out for
+// ever.
 inline constexpr int kUpsetOfAPush = 16;
 inline constexpr int kUpsetBeforeDetour = 24;
 inline constexpr int kMostUpset = 1024;
 // After this stall a unit may give up its priority, at one search in so many.
 inline constexpr int kStallBeforeYielding = 64;
 inline constexpr int kSearchesForEachYield = 3;
-// The positions that the search may visit for each tick of the unit's stall, and in all.
-inline constexpr int kVisitsForEachStall = 16;
-inline constexpr int kMostVisits = 4096;
 
 // A unit of one cell sends another out of its way only after this stall.
 inline constexpr int kStallBeforeErrand = 8;

@@ -26,14 +26,16 @@ enum class Decision : uint8_t { kOpen, kStays, kMoves };
 inline constexpr int64_t kPriorityOfAStep = 1 << 8;
 inline constexpr int64_t kPriorityOfATick = 1 << 24;
 
+inline constexpr int kFullSlowness = 256;
+
 struct Unit {
   bool is_fixed() const { return role >= Role::kHolder; }
   // Whether it moves only if it is pushed.
   bool is_resting() const { return is_fixed() || is_settled || (cost == 0 && !detour); }
   bool can_be_pushed() const { return decision == Decision::kOpen && wait == 0 && !is_fixed(); }
   int frustration() const { return stall + upset; }
- uint32_t seed() const { return index + (uint32_t{dice} << 16); }
- int64_t rank() const { return priority + (detour ? detour->boost : 0); }
+  uint32_t seed() const { return index + (uint32_t{dice} << 16); }
+  int64_t rank() const { return priority + (detour ? detour->boost : 0); }
   Coord target() const { return is_fixed() ? at : guide->aim().goal; }
 
   // It falls along the way that the unit wants to go, which is its detour if it has one.
@@ -52,8 +54,10 @@ struct Unit {
   int wait = 0;
   // The ticks for which it has been free to move, but has got no nearer than `best`.
   int stall = 0;
-  // The stall at which it next looks for a way round.
-  int search_at = kStallBeforeDetour;
+  // The ticks that it will lose before it looks for a way round.
+  int search_in = kLostTicksForASearch;
+  // The part of its recent ticks that it has lost, out of kFullSlowness.
+  int slowness = 0;
   // It grows as the unit is put out of its rest.
   int upset = 0;
   // It changes whenever the unit is held up, so that no cycle of choices lasts.
@@ -71,7 +75,7 @@ struct Unit {
   bool is_stranded = false;
   bool shares_goal = false;
   uint32_t index = 0;
-  
+
   // In this tick, if it moves, and the guide's cost at the end of that.
   Move move;
   double next_cost = 0;
@@ -85,9 +89,10 @@ struct Unit {
 // For a unit that leaves its rest at the tick `now`.
 inline void SetOut(Unit& unit, int now) {
   unit.priority = (unit.priority & (kPriorityOfATick - 1)) - now * kPriorityOfATick;
-  unit.stall = 0;
+  unit.stall = 1;
   unit.upset = std::min(unit.upset + kUpsetOfAPush, kMostUpset);
-  unit.search_at = unit.upset > kUpsetBeforeDetour ? 0 : kStallBeforeDetour;
+  unit.search_in = kLostTicksForASearch;
+  unit.slowness = 0;
   ++unit.dice;
   unit.is_settled = false;
 }

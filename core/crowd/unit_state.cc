@@ -1,6 +1,7 @@
 #include "core/crowd/unit_state.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <memory>
 #include <utility>
@@ -14,6 +15,13 @@ namespace {
 
 constexpr std::string_view kDigits =
     "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_";
+// By character. One that is no digit has the number of digits.
+constexpr std::array<uint8_t, 256> kValues = [] {
+  std::array<uint8_t, 256> values{};
+  values.fill(kDigits.size());
+  for (size_t digit = 0; digit < kDigits.size(); ++digit) values[kDigits[digit]] = digit;
+  return values;
+}();
 constexpr int kDigitBits = 5;
 constexpr uint64_t kMoreFollow = 1 << kDigitBits;
 constexpr size_t kLongestText = 160;
@@ -37,8 +45,8 @@ std::vector<uint64_t> ReadNumbers(std::string_view text) {
   uint64_t number = 0;
   int shift = 0;
   for (const char letter : text) {
-    const size_t digit = kDigits.find(letter);
-    if (digit == std::string_view::npos || shift >= 64) return {};
+    const size_t digit = kValues[static_cast<uint8_t>(letter)];
+    if (digit == kDigits.size() || shift >= 64) return {};
     number |= digit % kMoreFollow << shift;
     shift = digit >= kMoreFollow ? shift + kDigitBits : 0;
     if (shift == 0) numbers.push_back(std::exchange(number, 0));
@@ -86,11 +94,12 @@ std::string UnitState::Write(const CrowdUnit& given, const Unit& unit, int now) 
   fields[kOrders] = ChecksumOfOrders(given);
   fields[kFlags] = kKnown | (unit.is_wary ? kWary : 0) | (unit.is_content ? kContent : 0);
   fields[kDice] = unit.dice;
- fields[kUpset] = unit.upset;
+  fields[kUpset] = unit.upset;
   if (!unit.is_resting()) {
     fields[kPriority] = unit.priority + now * kPriorityOfATick;
     fields[kStall] = unit.stall;
- fields[kSearchAt] = unit.search_at;
+    fields[kSearchIn] = unit.search_in;
+    fields[kSlowness] = unit.slowness;
     const double lag = (unit.cost - unit.best) / unit.kind->cheapest() * kPartsOfAStep;
     fields[kLag] = static_cast<uint64_t>(std::clamp<double>(lag + 0.5, 0, kMostTicks));
   }
@@ -123,10 +132,11 @@ void UnitState::Restore(Unit& unit) const {
   if ((fields_[kFlags] & kKnown) == 0 || unit.is_fixed()) return;
   unit.is_content = (fields_[kFlags] & kContent) != 0;
   unit.dice = static_cast<uint16_t>(fields_[kDice]);
- unit.upset = std::min(TicksOf(fields_[kUpset]), kMostUpset);
+  unit.upset = std::min(TicksOf(fields_[kUpset]), kMostUpset);
   unit.priority = PriorityOf(fields_[kPriority]);
   unit.stall = TicksOf(fields_[kStall]);
- unit.search_at = std::min(TicksOf(fields_[kSearchAt]), unit.stall + kTicksOfADetour);
+  unit.search_in = TicksOf(fields_[kSearchIn]);
+  unit.slowness = std::min(TicksOf(fields_[kSlowness]), kFullSlowness);
   const double lag = TicksOf(fields_[kLag]) * unit.kind->cheapest() / kPartsOfAStep;
   unit.best = std::max(unit.cost - lag, 0.0);
   if (fields_[kPatience] != 0) RestoreDetour(unit);

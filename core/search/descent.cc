@@ -46,7 +46,7 @@ void Descent<Cost>::AddArrivals() {
     const auto& pieces = place->sector->pieces;
     const auto own =
         std::ranges::find_if(pieces, [&](const auto& one) { return one.get() == piece; });
-    Cost*& arrivals = place->pieces[own - pieces.begin()].arrivals;
+    Cost*& arrivals = place->pieces[own - pieces.begin()].arrivals[climb_.level(index).half];
     const int posts = piece->seam.posts();
     if (arrivals == nullptr)
       FillCosts(posts, kUnreached<Cost>, arrivals = arena_.Take<Cost>(posts));
@@ -129,9 +129,13 @@ const Cost* Descent<Cost>::PostsOf(Place& place, int index) {
   Cost* costs = arena_.Take<Cost>(posts);
   const Arena::Scope scope(arena_);
   const std::array by_half = {costs, arena_.Take<Cost>(posts)};
-  for (Cost* own : by_half) FillCosts(posts, kUnreached<Cost>, own);
-  const Cost* arrivals = place.pieces[index].arrivals;
-  if (arrivals != nullptr) CopyCosts(arrivals, posts, costs);
+  for (int half = 0; half < 2; ++half) {
+    if (const Cost* arrivals = place.pieces[index].arrivals[half]) {
+      CopyCosts(arrivals, posts, by_half[half]);
+    } else {
+      FillCosts(posts, kUnreached<Cost>, by_half[half]);
+    }
+  }
   Cost* by_column = arena_.Take<Cost>(piece.size);
   Cost* by_row = arena_.Take<Cost>(posts);
   Cost* by_post = arena_.Take<Cost>(posts);
@@ -148,10 +152,7 @@ const Cost* Descent<Cost>::PostsOf(Place& place, int index) {
   const auto is_ever_lower = [&](int half) {
     return kernels_->find_lowered(by_half[half], by_half[1 - half], posts).high >= 0;
   };
-  const int half = arrivals != nullptr ? kBothHalves
-                   : !is_ever_lower(1) ? 0
-                   : !is_ever_lower(0) ? 1
-                                       : kBothHalves;
+  const int half = !is_ever_lower(1) ? 0 : !is_ever_lower(0) ? 1 : kBothHalves;
   kernels_->lesser(by_half[0], 0, by_half[1], posts, costs);
   kernels_->close(piece.arcs[heading_].view,
                   {costs, half, by_post, arena_.Take<Cost>(ClosingWork(BlocksOf(posts)))});

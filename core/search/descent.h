@@ -42,8 +42,8 @@ class Descent {
 
  private:
   struct PieceCosts {
-    // For each post, the least cost inside a kid that holds sources. Null if none does.
-    Cost* arrivals;
+    // By half, each post's least cost inside a kid that holds sources. Null if none does.
+    std::array<Cost*, 2> arrivals;
     // Each is null until it has been worked out.
     const Cost* gates;
     const Cost* posts;
