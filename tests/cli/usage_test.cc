@@ -15,7 +15,7 @@ TEST(CliUsageTest, EveryCommandHasHelpAndNamesAnUnknownFlag) {
   const harness::RunResult overview = WithoutServer("--help");
   for (const std::string& command :
        Words("upload info list download delete clone edit set-rules watch path batch range flow "
-             "matrix nearest sight verify render health metrics bench")) {
+             "matrix nearest sight verify crowd render health metrics bench")) {
     EXPECT_THAT(overview, ExitsSaying(0, "\n  " + command + " "));
     EXPECT_THAT(WithoutServer(command + " --help"), ExitsSaying(0, "Usage: gridwend " + command));
     EXPECT_THAT(WithoutServer(command + " m --jsno 1"),
@@ -44,6 +44,18 @@ TEST(CliUsageTest, MistakeIsNamedWithWhatWouldBeRight) {
       {"path m 0,0 1,1 --within 1 --reach 1", "cannot go with --within"},
       {"path m 0,0 1,1 --own-agent big", "2:ground=1,water=3"},
       {"path m 0,0 1,1 --min-version -1", "0 or more"},
+      {"path m 0,0 1,1 --overdraw never", "--overdraw \"never\" needs --turn\n"},
+      {"path m 0,0 1,1 --turn 3 --overdraw once", "never, first-step, always"},
+      {"path m 0,0 1,1 --stop 1,0", "needs --turn\n"},
+      {"batch m - --points-left 1", "needs --turn\n"},
+      {"batch m - --ask sight --turn 2", "go with --ask path"},
+      {"flow m 1,1 --metric steps", "needs --within or --reach or --away\n"},
+      {"sight m 0,0 1,1 --metric steps", "needs --radius\n"},
+      {"sight m 0,0", "either END"},
+      {"sight m 0,0 1,1 --radius 2", "either END"},
+      {"crowd m units.json", "--ticks is required"},
+      {"crowd m units.json --ticks 0", "must be from 1"},
+      {"crowd m missing.json --ticks 1", "missing.json"},
       {"range m 0,0", "--budget is required"},
       {"edit m 1,1", "RECT=TERRAIN"},
       {"clone m n --ttl soon", "250ms"},

@@ -134,6 +134,32 @@ TEST_F(ClientQueriesTest, ProbesSayWhereTheTroubleIs) {
   EXPECT_EQ(verdict.cost, 4);
 }
 
+TEST_F(ClientQueriesTest, TurnEndsAreIndicesOfCellsByEveryRoad) {
+  PathQuery query = Trip({0, 2}, {7, 2});
+  query.turn = 3;
+  for (const Path& path :
+       {Must(client.FindPath("m", query)), Must(client.FindPathAsync("m", query).Get()),
+        Must(Must(client.FindPaths("m", {query}))[0])}) {
+    EXPECT_EQ(path.points.size(), 8);
+    EXPECT_EQ(path.turns, 3);
+    EXPECT_THAT(path.turn_ends, ElementsAre(3, 6, 7));
+    EXPECT_EQ(path.points_left, 2);
+  }
+}
+
+TEST_F(ClientQueriesTest, PlanOfOneSlowUnitArrivesWholeFromItsPieces) {
+  constexpr int kTicks = 40'000;
+  const CrowdPlan plan = Must(client.PlanCrowd(
+      "m",
+      {.units = {{.start = {0, 2}, .goal = Point{7, 2}, .speed = 1.0 / 8192}, {.start = {7, 0}}},
+       .ticks = kTicks}));
+  EXPECT_EQ(plan.version, version);
+  EXPECT_EQ(plan.ticks, kTicks);
+  ASSERT_EQ(plan.units.size(), 2);
+  EXPECT_EQ(plan.units[0].cells.back(), (Point{5, 2}));
+  EXPECT_TRUE(plan.units[1].cells == std::vector<Point>(kTicks + 1, {7, 0}));
+}
+
 TEST_F(ClientQueriesTest, InspectionShowsEachLayer) {
   EXPECT_THAT(Must(client.InspectMap("m", {.window = Rect{0, 0, 4, 1}})).values,
               ElementsAre(3, 2, 1, 0));

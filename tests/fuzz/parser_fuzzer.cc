@@ -134,6 +134,12 @@ void FuzzLinks(const std::string& input) {
           "links read back as they were written");
 }
 
+void FuzzCrowd(const std::string& input) {
+  const absl::StatusOr<std::vector<CrowdUnit>> units = ParseCrowdFile(input);
+  if (!units.ok()) return CheckRefusal(units.status());
+  Require(ParseCrowdFile(input, 1).ok() == !units->empty(), "the first unit can be read alone");
+}
+
 void CheckLines(const auto& lines) {
   if (!lines.ok()) return CheckRefusal(lines.status());
   int last = 0;
@@ -167,6 +173,7 @@ FuzzTarget ChooseTarget() {
       {"saved", map("map.json", MapFormat::kSaved)},
       {"rules", FuzzRules},
       {"links", FuzzLinks},
+      {"crowd", FuzzCrowd},
       {"queries", FuzzQueries}};
   const char* name = std::getenv("GRIDWEND_FUZZ_PARSER");
   Require(name != nullptr && targets.contains(name), "GRIDWEND_FUZZ_PARSER names a parser");

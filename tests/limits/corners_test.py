@@ -18,6 +18,7 @@ LIMITS = {"--max-memory": 700 * MB, "--max-query-memory": 300 * MB, "--max-buffe
 HARD_CAP = 2048 * MB
 MOST_CPU_AFTER_DEADLINE = 0.1
 MOST_AREAS = 65536
+MOST_GOALS = 16384
 COSTS = {"ground": 1, "mud": 10000}
 SMALL = {"agent": "small"}
 RULES = {
@@ -100,11 +101,40 @@ class Corners:
         mover = self.one_of(SMALL, SMALL, {"agent": "large"}, {"own_agent": own})
         return mover | self.obstacles(self.one_of(1024, 1024, most_areas))
 
+    def goals(self, most=MOST_GOALS):
+        over_the_edge = [rect(-5, -5, self.one_of(6, 2**31 - 1), self.one_of(6, 2**31 - 1))]
+        return self.one_of([self.place()], over_the_edge, self.areas(), self.areas(most))
+
+    def targets(self):
+        return {"radius": self.one_of(0, 0, 0, 100, 1e9), "radius_from": self.one_of(1, 2),
+                "metric": self.one_of(1, 2), "in_sight": self.one_of("", "", "", "small", "large"),
+                **self.one_of({}, {}, {}, {"radius": 0, "in_sight": "", "away": 20},
+                              {"radius": 0, "in_sight": "", "away": 1e9})}
+
+    def turn_rules(self, most_areas=MOST_AREAS):
+        return {"overdraw": self.rng.randint(1, 3), "stops": self.areas(most_areas),
+                "passes": self.one_of(None, self.areas(most_areas))}
+
+    def crowd(self):
+        count, ticks = self.one_of((1, 5 * 10**7), (300, 10**5), (5000, 16), (65536, 700))
+        shared, state = self.place(), self.one_of("", "", "made up")
+
+        def unit():
+            return {"start": point(self.rng.randrange(self.width), self.rng.randrange(self.height),
+                                   self.rng.randrange(self.floors)),
+                    "agent": self.one_of("", "", "", "large"), "state": state,
+                    "goal": self.one_of(None, shared, self.place()),
+                    **self.one_of({}, {}, {"speed": 0.01}, {"within": 100}, {"hold": True})}
+
+        return {"mover": self.mover(), "ticks": ticks, "units": [unit() for _ in range(count)]}
+
     def path_query(self, most_areas=MOST_AREAS):
         query = {"mover": self.mover(most_areas), "start": self.place(),
-                 "goals": self.one_of([self.place()], self.areas()),
-                 "radius": self.one_of(0, 0, 0, 100, 1e9), "snap_start": self.one_of(0, 1e9),
-                 "shape": self.rng.randint(1, 5)}
+                 "goals": self.goals(min(most_areas, MOST_GOALS)), **self.targets(),
+                 "snap_start": self.one_of(0, 1e9), "shape": self.rng.randint(1, 5)}
+        if self.rng.random() < 0.3:
+            query.update(self.one_of({}, self.turn_rules(most_areas)), shape=self.one_of(1, 2, 4),
+                         turn=self.one_of(0.01, 6, 1e9), points_left=self.one_of(None, 0))
         query.update({flag: self.rng.random() < 0.3 for flag in ("exact", "partial", "why")})
         return query | self.one_of({}, {}, {"max_cost": 5}, {"max_cost": 1e12})
 
@@ -140,19 +170,25 @@ class Corners:
             "FindPath": lambda: {"query": self.path_query()},
             "BatchFindPaths": self.batch,
             "FindRange": lambda: {"mover": self.mover(), "start": self.place(),
-                                  "budget": self.one_of(64, 1e12)},
-            "FindFlow": lambda: {"mover": self.mover(), "goals": self.areas(),
+                                  "budget": self.one_of(64, 1e12),
+                                  **self.one_of({}, self.turn_rules())},
+            "FindFlow": lambda: {"mover": self.mover(), "goals": self.goals(), **self.targets(),
                                  "window": self.one_of(None, rect(0, 0, 20, 20))},
-            "FindDenseFlow": lambda: {"mover": self.mover(), "goals": self.areas(),
+            "FindDenseFlow": lambda: {"mover": self.mover(), "goals": self.goals(), **self.targets(),
                                       "window": self.one_of(None, rect(-5, -5, 20, 20)),
                                       "with_costs": self.one_of(False, True)},
             "FindCostMatrix": lambda: {"mover": self.mover(), "exact": self.one_of(False, True),
+                                       **self.one_of({}, self.targets()),
                                        "starts": [self.place() for _ in range(starts)],
                                        "goals": [self.place() for _ in range(goals)]},
             "FindNearest": lambda: {"mover": self.mover(), "point": self.place(),
                                     "reachable_from": self.one_of(None, self.place())},
             "CheckSight": lambda: {"mover": self.mover(), "start": self.place(),
                                    "end": self.place()},
+            "FindFieldOfView": lambda: {"mover": self.mover(), "start": self.place(),
+                                        "radius": self.one_of(64, 1e9),
+                                        "metric": self.one_of(1, 2)},
+            "PlanCrowd": self.crowd,
             "VerifyPath": lambda: {"mover": self.mover(), "any_angle": self.one_of(False, True),
                                    "coordinates": [0, 0, *far_end] * self.one_of(8000, 500000)},
             "InspectMap": lambda: {"agent": self.one_of("small", "large"),

@@ -112,6 +112,14 @@ TEST_F(LimitsTest, PairsInAMatrix) {
   ExpectEdge("FindCostMatrix", matrix(1000, 1000), matrix(101, 9901), "1000001 pairs");
 }
 
+TEST_F(LimitsTest, UnitsAndMovesInACrowd) {
+  const std::string pair = "map: 'room' units {start {}} units {start {x: 1}} ticks: ";
+  ExpectEdge("PlanCrowd", pair + "25000000", pair + "25000001", "50000002 moves");
+  const std::string head = "map: 'room' ticks: 1";
+  EXPECT_THAT(TryRepeated("PlanCrowd", head, "units {start {}}", 65536), Succeeds());
+  EXPECT_THAT(TryRepeated("PlanCrowd", head, "units {start {}}", 65537), IsInvalid("65537"));
+}
+
 TEST_F(LimitsTest, CellsInAnEdit) {
   ASSERT_THAT(server_.rpc().Try("UploadMap", Walls(1000, 1000)), Succeeds());
   const std::string all = "map: 'm' edits {area {width: 1000 height: 1000} terrain: 'water'} ";
@@ -120,8 +128,8 @@ TEST_F(LimitsTest, CellsInAnEdit) {
 
 TEST_F(LimitsTest, GoalsAndRectanglesInAQuery) {
   const auto goals = [](int count) { return Repeated("goals {x: 4} ", count); };
-  ExpectEdge("FindPath", RoomQueryWith(goals(1024)), RoomQueryWith(goals(1025)), "1025");
-  ExpectEdge("FindFlow", "map: 'room' " + goals(1024), "map: 'room' " + goals(1025), "1025");
+  ExpectEdge("FindPath", RoomQueryWith(goals(16384)), RoomQueryWith(goals(16385)), "16385");
+  ExpectEdge("FindFlow", "map: 'room' " + goals(16384), "map: 'room' " + goals(16385), "16385");
   for (const char* area :
        {"blocked {x: 1} ", "occupied {x: 1} ", "avoided {area {x: 1} factor: 2} "}) {
     const auto query = [&](int count) {
@@ -138,13 +146,17 @@ TEST_F(LimitsTest, GoalsAndRectanglesInAQuery) {
 
 TEST(LimitFlagsTest, EachFlagMovesItsLimit) {
   const TestServer server({"--max-map-cells", "24", "--max-batch-queries", "2",
-                           "--max-matrix-pairs", "2", "--max-edit-cells", "2"});
+                           "--max-matrix-pairs", "2", "--max-edit-cells", "2", "--max-crowd-moves",
+                           "2"});
   const std::vector<std::array<std::string, 3>> cases = {
       {"BatchFindPaths", "queries {} ", "--max-batch-queries"},
       {"FindCostMatrix", "goals {} ", "--max-matrix-pairs"},
+      {"PlanCrowd", "units {start {}} ", "--max-crowd-moves"},
       {"EditMap", "edits {area {} terrain: 'ground'} ", "--max-edit-cells"}};
   for (const auto& [method, part, flag] : cases) {
-    const std::string head = method == "FindCostMatrix" ? "map: 'room' starts {} " : "map: 'room' ";
+    std::string head = "map: 'room' ";
+    if (method == "FindCostMatrix") head += "starts {} ";
+    if (method == "PlanCrowd") head += "ticks: 1 ";
     EXPECT_THAT(server.rpc().Try(method, head + Repeated(part, 2)), Succeeds());
     EXPECT_THAT(server.rpc().Try(method, head + Repeated(part, 3)), IsInvalid(flag));
   }

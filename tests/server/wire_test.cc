@@ -4,9 +4,12 @@
 #include "proto/wire/wire.h"
 
 #include <cstdlib>
+#include <numeric>
 #include <regex>
 
 #include "proto/wire/cutter.h"
+#include "server/calls/query_runner.h"
+#include "server/handlers/slices.h"
 #include "tests/server/reflect.h"
 #include "tests/server/test_server.h"
 
@@ -88,8 +91,8 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<MethodMetrics, v1::MethodMetrics>();
   ExpectRoundTrip<Reason, v1::Reason>({}, -1 /* floors */);
   ExpectRoundTrip<Path, v1::Path>({}, +1 /* version */ - 1 /* floors */);
-  ExpectRoundTrip<Path, v1::FindPathResponse>({}, +7 /* those of v1::Path */);
-  ExpectRoundTrip<Path, v1::PathAnswer>({"id", "error", "more", "sight", "verdict"}, +7);
+  ExpectRoundTrip<Path, v1::FindPathResponse>({}, +10 /* those of v1::Path */);
+  ExpectRoundTrip<Path, v1::PathAnswer>({"id", "error", "more", "sight", "verdict"}, +10);
   ExpectRoundTrip<RangeQuery, v1::FindRangeRequest>(read);
   ExpectRoundTrip<FlowQuery, v1::FindFlowRequest>(read);
   ExpectRoundTrip<DenseFlowQuery, v1::FindDenseFlowRequest>(read);
@@ -97,14 +100,21 @@ TEST_F(WireTest, EveryFieldOfEveryMessageSurvivesTheRoundTrip) {
   ExpectRoundTrip<NearestQuery, v1::FindNearestRequest>(read);
   ExpectRoundTrip<SightQuery, v1::CheckSightRequest>(read);
   ExpectRoundTrip<VerifyQuery, v1::VerifyPathRequest>(read, -1 /* floors */);
+  ExpectRoundTrip<FieldOfViewQuery, v1::FindFieldOfViewRequest>(read);
+  ExpectRoundTrip<CrowdUnit, v1::CrowdUnit>();
+  ExpectRoundTrip<CrowdQuery, v1::PlanCrowdRequest>(read);
   ExpectRoundTrip<InspectQuery, v1::InspectMapRequest>(read);
   ExpectRoundTrip<CostField, v1::FindRangeResponse>();
-  ExpectRoundTrip<CostField, v1::FindFlowResponse>();
+  ExpectRoundTrip<CostField, v1::FindFlowResponse>({}, +1 /* passing */);
   ExpectRoundTrip<DenseFlow, v1::FindDenseFlowResponse>();
   ExpectRoundTrip<CostMatrix, v1::FindCostMatrixResponse>();
   ExpectRoundTrip<Nearest, v1::FindNearestResponse>();
   ExpectRoundTrip<Sight, v1::CheckSightResponse>();
   ExpectRoundTrip<PathVerdict, v1::VerifyPathResponse>();
+  ExpectRoundTrip<FieldOfView, v1::FindFieldOfViewResponse>({}, -1 /* floors */);
+  ExpectRoundTrip<UnitPlan, v1::UnitPlan>({}, -1 /* floors */);
+  // At random ticks, its units would be read as pieces of one. SlicesTest has that field.
+  ExpectRoundTrip<CrowdPlan, v1::PlanCrowdResponse>({"ticks"}, +1);
   ExpectRoundTrip<Inspection, v1::InspectMapResponse>({}, -1 /* edge_costs */);
   ExpectRoundTrip<wire::MapHeader, v1::MapHeader>({"name", "request_id", "if_version", "replace"});
   ExpectRoundTrip<MapDescription, v1::GetMapResponse>();
@@ -190,6 +200,56 @@ TEST(CutterTest, DealsEachItemOnceAndInOrderWithinTheSizeOfAPiece) {
   } while (cutter.EndPiece());
   EXPECT_EQ(joined, names);
   EXPECT_EQ(bytes, 2500);
+}
+
+// Cuts an answer as the server does, and joins it as a client does. Gives the pieces.
+template <typename Response, typename Answer>
+std::vector<Response> ExpectJoinedWhole(const Answer& answer) {
+  std::vector<Response> pieces;
+  Answer joined;
+  wire::Cutter cutter(kPieceBytes);
+  do {
+    const Answer slice = NextSlice(answer, cutter);
+    wire::Write(slice, pieces.emplace_back(), cutter.writer());
+    EXPECT_LE(pieces.back().ByteSizeLong(), wire::kMostResponseBytes);
+    EXPECT_THAT(wire::ReadInto(pieces.back(), joined), Succeeds());
+  } while (cutter.EndPiece());
+  EXPECT_TRUE(wire::Serialise<Response>(joined) == wire::Serialise<Response>(answer));
+  return pieces;
+}
+
+TEST(SlicesTest, TurnEndsAndPassingAreCutWithTheOtherLists) {
+  std::vector<int> indices(100'000);
+  std::iota(indices.begin(), indices.end(), 0);
+  const Path path = {.status = PathStatus::kFound,
+                     .points = {{1, 2}},
+                     .turns = 9,
+                     .turn_ends = indices,
+                     .points_left = 2};
+  EXPECT_EQ(ExpectJoinedWhole<v1::FindPathResponse>(path).size(), 2);
+  EXPECT_GT(HeldBytes(path), kPieceBytes);
+  const CostField range = {.cells = {FieldCell{}}, .passing = indices};
+  EXPECT_EQ(ExpectJoinedWhole<v1::FindRangeResponse>(range).size(), 2);
+}
+
+TEST(SlicesTest, APlanIsCutWithinAUnitEvenIfEveryMoveIsALink) {
+  constexpr int kTicks = 30'000;
+  CrowdPlan plan = {.version = 3, .ticks = kTicks};
+  plan.units.assign(
+      3, {UnitStatus::kArrived, "state", std::vector<Point>(kTicks + 1, {32766, 32766})});
+  plan.units[2].cells.back().floor = 1;
+  for (int tick = 0; tick < kTicks; ++tick)
+    plan.units[1].links.push_back({tick, std::string(128, 'n'), {32766, 32766, 255}});
+  for (const auto& piece : ExpectJoinedWhole<v1::PlanCrowdResponse>(plan)) {
+    EXPECT_EQ(piece.ticks(), kTicks);
+    EXPECT_EQ(2 * piece.units(0).floors_size(), piece.units(0).coordinates_size());
+  }
+}
+
+TEST(SlicesTest, APlanOfNoUnitsOrNoTicksComesThrough) {
+  EXPECT_EQ(ExpectJoinedWhole<v1::PlanCrowdResponse>(CrowdPlan{}).size(), 1);
+  const CrowdPlan resting = {.units = std::vector<UnitPlan>(20'000, {.cells = {{1, 2}}})};
+  EXPECT_EQ(ExpectJoinedWhole<v1::PlanCrowdResponse>(resting).size(), 2);
 }
 
 }  // namespace

@@ -44,8 +44,9 @@ std::string RandomText(const Field& field, FuzzedDataProvider& data) {
   if (name == "map" || name == "new_name")
     return data.PickValueInArray({"high", "compact", "floors", "hexagons"});
   if (name == "agent" || name == "agents") return data.PickValueInArray({"default", "wide", ""});
+  if (name == "in_sight") return data.PickValueInArray({"", "", "", "default", "wide"});
   if (name == "symbols") return data.PickValueInArray({".", "S", "@", ".S@", "S@"});
-  if (absl::StrContains("request_id prefix page_token", name))
+  if (absl::StrContains("request_id prefix page_token state", name))
     return data.PickValueInArray({"", "c"});
   return data.PickValueInArray({"ground", "swamp", "wall"});
 }
@@ -81,6 +82,13 @@ void AddValue(google::protobuf::Message& message, const Field& field, FuzzedData
   }
 }
 
+// Most paths would otherwise be refused before any search.
+bool NeedsAnAbsentTurn(const google::protobuf::Message& message, const Field& field) {
+  const Field* turn = message.GetDescriptor()->FindFieldByName("turn");
+  return turn != nullptr && !message.GetReflection()->HasField(message, turn) &&
+         (field.name() == "points_left" || field.name() == "overdraw" || field.name() == "stops");
+}
+
 }  // namespace
 
 void FillRandomly(google::protobuf::Message& message, FuzzedDataProvider& data) {
@@ -91,6 +99,7 @@ void FillRandomly(google::protobuf::Message& message, FuzzedDataProvider& data) 
         is_optional ? static_cast<int>(data.ConsumeBool()) : static_cast<int>(!Rarely(data));
     if (field.is_repeated()) count = data.PickValueInArray({1, 0, 2, 0, 1, 4});
     if (field.name() == "floors" && !Rarely(data)) count = 0;
+    if (NeedsAnAbsentTurn(message, field) && !Rarely(data)) count = 0;
     while (count-- > 0) AddValue(message, field, data);
   }
 }
