@@ -103,7 +103,8 @@ class Corners:
 
     def goals(self, most=MOST_GOALS):
         over_the_edge = [rect(-5, -5, self.one_of(6, 2**31 - 1), self.one_of(6, 2**31 - 1))]
-        return self.one_of([self.place()], over_the_edge, self.areas(), self.areas(most))
+        return self.one_of([self.place()], [self.place()], over_the_edge,
+                           self.areas(self.one_of(1024, most)))
 
     def targets(self):
         return {"radius": self.one_of(0, 0, 0, 100, 1e9), "radius_from": self.one_of(1, 2),
@@ -112,8 +113,9 @@ class Corners:
                               {"radius": 0, "in_sight": "", "away": 1e9})}
 
     def turn_rules(self, most_areas=MOST_AREAS):
-        return {"overdraw": self.rng.randint(1, 3), "stops": self.areas(most_areas),
-                "passes": self.one_of(None, self.areas(most_areas))}
+        most = self.one_of(1024, 1024, most_areas)
+        return {"overdraw": self.rng.randint(1, 3), "stops": self.areas(most),
+                "passes": self.areas(most) if self.one_of(False, True) else None}
 
     def crowd(self):
         count, ticks = self.one_of((1, 5 * 10**7), (300, 10**5), (5000, 16), (65536, 700))
@@ -133,7 +135,7 @@ class Corners:
                  "goals": self.goals(min(most_areas, MOST_GOALS)), **self.targets(),
                  "snap_start": self.one_of(0, 1e9), "shape": self.rng.randint(1, 5)}
         if self.rng.random() < 0.3:
-            query.update(self.one_of({}, self.turn_rules(most_areas)), shape=self.one_of(1, 2, 4),
+            query.update(self.turn_rules(most_areas), shape=self.one_of(1, 2, 4),
                          turn=self.one_of(0.01, 6, 1e9), points_left=self.one_of(None, 0))
         query.update({flag: self.rng.random() < 0.3 for flag in ("exact", "partial", "why")})
         return query | self.one_of({}, {}, {"max_cost": 5}, {"max_cost": 1e12})
@@ -174,9 +176,9 @@ class Corners:
                                   **self.one_of({}, self.turn_rules())},
             "FindFlow": lambda: {"mover": self.mover(), "goals": self.goals(), **self.targets(),
                                  "window": self.one_of(None, rect(0, 0, 20, 20))},
-            "FindDenseFlow": lambda: {"mover": self.mover(), "goals": self.goals(), **self.targets(),
+            "FindDenseFlow": lambda: {"mover": self.mover(), "goals": self.goals(),
                                       "window": self.one_of(None, rect(-5, -5, 20, 20)),
-                                      "with_costs": self.one_of(False, True)},
+                                      "with_costs": self.one_of(False, True), **self.targets()},
             "FindCostMatrix": lambda: {"mover": self.mover(), "exact": self.one_of(False, True),
                                        **self.one_of({}, self.targets()),
                                        "starts": [self.place() for _ in range(starts)],
