@@ -54,7 +54,7 @@ TEST_F(TurnsTest, PathsFlowsAndMatricesTakeTheSameTargets) {
       EXPECT_NEAR(given.get<double>(), cost, 1e-4);
     }
   };
-  expect_cost("1,2", "--within 2", 2);
+  expect_cost("1,2", "--within 2", 1 + std::sqrt(2));
   expect_cost("1,2", "--reach 2 --metric steps", 1);
   expect_cost("4,4", "--away 2.5", 3);
   expect_cost("4,0", "--within 4", 0);

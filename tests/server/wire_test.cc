@@ -3,10 +3,11 @@
 
 #include "proto/wire/wire.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <numeric>
-#include <regex>
 
+#include "absl/strings/ascii.h"
 #include "proto/wire/cutter.h"
 #include "server/calls/query_runner.h"
 #include "server/handlers/slices.h"
@@ -52,10 +53,13 @@ class WireTest : public testing::Test {
       wire::Write(wire::Read<Plain>(filled).value(), again);
       const Names before = Leaves(filled);
       const Names after = Leaves(again);
-      ASSERT_THAT(after, testing::IsSubsetOf(before));
+      ASSERT_TRUE(std::ranges::includes(before, after)) << filled.DebugString() << "became\n"
+                                                        << again.DebugString();
       for (const std::string& leaf : before) {
-        static const std::regex kNotEnum("=[^A-Z].*");
-        const std::string field = std::regex_replace(leaf, kNotEnum, "");
+        // Each value of an enum counts as a field.
+        const size_t equals = leaf.find('=');
+        const std::string field =
+            absl::ascii_isupper(leaf[equals + 1]) ? leaf : leaf.substr(0, equals);
         sent.insert(field);
         if (after.contains(leaf)) kept.insert(field);
       }
