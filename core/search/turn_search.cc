@@ -19,6 +19,7 @@ std::optional<TurnRoute> TurnSearch::Find(const PositionView& view, const TurnRu
   rest_ = &rest;
   aim_ = grouped.nearest();
   bound_ = limits.bound;
+  minds_swerves_ = view.lattice().has_free_swerves();
   whole_cover_ = std::max(CoverOf({.turn = 2}), view.mobility().least_rate);
 
   TurnRoute route;
@@ -47,7 +48,7 @@ std::optional<TurnRoute> TurnSearch::Find(const PositionView& view, const TurnRu
     SpendingGrowth(ways_, 1);
     ways_.push_back({.progress = {.turn = kNoTurn}, .at = target, .is_target = true});
   }
-  Offer({.at = start}, /*is_pass=*/false);
+  Add({.at = start}, SlotOf(start));
   while (waiting_within_bound_ > 0) {
     if (ways_.size() > limits.most_ways) return std::nullopt;
     Spend(200);
@@ -90,28 +91,21 @@ double TurnSearch::Estimate(Way& way, double rest) const {
   return way.progress.turn + more;
 }
 
-bool TurnSearch::IsAsGood(const Way& one, const Way& other, bool is_pass) const {
-  const auto [own, others] = std::pair(one.progress, other.progress);
-  if (own.turn != others.turn)
-    return own.turn < others.turn && (!is_pass || rules_->LeftAt(own) >= rules_->LeftAt(others));
+inline bool TurnSearch::IsAsGood(const Way& way, Progress other, uint32_t other_walked) const {
+  const Progress own = way.progress;
+  if (own.turn != other.turn)
+    return own.turn < other.turn && (!way.is_pass || rules_->LeftAt(own) >= rules_->LeftAt(other));
   // Where a swerve is free, the way that goes less far wins a tie.
-  const bool loses_ties =
-      view_->lattice().has_free_swerves() && !one.is_expanded && one.walked > other.walked;
-  return own.spent * (loses_ties ? 1 + kSumError : 1 - kSumError) <= others.spent;
+  const bool loses_ties = minds_swerves_ && !way.is_expanded && way.walked > other_walked;
+  return own.spent * (loses_ties ? 1 + kSumError : 1 - kSumError) <= other.spent;
 }
 
-void TurnSearch::Offer(Way way, bool is_pass) {
-  uint32_t& slot = SlotOf(way.at);
+void TurnSearch::Add(Way way, uint32_t& slot) {
   way.rival = LatestWayIn(slot, way.at);
-  for (uint32_t index = way.rival; index != kNoWay; index = ways_[index].rival) {
-    if (IsAsGood(ways_[index], way, is_pass)) return;
-    if (!is_pass) break;
-    Spend(10);
-  }
   if (way.rival != kNoWay) {
     Way& rival = ways_[way.rival];
     way.is_target = rival.is_target;
-    rival.is_beaten = IsAsGood(way, rival, is_pass);
+    rival.is_beaten = IsAsGood(way, rival.progress, rival.walked);
     if (rival.is_beaten) way.rival = rival.rival;
   }
   const double rest = (*rest_)(way.at);
@@ -130,46 +124,66 @@ void TurnSearch::Offer(Way way, bool is_pass) {
   }
 }
 
-void TurnSearch::Move(uint32_t from, Coord to, double cost, bool by_link) {
-  const Way& last = ways_[from];
-  const Progress before = last.progress;
-  const bool is_pass = rules_->passes.Contains(to);
-  const bool can_go_on = before.spent + cost <= rules_->MostAfter(before);
-  const bool can_rest = (is_pass || !can_go_on) &&
-                        (last.before == kNoWay || !rules_->passes.Contains(last.at)) &&
-                        cost <= rules_->MostAfter({.turn = 2});
-  Way way = {.progress = {before.spent + cost, before.turn, rules_->stops.Contains(to)},
-             .cost = last.cost + cost,
-             .at = to,
-             .before = from,
-             .walked = last.walked + (by_link ? 0 : WalkedLength(to - last.at)),
-             .by_link = by_link};
-  if (can_go_on) Offer(way, is_pass);
-  way.progress.spent = cost;
-  ++way.progress.turn;
-  if (can_rest) Offer(way, is_pass);
+inline void TurnSearch::Move(const Departure& from, Coord to, double cost, bool by_link) {
+  const bool can_go_on = from.progress.spent + cost <= from.most;
+  const bool can_rest = cost <= from.most_after_rest;
+  const Progress going_on = {from.progress.spent + cost, from.progress.turn};
+  const Progress rested = {cost, from.progress.turn + 1};
+  if (!can_go_on && !can_rest) return;
+  const uint32_t walked = from.walked + (by_link ? 0 : WalkedLength(to - from.at));
+  uint32_t& slot = SlotOf(to);
+  const uint32_t latest = LatestWayIn(slot, to);
+  const bool is_pass = latest != kNoWay ? ways_[latest].is_pass : rules_->passes.Contains(to);
+  const auto offer = [&](Progress progress) {
+    progress.is_stopped = latest != kNoWay && ways_[latest].progress.is_stopped;
+    for (uint32_t rival = LatestWayIn(slot, to); rival != kNoWay; rival = ways_[rival].rival) {
+      if (IsAsGood(ways_[rival], progress, walked)) return;
+      if (!is_pass) break;
+      Spend(10);
+    }
+    progress.is_stopped = rules_->stops.Contains(to);
+    Add({.progress = progress,
+         .cost = from.cost + cost,
+         .at = to,
+         .before = from.index,
+         .walked = walked,
+         .by_link = by_link,
+         .is_pass = is_pass},
+        slot);
+  };
+  if (can_go_on) offer(going_on);
+  if (can_rest && (is_pass || !can_go_on)) offer(rested);
 }
 
 void TurnSearch::Expand(uint32_t index) {
-  const Coord at = ways_[index].at;
+  const Departure from = {ways_[index], index, rules_->MostAfter(ways_[index].progress),
+                          ways_[index].is_pass ? 0 : rules_->MostAfter({.turn = 2})};
+  const Coord at = from.at;
+  const Mobility& mobility = view_->mobility();
+  const double weight = view_->WeightAt(at);
   const size_t old_ties = ties_.size();
   for (unsigned moves = view_->MovesAt(at); moves != 0; moves &= moves - 1) {
-    const Coord next = at + kSteps[std::countr_zero(moves)];
-    Move(index, next, view_->StepCost(at, next), /*by_link=*/false);
+    const int direction = std::countr_zero(moves);
+    const Coord next = at + kSteps[direction];
+    const double charged =
+        view_->uniform() ? weight : mobility.Charged(weight, view_->WeightAt(next));
+    Move(from, next, mobility.lattice.StepLength(direction) * charged, /*by_link=*/false);
   }
-  // The last of the ties is taken first: one that does not swerve, and then one that keeps
-  // straight.
-  const Coord came = at - ways_[ways_[index].before != kNoWay ? ways_[index].before : index].at;
-  std::ranges::sort(std::span(ties_).subspan(old_ties), std::greater(), [&](uint32_t tie) {
-    const Way& way = ways_[tie];
-    const uint32_t length =
-        view_->lattice().has_free_swerves() ? way.walked + WalkedLength(aim_ - way.at) : 0;
-    return std::tuple(length, way.at - at != came, tie);
-  });
+  if (ties_.size() > old_ties + 1) OrderTies(from, std::span(ties_).subspan(old_ties));
   if (!view_->has_links()) return;
   view_->ForEachHopAt(at, [&](const Hop& hop) {
     if (const PlacedLink* link = hop.links[Heading::kAway])
-      Move(index, hop.there, link->cost, /*by_link=*/true);
+      Move(from, hop.there, link->cost, /*by_link=*/true);
+  });
+}
+
+// The last is taken first: one that does not swerve, and then one that keeps straight.
+void TurnSearch::OrderTies(const Way& from, std::span<uint32_t> ties) const {
+  const Coord came = from.before != kNoWay ? from.at - ways_[from.before].at : Coord{};
+  std::ranges::sort(ties, std::greater(), [&](uint32_t tie) {
+    const Way& way = ways_[tie];
+    const uint32_t length = minds_swerves_ ? way.walked + WalkedLength(aim_ - way.at) : 0;
+    return std::tuple(length, way.at - from.at != came, tie);
   });
 }
 

@@ -63,10 +63,20 @@ class TurnSearch {
     // As WalkedLength counts it.
     uint32_t walked = 0;
     bool by_link : 1 = false;
+    // The start is none.
+    bool is_pass : 1 = false;
     bool is_target : 1 = false;
     bool is_expanded : 1 = false;
     bool is_beaten : 1 = false;
     bool is_within_bound : 1 = false;
+  };
+
+  // A way that is being expanded.
+  struct Departure : Way {
+    uint32_t index;
+    // The most that the sum may come to with the next move, in this turn and in a new one.
+    double most;
+    double most_after_rest;
   };
 
   // Sets Way::least_last, and returns the fewest turns that a route through it can take.
@@ -77,9 +87,11 @@ class TurnSearch {
   uint32_t LatestWayIn(uint32_t slot, Coord at) const {
     return slot < ways_.size() && ways_[slot].at == at ? slot : kNoWay;
   }
-  bool IsAsGood(const Way& one, const Way& other, bool is_pass) const;
-  void Offer(Way way, bool is_pass);
-  void Move(uint32_t from, Coord to, double cost, bool by_link);
+  // Whether a way can do all that another to its position can.
+  bool IsAsGood(const Way& way, Progress other, uint32_t other_walked) const;
+  void Add(Way way, uint32_t& slot);
+  void Move(const Departure& from, Coord to, double cost, bool by_link);
+  void OrderTies(const Way& from, std::span<uint32_t> ties) const;
   void Expand(uint32_t index);
   uint32_t TakeNext();
   TurnRoute ReadRoute(uint32_t end) const;
@@ -90,6 +102,7 @@ class TurnSearch {
   Coord aim_;
   double bound_ = kInfinity;
   double whole_cover_ = 0;
+  bool minds_swerves_ = false;
   std::vector<Way> ways_;
   // For each position its latest way, or any number if it has none.
   PagedArray<uint32_t> slots_;

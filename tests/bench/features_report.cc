@@ -1,4 +1,3 @@
-#include <ctime>
 #include <functional>
 
 #include "absl/strings/match.h"
@@ -133,10 +132,7 @@ class LevelMeasures {
 
 // In microseconds of CPU time a query.
 double TimeOf(const Measure& measure) {
-  const std::clock_t began = std::clock();
-  measure.run();
-  return 1e6 * static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC /
-         static_cast<double>(measure.queries);
+  return CpuTime(measure.run) / static_cast<double>(measure.queries);
 }
 
 // A machine's speed may swing, so each round lies between two of plain paths.

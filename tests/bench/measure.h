@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -22,6 +23,14 @@ double Time(const Work& work) {
   work();
   return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
       .count();
+}
+
+// The same in the CPU time of this process.
+template <typename Work>
+double CpuTime(const Work& work) {
+  const std::clock_t began = std::clock();
+  work();
+  return 1e6 * static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
 }
 
 // Each is not a number if there are no values.

@@ -72,7 +72,7 @@ class Board {
   std::vector<std::string> Compare(const auto& ask, const std::vector<Query>& base,
                                    const std::vector<Query>& own) {
     const auto time_of = [&](const std::vector<Query>& queries) {
-      return Time([&] {
+      return CpuTime([&] {
                for (const Query& query : queries) Require(ask(snapshot_, query, context_));
              }) /
              static_cast<double>(queries.size());
@@ -101,7 +101,7 @@ void ReportTurns(const Settings& settings) {
   Rules infantry = LandscapeRules();
   infantry.agents.resize(1);
   std::vector<std::vector<std::string>> rows = {
-      {"query", "costs", "beside", "its µs", "µs", "times"}};
+      {"query", "costs", "beside", "its time", "time", "times"}};
   for (const auto& [costs, rules] :
        {std::pair("one", DefaultRules()), std::pair("four", infantry)}) {
     const auto add = [&, name = costs](const char* query, const char* base,
@@ -117,7 +117,7 @@ void ReportTurns(const Settings& settings) {
     add("the same, overdraw always", "exact path", hexagons.Marches(Overdraw::kAlways));
     add("path of 20 turns, squares", "exact path", squares.Marches(Overdraw::kNever));
   }
-  PrintTable("Mean microseconds a query, on a landscape of 128 x 128:", rows);
+  PrintTable("Mean microseconds of CPU a query, on a landscape of 128 x 128:", rows);
 }
 
 }  // namespace gridwend::bench

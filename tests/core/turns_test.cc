@@ -20,17 +20,17 @@ class TurnModel {
 
   const TargetModel& zones() const { return zones_; }
   double PointsOf(int turn) const {
-    return turn == 1 ? query_.points_left.value_or(*query_.turn) : *query_.turn;
+    return turn <= 1 ? query_.points_left.value_or(*query_.turn) : *query_.turn;
   }
 
-  // Empty if the step cannot be taken.
+  // Empty if the step cannot be taken. Less than none may be left.
   std::optional<double> LeftAfter(double left, double cost, Point there, int turn) const {
     const double slack = PointsOf(turn) * kBudgetAllowance;
     const bool overdraws = query_.overdraw == Overdraw::kAlways
                                ? left > slack
                                : query_.overdraw == Overdraw::kFirstStep && left == *query_.turn;
-    if (left == 0 || (cost > left + slack && !overdraws)) return std::nullopt;
-    return zones_.IsStop(there) || left - cost <= slack ? 0 : left - cost;
+    if (cost > left + slack && !overdraws) return std::nullopt;
+    return zones_.IsStop(there) ? -kInfinity : left - cost;
   }
 
   // By IndexOf, the least sum of steps with which one turn comes to a position.
@@ -91,7 +91,8 @@ class TurnModel {
     }
     EXPECT_EQ(index + 1, std::ssize(path.points));
     EXPECT_TRUE(NearlyEqual(total, path.cost));
-    EXPECT_NEAR(left, path.points_left, 1e-9 * *query_.turn);
+    EXPECT_NEAR(left > PointsOf(path.turns) * kBudgetAllowance ? left : 0, path.points_left,
+                1e-9 * *query_.turn);
   }
 
  private:
