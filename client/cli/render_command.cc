@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <filesystem>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -64,9 +65,21 @@ Rect ClustersOver(const Grid& grid, const Rect& window, int side) {
 bool ShowsOneVersion(const MapView& view) {
   const uint64_t version = view.map.info.version;
   const auto same = [&](const auto& overlay) { return !overlay || overlay->version == version; };
-  return same(view.range) && same(view.clearance) && same(view.regions) && same(view.graph) &&
+  return (!view.crowd || view.crowd->plan.version == version) && same(view.sight) &&
+         same(view.range) && same(view.clearance) && same(view.regions) && same(view.graph) &&
          std::all_of(view.paths.begin(), view.paths.end(),
                      [&](const DrawnPath& path) { return path.answer.version == version; });
+}
+
+// Whether nothing that was asked for is blocked, or has no path.
+bool IsAnswered(const MapView& view) {
+  const auto has_route = [](const DrawnPath& path) { return path.answer.has_route(); };
+  const auto can_go = [](const UnitPlan& unit) {
+    return unit.status == UnitStatus::kArrived || unit.status == UnitStatus::kMoving;
+  };
+  return !(view.range && view.range->blocked) && !(view.sight && view.sight->cells.empty()) &&
+         std::ranges::all_of(view.paths, has_route) &&
+         (!view.crowd || std::ranges::all_of(view.crowd->plan.units, can_go));
 }
 
 class RenderCommand : public Question {
@@ -80,6 +93,15 @@ class RenderCommand : public Question {
     flags.Option("--range X,Y", "Tint what can be reached from here within --budget",
                  Into(range_start_));
     flags.Option("--budget B", "The most to spend, for --range", NotNegative(budget_));
+    flags.Option("--sight X,Y", "Light what is in sight from here within --radius",
+                 Into(sight_start_));
+    flags.Option("--radius R", "How far to look, for --sight", NotNegative(radius_));
+    flags.Option("--crowd FILE", "Draw the tracks of these units, as crowd reads them",
+                 Into(crowd_file_));
+    flags.Option("--ticks N", "How many ticks to plan, for --crowd",
+                 Between(ticks_, 1, std::numeric_limits<int>::max()));
+    flags.Option("--units N", "Take only the first N units of --crowd",
+                 flags.Needing({"--crowd"}, Between(unit_count_, 1, kMaxCrowdUnits)));
     flags.Switch("--clearance", "Tint each cell by the largest agent that fits there", clearance_);
     flags.Switch("--regions", "Tint positions alike where they can reach each other", regions_);
     flags.Switch("--graph", "Draw the clusters and their graph", graph_);
@@ -92,6 +114,7 @@ class RenderCommand : public Question {
     DeclarePathOptions(flags, query_);
     flags.Example("render arena arena.png --path 1,1 40,30 --agent scout");
     flags.Example("render arena turn.png --range 12,8 --budget 9");
+    flags.Example("render arena march.png --crowd units.json --ticks 200");
     flags.Example("render keep upstairs.png --path 23,32 4,4@2 --agent guard --floor 1");
     flags.Example("render arena graph.png --graph --window 0,0,64,64");
   }
@@ -100,6 +123,9 @@ class RenderCommand : public Question {
     GRIDWEND_RETURN_IF_ERROR(CheckFlags());
     GRIDWEND_RETURN_IF_ERROR(CheckNothingIsLost(map));
     GRIDWEND_RETURN_IF_ERROR(ReadQueryList());
+    if (crowd_file_) {
+      GRIDWEND_ASSIGN_OR_RETURN(units_, ReadCrowdFile(*crowd_file_, unit_count_));
+    }
     // The parts come from separate calls, so an edit between them means asking again.
     constexpr int kMostTries = 3;
     MapView view;
@@ -111,11 +137,7 @@ class RenderCommand : public Question {
     const Picture picture = DrawMapView(view);
     GRIDWEND_RETURN_IF_ERROR(picture.WritePng(file_));
     Report(view, picture, as_json);
-    const bool answered =
-        !(view.range && view.range->blocked) &&
-        std::all_of(view.paths.begin(), view.paths.end(),
-                    [](const DrawnPath& path) { return path.answer.has_route(); });
-    return answered ? ExitStatus::kSuccess : ExitStatus::kNegative;
+    return SuccessIf(IsAnswered(view));
   }
 
  private:
@@ -125,8 +147,14 @@ class RenderCommand : public Question {
     if (ends_.size() % 2 != 0) return refuse("--path takes a start and a goal, as X,Y X,Y");
     if (range_start_.has_value() != budget_.has_value())
       return refuse("--range and --budget go together");
-    if ((range_start_ && clearance_) || (range_start_ && regions_) || (clearance_ && regions_)) {
-      return refuse("--range, --clearance and --regions each tint the cells; choose one");
+    if (sight_start_.has_value() != radius_.has_value())
+      return refuse("--sight and --radius go together");
+    if (crowd_file_.has_value() != ticks_.has_value())
+      return refuse("--crowd and --ticks go together");
+    const std::array tints = {range_start_.has_value(), sight_start_.has_value(), clearance_,
+                              regions_};
+    if (std::ranges::count(tints, true) > 1) {
+      return refuse("--range, --sight, --clearance and --regions each tint the cells; choose one");
     }
     if (query_.mover.own_agent && (clearance_ || regions_ || graph_)) {
       return refuse(
@@ -163,14 +191,27 @@ class RenderCommand : public Question {
   }
 
   absl::StatusOr<MapView> Gather(const OpenMap& map) const {
-    MapView view{.mover = query_.mover};
+    MapView view{.mover = query_.mover,
+                 .stops = query_.stops,
+                 .passes = query_.passes,
+                 .goals_are_threats = query_.away.has_value()};
     GRIDWEND_ASSIGN_OR_RETURN(view.map, map.Download());
     GRIDWEND_RETURN_IF_ERROR(Frame(view));
     GRIDWEND_ASSIGN_OR_RETURN(view.paths, FindPaths(map));
     if (range_start_) {
       view.range_start = *range_start_;
       view.budget = *budget_;
-      GRIDWEND_ASSIGN_OR_RETURN(view.range, map.FindRange({query_.mover, *range_start_, *budget_}));
+      GRIDWEND_ASSIGN_OR_RETURN(
+          view.range, map.FindRange({query_.mover, *range_start_, *budget_, query_.overdraw,
+                                     query_.stops, query_.passes}));
+    }
+    if (sight_start_) {
+      view.sight_start = *sight_start_;
+      GRIDWEND_ASSIGN_OR_RETURN(
+          view.sight, map.FindFieldOfView({query_.mover, *sight_start_, *radius_, query_.metric}));
+    }
+    if (crowd_file_) {
+      GRIDWEND_ASSIGN_OR_RETURN(view.crowd, PlanCrowd(map, view.map.rules));
     }
     GRIDWEND_RETURN_IF_ERROR(Inspect(map, view));
     // With several agents and no default, the picture is of none.
@@ -183,7 +224,9 @@ class RenderCommand : public Question {
   int ChooseFloor() const {
     if (floor_) return *floor_;
     if (window_) return window_->floor;
-    return ends_.empty() ? range_start_.value_or(Point{}).floor : ends_[0].floor;
+    if (!ends_.empty()) return ends_[0].floor;
+    const Point first_unit = units_.empty() ? Point{} : units_[0].start;
+    return range_start_.value_or(sight_start_.value_or(first_unit)).floor;
   }
 
   // Chooses the window and the scale.
@@ -208,6 +251,11 @@ class RenderCommand : public Question {
   absl::StatusOr<std::vector<DrawnPath>> FindPaths(const OpenMap& map) const {
     PathQuery pattern = query_;
     const Obstacles obstacles = TakeObstacles(pattern.mover);
+    if (!pattern.turn) {
+      // These are the range's alone.
+      pattern.overdraw = Overdraw::kNever;
+      pattern.stops.clear();
+    }
     std::vector<PathQuery> queries(ends_.size() / 2, pattern);
     std::vector<DrawnPath> paths;
     if (queries.empty()) return paths;
@@ -222,6 +270,18 @@ class RenderCommand : public Question {
       paths.push_back({ends_[2 * i], ends_[2 * i + 1], *answers[i]});
     }
     return paths;
+  }
+
+  absl::StatusOr<DrawnCrowd> PlanCrowd(const OpenMap& map, const Rules& rules) const {
+    DrawnCrowd crowd{.units = units_};
+    GRIDWEND_ASSIGN_OR_RETURN(crowd.plan, map.PlanCrowd({query_.mover, units_, *ticks_}));
+    for (const CrowdUnit& unit : units_) {
+      const Mover named = {.agent = unit.agent};
+      GRIDWEND_ASSIGN_OR_RETURN(const Agent agent,
+                                core::AgentOf(rules, unit.agent.empty() ? query_.mover : named));
+      crowd.sizes.push_back(agent.size);
+    }
+    return crowd;
   }
 
   absl::Status Inspect(const OpenMap& map, MapView& view) const {
@@ -254,6 +314,8 @@ class RenderCommand : public Question {
                              view.map.info.version));
       for (const DrawnPath& path : view.paths) PrintLine(DescribePath(path));
       if (view.range && view.range->blocked) PrintLine("range: start_blocked");
+      if (view.sight && view.sight->cells.empty()) PrintLine("sight: start_blocked");
+      if (view.crowd) PrintLine(DescribeCrowd(view.crowd->plan));
       return;
     }
     JsonWriter writer({.floors = has_floors});
@@ -265,9 +327,11 @@ class RenderCommand : public Question {
     for (const DrawnPath& path : view.paths) {
       writer.BeginObject().Field("status", ToString(path.answer.status));
       if (path.answer.has_route()) writer.Field("cost", path.answer.cost);
+      if (path.answer.has_route() && query_.turn) writer.Field("turns", path.answer.turns);
       writer.EndObject();
     }
     writer.EndArray();
+    if (view.crowd) writer.Field("ticks", view.crowd->plan.ticks);
   }
 
   std::string file_;
@@ -277,6 +341,12 @@ class RenderCommand : public Question {
   std::optional<std::string> queries_file_;
   std::optional<Point> range_start_;
   std::optional<double> budget_;
+  std::optional<Point> sight_start_;
+  std::optional<double> radius_;
+  std::optional<std::string> crowd_file_;
+  std::optional<int> ticks_;
+  std::optional<int> unit_count_;
+  std::vector<CrowdUnit> units_;
   bool clearance_ = false;
   bool regions_ = false;
   bool graph_ = false;
@@ -289,8 +359,8 @@ class RenderCommand : public Question {
 }  // namespace
 
 Commands RenderCommands() {
-  return {Entry<RenderCommand>(
-      "render", "Draw a map, with paths, a range, clearance or its graph, as a PNG")};
+  return {Entry<RenderCommand>("render",
+                               "Draw a map, with paths, a crowd, a range or its graph, as a PNG")};
 }
 
 }  // namespace gridwend::cli

@@ -33,6 +33,15 @@ inline std::vector<Link> LinksOf(const Path& path) {
   return links;
 }
 
+// Where each turn ends, in order. A path with no points gives none.
+inline std::vector<Point> TurnEndsOf(const Path& path) {
+  std::vector<Point> ends;
+  for (const int index : path.turn_ends) {
+    if (index < std::ssize(path.points)) ends.push_back(path.points[index]);
+  }
+  return ends;
+}
+
 // A query's own agent has no name.
 inline bool MayTake(const Agent& agent, const Link& link) {
   return link.agents.empty() || std::ranges::count(link.agents, agent.name) > 0;

@@ -95,6 +95,35 @@ TEST_F(RenderTest, TintsARangeClearanceAndRegions) {
   EXPECT_NE(regions["0,0"], regions["7,0"]);
 }
 
+TEST_F(RenderTest, MarksTheEndsOfTurns) {
+  Paint("--scale 60 --path 0,2 7,2");
+  const std::vector<uint32_t> plain = {At(2.5, 2.25), At(3.5, 2.25)};
+  EXPECT_EQ(Paint("--scale 60 --path 0,2 7,2 --turn 3")["paths"][0]["turns"], 3);
+  EXPECT_EQ(At(2.5, 2.25), plain[0]);
+  EXPECT_NE(At(3.5, 2.25), plain[1]);
+}
+
+TEST_F(RenderTest, TintsARangeThatStopsAndAFieldOfView) {
+  EXPECT_THAT(Marked("--range 5,2 --budget 2 --stop 4,0,2,9 --pass 6,2"),
+              testing::AllOf(testing::Contains("7,2"), testing::Not(testing::Contains("3,2"))));
+  std::map<std::string, uint32_t> sight = Render("--scale 60 --sight 0,0 --radius 9");
+  EXPECT_EQ(sight["2,0"], sight["0,2"]);
+  EXPECT_NE(sight["2,0"], sight["4,0"]);
+}
+
+TEST_F(RenderTest, DrawsTheTracksOfACrowd) {
+  server.folder().Write("c.json", R"({"units": [{"start": [0, 2], "goal": [7, 2]},
+                                                {"start": [5, 0], "hold": true}]})");
+  EXPECT_THAT(Marked("--crowd c.json --ticks 3"),
+              testing::UnorderedElementsAre("0,2", "1,2", "2,2", "3,2", "5,0"));
+}
+
+TEST_F(RenderTest, DrawsAPathTowardAGoalOffTheMap) {
+  EXPECT_THAT(Marked("--path 5,2 30,2 --partial"),
+              testing::UnorderedElementsAre("5,2", "6,2", "7,2"));
+  EXPECT_THAT(Gridwend("path m 2,2 -3,2,4,9 --draw"), ExitsSaying(0, "\nB*A.....\n"));
+}
+
 TEST_F(RenderTest, DrawsTheGraphOnClusterBorders) {
   Ask("upload m town.txt --cluster-size 4");
   EXPECT_THAT(Marked("--graph"),
@@ -171,6 +200,8 @@ TEST_F(RenderTest, SaysWhatIsWrong) {
       {"out.png --path 0,0", "a start and a goal"},
       {"out.png --path 0,0 8,0", "8,0 is outside the 8x3 map"},
       {"out.png --range 0,0", "--budget"},
+      {"out.png --sight 0,0", "--radius"},
+      {"out.png --ticks 9", "--crowd"},
       {"out.png --clearance --regions", "choose one"},
       {"out.png --window 6,0,3,3", "window 6,0,3,3 is outside the 8x3 map"},
       {"out.png --scale 129", "from 1 to 128"},

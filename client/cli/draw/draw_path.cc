@@ -56,8 +56,8 @@ class PathArtist {
   std::vector<int> Floors() const {
     std::vector<int> floors;
     const auto add = [&](int floor) {
-      // The map may have been replaced since the path was found.
-      if (floor < map_.grid.floors() && std::ranges::count(floors, floor) == 0) {
+      // A goal may lie off the map, and the map may have been replaced since the path was found.
+      if (floor >= 0 && floor < map_.grid.floors() && std::ranges::count(floors, floor) == 0) {
         floors.push_back(floor);
       }
     };
@@ -75,6 +75,8 @@ class PathArtist {
     for (const Link& link : map_.grid.links) {
       if (!drawing.is_shrunk() && MayTake(agent_, link)) drawing.Put(link, /*taken=*/false);
     }
+    for (const Rect& area : query_.stops) drawing.Put(area, Mark::kStop);
+    for (const Rect& area : query_.passes) drawing.Put(area, Mark::kPass);
     for (const Rect& area : query_.mover.occupied) drawing.Put(area, Mark::kOccupied);
     for (const Rect& area : query_.mover.blocked) drawing.Put(area, Mark::kBlocked);
     for (const Point at : route_) {
@@ -85,7 +87,10 @@ class PathArtist {
     }
     for (const Point at : route_) drawing.Put(Rect::Of(at), Mark::kPath);
     for (const Link& link : LinksOf(path_)) drawing.Put(link, /*taken=*/true);
-    for (const Rect& goal : query_.goals) drawing.Put(goal, Mark::kGoal);
+    int turn = 0;
+    for (const Point end : TurnEndsOf(path_)) drawing.PutTurnEnd(end, ++turn);
+    const Mark goal_mark = query_.away ? Mark::kThreat : Mark::kGoal;
+    for (const Rect& goal : query_.goals) drawing.Put(goal, goal_mark);
     drawing.Put(Rect::Of(path_.has_route() ? path_.start : query_.start), Mark::kStart);
     return drawing;
   }
@@ -102,7 +107,11 @@ class PathArtist {
     };
     include(query_.start);
     for (const Point point : route_) include(point);
-    for (const Rect& goal : query_.goals) include({goal.x, goal.y, goal.floor});
+    for (const Rect& goal : query_.goals) {
+      // Its first cell on the map, if it hangs over the edge.
+      const Point first = {std::max(goal.x, 0), std::max(goal.y, 0), goal.floor};
+      if (Holds(goal, first)) include(first);
+    }
     if (high.x < 0) return whole;
     const int before = kDrawnMargin + (tiling_.is_hexagonal() ? agent_.size - 1 : 0);
     const int after = kDrawnMargin + agent_.size;

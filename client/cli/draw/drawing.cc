@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -27,10 +28,14 @@ struct MarkStyle {
 constexpr std::array<MarkStyle, static_cast<size_t>(Mark::kNone)> kMarkStyles = {
     {{"A a <", "start", "1;30;42"},
      {"B Z >", "goal", "1;37;41"},
+     {"E e ¤", "threat", "1;37;41"},
      {"* o %", "path", "1;30;43"},
+     {"1 ◆", "end of a turn", "1;30;47"},
      {"+ : '", "footprint", "33"},
      {"X x !", "blocked", "1;35"},
      {"U u &", "occupied", "35"},
+     {"! ? ¡", "stop", "1;31"},
+     {"P p ¶", "pass", "1;34"},
      {"→", "link", "1;36"},
      {"▲", "link up", "1;36"},
      {"▼", "link down", "1;36"},
@@ -53,12 +58,15 @@ char CommonestSymbol(const Grid& grid, const Rect& area) {
 std::map<Mark, std::string> ChooseGlyphs(const Rules& rules) {
   std::string taken;
   for (const Terrain& terrain : rules.terrains) taken += terrain.symbols;
+  // Turns are numbered with all the digits, or with none.
+  if (std::ranges::any_of(taken, absl::ascii_isdigit)) taken += '1';
   std::map<Mark, std::string> glyphs;
   for (size_t i = 0; i < kMarkStyles.size(); ++i) {
     const std::vector<std::string> choices = absl::StrSplit(kMarkStyles[i].glyphs, ' ');
     const auto unused = std::ranges::find_if(
         choices, [&](const std::string& glyph) { return !absl::StrContains(taken, glyph); });
     glyphs[static_cast<Mark>(i)] = unused == choices.end() ? choices[0] : *unused;
+    taken += glyphs[static_cast<Mark>(i)];
   }
   return glyphs;
 }
@@ -136,6 +144,12 @@ void Drawing::Put(Point cell, const Ink& ink) {
 void Drawing::Put(const Rect& area, Mark mark) {
   const Ink ink = InkFor(mark);
   ForEachCell(area, window_, [&](Point cell) { Put(cell, ink); });
+}
+
+void Drawing::PutTurnEnd(Point position, int turn) {
+  Ink ink = InkFor(Mark::kTurnEnd);
+  if (ink.glyph == "1") ink.glyph = std::to_string(turn % 10);
+  Put(position, ink);
 }
 
 void Drawing::Put(const Link& link, bool taken) {

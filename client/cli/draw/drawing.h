@@ -14,10 +14,14 @@ namespace gridwend::cli {
 enum class Mark {
   kStart,
   kGoal,
+  kThreat,
   kPath,
+  kTurnEnd,
   kFootprint,
   kBlocked,
   kOccupied,
+  kStop,
+  kPass,
   kLink,
   kLinkUp,
   kLinkDown,
@@ -44,6 +48,8 @@ class Drawing {
 
   // What lies outside the window is dropped.
   void Put(const Rect& area, Mark mark);
+  // The last digit of the turn's number, unless digits are among the map's symbols.
+  void PutTurnEnd(Point position, int turn);
   // An arrow where it starts, and another mark where it ends. One that is `taken` stands out.
   void Put(const Link& link, bool taken);
 

@@ -4,12 +4,15 @@
 #include <array>
 #include <bitset>
 #include <functional>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/output.h"
 #include "client/cli/render/symbols.h"
 #include "client/cli/render/theme.h"
+#include "client/cli/render/tracks.h"
 #include "client/cli/route.h"
 
 namespace gridwend::cli {
@@ -128,7 +131,11 @@ std::vector<LegendItem> OverlayItems(const MapView& view) {
     items.push_back({{}, "range: start blocked"});
   } else if (view.range) {
     items.push_back({RampSwatch(), "range: cost 0 to " + FormatCost(view.budget)});
+    if (!view.range->passing.empty())
+      items.push_back({{kHaloColor.Toward(kPassColor, kZoneOpacity)}, "passing only"});
   }
+  if (view.sight)
+    items.push_back({{kSeenColor}, absl::StrCat("in sight: ", view.sight->cells.size())});
   if (view.clearance) {
     items.push_back(
         {RampSwatch(), absl::StrCat("clearance 1 to ", MostClearance(*view.clearance))});
@@ -145,6 +152,8 @@ std::vector<LegendItem> OverlayItems(const MapView& view) {
   if (!view.mover.blocked.empty()) items.push_back({{kBlockedColor}, "blocked"});
   if (!view.mover.occupied.empty()) items.push_back({{kOccupiedColor}, "occupied"});
   if (!view.mover.avoided.empty()) items.push_back({{kAvoidedColor}, "avoided"});
+  if (!view.stops.empty()) items.push_back({{kStopColor}, "stop"});
+  if (!view.passes.empty()) items.push_back({{kPassColor}, "pass"});
   return items;
 }
 
@@ -167,6 +176,11 @@ PictureLegend MakeLegend(const MapView& view, int width) {
   legend.AddRow(PassageItems(view));
   legend.AddRow(OverlayItems(view));
   legend.AddRow(PathItems(view.paths));
+  if (view.crowd) {
+    std::vector<LegendItem> items = GoalItems(*view.crowd);
+    items.insert(items.begin(), {{}, DescribeCrowd(view.crowd->plan)});
+    legend.AddRow(items);
+  }
   return legend;
 }
 
@@ -175,7 +189,20 @@ std::string DescribePath(const DrawnPath& path) {
   std::string outcome = ToString(answer.status);
   if (answer.status == PathStatus::kFound) outcome = "cost " + FormatCost(answer.cost);
   if (answer.status == PathStatus::kPartial) outcome += ", cost " + FormatCost(answer.cost);
+  if (answer.turns > 0) absl::StrAppend(&outcome, ", ", FormatCount(answer.turns, "turn"));
   return absl::StrCat(ToString(path.start), " to ", ToString(path.goal), ": ", outcome);
+}
+
+std::string DescribeCrowd(const CrowdPlan& plan) {
+  std::map<UnitStatus, int> counts;
+  for (const UnitPlan& unit : plan.units) ++counts[unit.status];
+  std::string words = absl::StrCat(FormatCount(std::ssize(plan.units), "unit"), ", ",
+                                   FormatCount(plan.ticks, "tick"));
+  const char* separator = ": ";
+  for (const auto& [status, count] : counts) {
+    absl::StrAppend(&words, std::exchange(separator, ", "), count, " ", ToString(status));
+  }
+  return words;
 }
 
 uint32_t MostClearance(const Inspection& clearance) {

@@ -1,5 +1,6 @@
 #include "client/cli/render/cell_colors.h"
 
+#include <algorithm>
 #include <map>
 #include <span>
 
@@ -21,6 +22,8 @@ CellColors::CellColors(const MapView& view) : view_(view), window_(view.window) 
   ForEachCell(window_, window_, [&](Point cell) { colors_.push_back(terrain_at(cell)); });
   TintLayers();
   for (const AvoidedArea& avoided : view.mover.avoided) Tint(avoided.area, kAvoidedColor, 0.45);
+  for (const Rect& area : view.stops) Tint(area, kStopColor, kZoneOpacity);
+  for (const Rect& area : view.passes) Tint(area, kPassColor, kZoneOpacity);
   for (const Rect& area : view.mover.occupied) Tint(area, kOccupiedColor, 0.8);
   for (const Rect& area : view.mover.blocked) Tint(area, kBlockedColor, 0.8);
   if (view.agent && view.agent->size > 1) TintFootprints();
@@ -49,10 +52,19 @@ void CellColors::TintLayers() {
       Tint(Rect::Of(cell), AccentColor(nth + 1), 0.45);
     });
   }
+  if (view_.sight) {
+    Tint(window_, kPaperColor, 0.5);
+    for (const Point cell : view_.sight->cells) {
+      if (Holds(window_, cell)) colors_[IndexOf(cell)] = terrain_at(cell).Toward(kSeenColor, 0.35);
+    }
+  }
   if (!view_.range) return;
-  for (const FieldCell& cell : view_.range->cells) {
+  const CostField& range = *view_.range;
+  for (int index = 0; index < std::ssize(range.cells); ++index) {
+    const FieldCell& cell = range.cells[index];
     const double share = view_.budget > 0 ? cell.cost / view_.budget : 0;
-    Tint(Rect::Of(cell.position), RampColor(share), kRampOpacity);
+    const bool passing = std::ranges::binary_search(range.passing, index);
+    Tint(Rect::Of(cell.position), passing ? kHaloColor : RampColor(share), kRampOpacity);
   }
 }
 

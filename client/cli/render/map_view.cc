@@ -16,6 +16,7 @@
 #include "client/cli/render/ground.h"
 #include "client/cli/render/symbols.h"
 #include "client/cli/render/theme.h"
+#include "client/cli/render/tracks.h"
 #include "client/cli/route.h"
 
 namespace gridwend::cli {
@@ -42,9 +43,12 @@ class MapPainter {
     if (view_.graph) PaintGraph(*view_.graph);
     PaintFences();
     PaintLinksNotTaken();
+    if (view_.crowd) PaintCrowd(view_, origin_, picture_);
     for (size_t i = 0; i < view_.paths.size(); ++i) PaintRoute(view_.paths[i], AccentColor(i));
     for (size_t i = 0; i < view_.paths.size(); ++i) PaintEnds(view_.paths[i], AccentColor(i));
+    for (size_t i = 0; i < view_.paths.size(); ++i) PaintTurns(view_.paths[i], AccentColor(i));
     if (view_.range) PaintMarker(view_.range_start, kPaperColor, /*hollow=*/true);
+    if (view_.sight) PaintMarker(view_.sight_start, kPaperColor, /*hollow=*/true);
     PaintTags();
   }
 
@@ -171,12 +175,31 @@ class MapPainter {
     for (const Link& link : LinksOf(path.answer)) PaintLink(link, 0.6 * line_, color);
   }
 
-  // A ring for the start, a disc for the end, and a cross for a goal that was not reached.
+  // The end of each turn has its number, or a dot where the numbers would crowd.
+  void PaintTurns(const DrawnPath& path, Color color) {
+    const int dot = std::clamp(scale_ / 16, 2, 4);
+    const std::vector<Point> ends = TurnEndsOf(path.answer);
+    std::vector<std::pair<Spot, int>> badges;
+    for (int turn = static_cast<int>(ends.size()); turn > 0; --turn) {
+      if (ends[turn - 1].floor != floor_) continue;
+      const Spot at = Centre(ends[turn - 1]);
+      picture_.Stroke(std::array{at}, 2 * line_ + 2, kHaloColor);
+      picture_.Stroke(std::array{at}, 2 * line_, color);
+      const double room = TurnBadgeSize(turn, dot).x + 2 * dot;
+      if (badges.empty() || (badges.back().first - at).length() > room)
+        badges.emplace_back(at, turn);
+    }
+    if (view_.paths.size() > kMostAlwaysLabelled) return;
+    for (const auto& [at, turn] : badges) DrawTurnBadge(picture_, at, turn, dot, color);
+  }
+
+  // A ring for the start, a disc for the end, and a cross for a threat or a goal not reached.
   void PaintEnds(const DrawnPath& path, Color color) {
     const Path& answer = path.answer;
     if (answer.has_route()) PaintMarker(answer.end, color, /*hollow=*/false);
     PaintMarker(answer.has_route() ? answer.start : path.start, color, /*hollow=*/true);
-    if (answer.status == PathStatus::kFound || path.goal.floor != floor_) return;
+    const bool reached = answer.status == PathStatus::kFound && !view_.goals_are_threats;
+    if (reached || !Holds(view_.window, path.goal)) return;
     const Spot goal = Centre(path.goal);
     const double arm = 1.3 * line_;
     const std::array<Spot, 5> cross = {{{goal.x - arm, goal.y - arm},

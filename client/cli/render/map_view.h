@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "client/cli/render/picture.h"
+#include "gridwend/crowd.h"
 #include "gridwend/maps.h"
 #include "gridwend/queries.h"
 
@@ -13,6 +14,13 @@ struct DrawnPath {
   Point start;
   Point goal;
   Path answer;
+};
+
+struct DrawnCrowd {
+  std::vector<CrowdUnit> units;
+  // That of each one's agent.
+  std::vector<int> sizes;
+  CrowdPlan plan;
 };
 
 // All that one picture shows.
@@ -25,10 +33,17 @@ struct MapView {
   std::optional<Agent> agent;
   // For its blocked, occupied and avoided areas.
   Mover mover;
+  std::vector<Rect> stops;
+  std::vector<Rect> passes;
   std::vector<DrawnPath> paths;
+  // Whether the paths lead away from their goals.
+  bool goals_are_threats = false;
+  std::optional<DrawnCrowd> crowd;
   std::optional<CostField> range;
   Point range_start;
   double budget = 0;
+  std::optional<FieldOfView> sight;
+  Point sight_start;
   std::optional<Inspection> clearance;
   std::optional<Inspection> regions;
   std::optional<Inspection> graph;

@@ -28,6 +28,23 @@ void AddHead(std::vector<Spot>& line, double length) {
                            tip + back - back.Turned() * 0.55, tip});
 }
 
+Spot PillSize(const std::string& text, int dot) {
+  return {TextWidth(text, dot) + 6.0 * dot, 1.0 * kTagHeight * dot};
+}
+
+void DrawPill(Picture& picture, Spot centre, const std::string& text, int dot, Color ink,
+              Color paper) {
+  const Spot size = PillSize(text, dot);
+  const Spot half = {(size.x - size.y) / 2, 0};
+  const std::array axis = {centre - half, centre + half};
+  picture.Stroke(axis, size.y + 1.5 * dot, ink);
+  picture.Stroke(axis, size.y, paper);
+  DrawText(picture,
+           {static_cast<int>(std::lround(centre.x - (TextWidth(text, dot) - dot) / 2.0)),
+            static_cast<int>(std::lround(centre.y - kTextHeightInDots * dot / 2.0))},
+           text, dot, ink);
+}
+
 }  // namespace
 
 void DrawFences(Picture& picture, std::span<const std::array<Spot, 2>> fences, double thickness) {
@@ -64,22 +81,17 @@ FloorTag TagOf(const Link& link, int floor) {
                                   : FloorTag{link.to, link.from.floor, link.two_way};
 }
 
-Spot TagSize(const FloorTag& tag, int dot) {
-  return {TextWidth(TextOf(tag), dot) + 6.0 * dot, 1.0 * kTagHeight * dot};
-}
+Spot TagSize(const FloorTag& tag, int dot) { return PillSize(TextOf(tag), dot); }
 
 void DrawTag(Picture& picture, Spot centre, const FloorTag& tag, int dot, Color color) {
-  const Spot size = TagSize(tag, dot);
-  const Spot half = {(size.x - size.y) / 2, 0};
-  const std::array axis = {centre - half, centre + half};
-  const Color ink = tag.leaves ? kHaloColor : color;
-  picture.Stroke(axis, size.y + 1.5 * dot, ink);
-  picture.Stroke(axis, size.y, tag.leaves ? color : kHaloColor);
-  const std::string text = TextOf(tag);
-  DrawText(picture,
-           {static_cast<int>(std::lround(centre.x - (TextWidth(text, dot) - dot) / 2.0)),
-            static_cast<int>(std::lround(centre.y - kTextHeightInDots * dot / 2.0))},
-           text, dot, ink);
+  DrawPill(picture, centre, TextOf(tag), dot, tag.leaves ? kHaloColor : color,
+           tag.leaves ? color : kHaloColor);
+}
+
+Spot TurnBadgeSize(int turn, int dot) { return PillSize(std::to_string(turn), dot); }
+
+void DrawTurnBadge(Picture& picture, Spot centre, int turn, int dot, Color color) {
+  DrawPill(picture, centre, std::to_string(turn), dot, kHaloColor, color);
 }
 
 }  // namespace gridwend::cli

@@ -5,7 +5,8 @@
 
 #include "client/cli/render/picture.h"
 
-// How fences and links look, on the map and in its legend. Lengths are in pixels.
+// How fences, links and the ends of turns look, on the map and in its legend. Lengths are in
+// pixels.
 namespace gridwend::cli {
 
 // Each from one end to the other.
@@ -34,5 +35,9 @@ FloorTag TagOf(const Link& link, int floor);
 // link leaves here, and else hollow. `dot` is as for lettering.
 Spot TagSize(const FloorTag& tag, int dot);
 void DrawTag(Picture& picture, Spot centre, const FloorTag& tag, int dot, Color color);
+
+// A label with a turn's number.
+Spot TurnBadgeSize(int turn, int dot);
+void DrawTurnBadge(Picture& picture, Spot centre, int turn, int dot, Color color);
 
 }  // namespace gridwend::cli

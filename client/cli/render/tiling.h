@@ -71,8 +71,8 @@ class Tiling {
 };
 
 inline bool Holds(const Rect& area, Point cell) {
-  return cell.floor == area.floor && cell.x >= area.x && cell.x - area.x < area.width &&
-         cell.y >= area.y && cell.y - area.y < area.height;
+  return cell.floor == area.floor && cell.x >= area.x && int64_t{cell.x} - area.x < area.width &&
+         cell.y >= area.y && int64_t{cell.y} - area.y < area.height;
 }
 
 // Visits the part of `area` that lies in `window`, in reading order. It may hang over by any
