@@ -87,7 +87,7 @@ export class Gestures {
   /** The end of the path whose footprint or handle is here. @param {Point} pixel */
   #endAt(pixel) {
     const [trip, { camera }, { floor, tool }] = [currentTrip(), this.scene, state];
-    if (!trip || tool === "link") return undefined;
+    if (!trip || tool === "link" || tool === "order") return undefined;
     const isAt = (/** @type {"start" | "goal"} */ end, /** @type {number} */ radius) =>
       distance(handleOf(trip, end, floor), camera.toMap(pixel)) <=
       Math.max(radius, (HANDLE_RADIUS + 4) / camera.scale);
@@ -170,7 +170,10 @@ export class Gestures {
     const floor = shown();
     return {
       move: (_, to) => floor === shown() && move(this.scene.camera.toMap(to)),
-      end,
+      end: () => {
+        end();
+        this.scene.tripChanged();
+      },
       held,
     };
   }

@@ -27,7 +27,10 @@ import { colorRegions } from "./regions.js";
 
 /** @type {Rgb} */
 const CLOSED = [10, 12, 20];
+/** @type {Rgb} */
+const PASSING = [255, 255, 255];
 const PIXELS_FOR_MARKS = 13;
+const SIGHT_RADIUS = 40;
 
 /**
  * @param {Trip} trip
@@ -158,9 +161,10 @@ async function loadGraph(trip, window) {
 }
 
 /**
- * Colours a range or a flow field by cost and, close up, shows each position's step.
+ * Colours a range or a flow field by cost and, close up, shows each position's step. One that
+ * can only be passed is white.
  * @param {Tiling} tiling
- * @param {{cells?: FieldCells}[]} pieces
+ * @param {{cells?: FieldCells, passing?: number[]}[]} pieces
  * @param {Area} window
  * @param {(fractionOfDearest: number) => Rgb} colorOf
  * @returns {Drawing}
@@ -169,11 +173,12 @@ function drawingOfField(tiling, pieces, window, colorOf) {
   const positions = pieces.flatMap(({ cells }) => unpack(cells?.coordinates ?? [], cells?.floors));
   const steps = unpack(pieces.flatMap(({ cells }) => cells?.steps ?? []));
   const costs = pieces.flatMap(({ cells }) => cells?.costs ?? []);
+  const passing = new Set(pieces.flatMap((piece) => piece.passing ?? []));
   const dearest = costs.reduce((a, b) => Math.max(a, b), Number.MIN_VALUE);
   const bitmap = new Bitmap(tiling, window);
   positions.forEach((cell, at) => {
     if (cell.floor !== window.floor || !contains(window, cell)) return;
-    bitmap.set(cell.x, cell.y, colorOf(costs[at] / dearest), 0.6);
+    bitmap.set(cell.x, cell.y, passing.has(at) ? PASSING : colorOf(costs[at] / dearest), 0.6);
   });
   bitmap.flush();
   return (pen, view, pixel) => {
@@ -216,7 +221,8 @@ function fieldRequest({ level, agent }) {
 
 /** @type {Layer["load"]} */
 async function loadRange(trip, window, budget) {
-  const request = { ...fieldRequest(trip), start: trip.start, budget };
+  const { turn = budget, ...zones } = trip.turns ?? {};
+  const request = { ...fieldRequest(trip), start: trip.start, budget: turn, ...zones };
   const { messages } = await collect("FindRange", request);
   const colorOf = (/** @type {number} */ far) => colorOfHue(165 + 100 * far, 150, 105);
   return drawingOfField(trip.level.tiling, messages, window, colorOf);
@@ -228,6 +234,20 @@ async function loadFlow(trip, window) {
   const { messages } = await collect("FindFlow", request);
   const colorOf = (/** @type {number} */ far) => colorOfHue(30 - 170 * far, 130, 110);
   return drawingOfField(trip.level.tiling, messages, window, colorOf);
+}
+
+/** @type {Layer["load"]} */
+async function loadSight(trip, window) {
+  const request = { ...fieldRequest(trip), start: trip.start, radius: SIGHT_RADIUS };
+  const { messages } = await collect("FindFieldOfView", request);
+  const bitmap = new Bitmap(trip.level.tiling, window);
+  forEachCell(window, (x, y) => bitmap.set(x, y, CLOSED, 0.6));
+  for (const cell of messages.flatMap(({ coordinates, floors }) => unpack(coordinates, floors))) {
+    if (cell.floor !== window.floor || !contains(window, cell)) continue;
+    bitmap.set(cell.x, cell.y, [255, 244, 200], 0.2);
+  }
+  bitmap.flush();
+  return (pen, view) => bitmap.draw(pen, view);
 }
 
 /** From the bottom up. @type {Layer[]} */
@@ -253,10 +273,17 @@ export const LAYERS = [
   },
   {
     name: "range",
-    hint: "Where the agent can go from the start within the budget.",
+    hint: "Where the agent can go from the start within the budget, or in one turn.",
     maxSide: 1024,
-    inputs: (trip, budget) => [trip.start, budget],
+    inputs: (trip, budget) => [trip.start, trip.turns ?? budget],
     load: loadRange,
+  },
+  {
+    name: "sight",
+    hint: `The positions within ${SIGHT_RADIUS} to which the agent has sight from the start.`,
+    maxSide: 1024,
+    inputs: (trip) => trip.start,
+    load: loadSight,
   },
   {
     name: "clusters",

@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { Connection } from "./connection.js";
+import { crowd } from "./crowd.js";
 import { Editor } from "./editor.js";
 import { suggestEnds } from "./ends.js";
 import { Follower } from "./follower.js";
@@ -9,11 +10,12 @@ import { Gestures } from "./gestures.js";
 import { Ground } from "./ground.js";
 import { Latest } from "./latest.js";
 import { Linker } from "./linker.js";
+import { bindCrowd, showCrowd, startArmies } from "./orders.js";
 import { byId, setText } from "./page.js";
 import { parsePlace } from "./places.js";
 import { Scene } from "./scene.js";
 import * as sidebar from "./sidebar.js";
-import { currentAgent, currentFloor, saveToAddress, state } from "./state.js";
+import { currentAgent, currentFloor, currentTrip, saveToAddress, state } from "./state.js";
 import { oneAtATime, sleep } from "./tasks.js";
 import { Traffic } from "./traffic.js";
 
@@ -37,6 +39,9 @@ let follower;
 function choiceChanged() {
   sidebar.showEnds();
   scene.tripChanged();
+  if (!state.wantsArmies || !currentTrip()) return;
+  state.wantsArmies = false;
+  startArmies();
 }
 
 /**
@@ -119,6 +124,7 @@ function showLevel(level) {
   showFloor();
   if (level) adoptChoices(level);
   linker.refresh(true);
+  crowd.adopt(level);
   sidebar.showTools();
   sidebar.showAgents();
   sidebar.showTerrains();
@@ -133,6 +139,8 @@ function showLevel(level) {
  */
 function showOtherLevel(level) {
   editor.forget();
+  crowd.remove(() => true);
+  Object.assign(state, { stops: [], passes: [] });
   linker.close();
   byId("tool-move", HTMLInputElement).click();
   sidebar.showUnknownAgent("");
@@ -144,6 +152,7 @@ function showEdits(change) {
   if (state.level) editor.observe(state.level.version, change);
   scene.ground?.refresh(change.overwrites.map(({ area }) => area));
   linker.refresh();
+  crowd.observe(change);
   gestures.refreshSoon();
   sidebar.showMapFacts();
   scene.tripChanged();
@@ -221,6 +230,14 @@ function readBudget() {
   sidebar.showBudget();
 }
 
+/** @param {HTMLInputElement} input */
+function readTurn(input) {
+  state.turn = (input.validity.valid && input.valueAsNumber) || undefined;
+  sidebar.showTurnTools();
+  sidebar.showBudget();
+  scene.tripChanged();
+}
+
 /** @param {"start" | "goal"} end @param {HTMLInputElement} input */
 function readEnd(end, input) {
   if (!state.level) return;
@@ -253,6 +270,8 @@ function bindSidebar() {
   });
   on("start", "change", (input) => readEnd("start", input));
   on("goal", "change", (input) => readEnd("goal", input));
+  byId("turn", HTMLInputElement).value = String(state.turn ?? "");
+  on("turn", "input", readTurn);
   byId("legs", HTMLElement).onclick = ({ target }) => {
     const start = target instanceof Element && parsePlace(target.closest("button")?.value ?? "");
     if (start) goTo(start);
@@ -273,11 +292,14 @@ function bindSidebar() {
 }
 
 function bindToolbar() {
-  on("tools", "change", ({ value }) => {
-    state.tool = value;
-    if (linker.anchor) linker.close();
-    scene.redraw();
-  });
+  for (const group of ["tools", "turns", "crowd-tools"]) {
+    on(group, "change", ({ name, value }) => {
+      if (name !== "tool") return;
+      state.tool = value;
+      if (linker.anchor) linker.close();
+      scene.redraw();
+    });
+  }
   on("floors", "change", ({ value }) => chooseFloor(Number(value)));
   on("brush", "input", ({ valueAsNumber }) => {
     state.brush = valueAsNumber;
@@ -301,8 +323,14 @@ function handleKey(event) {
 }
 
 scene.linking = linker;
+crowd.onChange = () => {
+  showCrowd();
+  scene.redraw();
+};
 bindSidebar();
 bindToolbar();
+bindCrowd();
+sidebar.showTurnTools();
 sidebar.showLayers();
 document.addEventListener("keydown", handleKey);
 document.addEventListener("visibilitychange", followIfVisible);

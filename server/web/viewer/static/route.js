@@ -6,7 +6,7 @@ import { describe } from "./failure.js";
 import { unpack } from "./geometry.js";
 import { Latest } from "./latest.js";
 import { legsOf, showLegs } from "./legs.js";
-import { byId, formatDuration, setText } from "./page.js";
+import { byId, countOf, formatDuration, setText } from "./page.js";
 import { formatPlace } from "./places.js";
 import { currentTrip } from "./state.js";
 import { oneAtATime, sleep } from "./tasks.js";
@@ -20,6 +20,8 @@ import { oneAtATime, sleep } from "./tasks.js";
  * @property {number} cost
  * @property {Leg[]} legs
  * @property {Reason[]} reasons
+ * @property {Place[]} turnEnds
+ * @property {number} pointsLeft
  * @property {number} seconds
  */
 
@@ -48,14 +50,16 @@ const BLOCKED_ENDS = {
  * @param {object} options Fields of a PathQuery.
  * @returns {Promise<Answer>}
  */
-async function findPath({ level, version, agent, start, goal }, options = {}) {
+async function findPath({ level, version, agent, start, goal, turns }, options = {}) {
   const { messages, seconds } = await collect("FindPath", {
     map: level.name,
     seenVersion: version,
-    query: { mover: { agent: agent.name }, start, goals: [goal], ...options },
+    query: { mover: { agent: agent.name }, start, goals: [goal], ...turns, ...options },
   });
-  const { status, cost, coordinates, floors, links, reasons } = messages[0].path;
-  return { status, cost, legs: legsOf(unpack(coordinates, floors), links), reasons, seconds };
+  const { path } = messages[0];
+  const points = unpack(path.coordinates, path.floors);
+  const turnEnds = path.turnEnds.map((index) => points[index]);
+  return { ...path, legs: legsOf(points, path.links), turnEnds, seconds };
 }
 
 /**
@@ -93,11 +97,19 @@ function needsTiming({ trip, fast, exact, timed }) {
   return !timed && fast.status === FOUND && (!trip.level.isCompact || exact);
 }
 
+/** @param {number} points */
+function formatPoints(points) {
+  return countOf(Number(points.toFixed(3)), "point");
+}
+
 /** @param {Trip} trip @param {Reason} reason */
 function wordsFor({ level, agent: { name, size } }, reason) {
-  const { kind, at, terrain, link, coordinates, floors } = reason;
+  const { kind, at, terrain, link, cost, coordinates, floors } = reason;
+  if (kind === "REASON_KIND_TURN") return `${name} would need ${formatPoints(cost)} a turn`;
+  if (!at) return "the query's own limits rule it out";
   const [place, footprint] = [formatPlace(at), level.tiling.describeSize(size)];
   const [other] = unpack(coordinates, floors).map(formatPlace);
+  if (kind === "REASON_KIND_PASS") return `no turn can end on the passes, as at ${place}`;
   if (kind === "REASON_KIND_FENCE") return `a fence stands between ${place} and ${other}`;
   if (link) return `${name} cannot take the link "${link}" from ${place} to ${other}`;
   if (kind === "REASON_KIND_LINK") return `${name} would need a link from ${place} to ${other}`;
@@ -133,6 +145,9 @@ function explain({ trip, fast, partial }) {
 function verdictOf(route) {
   const { trip, fast, exact, timed } = route;
   if (fast.status !== FOUND) return explain(route);
+  if (trip.turns) {
+    return `${countOf(fast.turnEnds.length, "turn")}, with ${formatPoints(fast.pointsLeft)} left.`;
+  }
   if (!trip.level.isCompact) return "Optimal.";
   if (exact?.status !== FOUND) return "";
   const excess = exact.cost > 0 ? 100 * (fast.cost / exact.cost - 1) : 0;
@@ -142,8 +157,8 @@ function verdictOf(route) {
 }
 
 /** @param {Trip} trip */
-function identityOf({ level, version, agent, start, goal }) {
-  return [level.id, version, agent.name, start, goal];
+function identityOf({ level, version, agent, start, goal, turns }) {
+  return [level.id, version, agent.name, start, goal, turns];
 }
 
 /** Keeps the route in step with the trip. The slow searches never hold up the quick one. */
@@ -203,6 +218,7 @@ export class Router {
       setText(`${row}-time`, answer ? formatDuration(answer.seconds) : "");
     }
     const { wanted } = this.#quick;
+    setText("fast-name", wanted?.question.turns ? "By turns" : "Hierarchy");
     const error = route ? this.#slow.wanted?.error : wanted?.error;
     const deed = !route ? "find the path" : route.fast.status === FOUND ? "compare" : "say why";
     const verdict = route ? verdictOf(route) : wanted && !error ? "Searching…" : "";

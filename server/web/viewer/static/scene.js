@@ -1,5 +1,7 @@
 import { Camera } from "./camera.js";
+import { crowd } from "./crowd.js";
 import { borderOf } from "./fences.js";
+import { drawCrowd } from "./figures.js";
 import { Fixtures } from "./fixtures.js";
 import { contains, forEachCell, plus } from "./geometry.js";
 import { COLORS, addLine } from "./marks.js";
@@ -10,6 +12,7 @@ import { formatPlace } from "./places.js";
 import { Router } from "./route.js";
 import { currentTrip, state } from "./state.js";
 import { Trail } from "./trail.js";
+import { drawZones } from "./zones.js";
 
 /** @import { Subject } from "./fixtures.js" */
 /** @import { Ground } from "./ground.js" */
@@ -21,6 +24,9 @@ import { Trail } from "./trail.js";
  * What the pointer shows. `held` is not sent yet, and `linkEnd` is where a click would put one.
  * @typedef {Preview & {held?: Preview, link?: Link, linkEnd?: Place}} Pointing
  */
+
+/** Of the path, while there are units to watch. */
+const OPACITY_UNDER_A_CROWD = 0.2;
 
 /** Draws everything on the canvas, at most once a frame and only after a change. */
 export class Scene {
@@ -55,8 +61,9 @@ export class Scene {
   redraw() {
     if (this.#frameWanted) return;
     this.#frameWanted = true;
-    requestAnimationFrame(() => {
+    requestAnimationFrame((milliseconds) => {
       this.#frameWanted = false;
+      if (crowd.advance(milliseconds)) this.redraw();
       this.#draw();
     });
   }
@@ -99,7 +106,10 @@ export class Scene {
     if (rest > 0) this.#restTimer = setTimeout(() => this.redraw(), rest);
     this.canvas.ariaBusy = String(!complete || rest > 0);
     const [{ route }, trip] = [this.router, currentTrip()];
+    if (trip?.turns) drawZones(pen, pixel, level.tiling, trip.turns, floor);
+    if (crowd.units.length > 0) pen.globalAlpha = OPACITY_UNDER_A_CROWD;
     this.exits = route ? new Trail(pen, pixel, route.trip, floor).drawRoute(route) : [];
+    pen.globalAlpha = 1;
     for (const { link: name = "" } of this.exits) {
       const link = level.links.get(name);
       if (link) this.#fixtures.highlight(pen, pixel, { level, floor, agent }, link, COLORS.path);
@@ -107,6 +117,7 @@ export class Scene {
     for (const end of /** @type {const} */ (["start", "goal"])) {
       if (trip) new Trail(pen, pixel, trip, floor).drawEnd(end, tool === "move");
     }
+    drawCrowd(pen, view, pixel, level.tiling, floor);
     this.#drawLinking({ level, floor, agent });
     this.#drawPointing(level.tiling);
   }
@@ -149,6 +160,11 @@ export class Scene {
     pen.beginPath();
     for (const area of held?.cells ?? []) tiling.trace(pen, area);
     pen.fill();
+    if (held?.box) {
+      pen.strokeStyle = COLORS.start;
+      pen.lineWidth = 1.5 * this.#pixel;
+      pen.strokeRect(held.box.x, held.box.y, held.box.width, held.box.height);
+    }
     const outline = outlineOf(tiling, linkEnd ? tiling.brushAt(linkEnd, 1) : brush);
     this.#strokeLines(outline, "white", 1.5);
     const color = state.tool === "unfence" ? COLORS.goal : "white";

@@ -115,8 +115,16 @@ export function showLayers() {
 }
 
 export function showBudget() {
-  byId("budget-row", HTMLElement).hidden = !state.layers.has("range");
+  byId("budget-row", HTMLElement).hidden = !state.layers.has("range") || Boolean(state.turn);
   setText("budget-value", String(state.budget));
+}
+
+/** Stops and passes need movement points. */
+export function showTurnTools() {
+  for (const tool of ["stops", "passes"]) {
+    byId(`tool-${tool}`, HTMLInputElement).disabled = !state.turn;
+    if (!state.turn && state.tool === tool) byId("tool-move", HTMLInputElement).click();
+  }
 }
 
 export function showEnds() {

@@ -3,10 +3,17 @@
 import { formatPlace, parsePlace } from "./places.js";
 
 /** @import { Level } from "./level.js" */
+/** @import { Turns } from "./zones.js" */
 
 /**
  * A path query that is ready to send.
- * @typedef {{level: Level, version: string, agent: Agent, start: Place, goal: Place}} Trip
+ * @typedef {object} Trip
+ * @property {Level} level
+ * @property {string} version
+ * @property {Agent} agent
+ * @property {Place} start
+ * @property {Place} goal
+ * @property {Turns} [turns]
  */
 
 const linked = new URLSearchParams(location.hash.slice(1));
@@ -29,6 +36,14 @@ export const state = {
   endsAreSuggested: history.state?.endsAreSuggested === true,
   layers: new Set(linked.get("layers")?.split(",")),
   budget: 30,
+  /** The movement points of a turn. Without them, the stops and the passes count for nothing. */
+  turn: linkedNumbers("turn")?.find((points) => points > 0),
+  /** @type {Place[]} */
+  stops: [],
+  /** @type {Place[]} */
+  passes: [],
+  /** Whether the address asks for two armies, and they have yet to set out. */
+  wantsArmies: linked.has("armies"),
   /** What the address asks for, until the map has come. The view is x, y and pixels a cell. */
   linked: { view: linkedNumbers("view", 3), budget: linkedNumbers("budget")?.[0] },
   /** "move", "link", or one of TOOLS. */
@@ -49,20 +64,22 @@ export function currentFloor() {
 
 /** @returns {Trip | undefined} */
 export function currentTrip() {
-  const { level, start, goal } = state;
-  const agent = currentAgent();
-  return level && agent && start && goal && { level, version: level.version, agent, start, goal };
+  const [{ level, start, goal, turn, stops, passes }, agent] = [state, currentAgent()];
+  if (!level || !agent || !start || !goal) return undefined;
+  const turns = turn ? { turn, stops, passes } : undefined;
+  return { level, version: level.version, agent, start, goal, turns };
 }
 
 /** @param {number[] | undefined} shown The view, unless it is the whole map. */
 export function saveToAddress(shown) {
-  const { map, agent, floor, start, goal, layers, endsAreSuggested, level } = state;
+  const { map, agent, floor, start, goal, layers, turn, endsAreSuggested, level } = state;
   const { view, budget } = level ? { view: shown, budget: state.budget } : state.linked;
   const words = new URLSearchParams({
     map,
     agent,
     ...((floor || start?.floor) && { floor: String(floor) }),
     ...(start && goal && { start: formatPlace(start), goal: formatPlace(goal) }),
+    ...(turn && { turn: String(turn) }),
     ...(layers.size > 0 && { layers: [...layers].join(",") }),
     ...(budget && layers.has("range") && { budget: String(budget) }),
     ...(view && { view: view.map((number) => Number(number.toFixed(3))).join(",") }),

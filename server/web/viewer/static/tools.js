@@ -1,15 +1,21 @@
-// What a drag on the map does with each tool that edits it. Points are on the cells' plane.
+// What a drag on the map does with each tool but Move and Link. Points are on the cells' plane.
 
 import { borderOf, bordersAt, cellsBeside, cellsOfFence, fenceBetween } from "./fences.js";
-import { along, distance, intersect, isEmpty, leastOf, pointsToward } from "./geometry.js";
-import { state } from "./state.js";
+import {
+  along, distance, forEachCell, intersect, isEmpty, leastOf, pointsToward,
+} from "./geometry.js";
+import { placeUnits } from "./muster.js";
+import { ORDER } from "./orders.js";
+import { currentAgent, state } from "./state.js";
+import { toggled } from "./zones.js";
 
 /** @import { Editor } from "./editor.js" */
 /** @import { Level } from "./level.js" */
+/** @import { ZoneKind } from "./zones.js" */
 
 /**
  * What the pointer is about to change.
- * @typedef {{brush?: Rect[], cells?: Rect[], borders?: Point[][]}} Preview
+ * @typedef {{brush?: Rect[], cells?: Rect[], borders?: Point[][], box?: Rect}} Preview
  */
 
 /**
@@ -31,34 +37,83 @@ const STEADINESS = 0.2;
 /** How near the middle of a fence the eraser must pass. */
 const ERASER_REACH = 0.3;
 
+/**
+ * Dabs the brush at a point, and gives the way to draw it on from there.
+ * @param {Level} level
+ * @param {Point} point
+ * @param {number} width
+ * @param {(areas: Rect[]) => void} take They lie on the floor.
+ * @returns {Stroking["move"]}
+ */
+function brushFrom({ tiling, floors }, point, width, take) {
+  const { bounds } = floors[state.floor];
+  const dab = (/** @type {Point[]} */ cells) => {
+    const areas = cells.flatMap((cell) => tiling.brushAt(cell, width));
+    take(areas.map((area) => intersect(area, bounds)).filter((part) => !isEmpty(part)));
+  };
+  let last = tiling.cellAt(point);
+  dab([last]);
+  return (to) => {
+    const [from, cell] = [tiling.centerOf(last), tiling.cellAt(to)];
+    const line = pointsToward(from, tiling.centerOf(cell), tiling.stepsBetween(last, cell));
+    dab(line.map((each) => tiling.cellAt(each)));
+    last = cell;
+  };
+}
+
 /** @type {Tool} */
 const PAINT = {
   preview: ({ tiling }, point) => ({ brush: tiling.brushAt(tiling.cellAt(point), state.brush) }),
-  begin(editor, { tiling, floors }, point, isHeld) {
+  begin(editor, level, point, isHeld) {
     const { terrain, floor } = state;
     const editOf = (/** @type {Rect[]} */ dabs) => ({
       edits: dabs.map((dab) => ({ area: { ...dab, floor }, terrain })),
     });
     const drawing = editor.begin("paint", editOf, isHeld);
-    const dab = (/** @type {Point[]} */ cells) => {
-      const areas = cells.flatMap((cell) => tiling.brushAt(cell, state.brush));
-      const parts = areas.map((area) => intersect(area, floors[floor].bounds));
-      drawing.add(parts.filter((part) => !isEmpty(part)));
-    };
-    let last = tiling.cellAt(point);
-    dab([last]);
     return {
-      move(to) {
-        const [from, cell] = [tiling.centerOf(last), tiling.cellAt(to)];
-        const line = pointsToward(from, tiling.centerOf(cell), tiling.stepsBetween(last, cell));
-        dab(line.map((each) => tiling.cellAt(each)));
-        last = cell;
-      },
+      move: brushFrom(level, point, state.brush, drawing.add),
       end: drawing.end,
       held: () => ({ cells: drawing.held() }),
     };
   },
 };
+
+/**
+ * A brush that changes only this page, once it is lifted.
+ * @param {() => number} widthOf
+ * @param {(level: Level, cells: Place[]) => void} use It gets at least one.
+ * @returns {Tool}
+ */
+function pageBrush(widthOf, use) {
+  return {
+    preview: ({ tiling }, point) => ({ brush: tiling.brushAt(tiling.cellAt(point), widthOf()) }),
+    begin(_, level, point) {
+      const { floor } = state;
+      /** @type {Rect[]} */
+      const dabs = [];
+      return {
+        move: brushFrom(level, point, widthOf(), (areas) => dabs.push(...areas)),
+        end() {
+          /** @type {Place[]} */
+          const cells = [];
+          for (const dab of dabs) forEachCell(dab, (x, y) => cells.push({ x, y, floor }));
+          if (cells.length > 0 && level === state.level) use(level, cells);
+        },
+        held: () => ({ cells: dabs }),
+      };
+    },
+  };
+}
+
+const PLACE = pageBrush(
+  () => state.brush,
+  (level, cells) => placeUnits(level, currentAgent() ?? level.agents[0], cells),
+);
+
+/** @param {ZoneKind} kind */
+function zoneTool(kind) {
+  return pageBrush(() => 1, (_, cells) => (state[kind] = toggled(state[kind], cells)));
+}
 
 /** None for a border on the floor's edge. @param {Level} level @param {Point[]} cells */
 function fencesOn(level, cells) {
@@ -113,4 +168,12 @@ function fenceTool(erases) {
 }
 
 /** @type {Partial<Record<string, Tool>>} */
-export const TOOLS = { paint: PAINT, fence: fenceTool(false), unfence: fenceTool(true) };
+export const TOOLS = {
+  paint: PAINT,
+  fence: fenceTool(false),
+  unfence: fenceTool(true),
+  stops: zoneTool("stops"),
+  passes: zoneTool("passes"),
+  place: PLACE,
+  order: ORDER,
+};

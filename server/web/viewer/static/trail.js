@@ -1,7 +1,7 @@
 // Draws one floor's part of a route, and the ends of a trip.
 
 import { borderOf } from "./fences.js";
-import { along, plus, unpack } from "./geometry.js";
+import { along, distance, plus, unpack } from "./geometry.js";
 import { COLORS, addLine, curveBetween, drawArrow, drawLabel, wayToFloor } from "./marks.js";
 import { disc } from "./motifs.js";
 
@@ -16,6 +16,8 @@ import { disc } from "./motifs.js";
 
 /** The radius, in pixels, of the handle on the start and on the goal. */
 export const HANDLE_RADIUS = 10;
+/** The pixels that a turn's number needs to itself. */
+const ROOM_FOR_A_NUMBER = 22;
 
 /**
  * An end on another floor has a hollow handle on this one, by which it can be brought here.
@@ -53,8 +55,11 @@ export class Trail {
     this.#stroke(exact?.legs ?? [], "white", 1.6, [5, 5]);
     this.#stroke(fast.legs, COLORS.path, 3.5);
     for (const reason of partial?.reasons ?? []) this.#drawReason(reason);
-    const { legs } = partial ?? fast;
-    return legs.flatMap((leg, at) => (leg.floor === this.floor ? this.#drawLinks(legs, at) : []));
+    const { legs, turnEnds } = partial ?? fast;
+    const exits = legs.map((leg, i) => (leg.floor === this.floor ? this.#drawLinks(legs, i) : []));
+    // The goal's handle marks the last.
+    this.#drawTurnEnds(partial ? turnEnds : turnEnds.slice(0, -1));
+    return exits.flat();
   }
 
   /**
@@ -125,6 +130,23 @@ export class Trail {
     pen.setLineDash([]);
   }
 
+  /** Each has its number, or a dot where the numbers would crowd. @param {Place[]} ends */
+  #drawTurnEnds(ends) {
+    const { pen, pixel } = this;
+    /** @type {[Point, number][]} */
+    const numbers = [];
+    ends.forEach((end, at) => {
+      if (end.floor !== this.floor) return;
+      const [middle, last] = [this.#middleOf(end), numbers.at(-1)?.[0]];
+      disc(pen, middle.x, middle.y, 4.5 * pixel, COLORS.outline);
+      disc(pen, middle.x, middle.y, 3 * pixel, "white");
+      if (!last || distance(last, middle) > ROOM_FOR_A_NUMBER * pixel) numbers.push([middle, at]);
+    });
+    for (const [middle, at] of numbers) {
+      drawLabel(pen, pixel, middle, { text: String(at + 1), color: "white" });
+    }
+  }
+
   /** A leg's links, and its ends. @param {Leg[]} legs @param {number} at @returns {Exit[]} */
   #drawLinks(legs, at) {
     const { pen, pixel, floor } = this;
@@ -149,6 +171,7 @@ export class Trail {
 
   /** @param {Reason} reason */
   #drawReason({ kind, at, coordinates, floors }) {
+    if (!at) return;
     const { pen, pixel, tiling } = this;
     const cells = unpack(coordinates, floors);
     const shown = (/** @type {Place[]} */ all) => all.filter(({ floor }) => floor === this.floor);

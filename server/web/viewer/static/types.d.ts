@@ -30,9 +30,18 @@ interface MapInfo extends FloorInfo {
 }
 
 interface LinkUse { index: number; name: string }
-interface Reason extends Points { kind: string; at: Place; terrain: string; link?: string }
-interface Path extends Points { status: string; cost: number; links: LinkUse[]; reasons: Reason[] }
+interface Reason extends Points { kind: string; at?: Place; terrain: string; link?: string; cost: number }
+interface UnitPlan extends Points { status: string; state: string }
 interface FieldCells extends Points { costs: number[]; steps: number[] }
+
+interface Path extends Points {
+  status: string;
+  cost: number;
+  links: LinkUse[];
+  reasons: Reason[];
+  turnEnds: number[];
+  pointsLeft: number;
+}
 
 interface MethodMetrics {
   method: string;
@@ -59,7 +68,9 @@ interface Responses {
   EditMap: { version: string };
   FindPath: { path: Path };
   FindNearest: { position?: Place };
-  FindRange: { cells?: FieldCells };
+  FindRange: { cells?: FieldCells; passing: number[] };
+  FindFieldOfView: Points;
+  PlanCrowd: { ticks: number; units: UnitPlan[] };
   FindFlow: { cells?: FieldCells };
   InspectMap: { values: number[]; transitions: number[]; edges: number[]; clusterCorner: Point };
   GetMetrics: { methods: MethodMetrics[]; values: Record<string, number> };
