@@ -106,7 +106,7 @@ class FlowCommand final : public Question {
   }
 
  private:
-  static constexpr const char* kGoalBlocked = "goal_blocked: the agent fits on no goal";
+  static constexpr const char* kGoalBlocked = "goal_blocked: the agent fits on no target";
 
   absl::StatusOr<ExitStatus> AskDense(const OpenMap& map, bool as_json) const {
     GRIDWEND_ASSIGN_OR_RETURN(

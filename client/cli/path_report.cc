@@ -155,10 +155,11 @@ std::string Summarise(const PathQuery& query, const Path& path) {
       return status + "the agent does not fit at " + ToString(query.start);
     case PathStatus::kGoalBlocked:
       if (query.away || !query.in_sight.empty() || !query.passes.empty())
-        return status + "no open position is a target; --partial goes as near to one as it can";
+        return status + "no open position is a target; --partial goes where it best can";
       return status + "the agent does not fit at the goal; --partial or --within goes near it";
     case PathStatus::kNoPath:
       return status + "the goal cannot be reached from here" +
+             (query.turn ? " by such turns" : "") +
              (query.partial ? ", nor can its floor" : "; --partial goes as near as it can");
     case PathStatus::kLimit:
       return status + "the path costs more than " + FormatCost(query.max_cost.value_or(0));
