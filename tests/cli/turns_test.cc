@@ -46,11 +46,12 @@ TEST_F(TurnsTest, PathsFlowsAndMatricesTakeTheSameTargets) {
   Ask("upload yard yard.txt");
   const auto expect_cost = [&](const std::string& goal, const std::string& flags, double cost) {
     SCOPED_TRACE(flags);
-    const std::string flow = "flow yard " + goal + " --window 4,4 " + flags;
+    const std::string rest = goal + " " + flags;
+    const std::string flow = "flow yard --window 4,4 " + rest;
     for (const Json& given :
-         {Ask("path yard 4,4 " + goal + " " + flags)["cost"],
-          Ask("matrix yard --from 4,4 --to " + goal + " " + flags)["costs"][0][0],
-          Ask(flow)["cells"][0][2], Ask(flow + " --dense --costs")["costs"][0][0]}) {
+         {Ask("path yard 4,4 " + rest)["cost"],
+          Ask("matrix yard --from 4,4 --to " + rest)["costs"][0][0], Ask(flow)["cells"][0][2],
+          Ask(flow + " --dense --costs")["costs"][0][0]}) {
       EXPECT_NEAR(given.get<double>(), cost, 1e-4);
     }
   };
