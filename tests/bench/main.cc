@@ -5,6 +5,7 @@
 
 #include "core/grid/terrain_grid.h"
 #include "core/kernels/kernels.h"
+#include "gridwend/crowd.h"
 #include "gridwend/import.h"
 #include "tests/bench/generator.h"
 #include "tests/bench/settings.h"
@@ -100,6 +101,23 @@ int Run(int argc, char** argv) {
   }
   CLI::App* turns =
       add_command("turns", "Ranges and paths by turns, on a generated map", ReportTurns);
+  CLI::App* crowds =
+      add_command("crowds", "Whole plans, a game's calls, and their growth", ReportCrowds);
+  crowds->add_option("maps", settings.maps, "Map files on which to time a game's calls");
+  crowds->add_option("--units", settings.units, "For those calls")
+      ->check(CLI::Range(100, kMaxCrowdUnits));
+  crowds->add_option("--instances", settings.scenario,
+                     "A heading, and lines of NAME UNITS. NAME.map and NAME.scen lie beside it");
+  crowds
+      ->add_option("--peer", settings.peers,
+                   "NAME=PROGRAM: PROGRAM MAP SCEN UNITS plans until all arrive, and prints the "
+                   "sum of their ticks")
+      ->allow_extra_args(false);
+  CLI::App* whole =
+      add_command("whole-plan", "This planner in the form of such a peer", PrintWholePlan);
+  whole->add_option("map", settings.maps)->required()->expected(1)->allow_extra_args(false);
+  whole->add_option("scenario", settings.scenario)->required();
+  whole->add_option("units", settings.units)->required();
   CLI::App* scale = add_command("scale", "Growth with size, on generated maps", ReportScale);
   CLI::App* hard =
       add_command("hard", "Size and the worst one-cell edit, on generated maps", ReportHardMaps);
@@ -116,7 +134,7 @@ int Run(int argc, char** argv) {
   generate->add_option("map", map_path, "The file to write")->required();
   generate->add_option("--rules-out", rules_path, "Write the rules here");
   generate->callback([&] { WriteLandscape(side, settings.seed, map_path, rules_path); });
-  for (CLI::App* command : {turns, scale, hard, generate})
+  for (CLI::App* command : {turns, crowds, scale, hard, generate})
     command->add_option("--seed", settings.seed, "Picks the landscape");
   CLI11_PARSE(app, argc, argv);
   return 0;

@@ -46,6 +46,15 @@ expect '^\| path of 20 turns, hexagons +\| +four .*[0-9] \|' turns --queries 3 -
 expect '^\| 128 ' scale 64 128 --queries 20 --rounds 1
 expect '^\| checkerboard +\| +70 ' hard 70 --queries 10 --rounds 1
 
+printf '%s\n' 'type octile' 'height 2' 'width 4' map .... .... >yard.map
+printf '%s\n' 'version 1' '0 yard.map 4 2 0 0 3 0 3' '0 yard.map 4 2 3 1 1 1 2' >yard.scen
+printf '%s\n' 'map units' 'yard 2' >crowds.tsv
+printf '%s\n' '#!/bin/sh' 'echo 10' >planner
+chmod +x planner
+expect '^\| yard +\| +2 \| +5 \|.* 0\.50 \|' crowds level.map --units 200 --rounds 1 \
+  --instances crowds.tsv --peer mock=planner
+rm yard.map
+
 # A wall with a gap, which is then shut.
 printf '%s\n' 'type patch' 'patches 2' 'patch 0' 'height 2' 'width 1' map @ T \
   'patch 1' 'height 1' 'width 2' map .@ >shut.patch

@@ -29,6 +29,7 @@ struct Settings {
   std::string scenario;
   std::vector<int> sides;
   int seed = 1;
+  int units = 10'000;
 };
 
 // Each prints Markdown tables. Failures throw.
@@ -42,5 +43,10 @@ void ReportTurns(const Settings& settings);
 void ReportThreads(const Settings& settings);
 void ReportWorlds(const Settings& settings);
 void ReportScale(const Settings& settings);
+void ReportCrowds(const Settings& settings);
+
+// Plans for the first units of a scenario, with four neighbours, until all arrive. It prints the
+// sum of their ticks, as the crowds report asks of a peer.
+void PrintWholePlan(const Settings& settings);
 
 }  // namespace gridwend::bench
