@@ -186,6 +186,15 @@ bool Crowd::TryAim(Unit& unit, const Aim& aim) {
   return true;
 }
 
+bool Crowd::HasFreedAGhost() const {
+  Spend(10 * std::ssize(units_));
+  return std::ranges::any_of(units_, [&](const Unit& unit) {
+    const auto is_earlier = [&](const Unit& other) { return other.index < unit.index; };
+    return unit.role == Role::kGhost && unit.kind->view().IsOpen(unit.at) &&
+           board_.Find(unit.at, unit.kind->cells(), is_earlier) == nullptr;
+  });
+}
+
 void Crowd::MakeWary(Unit& unit) {
   const Aim& aim = unit.guide->aim();
   if (!unit.is_wary) unit.is_wary = TryAim(unit, {&WaryKindOf(*unit.kind), aim.goal, aim.within});

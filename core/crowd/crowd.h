@@ -29,6 +29,9 @@ class Crowd {
   int now() const { return atlas_.now; }
   void SetTick(int now);
 
+  // Whether a unit whose start is blocked could start where all now stand.
+  bool HasFreedAGhost() const;
+
   // Gives a unit a guide that goes round all holders, unless they leave it no way.
   void MakeWary(Unit& unit);
 

@@ -19,6 +19,7 @@ Gathering::Gathering(Crowd& crowd, Scout& scout)
   };
   std::unordered_map<uint32_t, Party> parties;
   for (Unit& unit : crowd.units()) {
+    unit.is_settled &= unit.is_contested && unit.cost > 0;
     if (!unit.is_contested || unit.is_fixed()) continue;
     Spend(100);
     members_.push_back({&unit});
@@ -49,65 +50,65 @@ void Gathering::MarkContested() {
   }
 }
 
-// Each rests on others that are settled, so it spreads from the targets until no more are.
 void Gathering::Settle() {
-  for (Member& member : members_)
-    member.was_settled = std::exchange(member.unit->is_settled, false);
-  const auto is_nearer = [](const Member& a, const Member& b) {
-    return std::pair(a.unit->cost, a.unit) < std::pair(b.unit->cost, b.unit);
-  };
-  Spend(10 * std::ssize(members_));
-  if (!std::ranges::is_sorted(members_, is_nearer))
-    std::ranges::sort(members_, Spending(is_nearer));
-  for (bool any = true; std::exchange(any, false);) {
-    for (const Member& member : members_) {
-      Spend(100);
-      Unit& unit = *member.unit;
-      if (unit.is_resting() || unit.detour || !IsHemmedIn(member)) continue;
-      if (!unit.is_content && WalkRound(unit)) continue;
-      any = unit.is_settled = unit.is_content = true;
-    }
-  }
   for (const Member& member : members_) {
-    if (member.was_settled && !member.unit->is_settled) SetOut(*member.unit, crowd_.now());
+    Spend(100);
+    Unit& unit = *member.unit;
+    if (unit.cost == 0 || unit.detour) continue;
+    // One that has just got nearer has another tick before it settles.
+    if (!unit.is_settled && unit.stall == 0) continue;
+    const Surroundings around = Survey(unit);
+    if (unit.is_settled && around.has_way_nearer) {
+      SetOut(unit, crowd_.now());
+    } else if (unit.is_settled ? around.free_moves > unit.elbow_room : IsHemmedIn(member, around)) {
+      if (!WalkRound(unit)) unit.is_settled = true;
+      unit.elbow_room = around.free_moves;
+    }
   }
 }
 
-// Resting units stand in the way of every move that leads nearer, and it is with its own party.
-bool Gathering::IsHemmedIn(const Member& member) const {
-  const Unit& unit = *member.unit;
-  const Kind& kind = *unit.kind;
-  const auto is_anchor = [&](const Unit& other) {
-    return other.is_resting() && Respects(unit, other);
-  };
-  bool is_shut = true;
-  bool touches_party = false;
-  kind.ForEachMove(unit.at, [&](const Move& move) {
-    if (!is_shut || unit.guide->CostAt(move.to) >= unit.cost) return;
-    is_shut = false;
-    board_.Find(move.to, kind.entered(move.direction), [&](const Unit& other) {
-      is_shut |= other.is_resting();
-      touches_party |= is_anchor(other);
+Gathering::Surroundings Gathering::Survey(const Unit& unit) const {
+  Surroundings around;
+  unit.kind->ForEachMove(unit.at, [&](const Move& move) {
+    const bool is_nearer = unit.guide->CostAt(move.to) < unit.cost;
+    bool is_free = true;
+    bool is_shut = false;
+    board_.Find(move.to, unit.kind->entered(move.direction), [&](const Unit& other) {
+      is_free &= &other == &unit;
+      is_shut |= &other != &unit && other.is_resting();
+      around.touches_party |= is_nearer && &other != &unit && IsAnchorFor(unit, other);
       return false;
     });
+    around.free_moves += is_free && move.link == nullptr;
+    around.has_way_nearer |= is_nearer && is_free;
+    around.is_shut_out &= is_shut || !is_nearer;
   });
-  return is_shut &&
-         (touches_party || (unit.cost <= member.reach &&
-                            board_.Find(unit.target(), kind.cells(), is_anchor) != nullptr));
+  return around;
+}
+
+bool Gathering::IsHemmedIn(const Member& member, const Surroundings& around) const {
+  const Unit& unit = *member.unit;
+  const auto is_anchor = [&](const Unit& other) { return IsAnchorFor(unit, other); };
+  return around.is_shut_out &&
+         (around.touches_party ||
+          (unit.cost <= member.reach &&
+           board_.Find(unit.target(), unit.kind->cells(), is_anchor) != nullptr));
 }
 
 bool Gathering::WalkRound(Unit& unit) {
   const double step = unit.kind->view().WeightAt(unit.at);
   const auto price = [&](const Move& move) {
-    const auto rests = [](const Unit& other) { return other.is_resting(); };
-    return board_.Find(move.to, unit.kind->entered(move.direction), rests) != nullptr ? kInfinity
-                                                                                      : step / 4;
+    const auto is_other = [&](const Unit& other) { return &other != &unit; };
+    const bool is_taken =
+        board_.Find(move.to, unit.kind->entered(move.direction), is_other) != nullptr;
+    return is_taken ? kInfinity : kPriceOfWalkingRound * step;
   };
   const auto estimate = [&](Coord at) { return unit.guide->CostAt(at); };
   const auto is_nearer = [&](Coord at) { return unit.guide->CostAt(at) < unit.cost - step; };
   std::vector<Coord> route = scout_.FindRoute(unit, {kVisitsForAPlace}, price, estimate, is_nearer);
-  if (route.size() < 2 || std::ssize(route) > kLongestDetour) return false;
   const int steps = static_cast<int>(route.size());
+  if (steps < 2 || steps > kLongestDetour) return false;
+  if (unit.is_settled) SetOut(unit, crowd_.now());
   unit.detour = std::make_unique<Detour>(*unit.kind, std::move(route));
   unit.detour->patience = 2 * steps;
   return true;

@@ -14,6 +14,11 @@ inline bool Respects(const Unit& unit, const Unit& other) {
          unit.kind->Overlaps(unit.target(), *other.kind, other.target());
 }
 
+// Whether `unit` gathers round `other`, and so never puts it out of its rest.
+inline bool IsAnchorFor(const Unit& unit, const Unit& other) {
+  return other.is_resting() && Respects(unit, other);
+}
+
 // Settles the units whose targets leave no room for them all. They gather round the one that got
 // there first.
 class Gathering {
@@ -21,7 +26,7 @@ class Gathering {
   // It borrows its arguments, and marks the contested units and those that share a goal.
   Gathering(Crowd& crowd, Scout& scout);
 
-  // Works out anew which units can get no nearer.
+  // Settles those that can get no nearer, and sends on those that now can.
   void Settle();
 
  private:
@@ -29,11 +34,19 @@ class Gathering {
     Unit* unit;
     // Below this cost it is among those that it gathers with.
     double reach;
-    bool was_settled = false;
+  };
+  struct Surroundings {
+    // Links do not count.
+    int free_moves = 0;
+    // Of the moves that lead nearer: one is free, resting units bar all, or an anchor bars one.
+    bool has_way_nearer = false;
+    bool is_shut_out = true;
+    bool touches_party = false;
   };
 
   void MarkContested();
-  bool IsHemmedIn(const Member& member) const;
+  Surroundings Survey(const Unit& unit) const;
+  bool IsHemmedIn(const Member& member, const Surroundings& around) const;
   // Gives the unit a detour to a nearer place that is free, if it finds one.
   bool WalkRound(Unit& unit);
 

@@ -49,7 +49,7 @@ void March::Advance(Unit& unit) {
     unit.at = unit.move.to;
 
     unit.cost = unit.next_cost;
-    unit.is_content = false;
+
     if (unit.speed != kInfinity) unit.wait = TicksFor(unit.move.cost, unit.speed) - 1;
     if (unit.move.link != nullptr) linkers_.push_back(&unit);
   }

@@ -16,8 +16,8 @@ class March {
   // It borrows `crowd`, which has been mustered.
   explicit March(Crowd& crowd);
 
-  // Whether no unit will ever move again.
-  bool is_at_rest() const { return order_.empty() && !any_waits_; }
+  // Whether no unit will ever move again, in this call or in the next.
+  bool is_at_rest() const { return order_.empty() && !any_waits_ && !crowd_.HasFreedAGhost(); }
 
   void Tick();
 

@@ -90,8 +90,21 @@ void Marshal::Reroute(std::span<Unit* const> units) {
   for (Unit* unit : units) {
     if (allowance_ <= 0) return;
     if (unit->wait > 0 || unit->cost == 0 || IsOnErrand(*unit)) continue;
-    if (unit->search_in == 0 || WouldUpsetAnother(*unit)) FindWayRound(*unit);
+    if ((unit->search_in == 0 && !IsBuried(*unit)) || WouldUpsetAnother(*unit)) FindWayRound(*unit);
   }
+}
+
+// Deep in a queue that still moves, a unit has nothing to gain.
+bool Marshal::IsBuried(const Unit& unit) const {
+  Spend(50);
+  int moves = 0;
+  int free_moves = 0;
+  unit.kind->ForEachMove(unit.at, [&](const Move& move) {
+    const auto is_other = [&](const Unit& other) { return &other != &unit; };
+    ++moves;
+    free_moves += board_.Find(move.to, unit.kind->entered(move.direction), is_other) == nullptr;
+  });
+  return free_moves < std::min(kFreeMovesToSearch, moves - 1) && unit.stall < kStallWhenBuried;
 }
 
 // Whether it may be about to put out the unit that put it out.
@@ -110,8 +123,9 @@ double Marshal::PriceOfDelay(const Unit& unit, const Move& move) const {
     if (other.is_fixed()) return kInfinity;
     const double rise = 1 + unit.frustration() / kFrustrationForEachPrice;
     if (other.is_resting()) return kPriceOfResting * rise * rise;
-    return rise *
-           std::min(other.slowness / (kFullSlowness + 1.0 - other.slowness), kMostPriceOfSlowness);
+    // A search would thread a queue by those that happen to have moved, and count too little.
+    const double slowness = std::max(other.slowness, unit.slowness);
+    return rise * std::min(slowness / (kFullSlowness + 1 - slowness), kMostPriceOfSlowness);
   });
   return steps == 0 ? 0 : steps * unit.kind->view().WeightAt(unit.at);
 }
@@ -124,6 +138,9 @@ Marshal::Jam Marshal::MeasureJam(const Unit& unit) const {
        ++steps) {
     Spend(100);
     const Move move = unit.guide->BestMove(at, unit.seed());
+    // No way leads round those that it gathers with.
+    const auto is_anchor = [&](const Unit& other) { return IsAnchorFor(unit, other); };
+    if (board_.Find(move.to, unit.kind->entered(move.direction), is_anchor) != nullptr) return {};
     const double price = PriceOfDelay(unit, move);
     free = price > move.cost / 2 ? 0 : free + 1;
     at = move.to;

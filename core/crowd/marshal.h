@@ -32,6 +32,7 @@ class Marshal {
   };
 
   void SendAside(Unit& blocker, const Unit& sender);
+  bool IsBuried(const Unit& unit) const;
   bool WouldUpsetAnother(const Unit& unit) const;
   double PriceOfDelay(const Unit& unit, const Move& move) const;
   Jam MeasureJam(const Unit& unit) const;

@@ -23,6 +23,7 @@ void TickPlanner::Plan(std::span<Unit* const> order) {
   for (size_t turn = 0; turn < order.size(); ++turn) {
     PrefetchFor(order.subspan(turn));
     Unit& unit = *order[turn];
+    leader_ = &unit;
     if (unit.can_be_pushed() && !Decide(unit, Urge::kOwn, nullptr, 0))
       unit.decision = Decision::kStays;
   }
@@ -83,7 +84,7 @@ void TickPlanner::ListRetreats(const Unit& unit, Urge urge, size_t first) {
 
 bool TickPlanner::Try(Unit& unit, Choice choice, Urge urge, int depth) {
   const Move& move = choice.move;
-  if (IsBarred(unit, move, urge, depth)) return false;
+  if (IsBarred(unit, move, depth)) return false;
   const size_t movers = movers_.size();
   unit.decision = Decision::kMoves;
   unit.move = move;
@@ -102,11 +103,10 @@ bool TickPlanner::Try(Unit& unit, Choice choice, Urge urge, int depth) {
   return false;
 }
 
-bool TickPlanner::IsBarred(const Unit& unit, const Move& move, Urge urge, int depth) const {
+bool TickPlanner::IsBarred(const Unit& unit, const Move& move, int depth) const {
   const auto will_stay = [&](const Unit& other) {
     if (&other == &unit || other.decision == Decision::kMoves) return false;
-    return !other.can_be_pushed() || depth == kLongestPush ||
-           (urge != Urge::kPushed && other.is_resting() && Respects(unit, other));
+    return !other.can_be_pushed() || depth == kLongestPush || IsAnchorFor(*leader_, other);
   };
   return !claims_.IsClear(move.to, *unit.kind) ||
          board_.Find(move.to, unit.kind->entered(move.direction), will_stay) != nullptr ||

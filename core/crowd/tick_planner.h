@@ -41,7 +41,7 @@ class TickPlanner {
   void PrefetchFor(std::span<Unit* const> next) const;
   // Puts the moves that lead back in place of the choices from `first` on, farthest first.
   void ListRetreats(const Unit& unit, Urge urge, size_t first);
-  bool IsBarred(const Unit& unit, const Move& move, Urge urge, int depth) const;
+  bool IsBarred(const Unit& unit, const Move& move, int depth) const;
   bool WouldPassThrough(const Unit& unit, const Move& move) const;
   void Pull(Unit& follower, Coord to);
   void NoteEncounters(Unit& unit, const Choice& best);
@@ -53,6 +53,8 @@ class TickPlanner {
   std::vector<Unit*> movers_;
   // Those of each unit that is being decided, one after another.
   std::vector<Choice> choices_;
+  // The one whose turn it is.
+  const Unit* leader_ = nullptr;
   size_t pushes_ = 0;
   std::vector<Encounter> encounters_;
 };

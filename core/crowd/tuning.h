@@ -21,8 +21,11 @@ inline constexpr int kChoicesForEachRudeOne = 5;
 
 // A unit looks for a way round whenever it has lost this many more ticks. If it finds none, it
 // waits longer, by a part of its stall.
-inline constexpr int kLostTicksForASearch = 20;
+inline constexpr int kLostTicksForASearch = 12;
 inline constexpr double kBackOff = 0.5;
+// With fewer free moves than this, it waits until it has stalled for long.
+inline constexpr int kFreeMovesToSearch = 3;
+inline constexpr int kStallWhenBuried = 32;
 // Its slowness is the part of about this many recent ticks that it has lost.
 inline constexpr int kTicksOfSlowness = 12;
 // In steps, what it costs to walk into a resting unit, and at most into a slow one.
@@ -67,6 +70,8 @@ inline constexpr double kPriceOfSender = 8;
 // visits this many positions in search of a nearer place.
 inline constexpr int kStallBeforeJostling = 6;
 inline constexpr int kVisitsForAPlace = 384;
+// What a step of that search weighs against a step nearer to the goal.
+inline constexpr double kPriceOfWalkingRound = 0.25;
 
 // Only this many steps of a detour are kept, so that a state stays short.
 inline constexpr int kLongestDetour = 32;

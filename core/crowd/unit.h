@@ -66,9 +66,9 @@ struct Unit {
   Decision decision = Decision::kOpen;
   // Its target's footprint overlaps that of another's.
   bool is_contested = false;
-  // It is as near to such a target as it can get. If it is content, it has looked for a way round.
+  // It is as near to such a target as it can get. It looks again if it gets more free moves.
   bool is_settled = false;
-  bool is_content = false;
+  uint8_t elbow_room = 0;
   // Its guide goes round the units that hold their ground.
   bool is_wary = false;
   // It has a goal, and no way there. Or else it has one goal with others.

@@ -92,7 +92,9 @@ std::string UnitState::Write(const CrowdUnit& given, const Unit& unit, int now) 
   std::vector<uint64_t> fields(kFirstStep);
   fields[kWait] = unit.wait;
   fields[kOrders] = ChecksumOfOrders(given);
-  fields[kFlags] = kKnown | (unit.is_wary ? kWary : 0) | (unit.is_content ? kContent : 0);
+  fields[kFlags] =
+      kKnown | (unit.is_wary && unit.cost > 0 ? kWary : 0) | (unit.is_settled ? kSettled : 0);
+  fields[kElbowRoom] = unit.elbow_room;
   fields[kDice] = unit.dice;
   fields[kUpset] = unit.upset;
   if (!unit.is_resting()) {
@@ -130,7 +132,8 @@ std::optional<Coord> UnitState::home() const {
 void UnitState::Restore(Unit& unit) const {
   if (unit.speed != kInfinity) unit.wait = TicksOf(fields_[kWait]);
   if ((fields_[kFlags] & kKnown) == 0 || unit.is_fixed()) return;
-  unit.is_content = (fields_[kFlags] & kContent) != 0;
+  unit.is_settled = (fields_[kFlags] & kSettled) != 0;
+  unit.elbow_room = static_cast<uint8_t>(fields_[kElbowRoom]);
   unit.dice = static_cast<uint16_t>(fields_[kDice]);
   unit.upset = std::min(TicksOf(fields_[kUpset]), kMostUpset);
   unit.priority = PriorityOf(fields_[kPriority]);
@@ -139,7 +142,7 @@ void UnitState::Restore(Unit& unit) const {
   unit.slowness = std::min(TicksOf(fields_[kSlowness]), kFullSlowness);
   const double lag = TicksOf(fields_[kLag]) * unit.kind->cheapest() / kPartsOfAStep;
   unit.best = std::max(unit.cost - lag, 0.0);
-  if (fields_[kPatience] != 0) RestoreDetour(unit);
+  if (fields_[kPatience] != 0 && !unit.is_settled) RestoreDetour(unit);
 }
 
 void UnitState::RestoreDetour(Unit& unit) const {

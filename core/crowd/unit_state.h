@@ -35,6 +35,7 @@ class UnitState {
     kFlags,
     kDice,
     kUpset,
+    kElbowRoom,
     kPriority,
     kStall,
     kLag,
@@ -46,7 +47,7 @@ class UnitState {
     kBoost,
     kFirstStep
   };
-  enum Flag { kKnown = 1, kWary = 2, kContent = 4 };
+  enum Flag { kKnown = 1, kWary = 2, kSettled = 4 };
 
   void RestoreDetour(Unit& unit) const;
 

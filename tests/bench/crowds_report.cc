@@ -12,6 +12,7 @@
 #include <sstream>
 
 #include "core/crowd/plan_crowd.h"
+#include "core/hierarchy/agent_layer.h"
 #include "gridwend/import.h"
 #include "tests/bench/generator.h"
 #include "tests/bench/measure.h"

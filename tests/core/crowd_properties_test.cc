@@ -149,7 +149,7 @@ std::string ForgedState(Sketch& sketch, const Snapshot& snapshot, const CrowdUni
   unit.cost = std::abs(any() * 1e9) + 1;
   unit.priority = any() * crowd::kPriorityOfATick * 99;
   unit.is_wary = any() > 1;
-  unit.is_content = any() > 1;
+  unit.is_settled = any() > 1;
   std::vector<Coord> route = {unit.at};
   for (int i = 0; i < 6; ++i) {
     const Coord step = kSteps[sketch.Between(0, kDirections - 1)];

@@ -109,6 +109,14 @@ TEST(CrowdTest, ABlockedStartIsIgnored) {
   EXPECT_THAT(game.statuses, ElementsAre(kArrived, kStartBlocked, kStartBlocked, kArrived));
 }
 
+TEST(CrowdTest, APlanDoesNotEndOnceABlockedStartIsFree) {
+  CrowdGame game = GameOn(kLane, {.units = {Going({5, 0}, {7, 0}), Going({5, 0}, {3, 0})}});
+  EXPECT_FALSE(game.Play(8, 8));
+  EXPECT_THAT(game.statuses, ElementsAre(kArrived, kStartBlocked));
+  EXPECT_TRUE(game.Play(8, 8));
+  EXPECT_THAT(game.statuses, Each(kArrived));
+}
+
 TEST(CrowdTest, ASlowStepOutlastsItsCallAndNewOrders) {
   CrowdGame game = GameOn(GridOf({".T.."}), {.units = {{"", {0, 0}, Point{3, 0}, 0, 0.7}}});
   game.Play(2, 1);
