@@ -38,6 +38,18 @@ inline void Reverse(Legs& legs) {
   for (Leg& leg : legs) std::ranges::reverse(leg);
 }
 
+// Calls `visit(position, cost)` for each step and link of a legal route.
+void ForEachMove(const PositionView& view, const Legs& legs, const auto& visit) {
+  for (const Leg& leg : legs) {
+    if (&leg != legs.data()) visit(leg[0], view.FindLink((&leg - 1)->back(), leg[0])->cost);
+    const std::vector<Coord> cells = CornersToCells(leg);
+    for (size_t i = 1; i < cells.size(); ++i) {
+      Spend(30);
+      visit(cells[i], view.StepCost(cells[i - 1], cells[i]));
+    }
+  }
+}
+
 // Infinite unless every step and link is legal.
 double CostIfLegal(const PositionView& view, const Legs& legs);
 

@@ -80,20 +80,17 @@ int Lattice::CountHexSteps(const Area& area, const Box& other) const {
 }
 
 Box Lattice::RowWithin(const Area& area, int64_t squared_distance, int y, Gauge gauge) const {
-  const auto root_of = [](int64_t square) {
-    return static_cast<int>(std::sqrt(static_cast<double>(square)));
-  };
   const Box& box = area.box;
   const int nearest = std::clamp(y, box.y, box.bottom() - 1);
   Box within = {box.x, y, 0, 1};
   if (!is_hexagonal_) {
     const int64_t spare = squared_distance - SquaredLength({0, y - nearest});
     if (spare < 0) return within;
-    const int across = root_of(gauge == Gauge::kLine ? spare : squared_distance) -
+    const int across = RootOf(gauge == Gauge::kLine ? spare : squared_distance) -
                        (gauge == Gauge::kBothOffsets ? std::abs(y - nearest) : 0);
     return {box.x - across, y, box.width + 2 * across, 1};
   }
-  const int reach = root_of(squared_distance) + area.margin;
+  const int reach = RootOf(squared_distance) + area.margin;
   for (int row = std::max(nearest - 1, box.y); row < std::min(nearest + 2, box.bottom()); ++row) {
     const int down = y - row;
     if (std::abs(down) > reach) continue;

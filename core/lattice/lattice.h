@@ -15,6 +15,11 @@
 
 namespace gridwend::core {
 
+// The whole part of a distance, from its square.
+inline int RootOf(int64_t square) {
+  return static_cast<int>(std::sqrt(static_cast<double>(square)));
+}
+
 // How a distance over squares is counted: in a straight line, or in steps with diagonals or
 // without.
 enum class Gauge : uint8_t { kLine, kLargerOffset, kBothOffsets };

@@ -12,6 +12,7 @@
 #include "core/query/router.h"
 #include "core/query/snap.h"
 #include "core/query/windowed_search.h"
+#include "core/search/shut_in.h"
 
 namespace gridwend::core {
 namespace {
@@ -22,8 +23,6 @@ namespace {
 // and this many steps more.
 constexpr size_t kManyGoals = 64;
 constexpr int kStepsToNearGoals = 16;
-// A search by turns has run long, and the regions round the query's walls are worth working out.
-constexpr size_t kWaysBeforeRegions = 30'000;
 
 // Decides the outcome of one query.
 class PathFinder {
@@ -70,7 +69,8 @@ class PathFinder {
     Spend(20 * std::ssize(rule.goals));
     for (const Area& goal : rule.goals) costs.push_back(goals_.LeastCost(start_, goal));
     const auto list_up_to = [&](double most) {
-      TargetRule near = {{}, rule.within, rule.radius_from, rule.gauge, {}, rule.seer, rule.passes};
+      TargetRule near = rule;
+      near.goals.clear();
       for (size_t i = 0; i < costs.size(); ++i) {
         if (costs[i] <= most) near.goals.push_back(rule.goals[i]);
       }
@@ -100,18 +100,16 @@ class PathFinder {
     std::vector<Coord> all = targets_;
     if (map_.layer() != nullptr) map_.KeepReachable(start_, targets_, /*quick=*/true);
     if (targets_.empty()) return std::nullopt;
-    // Only the whole search can tell a dear route from none, unless the regions can.
-    const bool is_bounded = query_.max_cost && !turns_->MayCutOff(map_.view());
-    TurnSearch::Limits limits = {is_bounded ? bound_ : kInfinity};
-    if (map_.layer() != nullptr && !map_.keeps_regions()) limits.most_ways = kWaysBeforeRegions;
-    std::optional<TurnRoute> route = TurnRouteTo(all, limits);
-    if (!route) {
-      DropCutOffTargets();
-      if (targets_.empty()) return std::nullopt;
-      route = TurnRouteTo(all, {limits.bound});
-    }
-    if (route->found()) return Answer(PathStatus::kFound, *route);
-    if (is_bounded && ReachesATarget()) return Path{.status = PathStatus::kLimit};
+    // Only the whole search can tell whether a partial path stands in for one that is too dear.
+    const bool is_bounded = query_.max_cost && !(query_.partial && turns_->MayCutOff(map_.view()));
+    const auto is_hopeless = [&] {
+      if (map_.layer() != nullptr) DropCutOffTargets();
+      return targets_.empty() || AreShutIn(map_.view(), *turns_, start_, targets_);
+    };
+    const TurnRoute route = TurnRouteTo(all, {is_bounded ? bound_ : kInfinity, is_hopeless});
+    if (route.found()) return Answer(PathStatus::kFound, route);
+    if (scratch_.turns.met_the_bound() && ReachesATarget())
+      return Path{.status = PathStatus::kLimit};
     return std::nullopt;
   }
 
@@ -146,7 +144,7 @@ class PathFinder {
     const TurnSearch& search = scratch_.turns;
     for (targets_ = partial_->List(); !targets_.empty();) {
       if (std::ranges::count(targets_, start_) > 0) return Stay(PathStatus::kPartial);
-      const TurnRoute route = *TurnRouteTo(targets_, {});
+      const TurnRoute route = TurnRouteTo(targets_, {});
       if (route.found()) return Answer(PathStatus::kPartial, route);
       targets_ = partial_->List([&](std::vector<Coord>& rims) {
         Spend(10 * std::ssize(rims));
@@ -178,7 +176,7 @@ class PathFinder {
     return query_.exact ? router.FindOnGrid(targets, bound) : router.Find(targets, bound);
   }
 
-  std::optional<TurnRoute> TurnRouteTo(std::span<Coord> targets, const TurnSearch::Limits& limits) {
+  TurnRoute TurnRouteTo(std::span<Coord> targets, const TurnSearch::Limits& limits) {
     return scratch_.turns.Find(map_.view(), *turns_, start_, targets, limits, scratch_.grid);
   }
 

@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <cmath>
 
 #include "core/base/interrupt.h"
 
 namespace gridwend::core {
 namespace {
-
-int RootOf(int64_t square) { return static_cast<int>(std::sqrt(static_cast<double>(square))); }
 
 // Goes down the rows, and keeps the areas that are within some rows of each.
 class RowSweep {

@@ -2,33 +2,19 @@
 
 #include <algorithm>
 
-#include "core/base/interrupt.h"
 #include "core/query/goal_areas.h"
 #include "core/query/windowed_search.h"
 
 namespace gridwend::core {
 namespace {
 
-// Calls `visit(position, cost)` for each step and link.
-void ForEachMove(const PositionView& view, const TurnRoute& route, const auto& visit) {
-  for (const Legs& legs : route.turns) {
-    for (const Leg& leg : legs) {
-      if (&leg != legs.data()) visit(leg[0], view.FindLink((&leg - 1)->back(), leg[0])->cost);
-      const std::vector<Coord> cells = CornersToCells(leg);
-      for (size_t i = 1; i < cells.size(); ++i) {
-        Spend(20);
-        visit(cells[i], view.StepCost(cells[i - 1], cells[i]));
-      }
-    }
-  }
-}
-
-// The fewest points a turn with which a route can be walked. Infinite if a pass on it is a stop
-// too.
+// The fewest points a turn with which a route without turns can be walked. Infinite if a pass on it
+// is a stop too.
 double PointsFor(const PositionView& view, const TurnRoute& route, const TurnRules& rules) {
   double most = 0;
   double since_rest = 0;
-  ForEachMove(view, route, [&](Coord at, double cost) {
+  if (route.turns.empty()) return most;
+  ForEachMove(view, route.turns[0], [&](Coord at, double cost) {
     most = std::max(most, since_rest += cost);
     if (!rules.passes.Contains(at)) since_rest = 0;
     if (since_rest > 0 && rules.stops.Contains(at)) most = kInfinity;
@@ -52,7 +38,7 @@ TurnRoute FindTripOnGrid(const PositionView& view, const PlacedTrip& trip, Scrat
   const std::optional<Box> window = FindWindowOfAWalk(view, trip.start, targets, scratch.grid);
   if (!window) return {};
   if (trip.turns)
-    return *scratch.turns.Find(view, *trip.turns, trip.start, targets, {}, scratch.grid);
+    return scratch.turns.Find(view, *trip.turns, trip.start, targets, {}, scratch.grid);
   Route route = FindRouteWithin(view, *window, trip.start, std::move(targets), scratch.grid);
   return {route.cost, route.end, {std::move(route.legs)}};
 }
@@ -85,10 +71,12 @@ std::vector<Reason> RelaxOptions(const PositionView& view, PlacedTrip& trip, Scr
     if (find_with(passes, /*by_turns=*/true).found()) return reasons;
     route = find_with({}, /*by_turns=*/true);
   }
-  Reason& reason = reasons.emplace_back(Reason{.kind = ReasonKind::kPass});
-  ForEachMove(view, route, [&](Coord at, double /*cost*/) {
-    if (passes.Contains(at)) reason.at = view.frame().Show(at);
+  const auto rest = std::ranges::find_if(route.turns, [&](const Legs& legs) {
+    return legs.back().back() != trip.start && passes.Contains(legs.back().back());
   });
+  reasons.push_back(
+      {ReasonKind::kPass,
+       view.frame().Show(rest != route.turns.end() ? rest->back().back() : route.end)});
   return reasons;
 }
 

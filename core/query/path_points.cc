@@ -42,19 +42,14 @@ void AppendPoints(const PositionView& view, const Legs& legs, PathShape shape, P
 // A taut line has the same cost, but may meet a stop, or make an overdraft come too early.
 Legs TautIfAllowed(const PositionView& view, const Legs& legs, const TurnRules& rules, int turn) {
   Legs taut;
+  for (const Leg& leg : legs) taut.push_back(CornersToTautCells(view, leg));
   Progress progress = {.turn = turn};
-  Coord at = legs[0][0];
-  for (const Leg& leg : legs) {
-    const Leg& cells = taut.emplace_back(CornersToTautCells(view, leg));
-    for (size_t i = taut.size() == 1 ? 1 : 0; i < cells.size(); at = cells[i++]) {
-      Spend(30);
-      const double spent = progress.spent + (i == 0 ? view.FindLink(at, cells[i])->cost
-                                                    : view.StepCost(at, cells[i]));
-      if (spent > rules.MostAfter(progress)) return legs;
-      progress = {spent, turn, rules.stops.Contains(cells[i])};
-    }
-  }
-  return taut;
+  bool is_allowed = true;
+  ForEachMove(view, taut, [&](Coord at, double cost) {
+    is_allowed = is_allowed && progress.spent + cost <= rules.MostAfter(progress);
+    progress = {progress.spent + cost, turn, rules.stops.Contains(at)};
+  });
+  return is_allowed ? taut : legs;
 }
 
 }  // namespace

@@ -62,8 +62,8 @@ class ReasonFinder {
     Reasons reasons = PlaceEnds();
     if (!last_resort_) return Reasons();
 
-    // Without `partial`, only a path that exists can be too dear.
-    const bool is_only_dear = status == PathStatus::kLimit && !query_.partial;
+    // Without `partial` or turns, only a path that exists can be too dear.
+    const bool is_only_dear = status == PathStatus::kLimit && !query_.partial && !trip_.turns;
     const bool may_reach = status == PathStatus::kLimit || !reasons.empty() || HasOptions(trip_);
     bool may_snap_elsewhere = false;
     if (!is_only_dear && !(may_reach && Opens({}))) {

@@ -9,11 +9,11 @@
 namespace gridwend::core {
 namespace {
 
-// The first of the nearest positions within a squared distance that are `wanted`. All those of a
-// run must be so, or none.
+// The first of the nearest positions within a squared distance that are `wanted`, and no pass. All
+// those of a run must be wanted, or none.
 template <typename Wanted>
 std::optional<Coord> FindNearestWanted(const QueryMap& map, Coord from, int64_t most,
-                                       const Wanted& wanted) {
+                                       const Zone& passes, const Wanted& wanted) {
   const PositionView& view = map.view();
   const Area centre = view.frame().AreaOf(from);
   std::optional<Coord> nearest;
@@ -26,6 +26,11 @@ std::optional<Coord> FindNearestWanted(const QueryMap& map, Coord from, int64_t 
     const Box row = reach.Intersect(centre.floor);
     for (Box run = {row.x, y, 0, 1};
          !row.empty() && !(run = view.FindRun({run.right(), y}, row.right())).empty();) {
+      if (!passes.empty()) {
+        Spend(30 + run.width / 16);
+        run.width = 1;
+        if (passes.Contains(run.origin())) continue;
+      }
       const int64_t distance = view.lattice().SquaredDistance(centre, run);
       if (distance > most) continue;
       const Box ties = view.lattice().RowWithin(centre, distance, y).Intersect(run);
@@ -57,10 +62,14 @@ std::optional<Coord> SnapStart(QueryMap& map, Coord start, double radius, const 
   const auto reaches_a_target = [&](Coord position) {
     return Holds(to_rims, regions.RegionAt(position)) || goals.Contains(position);
   };
-  if (reaches_a_target(any[0])) return any[0];
-  const std::optional<Coord> reaching =
-      FindNearestWanted(map, start, SquaredRadius(radius), reaches_a_target);
-  return reaching.value_or(any[0]);
+  const Zone& passes = goals.rule().passes;
+  const bool is_free = !passes.Contains(any[0]);
+  if (is_free && reaches_a_target(any[0])) return any[0];
+  const auto find = [&](const auto& wanted) {
+    return FindNearestWanted(map, start, SquaredRadius(radius), passes, wanted);
+  };
+  if (const std::optional<Coord> reaching = find(reaches_a_target)) return reaching;
+  return is_free ? any[0] : find([](Coord /*position*/) { return true; });
 }
 
 }  // namespace gridwend::core

@@ -44,6 +44,10 @@ absl::StatusOr<TargetRule> PlaceTargetRule(const Snapshot& snapshot, const Targe
     GRIDWEND_RETURN_IF_ERROR(CheckNotNegative("away", *options.away));
     rule.beyond = SquaredRadius(*options.away);
     if (options.radius == 0) rule.within.reset();
+    if (rule.within && options.radius_from == RadiusFrom::kPosition &&
+        options.radius <= *options.away)
+      return Invalid("away is ", *options.away, "; it must be below the radius, which is ",
+                     options.radius);
   }
   if (options.in_sight.empty()) return rule;
   if (!rule.within) return Invalid("in_sight with away needs a radius, within which to see a goal");

@@ -8,9 +8,8 @@
 
 namespace gridwend::core {
 
-std::optional<TurnRoute> TurnSearch::Find(const PositionView& view, const TurnRules& rules,
-                                          Coord start, std::span<Coord> targets,
-                                          const Limits& limits, GridSearch& grid) {
+TurnRoute TurnSearch::Find(const PositionView& view, const TurnRules& rules, Coord start,
+                           std::span<Coord> targets, const Limits& limits, GridSearch& grid) {
   const Targets grouped(BlockLayout(view.bounds(), PositionTile::kSide), view.mobility(), start,
                         targets);
   const DistanceBound rest(view.mobility(), grouped.Cover());
@@ -49,8 +48,9 @@ std::optional<TurnRoute> TurnSearch::Find(const PositionView& view, const TurnRu
     ways_.push_back({.progress = {.turn = kNoTurn}, .at = target, .is_target = true});
   }
   Add({.at = start}, SlotOf(start));
-  while (waiting_within_bound_ > 0) {
-    if (ways_.size() > limits.most_ways) return std::nullopt;
+  met_the_bound_ = false;
+  for (int64_t taken = 0; waiting_within_bound_ > 0; ++taken) {
+    if (taken == kWaysOfALongSearch && limits.is_hopeless && limits.is_hopeless()) return route;
     Spend(200);
     const uint32_t index = TakeNext();
     Way& way = ways_[index];
@@ -60,6 +60,7 @@ std::optional<TurnRoute> TurnSearch::Find(const PositionView& view, const TurnRu
     way.is_expanded = true;
     Expand(index);
   }
+  met_the_bound_ = !ties_.empty() || !by_last_.empty() || !by_turns_.empty();
   return route;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -34,18 +34,21 @@ class TurnSearch {
   struct Limits {
     // It may find none if the route costs more.
     double bound = kInfinity;
-    size_t most_ways = SIZE_MAX;
+    // It is asked once, if the search runs long. If it says so, none is found.
+    std::function<bool()> is_hopeless;
   };
 
-  // `start` and `targets` are open, and no target is the start or a pass. It reorders them. Empty
-  // if it gave up before it knew.
-  std::optional<TurnRoute> Find(const PositionView& view, const TurnRules& rules, Coord start,
-                                std::span<Coord> targets, const Limits& limits, GridSearch& grid);
+  // `start` and `targets` are open, and no target is the start or a pass. It reorders them.
+  TurnRoute Find(const PositionView& view, const TurnRules& rules, Coord start,
+                 std::span<Coord> targets, const Limits& limits, GridSearch& grid);
 
+  // After a search that found none: whether that may be for its bound.
+  bool met_the_bound() const { return met_the_bound_; }
   // After a search without limits that found none: whether any turn can come to a position.
   bool Reached(Coord position) const;
 
  private:
+  static constexpr int kWaysOfALongSearch = 20'000;
   static constexpr uint32_t kNoWay = UINT32_MAX;
   // The turn of a way that only marks a target.
   static constexpr int kNoTurn = INT32_MAX;
@@ -114,6 +117,7 @@ class TurnSearch {
   MinHeap by_last_;
   MinHeap by_turns_;
   int64_t waiting_within_bound_ = 0;
+  bool met_the_bound_ = false;
 };
 
 }  // namespace gridwend::core

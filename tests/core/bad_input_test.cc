@@ -78,6 +78,8 @@ TEST(BadInputTest, QueriesNameTheirFault) {
   EXPECT_THAT(find({.mover = {.avoided = {{{}, 0.5}}}, .goals = goals}), IsInvalid("factor 0.5"));
   EXPECT_THAT(find({.goals = {{INT_MIN, 0}}, .partial = true}),
               IsInvalid("by more than 32767 cells"));
+  EXPECT_THAT(find({.goals = goals, .radius = 3, .away = 5}),
+              IsInvalid("must be below the radius"));
   EXPECT_THAT(find({.goals = goals, .away = -1}), IsInvalid("away is -1"));
   EXPECT_THAT(find({.goals = goals, .in_sight = "owl"}),
               IsInvalid("in_sight: unknown agent \"owl\""));

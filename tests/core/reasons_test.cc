@@ -273,7 +273,7 @@ TEST(ReasonsTest, NamesOnlyTheOptionsThatAreInTheWay) {
   EXPECT_THAT(reasons({6, 0}, {.turn = 0.5, .passes = {{2, 0, 2, 1}}}),
               ElementsAre(Reason{.kind = ReasonKind::kTurn, .cost = 3}));
   EXPECT_THAT(reasons({6, 0}, {.turn = 2, .passes = {{2, 0, 2, 1}}}),
-              ElementsAre(Reason{ReasonKind::kPass, {3, 0}}));
+              ElementsAre(Reason{ReasonKind::kPass, {2, 0}}));
   EXPECT_THAT(reasons({6, 2}, {.radius = 2, .in_sight = "footman", .turn = 2}),
               ElementsAre(Reason{ReasonKind::kSight}));
   EXPECT_THAT(reasons({6, 0}, {.mover = {.blocked = {{3, 0}}}, .turn = 2, .passes = {{1, 0}}}),

@@ -168,6 +168,19 @@ TEST(TargetsTest, NoBlowGoesThroughAClosedCorner) {
   EXPECT_EQ(EndOn(rows, query), (Point{-1, -1}));
 }
 
+TEST(TargetsTest, AUnitThatCannotGetInRangeStillKeepsItsDistance) {
+  const Snapshot snapshot = BuildMap({"............"}, RulesWith({kSoldier}));
+  for (const int x : {0, 2, 5, 11}) {
+    const PathQuery query = {.start = {x, 0},
+                             .goals = {{0, 0}},
+                             .radius = 4,
+                             .partial = true,
+                             .away = 2,
+                             .passes = {{3, 0, 2, 1}}};
+    EXPECT_EQ(Ok(FindPath(snapshot, query, TestContext())).end, (Point{5, 0}));
+  }
+}
+
 TEST(TargetsTest, AnArrowFliesOverWaterAndHitsABuildingOrAUnit) {
   const std::vector<std::string> rows = {"......@..",  //
                                          "..W..W.@@",  //

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "core/query/query_map.h"
+#include "core/search/shut_in.h"
 #include "gmock/gmock.h"
 #include "tests/core/support/target_model.h"
 
@@ -108,6 +110,20 @@ PathQuery AnyTurnQuery(Trial& trial) {
   return query;
 }
 
+// Only a long search asks this, so the sketches would never test it.
+void ExpectNotShutIn(const Trial& trial, const PathQuery& query, Point end) {
+  const Frame& frame = trial.snapshot.frame();
+  const PlacedMover mover = Ok(PlaceMover(trial.snapshot, query.mover, query.start));
+  const QueryMap map(trial.snapshot, mover);
+  const auto zone = [&](const auto& rects) {
+    return Ok(Zone::Of("", rects, frame, map.view().mobility()));
+  };
+  const TurnRules rules = {*query.turn, query.points_left, query.overdraw, zone(query.stops),
+                           zone(query.passes)};
+  EXPECT_FALSE(
+      AreShutIn(map.view(), rules, frame.Place(query.start), std::array{frame.Place(end)}));
+}
+
 // Other shapes and a limit change nothing else.
 void ExpectTheSameTurns(const Trial& trial, PathQuery query, const Path& path) {
   query.max_cost = path.cost;
@@ -143,10 +159,11 @@ TEST(TurnsTest, APathTakesTheFewestTurnsAndThenSpendsTheLeast) {
         model.zones().Judge([&](Point at) { return rests.contains(trial.model.IndexOf(at)); });
     const Path path = trial.Find(query);
     ++seen[status];
+    if (status == PathStatus::kFound && path.turns > 0) ExpectNotShutIn(trial, query, path.end);
     ASSERT_EQ(path.status, status);
     if (!path.has_route()) {
       query.max_cost = 0;
-      EXPECT_EQ(trial.Find(query).status, status);
+      EXPECT_THAT(trial.Find(query).status, testing::AnyOf(status, PathStatus::kLimit));
       return;
     }
     std::pair best(INT_MAX, 0.0);
@@ -228,6 +245,34 @@ TEST(TurnsTest, EachRuleOfOverdraftsEntersAForestInItsOwnTime) {
   EXPECT_THAT(TurnsOn({"..T"}, query).turn_ends, ElementsAre(2));
   query.points_left = 0;
   EXPECT_THAT(TurnsOn({"..T"}, query).turn_ends, ElementsAre(0, 2));
+}
+
+TEST(TurnsTest, ALimitOrAGoalThatIsShutInSparesTheMap) {
+  std::vector rows(1000, std::string(1000, '.'));
+  rows[5][5] = 'T';
+  const Snapshot snapshot = BuildMap(rows, RulesWith({kPawn}));
+  const auto status_of = [&](const PathQuery& query) {
+    int polls = 0;
+    return Ok(AskCounting(FindPath, snapshot, query, polls, /*most_polls=*/40)).status;
+  };
+  EXPECT_EQ(status_of({.goals = {{999, 600}}, .max_cost = 10, .turn = 6, .passes = {{3, 3}}}),
+            PathStatus::kLimit);
+  EXPECT_EQ(status_of({.goals = {{5, 5}}, .turn = 4}), PathStatus::kNoPath);
+  PathQuery query = {.goals = {{20, 20}}, .turn = 4};
+  query.passes = {{10, 10, 21, 10}, {10, 21, 21, 10}, {10, 20, 10, 1}, {21, 20, 10, 1}};
+  EXPECT_EQ(status_of(query), PathStatus::kNoPath);
+  query.turn = 20;
+  query.stops = {{19, 19, 3, 3}};
+  EXPECT_EQ(status_of(query), PathStatus::kNoPath);
+}
+
+TEST(TurnsTest, ABlockedStartNeverSnapsOntoAFriend) {
+  PathQuery query = {
+      .mover = {.blocked = {{0, 0}}}, .goals = {{4, 0}}, .snap_start = 2, .passes = {{1, 0}}};
+  EXPECT_EQ(TurnsOn({"....."}, query).start, (Point{2, 0}));
+  EXPECT_EQ(TurnsOn({"...@."}, query).status, PathStatus::kNoPath);
+  query.snap_start = 1;
+  EXPECT_EQ(TurnsOn({"....."}, query).status, PathStatus::kStartBlocked);
 }
 
 TEST(TurnsTest, InTheOpenALongMoveNeitherSwervesNorFloods) {

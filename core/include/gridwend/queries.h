@@ -133,7 +133,7 @@ enum class ReasonKind {
   kFence,    // Remove the fence between `at` and `cells[0]`.
   kLink,     // Add a link for the agent, of cost 1, from `at` to `cells[0]`. See `link`.
   kSight,    // Drop `in_sight`.
-  kPass,     // Drop `passes`. The last that the path then meets is at `at`.
+  kPass,     // Drop `passes`. The path or one of its turns then ends on one, at `at`.
   kTurn,     // Raise `turn` to `cost`.
 };
 

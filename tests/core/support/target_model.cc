@@ -103,19 +103,23 @@ TargetModel::Outcome TargetModel::Judge(const std::function<bool(Point)>& is_rea
   const PathStatus failure = outcome.ends.empty() ? PathStatus::kGoalBlocked : PathStatus::kNoPath;
   std::erase_if(outcome.ends, [&](Point at) { return !is_reached(at); });
   if (!outcome.ends.empty()) return outcome;
-  const auto threat_gap = [&](Point at) {
-    return GapToAny(at, RadiusFrom::kPosition, query_.metric);
-  };
-  const bool flees = query_.away && IsWithin(threat_gap(query_.start), *query_.away);
-  int64_t best = Geometry::kFar - 1;
+  std::pair best(true, Geometry::kFar);
   for (const Point at : trial_.model.open()) {
     if (!query_.partial || !is_reached(at) || (at != query_.start && IsPass(at))) continue;
-    int64_t score = flees ? -threat_gap(at) : GapToAny(at, RadiusFrom::kFootprint, Metric::kLine);
-    if (flees && !IsWithin(-score, *query_.away)) score = INT64_MIN;
+    const int64_t threat_gap = GapToAny(at, RadiusFrom::kPosition, query_.metric);
+    const bool is_too_near = query_.away && IsWithin(threat_gap, *query_.away);
+    const std::pair score(is_too_near, is_too_near
+                                           ? -threat_gap
+                                           : GapToAny(at, RadiusFrom::kFootprint,
+                                                      query_.away ? query_.metric : Metric::kLine));
     if (score < best) outcome.ends.clear();
     best = std::min(best, score);
     if (score == best) outcome.ends.push_back(at);
   }
+  const bool starts_too_near =
+      query_.away &&
+      IsWithin(GapToAny(query_.start, RadiusFrom::kPosition, query_.metric), *query_.away);
+  if (best.second == Geometry::kFar && !starts_too_near) outcome.ends.clear();
   outcome.status = outcome.ends.empty() ? failure : PathStatus::kPartial;
   return outcome;
 }
@@ -127,8 +131,8 @@ void DrawTargets(Trial& trial, PathQuery& query) {
     const Point at = query.away && sketch.Between(0, 3) > 0 ? query.start : trial.AnyOpen();
     query.goals.push_back(AnyRectNear(trial, at, 2, sketch.OneOf<int>({1, 1, 4})));
   }
-  query.radius =
-      query.away ? sketch.OneOf<double>({0, 0, 6}) : sketch.OneOf<double>({0, 1, 1.5, 3, 7.2});
+  query.radius = query.away ? sketch.OneOf<double>({0, 0, *query.away + 1.5})
+                            : sketch.OneOf<double>({0, 1, 1.5, 3, 7.2});
   query.radius_from = static_cast<RadiusFrom>(sketch.Between(0, 1));
   query.metric = static_cast<Metric>(sketch.Between(0, 1));
   if (query.radius > 0 && sketch.Between(0, 1) == 0)
@@ -146,6 +150,8 @@ void DrawTurns(Trial& trial, PathQuery& query) {
   Sketch& sketch = trial.sketch;
   const double step = trial.model.Weight(trial.AnyOpen());
   query.turn = std::min(step * sketch.OneOf<double>({0.5, 1, 3, 4.5, 6, 40}), kMaxTurnPoints);
+  // Else the allowance could be just the cheapest step, and rounding would decide.
+  if (*query.turn * kBudgetAllowance > kMinTerrainCost / 4) *query.turn *= 0.987;
   if (sketch.Between(0, 1) == 0)
     query.points_left = *query.turn * sketch.OneOf<double>({0, 0.5, 1});
   query.overdraw = static_cast<Overdraw>(sketch.Between(0, 2));
