@@ -73,7 +73,9 @@ bool LeadsToAJunction(CorridorWalk walk) {
 
 Unit* FindUnitToLetPass(const Board& board, const Unit& unit, const Move& wanted) {
   const Kind& kind = *unit.kind;
-  if (!kind.is_small() || wanted.link != nullptr) return nullptr;
+  if (!kind.is_small() || wanted.link != nullptr ||
+      std::popcount(kind.view().MovesAt(wanted.to)) > kMostStepsInACorridor)
+    return nullptr;
   const CorridorWalk forward(board, kind, unit.at, wanted.to);
   if (CorridorWalk(forward).Advance() == Ahead::kJunction) return nullptr;
   const auto takes_part = [&](const Unit* other) {

@@ -44,8 +44,7 @@ void Marshal::Resolve(std::span<const Encounter> encounters) {
     Spend(20);
     if (unit->is_resting()) continue;
     if (blocker->is_fixed()) {
-      // There is no use in waiting.
-      if (unit->stall <= 2) unit->search_in = 0;
+      if (unit->stall <= kFreshStall) unit->search_in = 0;
       continue;
     }
     const bool is_going_on = !blocker->is_resting() && blocker->stall == 0;

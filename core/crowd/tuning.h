@@ -12,6 +12,8 @@ inline constexpr int kTicksToKeepALeaf = 4;
 
 // A push passes through this many units at most, which bounds the stack.
 inline constexpr int kLongestPush = 96;
+// A position with more steps than this is in no corridor.
+inline constexpr int kMostStepsInACorridor = 4;
 // A unit looks this far along a corridor for a place to pass.
 inline constexpr int kLongestCorridor = 256;
 // The part of a step that it is worth to leave a resting unit alone. A fixed rule would strand
@@ -23,6 +25,8 @@ inline constexpr int kChoicesForEachRudeOne = 5;
 // waits longer, by a part of its stall.
 inline constexpr int kLostTicksForASearch = 12;
 inline constexpr double kBackOff = 0.5;
+// One that a holder stops looks at once, unless it has stalled for longer than this.
+inline constexpr int kFreshStall = 2;
 // With fewer free moves than this, it waits until it has stalled for long.
 inline constexpr int kFreeMovesToSearch = 3;
 inline constexpr int kStallWhenBuried = 32;
@@ -31,13 +35,16 @@ inline constexpr int kTicksOfSlowness = 12;
 // In steps, what it costs to walk into a resting unit, and at most into a slow one.
 inline constexpr double kPriceOfResting = 1;
 inline constexpr double kMostPriceOfSlowness = 8;
+// They rise by as much again for each so many ticks of the searcher's frustration, and the first by
+// the square of that.
+inline constexpr double kFrustrationForEachPrice = 32;
 // A jam ends where so many steps are free, and is followed for no more than kLongestJam.
 inline constexpr int kStepsPastAJam = 8;
 inline constexpr int kLongestJam = 96;
 // The way round must save this many steps, and this part of the jam's price.
 inline constexpr double kLeastSaving = 4;
 inline constexpr double kLeastSavedPart = 0.25;
-// It counts the cost that is left this much higher, and so visits far fewer positions.
+// The search counts the cost that is left this much higher, which breaks its ties toward the goal.
 inline constexpr double kGreed = 1.02;
 // The positions that one search may visit, and that all may in a tick: in any crowd, and for each
 // unit. A search that finds a way is charged only a part of its visits.
@@ -45,8 +52,7 @@ inline constexpr int kMostVisits = 4096;
 inline constexpr int kVisitsOfATick = 256;
 inline constexpr int kVisitsForEachUnit = 1;
 inline constexpr double kChargeForSuccess = 0.25;
-// Both prices rise by as much again for each so many ticks of the searcher's own frustration.
-inline constexpr double kFrustrationForEachPrice = 32;
+
 // A unit that is put out of its rest grows this much more upset, and calms by 1 for each tick of
 // rest. Above kUpsetBeforeDetour it comes back by a way round, lest two put each other out for
 // ever.

@@ -71,14 +71,16 @@ struct Unit {
   uint8_t elbow_room = 0;
   // Its guide goes round the units that hold their ground.
   bool is_wary = false;
-  // It has a goal, and no way there. Or else it has one goal with others.
+  // It has a goal, and no way there.
   bool is_stranded = false;
+  // Another traveller has the same exact goal.
   bool shares_goal = false;
   uint32_t index = 0;
 
   // In this tick, if it moves, and the guide's cost at the end of that.
   Move move;
   double next_cost = 0;
+  // The least cost that it has had since it set out.
   double best = 0;
   // As of the call's first tick. The highest goes first.
   int64_t priority = 0;
