@@ -59,6 +59,7 @@ absl::Status Crowd::Muster() {
       board_.Put(unit, unit.at);
     } else {
       unit.role = Role::kGhost;
+      UnitState(query_.units[unit.index], unit.at).Restore(unit);
     }
   }
   AssignGuides();

@@ -9,6 +9,11 @@
 #include "core/crowd/tuning.h"
 
 namespace gridwend::core::crowd {
+namespace {
+
+bool HasGathered(const Unit& unit) { return unit.is_settled && unit.role == Role::kTraveller; }
+
+}  // namespace
 
 Gathering::Gathering(Crowd& crowd, Scout& scout)
     : crowd_(crowd), board_(crowd.board()), scout_(scout) {
@@ -19,7 +24,8 @@ Gathering::Gathering(Crowd& crowd, Scout& scout)
   };
   std::unordered_map<uint32_t, Party> parties;
   for (Unit& unit : crowd.units()) {
-    unit.is_settled &= unit.is_contested && unit.cost > 0;
+    unit.is_settled &= unit.cost > 0 && (unit.is_contested || unit.role == Role::kIdler);
+    if (!unit.is_contested && unit.role == Role::kIdler) idlers_.push_back(&unit);
     if (!unit.is_contested || unit.is_fixed()) continue;
     Spend(100);
     members_.push_back({&unit});
@@ -65,6 +71,24 @@ void Gathering::Settle() {
       unit.elbow_room = around.free_moves;
     }
   }
+  SettleIdlers();
+}
+
+void Gathering::SettleIdlers() {
+  Spend(20 * std::ssize(idlers_));
+  for (Unit* idler : idlers_) {
+    if (idler->cost == 0 || idler->detour || (members_.empty() && !idler->is_settled)) continue;
+    Spend(100);
+    const Surroundings around = Survey(*idler);
+    const bool has_given_up = around.touches_gathering && !around.has_way_nearer &&
+                              (idler->is_settled || idler->stall >= kStallBeforeYielding);
+    if (has_given_up ||
+        board_.Find(idler->target(), idler->kind->cells(), HasGathered) != nullptr) {
+      idler->is_settled = true;
+    } else if (idler->is_settled) {
+      SetOut(*idler, crowd_.now());
+    }
+  }
 }
 
 Gathering::Surroundings Gathering::Survey(const Unit& unit) const {
@@ -76,6 +100,7 @@ Gathering::Surroundings Gathering::Survey(const Unit& unit) const {
     board_.Find(move.to, unit.kind->entered(move.direction), [&](const Unit& other) {
       is_free &= &other == &unit;
       is_shut |= &other != &unit && other.is_resting();
+      around.touches_gathering |= &other != &unit && HasGathered(other);
       around.touches_party |= is_nearer && &other != &unit && IsAnchorFor(unit, other);
       return false;
     });
@@ -89,9 +114,11 @@ Gathering::Surroundings Gathering::Survey(const Unit& unit) const {
 bool Gathering::IsHemmedIn(const Member& member, const Surroundings& around) const {
   const Unit& unit = *member.unit;
   const auto is_anchor = [&](const Unit& other) { return IsAnchorFor(unit, other); };
+  // Other parties may leave its own less room.
+  const double reach = member.reach * (unit.frustration() >= kStallBeforeYielding ? 2 : 1);
   return around.is_shut_out &&
          (around.touches_party ||
-          (unit.cost <= member.reach &&
+          (unit.cost <= reach &&
            board_.Find(unit.target(), unit.kind->cells(), is_anchor) != nullptr));
 }
 

@@ -42,9 +42,13 @@ class Gathering {
     bool has_way_nearer = false;
     bool is_shut_out = true;
     bool touches_party = false;
+    // A settled traveller bars any move.
+    bool touches_gathering = false;
   };
 
   void MarkContested();
+  // One whose home lies under a gathering, or is walled in by one, waits where it is.
+  void SettleIdlers();
   Surroundings Survey(const Unit& unit) const;
   bool IsHemmedIn(const Member& member, const Surroundings& around) const;
   // Gives the unit a detour to a nearer place that is free, if it finds one.
@@ -54,6 +58,8 @@ class Gathering {
   const Board& board_;
   Scout& scout_;
   std::vector<Member> members_;
+  // Those that are no members.
+  std::vector<Unit*> idlers_;
 };
 
 }  // namespace gridwend::core::crowd

@@ -88,7 +88,6 @@ UnitState::UnitState(const CrowdUnit& given, Coord start) : fields_(ReadNumbers(
 }
 
 std::string UnitState::Write(const CrowdUnit& given, const Unit& unit, int now) {
-  if (unit.role == Role::kGhost) return {};
   std::vector<uint64_t> fields(kFirstStep);
   fields[kWait] = unit.wait;
   fields[kOrders] = ChecksumOfOrders(given);

@@ -156,7 +156,11 @@ TEST(CrowdTest, AllSizesGatherRoundAHolderAndAmongIdlers) {
   CrowdQuery query = {.units = {{.start = {20, 9}, .hold = true}, {"", {17, 9}}, {"", {22, 8}}}};
   for (int i = 0; i < 18; ++i)
     query.units.push_back(Going({i % 3 * 3, i / 3 * 3}, {20, 9}, kArmy.agents[i % 3].name));
-  EXPECT_THAT(PlayOut(FieldOf(36, 20), query, 300).statuses, Each(kArrived));
+  for (const int window : {3, 16}) {
+    CrowdGame game = GameOn(FieldOf(36, 20), query);
+    EXPECT_TRUE(game.Play(400, window));
+    EXPECT_THAT(std::vector(game.statuses.begin() + 3, game.statuses.end()), Each(kArrived));
+  }
 }
 
 TEST(CrowdTest, AnIdlerWaitsBesideAHomeThatIsAnothersGoal) {
