@@ -11,6 +11,16 @@
 namespace gridwend::core::crowd {
 namespace {
 
+// A detour has its chance first.
+bool MaySettle(const Unit& unit) {
+  return unit.cost > 0 && (!unit.detour || unit.frustration() >= kStallBeforeYielding);
+}
+
+void SettleDown(Unit& unit) {
+  unit.is_settled = true;
+  unit.detour.reset();
+}
+
 bool HasGathered(const Unit& unit) { return unit.is_settled && unit.role == Role::kTraveller; }
 
 }  // namespace
@@ -60,14 +70,14 @@ void Gathering::Settle() {
   for (const Member& member : members_) {
     Spend(100);
     Unit& unit = *member.unit;
-    if (unit.cost == 0 || unit.detour) continue;
+    if (!MaySettle(unit)) continue;
     // One that has just got nearer has another tick before it settles.
     if (!unit.is_settled && unit.stall == 0) continue;
     const Surroundings around = Survey(unit);
     if (unit.is_settled && around.has_way_nearer) {
       SetOut(unit, crowd_.now());
     } else if (unit.is_settled ? around.free_moves > unit.elbow_room : IsHemmedIn(member, around)) {
-      if (!WalkRound(unit)) unit.is_settled = true;
+      if (!WalkRound(unit)) SettleDown(unit);
       unit.elbow_room = around.free_moves;
     }
   }
@@ -77,14 +87,14 @@ void Gathering::Settle() {
 void Gathering::SettleIdlers() {
   Spend(20 * std::ssize(idlers_));
   for (Unit* idler : idlers_) {
-    if (idler->cost == 0 || idler->detour || (members_.empty() && !idler->is_settled)) continue;
+    if (!MaySettle(*idler) || (members_.empty() && !idler->is_settled)) continue;
     Spend(100);
     const Surroundings around = Survey(*idler);
     const bool has_given_up = around.touches_gathering && !around.has_way_nearer &&
                               (idler->is_settled || idler->stall >= kStallBeforeYielding);
     if (has_given_up ||
         board_.Find(idler->target(), idler->kind->cells(), HasGathered) != nullptr) {
-      idler->is_settled = true;
+      SettleDown(*idler);
     } else if (idler->is_settled) {
       SetOut(*idler, crowd_.now());
     }
