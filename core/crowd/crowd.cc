@@ -171,8 +171,8 @@ void Crowd::AssignGuide(Unit& unit) {
   } else if (!home || !bounds().Contains(*home) || !try_aim(*home, 0)) {
     TryAim(unit, {unit.kind, unit.at});
   }
-  const double steps =
-      std::min<double>(unit.cost / unit.kind->cheapest(), kPriorityOfATick / kPriorityOfAStep - 1);
+  constexpr int64_t kLongestTrip = kPriorityOfATick / kPriorityOfAStep - 1;
+  const double steps = std::min<double>(unit.cost / unit.kind->cheapest(), kLongestTrip);
   unit.priority = std::llround(steps) * kPriorityOfAStep;
   state.Restore(unit);
 }

@@ -208,7 +208,9 @@ void ReportCalls(const Settings& settings) {
 
 void ReportCrowdScale(const Settings& settings) {
   // One unit for each hundred cells or so.
-  const auto side_for = [](int units) { return static_cast<int>(std::sqrt(units) * 10.24 + 0.5); };
+  const auto side_for = [](int units) {
+    return static_cast<int>(std::lround(std::sqrt(units) * 10.24));
+  };
   const std::array counts = {settings.units / 10, settings.units};
   std::vector<core::Snapshot> maps;
   std::vector<std::vector<CrowdUnit>> units;
