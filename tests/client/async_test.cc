@@ -59,7 +59,7 @@ TEST_F(ClientAsyncTest, BadQueryFailsAloneOnTheStream) {
                            client.FindPathAsync("other", good)};
   const Pending<Path> after = client.FindPathAsync("m", good);
   EXPECT_THAT(bad[0].Get(), FailsWith(StatusCode::kInvalidArgument, "unknown agent"));
-  EXPECT_THAT(bad[1].Get(), FailsWith(StatusCode::kInvalidArgument, "1024"));
+  EXPECT_THAT(bad[1].Get(), FailsWith(StatusCode::kInvalidArgument, "16384"));
   EXPECT_THAT(bad[2].Get(), FailsWith(StatusCode::kNotFound, "other"));
   EXPECT_EQ(Must(before.Get()).cost, 5);
   EXPECT_EQ(Must(after.Get()).cost, 5);
