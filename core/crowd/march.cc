@@ -26,7 +26,7 @@ March::March(Crowd& crowd)
 }
 
 void March::Tick() {
-  for (Unit* unit : order_) marshal_.Reroute(*unit);
+  marshal_.Reroute(order_);
   planner_.Plan(order_);
   crowd_.SetTick(crowd_.now() + 1);
   linkers_.clear();
@@ -47,21 +47,31 @@ void March::Advance(Unit& unit) {
   const bool was_resting = unit.is_resting();
   if (moves) {
     unit.at = unit.move.to;
-    unit.heading = unit.move.direction;
+
     unit.cost = unit.next_cost;
-    unit.is_content = false;
+
     if (unit.speed != kInfinity) unit.wait = TicksFor(unit.move.cost, unit.speed) - 1;
     if (unit.move.link != nullptr) linkers_.push_back(&unit);
   }
   if (was_resting) {
     if (moves) SetOut(unit, crowd_.now());
+    if (!moves && unit.upset > 0) --unit.upset;
     unit.best = unit.cost;
     return;
   }
   // A state rounds `best` a little, which must not pass for progress.
   const bool is_nearer = unit.cost == 0 || unit.cost < unit.best - unit.kind->cheapest() / 8;
-  unit.stall = is_nearer ? 0 : std::min(unit.stall + 1, kLongestWait);
-  if (is_nearer) unit.best = unit.cost;
+  if (is_nearer) {
+    unit.best = unit.cost;
+    unit.stall = 0;
+    unit.search_in = std::min(unit.search_in, kLostTicksForASearch);
+  } else {
+    unit.stall = std::min(unit.stall + 1, kLongestWait);
+    ++unit.dice;
+  }
+  const bool loses = unit.detour ? !moves : !is_nearer;
+  unit.slowness += ((loses ? kFullSlowness : 0) - unit.slowness) / kTicksOfSlowness;
+  if (!is_nearer && unit.search_in > 0) --unit.search_in;
   if (unit.detour) FollowDetour(unit);
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
 #include "core/crowd/detour.h"
 #include "core/crowd/guide.h"
+#include "core/crowd/tuning.h"
 
 namespace gridwend::core::crowd {
 
@@ -24,11 +26,15 @@ enum class Decision : uint8_t { kOpen, kStays, kMoves };
 inline constexpr int64_t kPriorityOfAStep = 1 << 8;
 inline constexpr int64_t kPriorityOfATick = 1 << 24;
 
+inline constexpr int kFullSlowness = 256;
+
 struct Unit {
   bool is_fixed() const { return role >= Role::kHolder; }
   // Whether it moves only if it is pushed.
   bool is_resting() const { return is_fixed() || is_settled || (cost == 0 && !detour); }
   bool can_be_pushed() const { return decision == Decision::kOpen && wait == 0 && !is_fixed(); }
+  int frustration() const { return stall + upset; }
+  uint32_t seed() const { return index + (uint32_t{dice} << 16); }
   int64_t rank() const { return priority + (detour ? detour->boost : 0); }
   Coord target() const { return is_fixed() ? at : guide->aim().goal; }
 
@@ -48,24 +54,33 @@ struct Unit {
   int wait = 0;
   // The ticks for which it has been free to move, but has got no nearer than `best`.
   int stall = 0;
+  // The ticks that it will lose before it looks for a way round.
+  int search_in = kLostTicksForASearch;
+  // The part of its recent ticks that it has lost, out of kFullSlowness.
+  int slowness = 0;
+  // It grows as the unit is put out of its rest.
+  int upset = 0;
+  // It changes whenever the unit is held up, so that no cycle of choices lasts.
+  uint16_t dice = 0;
   Role role = Role::kIdler;
   Decision decision = Decision::kOpen;
   // Its target's footprint overlaps that of another's.
   bool is_contested = false;
-  // It is as near to such a target as it can get. If it is content, it has looked for a way round.
+  // It is as near to such a target as it can get. It looks again if it gets more free moves.
   bool is_settled = false;
-  bool is_content = false;
+  uint8_t elbow_room = 0;
   // Its guide goes round the units that hold their ground.
   bool is_wary = false;
-  // It has a goal, and no way there. Or else it has one goal with others.
+  // It has a goal, and no way there.
   bool is_stranded = false;
+  // Another traveller has the same exact goal.
   bool shares_goal = false;
   uint32_t index = 0;
-  // The direction of its last move.
-  int heading = Move::kNoStep;
+
   // In this tick, if it moves, and the guide's cost at the end of that.
   Move move;
   double next_cost = 0;
+  // The least cost that it has had since it set out.
   double best = 0;
   // As of the call's first tick. The highest goes first.
   int64_t priority = 0;
@@ -76,7 +91,11 @@ struct Unit {
 // For a unit that leaves its rest at the tick `now`.
 inline void SetOut(Unit& unit, int now) {
   unit.priority = (unit.priority & (kPriorityOfATick - 1)) - now * kPriorityOfATick;
-  unit.stall = 0;
+  unit.stall = 1;
+  unit.upset = std::min(unit.upset + kUpsetOfAPush, kMostUpset);
+  unit.search_in = kLostTicksForASearch;
+  unit.slowness = 0;
+  ++unit.dice;
   unit.is_settled = false;
 }
 

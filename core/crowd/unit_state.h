@@ -33,17 +33,21 @@ class UnitState {
     kWait,
     kOrders,
     kFlags,
-    kHeading,
+    kDice,
+    kUpset,
+    kElbowRoom,
     kPriority,
     kStall,
     kLag,
+    kSearchIn,
+    kSlowness,
     kHome,
     kPatience,
     kLinger,
     kBoost,
     kFirstStep
   };
-  enum Flag { kKnown = 1, kWary = 2, kContent = 4 };
+  enum Flag { kKnown = 1, kWary = 2, kSettled = 4 };
 
   void RestoreDetour(Unit& unit) const;
 
