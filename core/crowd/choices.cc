@@ -75,7 +75,7 @@ void SortChoices(const Board& board, const Unit& unit, const Unit* pusher, doubl
     const double regret = choice.regret + (disturbs ? kCourtesy * step : 0);
     const auto rounded = static_cast<int64_t>(std::clamp(regret * grains + 0.5, 0.0, kMostGrains));
     choice.order = uint64_t{!choice.is_progress} << kSetbackShift | rounded << kRegretShift |
-                   neighbours.CountHindered(move) << kHindranceShift | LotOf(seed, move);
+                   neighbours.CountHindered(move) << kHindranceShift | LotOf(seed, move, kind);
   }
   std::ranges::sort(choices, {}, [](const Choice& choice) {
     return std::tuple(choice.order, KeyOf(choice.move.to), choice.move.direction);

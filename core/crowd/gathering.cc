@@ -1,6 +1,7 @@
 #include "core/crowd/gathering.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <memory>
 #include <unordered_map>
@@ -67,9 +68,11 @@ void Gathering::MarkContested() {
 }
 
 void Gathering::Settle() {
+  rooms_.clear();
   for (const Member& member : members_) {
     Spend(100);
     Unit& unit = *member.unit;
+    unit.is_pressing = false;
     if (!MaySettle(unit)) continue;
     // One that has just got nearer has another tick before it settles.
     if (!unit.is_settled && unit.stall == 0) continue;
@@ -77,8 +80,11 @@ void Gathering::Settle() {
     if (unit.is_settled && around.has_way_nearer) {
       SetOut(unit, crowd_.now());
     } else if (unit.is_settled ? around.free_moves > unit.elbow_room : IsHemmedIn(member, around)) {
-      if (!WalkRound(unit)) SettleDown(unit);
       unit.elbow_room = around.free_moves;
+      const bool has_patience = unit.is_settled || unit.stall < kStallBeforeYielding;
+      if (has_patience && (unit.detour || WalkRound(unit))) continue;
+      unit.is_pressing = has_patience && !unit.is_settled && ShouldPress(unit);
+      if (!unit.is_pressing) SettleDown(unit);
     }
   }
   SettleIdlers();
@@ -130,6 +136,42 @@ bool Gathering::IsHemmedIn(const Member& member, const Surroundings& around) con
          (around.touches_party ||
           (unit.cost <= reach &&
            board_.Find(unit.target(), unit.kind->cells(), is_anchor) != nullptr));
+}
+
+// On open ground a unit can walk round to any room that there is.
+bool Gathering::ShouldPress(const Unit& unit) {
+  if (unit.role != Role::kTraveller || unit.pressed >= kMostPressing) return false;
+  const auto [room, is_new] = rooms_.try_emplace(unit.guide);
+  if (is_new) room->second = FindRoom(unit);
+  const double step = unit.kind->view().WeightAt(unit.at);
+  return room->second + kStepsWorthPressing * step * unit.kind->size() < unit.cost &&
+         MeetsNarrows(unit);
+}
+
+double Gathering::FindRoom(const Unit& unit) {
+  const auto price = [&](const Move& move) {
+    const auto is_fixed = [](const Unit& other) { return other.is_fixed(); };
+    return board_.Find(move.to, unit.kind->entered(move.direction), is_fixed) != nullptr ? kInfinity
+                                                                                         : 0;
+  };
+  const auto cost = [&](Coord at) { return unit.guide->CostAt(at); };
+  int wanted = kPlacesOfRoom;
+  const auto is_last = [&](Coord at) { return board_.IsClear(at, *unit.kind) && --wanted == 0; };
+  const std::vector<Coord> route = scout_.FindRoute(unit, {kMostVisits}, price, cost, is_last);
+  return route.empty() ? kInfinity : cost(route.back());
+}
+
+bool Gathering::MeetsNarrows(const Unit& unit) const {
+  const Lattice& lattice = unit.kind->view().lattice();
+  const int all = lattice.is_hexagonal() ? 6 : lattice.has_diagonals() ? kDirections : 4;
+  Coord at = unit.at;
+  for (int steps = 0; steps < kLongestPush && unit.guide->CostAt(at) > 0; ++steps) {
+    Spend(100);
+    const Move move = unit.guide->BestMove(at, unit.seed());
+    at = move.to;
+    if (move.link != nullptr || std::popcount(unit.kind->view().MovesAt(at)) < all) return true;
+  }
+  return false;
 }
 
 bool Gathering::WalkRound(Unit& unit) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "core/crowd/crowd.h"
@@ -9,7 +10,7 @@ namespace gridwend::core::crowd {
 
 // Whether `unit` lets `other` keep a place that both want. An idler's home yields to a goal.
 inline bool Respects(const Unit& unit, const Unit& other) {
-  return unit.is_contested && other.is_contested &&
+  return unit.is_contested && !unit.is_pressing && other.is_contested &&
          (unit.role == Role::kIdler || other.role != Role::kIdler) &&
          unit.kind->Overlaps(unit.target(), *other.kind, other.target());
 }
@@ -51,6 +52,11 @@ class Gathering {
   void SettleIdlers();
   Surroundings Survey(const Unit& unit) const;
   bool IsHemmedIn(const Member& member, const Surroundings& around) const;
+  // Whether its party has plugged a door or a link on its way, with room to spare beyond that.
+  bool ShouldPress(const Unit& unit);
+  // The cost below which there is room for units of its guide, whoever is in the way to it.
+  double FindRoom(const Unit& unit);
+  bool MeetsNarrows(const Unit& unit) const;
   // Gives the unit a detour to a nearer place that is free, if it finds one.
   bool WalkRound(Unit& unit);
 
@@ -60,6 +66,8 @@ class Gathering {
   std::vector<Member> members_;
   // Those that are no members.
   std::vector<Unit*> idlers_;
+  // What FindRoom has found in this tick.
+  std::unordered_map<const Guide*, double> rooms_;
 };
 
 }  // namespace gridwend::core::crowd

@@ -22,7 +22,8 @@ Move Guide::BestMove(Coord from, uint32_t seed) {
   aim_.kind->ForEachMove(from, [&](const Move& move) {
     const double regret = move.cost + CostAt(move.to) - here;
     if (regret >= move.cost || regret > least.first + move.cost * kTickError) return;
-    const std::pair own(std::max(regret - move.cost * kTickError, 0.0), LotOf(seed, move));
+    const std::pair own(std::max(regret - move.cost * kTickError, 0.0),
+                        LotOf(seed, move, *aim_.kind));
     if (own < least) best = move;
     least = std::min(least, own);
   });

@@ -13,8 +13,14 @@ inline uint32_t Draw(uint32_t seed, uint32_t more) {
   return ((mixed ^ mixed >> 32) * 0xd6e8feb86659fd93) >> 32;
 }
 
-// Which of several equal moves a unit takes: the one with the least of this. It has 12 bits.
-inline uint32_t LotOf(uint32_t seed, const Move& move) { return Draw(seed, KeyOf(move.to)) >> 20; }
+// Which of several equal moves a unit takes: the one with the least of this. It has 12 bits. Where
+// a diagonal step costs no more than a straight one, it is the last choice, lest the unit zigzag.
+inline uint32_t LotOf(uint32_t seed, const Move& move, const Kind& kind) {
+  const Lattice& lattice = kind.view().lattice();
+  const bool swerves =
+      lattice.has_free_swerves() && lattice.diagonal_length() == 1 && move.direction % 2 == 1;
+  return uint32_t{swerves} << 11 | Draw(seed, KeyOf(move.to)) >> 21;
+}
 
 // What the guides of a crowd share.
 struct Atlas {

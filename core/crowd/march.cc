@@ -44,12 +44,11 @@ void March::Advance(Unit& unit) {
     --unit.wait;
     return;
   }
+  unit.pressed += unit.is_pressing ? 1 : 0;
   const bool was_resting = unit.is_resting();
   if (moves) {
     unit.at = unit.move.to;
-
     unit.cost = unit.next_cost;
-
     if (unit.speed != kInfinity) unit.wait = TicksFor(unit.move.cost, unit.speed) - 1;
     if (unit.move.link != nullptr) linkers_.push_back(&unit);
   }

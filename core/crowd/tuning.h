@@ -76,7 +76,12 @@ inline constexpr double kPriceOfSender = 8;
 // visits this many positions in search of a nearer place.
 inline constexpr int kStallBeforeJostling = 6;
 inline constexpr int kVisitsForAPlace = 384;
-// What a step of that search weighs against a step nearer to the goal.
+// It presses on through narrows if so many places beyond are nearer, each by so many steps for each
+// cell of its size. It does so for no more ticks in all, so that the party comes to rest.
+inline constexpr int kPlacesOfRoom = 6;
+inline constexpr int kStepsWorthPressing = 2;
+inline constexpr int kMostPressing = 96;
+// What a step of the search for a place weighs against a step nearer to the goal.
 inline constexpr double kPriceOfWalkingRound = 0.25;
 
 // Only this many steps of a detour are kept, so that a state stays short.

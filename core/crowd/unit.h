@@ -60,6 +60,8 @@ struct Unit {
   int slowness = 0;
   // It grows as the unit is put out of its rest.
   int upset = 0;
+  // The ticks for which it has pressed on under its orders.
+  int pressed = 0;
   // It changes whenever the unit is held up, so that no cycle of choices lasts.
   uint16_t dice = 0;
   Role role = Role::kIdler;
@@ -69,6 +71,8 @@ struct Unit {
   // It is as near to such a target as it can get. It looks again if it gets more free moves.
   bool is_settled = false;
   uint8_t elbow_room = 0;
+  // For this tick, it pushes those that it gathers with.
+  bool is_pressing = false;
   // Its guide goes round the units that hold their ground.
   bool is_wary = false;
   // It has a goal, and no way there.

@@ -94,6 +94,7 @@ std::string UnitState::Write(const CrowdUnit& given, const Unit& unit, int now) 
   fields[kFlags] =
       kKnown | (unit.is_wary && unit.cost > 0 ? kWary : 0) | (unit.is_settled ? kSettled : 0);
   fields[kElbowRoom] = unit.elbow_room;
+  fields[kPressed] = unit.pressed;
   fields[kDice] = unit.dice;
   fields[kUpset] = unit.upset;
   if (!unit.is_resting()) {
@@ -105,6 +106,7 @@ std::string UnitState::Write(const CrowdUnit& given, const Unit& unit, int now) 
     fields[kLag] = static_cast<uint64_t>(std::clamp<double>(lag + 0.5, 0, kMostTicks));
   }
   if (unit.role == Role::kIdler) fields[kHome] = uint64_t{KeyOf(unit.target())} + 1;
+  if (unit.role == Role::kGhost) fields[kHome] = UnitState(given, unit.at).fields_[kHome];
   if (unit.detour) {
     fields[kPatience] = unit.detour->patience;
     fields[kLinger] = unit.detour->linger;
@@ -135,6 +137,7 @@ void UnitState::Restore(Unit& unit) const {
   unit.elbow_room = static_cast<uint8_t>(fields_[kElbowRoom]);
   unit.dice = static_cast<uint16_t>(fields_[kDice]);
   unit.upset = std::min(TicksOf(fields_[kUpset]), kMostUpset);
+  unit.pressed = TicksOf(fields_[kPressed]);
   unit.priority = PriorityOf(fields_[kPriority]);
   unit.stall = TicksOf(fields_[kStall]);
   unit.search_in = TicksOf(fields_[kSearchIn]);

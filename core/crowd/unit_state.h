@@ -42,6 +42,7 @@ class UnitState {
     kSearchIn,
     kSlowness,
     kHome,
+    kPressed,
     kPatience,
     kLinger,
     kBoost,

@@ -152,6 +152,45 @@ TEST(CrowdTest, UnitsGatherRoundASharedGoal) {
   }
 }
 
+TEST(CrowdTest, AGatheringDoesNotPlugTheDoorBeforeItsGoal) {
+  std::vector rows(21, std::string(12, '.') + '@' + std::string(16, '.'));
+  rows[10][12] = '.';
+  CrowdQuery query;
+  for (const Point start : CellsIn({0, 7, 6, 7})) query.units.push_back(Going(start, {16, 10}));
+  const CrowdGame game = PlayOut(GridOf(rows), query, 400);
+  EXPECT_THAT(game.statuses, Each(kArrived));
+  EXPECT_GE(
+      std::ranges::count_if(game.tracks, [](const auto& track) { return track.back().x > 12; }),
+      33);
+}
+
+TEST(CrowdTest, AUnitAloneTakesNoFreeSwerve) {
+  Rules rules = kArmy;
+  rules.diagonal_cost = 1;
+  const CrowdGame game = PlayOut(FieldOf(20, 9), {.units = {Going({0, 4}, {19, 4})}}, 30, rules);
+  EXPECT_THAT(game.tracks[0], Each(testing::Field(&Point::y, 4)));
+}
+
+TEST(CrowdTest, AnIdlerKeepsItsHomeThroughABlockedStart) {
+  const Map map = Ok(Map::Build(kLane, kArmy));
+  CrowdQuery query = {.units = {{"", {8, 0}}, Going({7, 0}, {12, 0})}};
+  const auto play = [&](int ticks) {
+    query.ticks = ticks;
+    const CrowdPlan plan = Ok(map.PlanCrowd(query));
+    for (size_t i = 0; i < plan.units.size(); ++i) {
+      query.units[i].start = plan.units[i].cells.back();
+      query.units[i].state = plan.units[i].state;
+    }
+    return plan.units[0].status;
+  };
+  EXPECT_EQ(play(1), kMoving);
+  query.mover.blocked = {Rect::Of(query.units[0].start)};
+  EXPECT_EQ(play(1), kStartBlocked);
+  query.mover.blocked.clear();
+  EXPECT_EQ(play(40), kArrived);
+  EXPECT_EQ(query.units[0].start, (Point{8, 0}));
+}
+
 TEST(CrowdTest, AllSizesGatherRoundAHolderAndAmongIdlers) {
   CrowdQuery query = {.units = {{.start = {20, 9}, .hold = true}, {"", {17, 9}}, {"", {22, 8}}}};
   for (int i = 0; i < 18; ++i)
