@@ -179,7 +179,7 @@ absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(
   }
   PQsetNoticeProcessor(
       handle, [](void*, const char*) {}, nullptr);
-  GRIDWEND_RETURN_IF_ERROR(connection->RunScript(kSessionSettings));
+  GRIDWEND_RETURN_IF_ERROR(connection->RunScript(kSessionSettings, kPromptPatience));
   return connection;
 }
 

@@ -28,6 +28,8 @@ std::string DefaultSslMode(const std::string& uri);
 class PostgresConnection : public SqlConnection {
  public:
   static constexpr std::chrono::milliseconds kStatementPatience{30'000};
+  // For statements that take no lock and do next to no work, so that silence is an outage.
+  static constexpr std::chrono::milliseconds kPromptPatience{4'000};
 
   // `uri` must have passed DescribePostgresUri. `interrupt` is as in OpenOptions.
   static absl::StatusOr<std::unique_ptr<PostgresConnection>> Open(

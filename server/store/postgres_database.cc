@@ -173,9 +173,11 @@ class PostgresDatabase : public SqlDatabase {
     GRIDWEND_ASSIGN_OR_RETURN(
         const SqlRows channel,
         listener_->QueryScript(absl::StrCat("BEGIN", within_schema_, "; SELECT ", kNewsChannel,
-                                            ", 'gridwend_format'::regclass::oid::text")));
+                                            ", 'gridwend_format'::regclass::oid::text"),
+                               PostgresConnection::kPromptPatience));
     store_oid_ = BytesOf(channel.at(0)[1]);
-    GRIDWEND_RETURN_IF_ERROR(listener_->RunScript("COMMIT; LISTEN " + BytesOf(channel[0][0])));
+    GRIDWEND_RETURN_IF_ERROR(listener_->RunScript("COMMIT; LISTEN " + BytesOf(channel[0][0]),
+                                                  PostgresConnection::kPromptPatience));
     return StoreNews{.gap = true};
   }
 
@@ -195,7 +197,8 @@ class PostgresDatabase : public SqlDatabase {
   absl::StatusOr<StoreNews> Hear(std::chrono::milliseconds patience) {
     // A database that is cut off or frozen is as silent as an idle one.
     if (const auto now = std::chrono::steady_clock::now(); now >= next_heartbeat_) {
-      GRIDWEND_RETURN_IF_ERROR(listener_->RunScript(Heartbeat(), std::chrono::seconds(4)));
+      GRIDWEND_RETURN_IF_ERROR(
+          listener_->RunScript(Heartbeat(), PostgresConnection::kPromptPatience));
       next_heartbeat_ = now + std::chrono::seconds(1);
     }
     GRIDWEND_ASSIGN_OR_RETURN(const auto payloads, listener_->AwaitNotifications(patience));

@@ -374,8 +374,8 @@ TEST_F(PostgresTest, AWriteSentJustAsTheDatabaseIsPausedGivesUpWithTheHeartbeat)
   AwaitReachable(catalog);
   postgres_->SignalAll(SIGSTOP);
   auto write = std::async(std::launch::async, [&] { return catalog->Do(WallAt("a", {0, 0})); });
-  // A statement's own limit is a minute.
-  const std::future_status waited = write.wait_for(std::chrono::seconds(30));
+  // A statement's own limit is 30 s.
+  const std::future_status waited = write.wait_for(std::chrono::seconds(25));
   postgres_->SignalAll(SIGCONT);
   EXPECT_EQ(waited, std::future_status::ready);
   EXPECT_EQ(write.get().status().code(), StatusCode::kUnavailable);
