@@ -72,13 +72,16 @@ void Gathering::Settle() {
   for (const Member& member : members_) {
     Spend(100);
     Unit& unit = *member.unit;
-    unit.is_pressing = false;
+    const bool is_near = std::exchange(unit.is_pressing, false) || unit.cost <= 2 * member.reach;
+    if (is_near && !unit.is_resting() && unit.stall > 0 && !unit.is_resigned()) ++unit.jostled;
     if (!MaySettle(unit)) continue;
     // One that has just got nearer has another tick before it settles.
     if (!unit.is_settled && unit.stall == 0) continue;
     const Surroundings around = Survey(unit);
     if (unit.is_settled && around.has_way_nearer) {
       SetOut(unit, crowd_.now());
+    } else if (unit.is_resigned()) {
+      if (is_near ? !around.has_way_nearer : IsHemmedIn(member, around)) SettleDown(unit);
     } else if (unit.is_settled ? around.free_moves > unit.elbow_room : IsHemmedIn(member, around)) {
       unit.elbow_room = around.free_moves;
       const bool has_patience = unit.is_settled || unit.stall < kStallBeforeYielding;
@@ -140,7 +143,7 @@ bool Gathering::IsHemmedIn(const Member& member, const Surroundings& around) con
 
 // On open ground a unit can walk round to any room that there is.
 bool Gathering::ShouldPress(const Unit& unit) {
-  if (unit.role != Role::kTraveller || unit.pressed >= kMostPressing) return false;
+  if (unit.role != Role::kTraveller) return false;
   const auto [room, is_new] = rooms_.try_emplace(unit.guide);
   if (is_new) room->second = FindRoom(unit);
   const double step = unit.kind->view().WeightAt(unit.at);

@@ -10,9 +10,9 @@ namespace gridwend::core::crowd {
 
 // Whether `unit` lets `other` keep a place that both want. An idler's home yields to a goal.
 inline bool Respects(const Unit& unit, const Unit& other) {
-  return unit.is_contested && !unit.is_pressing && other.is_contested &&
-         (unit.role == Role::kIdler || other.role != Role::kIdler) &&
-         unit.kind->Overlaps(unit.target(), *other.kind, other.target());
+  if (!unit.is_contested || !other.is_contested || unit.is_pressing) return false;
+  return unit.is_resigned() || ((unit.role == Role::kIdler || other.role != Role::kIdler) &&
+                                unit.kind->Overlaps(unit.target(), *other.kind, other.target()));
 }
 
 // Whether `unit` gathers round `other`, and so never puts it out of its rest.

@@ -44,7 +44,6 @@ void March::Advance(Unit& unit) {
     --unit.wait;
     return;
   }
-  unit.pressed += unit.is_pressing ? 1 : 0;
   const bool was_resting = unit.is_resting();
   if (moves) {
     unit.at = unit.move.to;

@@ -76,11 +76,13 @@ inline constexpr double kPriceOfSender = 8;
 // visits this many positions in search of a nearer place.
 inline constexpr int kStallBeforeJostling = 6;
 inline constexpr int kVisitsForAPlace = 384;
-// It presses on through narrows if so many places beyond are nearer, each by so many steps for each
-// cell of its size. It does so for no more ticks in all, so that the party comes to rest.
+// It presses on through narrows if so many places beyond are nearer, by so many steps for each cell
+// of its size.
 inline constexpr int kPlacesOfRoom = 6;
 inline constexpr int kStepsWorthPressing = 2;
-inline constexpr int kMostPressing = 96;
+// Once it has lost this many ticks near its goal it takes only free moves, so that all come to
+// rest.
+inline constexpr int kMostJostling = 400;
 // What a step of the search for a place weighs against a step nearer to the goal.
 inline constexpr double kPriceOfWalkingRound = 0.25;
 

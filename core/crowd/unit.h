@@ -33,6 +33,7 @@ struct Unit {
   // Whether it moves only if it is pushed.
   bool is_resting() const { return is_fixed() || is_settled || (cost == 0 && !detour); }
   bool can_be_pushed() const { return decision == Decision::kOpen && wait == 0 && !is_fixed(); }
+  bool is_resigned() const { return jostled >= kMostJostling; }
   int frustration() const { return stall + upset; }
   uint32_t seed() const { return index + (uint32_t{dice} << 16); }
   int64_t rank() const { return priority + (detour ? detour->boost : 0); }
@@ -60,8 +61,8 @@ struct Unit {
   int slowness = 0;
   // It grows as the unit is put out of its rest.
   int upset = 0;
-  // The ticks for which it has pressed on under its orders.
-  int pressed = 0;
+  // The ticks that it has lost near a contested target. Only new orders lower it.
+  int jostled = 0;
   // It changes whenever the unit is held up, so that no cycle of choices lasts.
   uint16_t dice = 0;
   Role role = Role::kIdler;

@@ -94,7 +94,7 @@ std::string UnitState::Write(const CrowdUnit& given, const Unit& unit, int now) 
   fields[kFlags] =
       kKnown | (unit.is_wary && unit.cost > 0 ? kWary : 0) | (unit.is_settled ? kSettled : 0);
   fields[kElbowRoom] = unit.elbow_room;
-  fields[kPressed] = unit.pressed;
+  fields[kJostled] = unit.jostled;
   fields[kDice] = unit.dice;
   fields[kUpset] = unit.upset;
   if (!unit.is_resting()) {
@@ -137,7 +137,7 @@ void UnitState::Restore(Unit& unit) const {
   unit.elbow_room = static_cast<uint8_t>(fields_[kElbowRoom]);
   unit.dice = static_cast<uint16_t>(fields_[kDice]);
   unit.upset = std::min(TicksOf(fields_[kUpset]), kMostUpset);
-  unit.pressed = TicksOf(fields_[kPressed]);
+  unit.jostled = TicksOf(fields_[kJostled]);
   unit.priority = PriorityOf(fields_[kPriority]);
   unit.stall = TicksOf(fields_[kStall]);
   unit.search_in = TicksOf(fields_[kSearchIn]);

@@ -42,7 +42,7 @@ class UnitState {
     kSearchIn,
     kSlowness,
     kHome,
-    kPressed,
+    kJostled,
     kPatience,
     kLinger,
     kBoost,

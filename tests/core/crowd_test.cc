@@ -164,6 +164,14 @@ TEST(CrowdTest, AGatheringDoesNotPlugTheDoorBeforeItsGoal) {
       33);
 }
 
+TEST(CrowdTest, TwoGatheringsThatHaveNoRoomForEachOtherComeToRest) {
+  CrowdQuery query;
+  for (int i = 0; i < 60; ++i)
+    query.units.push_back(
+        Going({i % 5 * 3, i / 5 * 3}, i % 3 == 0 ? Point{30, 12} : Point{33, 8}, "wagon"));
+  EXPECT_THAT(PlayOut(FieldOf(48, 40), query, 1500).statuses, Each(kArrived));
+}
+
 TEST(CrowdTest, AUnitAloneTakesNoFreeSwerve) {
   Rules rules = kArmy;
   rules.diagonal_cost = 1;
