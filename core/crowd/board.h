@@ -30,6 +30,14 @@ class Board {
     }
     return nullptr;
   }
+  // Whether `holds(other)` for any other unit that a move of `unit` walks into.
+  bool AnyInWay(const Unit& unit, const Move& move, const auto& holds) const {
+    const auto counts = [&](Unit& other) { return &other != &unit && holds(other); };
+    return Find(move.to, unit.kind->entered(move.direction), counts) != nullptr;
+  }
+  bool AnyInWay(const Unit& unit, const Move& move) const {
+    return AnyInWay(unit, move, [](const Unit& /*other*/) { return true; });
+  }
   bool IsClear(Coord position, const Kind& kind) const {
     return Find(position, kind.cells(), [](const Unit& /*unit*/) { return true; }) == nullptr;
   }

@@ -66,12 +66,11 @@ void SortChoices(const Board& board, const Unit& unit, const Unit* pusher, doubl
   const bool is_rude =
       unit.frustration() > 0 && Draw(seed, KeyOf(unit.at)) % kChoicesForEachRudeOne == 0;
   const double grains = kGrainsOfAStep / (unit.detour ? 1 : std::min(step, kind.cheapest()));
-  const auto rests = [&](const Unit& other) { return &other != &unit && other.is_resting(); };
+  const auto rests = [](const Unit& other) { return other.is_resting(); };
   const Neighbours neighbours(board, unit, pusher);
   for (Choice& choice : choices) {
     const Move& move = choice.move;
-    const bool disturbs =
-        !is_rude && board.Find(move.to, kind.entered(move.direction), rests) != nullptr;
+    const bool disturbs = !is_rude && board.AnyInWay(unit, move, rests);
     const double regret = choice.regret + (disturbs ? kCourtesy * step : 0);
     const auto rounded = static_cast<int64_t>(std::clamp(regret * grains + 0.5, 0.0, kMostGrains));
     choice.order = uint64_t{!choice.is_progress} << kSetbackShift | rounded << kRegretShift |

@@ -121,8 +121,7 @@ absl::StatusOr<Mover> Crowd::WithoutOwnUnits(std::span<const PlacedMover* const>
     const Mobility& mobility = agents[unit.index]->MobilityIn(scene_.snapshot);
     const Lattice& lattice = mobility.lattice;
     all.ForEachOver(lattice.CellsUnder(Box::Of(unit.at), mobility.size), [&](const Obstacle& one) {
-      if (lattice.SquaredDistance(lattice.PositionsOver(one.area, mobility.size), unit.at) == 0)
-        is_a_unit[&one - all.WallAt(0)] = true;
+      if (one.IsUnder(unit.at, mobility)) is_a_unit[&one - all.WallAt(0)] = true;
     });
   }
   for (size_t index = 0; index < occupied.size(); ++index) {

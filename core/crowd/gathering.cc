@@ -116,11 +116,11 @@ Gathering::Surroundings Gathering::Survey(const Unit& unit) const {
     const bool is_nearer = unit.guide->CostAt(move.to) < unit.cost;
     bool is_free = true;
     bool is_shut = false;
-    board_.Find(move.to, unit.kind->entered(move.direction), [&](const Unit& other) {
-      is_free &= &other == &unit;
-      is_shut |= &other != &unit && other.is_resting();
-      around.touches_gathering |= &other != &unit && HasGathered(other);
-      around.touches_party |= is_nearer && &other != &unit && IsAnchorFor(unit, other);
+    board_.AnyInWay(unit, move, [&](const Unit& other) {
+      is_free = false;
+      is_shut |= other.is_resting();
+      around.touches_gathering |= HasGathered(other);
+      around.touches_party |= is_nearer && IsAnchorFor(unit, other);
       return false;
     });
     around.free_moves += is_free && move.link == nullptr;
@@ -154,8 +154,7 @@ bool Gathering::ShouldPress(const Unit& unit) {
 double Gathering::FindRoom(const Unit& unit) {
   const auto price = [&](const Move& move) {
     const auto is_fixed = [](const Unit& other) { return other.is_fixed(); };
-    return board_.Find(move.to, unit.kind->entered(move.direction), is_fixed) != nullptr ? kInfinity
-                                                                                         : 0;
+    return board_.AnyInWay(unit, move, is_fixed) ? kInfinity : 0;
   };
   const auto cost = [&](Coord at) { return unit.guide->CostAt(at); };
   int wanted = kPlacesOfRoom;
@@ -180,10 +179,7 @@ bool Gathering::MeetsNarrows(const Unit& unit) const {
 bool Gathering::WalkRound(Unit& unit) {
   const double step = unit.kind->view().WeightAt(unit.at);
   const auto price = [&](const Move& move) {
-    const auto is_other = [&](const Unit& other) { return &other != &unit; };
-    const bool is_taken =
-        board_.Find(move.to, unit.kind->entered(move.direction), is_other) != nullptr;
-    return is_taken ? kInfinity : kPriceOfWalkingRound * step;
+    return board_.AnyInWay(unit, move) ? kInfinity : kPriceOfWalkingRound * step;
   };
   const auto estimate = [&](Coord at) { return unit.guide->CostAt(at); };
   const auto is_nearer = [&](Coord at) { return unit.guide->CostAt(at) < unit.cost - step; };

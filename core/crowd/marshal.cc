@@ -28,8 +28,8 @@ std::vector<Coord> PathAhead(const Unit& unit) {
 double PriceOfEntering(const Board& board, const Unit& unit, const Move& move,
                        const auto& price_of) {
   double most = 0;
-  board.Find(move.to, unit.kind->entered(move.direction), [&](const Unit& other) {
-    if (&other != &unit) most = std::max<double>(most, price_of(other));
+  board.AnyInWay(unit, move, [&](const Unit& other) {
+    most = std::max<double>(most, price_of(other));
     return false;
   });
   return most;
@@ -99,9 +99,8 @@ bool Marshal::IsBuried(const Unit& unit) const {
   int moves = 0;
   int free_moves = 0;
   unit.kind->ForEachMove(unit.at, [&](const Move& move) {
-    const auto is_other = [&](const Unit& other) { return &other != &unit; };
     ++moves;
-    free_moves += board_.Find(move.to, unit.kind->entered(move.direction), is_other) == nullptr;
+    free_moves += !board_.AnyInWay(unit, move);
   });
   return free_moves < std::min(kFreeMovesToSearch, moves - 1) && unit.stall < kStallWhenBuried;
 }
@@ -111,9 +110,8 @@ bool Marshal::WouldUpsetAnother(const Unit& unit) const {
   if (unit.upset <= kUpsetBeforeDetour || unit.detour) return false;
   Spend(100);
   const Move move = unit.guide->BestMove(unit.at, unit.seed());
-  return board_.Find(move.to, unit.kind->entered(move.direction), [](const Unit& other) {
-    return other.is_resting() && other.upset > 0;
-  }) != nullptr;
+  return board_.AnyInWay(unit, move,
+                         [](const Unit& other) { return other.is_resting() && other.upset > 0; });
 }
 
 // The time that a unit expects to lose by a move, as a cost.
@@ -139,7 +137,7 @@ Marshal::Jam Marshal::MeasureJam(const Unit& unit) const {
     const Move move = unit.guide->BestMove(at, unit.seed());
     // No way leads round those that it gathers with.
     const auto is_anchor = [&](const Unit& other) { return IsAnchorFor(unit, other); };
-    if (board_.Find(move.to, unit.kind->entered(move.direction), is_anchor) != nullptr) return {};
+    if (board_.AnyInWay(unit, move, is_anchor)) return {};
     const double price = PriceOfDelay(unit, move);
     free = price > move.cost / 2 ? 0 : free + 1;
     at = move.to;

@@ -20,9 +20,7 @@ bool Surveyor::TurnTo(const Aim& aim) {
   begun_ = Method::kNone;
   areas_.reset();
   sources_.reset();
-  first_region_.reset();
   reach_.reset();
-  last_asked_.reset();
   rims_.clear();
   const PositionView& view = kind().view();
   if (!aim.is_exact()) {
@@ -31,25 +29,14 @@ bool Surveyor::TurnTo(const Aim& aim) {
   } else if (view.IsOpen(aim.goal)) {
     rims_.push_back(aim.goal);
   }
-  if (!rims_.empty()) sources_.emplace(kind().grounds().layout(), view.mobility(), aim.goal, rims_);
+  if (rims_.empty()) return true;
+  sources_.emplace(kind().grounds().layout(), view.mobility(), aim.goal, rims_);
+  reach_.emplace(kind().map(), rims_);
   return true;
 }
 
 bool Surveyor::Reaches(Coord position) {
-  if (aim_.Holds(position)) return true;
-  if (rims_.empty()) return false;
-  QueryMap& map = kind().map();
-  if (!last_asked_ || !IsOneStep(map.view(), *last_asked_, position)) {
-    if (!first_region_) first_region_ = map.Regions().RegionAt(rims_[0]);
-    const uint32_t region = map.Regions().RegionAt(position);
-    last_reaches_ = region == first_region_;
-    if (!last_reaches_ && (rims_.size() > 1 || map.view().has_links())) {
-      if (!reach_) reach_ = map.ReachTo(rims_);
-      last_reaches_ = Holds(*reach_, region);
-    }
-  }
-  last_asked_ = position;
-  return last_reaches_;
+  return aim_.Holds(position) || (reach_ && reach_->From(position));
 }
 
 PackedField Surveyor::Read(Coord leaf, int margin) {

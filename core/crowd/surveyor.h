@@ -6,6 +6,7 @@
 #include "core/crowd/kind.h"
 #include "core/crowd/packed_field.h"
 #include "core/query/goal_areas.h"
+#include "core/query/goal_reach.h"
 #include "core/query/scratch.h"
 
 namespace gridwend::core::crowd {
@@ -60,11 +61,7 @@ class Surveyor {
   // The targets at which a way can first reach one.
   std::vector<Coord> rims_;
   std::optional<Targets> sources_;
-  std::optional<uint32_t> first_region_;
-  std::optional<Reach> reach_;
-  // The last that Reaches was asked about, and its answer.
-  std::optional<Coord> last_asked_;
-  bool last_reaches_ = false;
+  std::optional<GoalReach> reach_;
   // The search that is under way, and the positions that it heads for.
   Method begun_ = Method::kNone;
   Box bearing_;

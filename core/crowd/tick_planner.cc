@@ -98,18 +98,17 @@ bool TickPlanner::Try(Unit& unit, Choice choice, Urge urge, int depth) {
                                                unit.stall < kStallBeforeJostling);
     return !Decide(other, asks ? Urge::kAsked : Urge::kPushed, &unit, depth + 1);
   };
-  if (board_.Find(move.to, unit.kind->entered(move.direction), stays) == nullptr) return true;
+  if (!board_.AnyInWay(unit, move, stays)) return true;
   UndoTo(movers);
   return false;
 }
 
 bool TickPlanner::IsBarred(const Unit& unit, const Move& move, int depth) const {
   const auto will_stay = [&](const Unit& other) {
-    if (&other == &unit || other.decision == Decision::kMoves) return false;
+    if (other.decision == Decision::kMoves) return false;
     return !other.can_be_pushed() || depth == kLongestPush || IsAnchorFor(*leader_, other);
   };
-  return !claims_.IsClear(move.to, *unit.kind) ||
-         board_.Find(move.to, unit.kind->entered(move.direction), will_stay) != nullptr ||
+  return !claims_.IsClear(move.to, *unit.kind) || board_.AnyInWay(unit, move, will_stay) ||
          WouldPassThrough(unit, move);
 }
 

@@ -55,9 +55,7 @@ Overlay Overlay::SeenFrom(Coord start, const Mobility& mobility) const {
   const Lattice& lattice = mobility.lattice;
   Overlay seen = *this;
   ForEachOver(lattice.CellsUnder(Box::Of(start), mobility.size), [&](const Obstacle& obstacle) {
-    if (obstacle.is_unit &&
-        lattice.SquaredDistance(lattice.PositionsOver(obstacle.area, mobility.size), start) == 0)
-      seen.spared_.push_back(&obstacle);
+    if (obstacle.is_unit && obstacle.IsUnder(start, mobility)) seen.spared_.push_back(&obstacle);
   });
   std::ranges::sort(seen.spared_, Spending(std::less()));
   return seen;

@@ -21,6 +21,11 @@ inline constexpr double kMaxAvoidFactor = 10000;
 // Cells that cost `factor` times as much. Where areas overlap, the highest factor counts.
 struct Obstacle {
   bool is_wall() const { return factor == kInfinity; }
+  // Whether an agent at `position` covers any of it.
+  bool IsUnder(Coord position, const Mobility& mobility) const {
+    const Lattice& lattice = mobility.lattice;
+    return lattice.SquaredDistance(lattice.PositionsOver(area, mobility.size), position) == 0;
+  }
 
   Area area;
   double factor = kInfinity;

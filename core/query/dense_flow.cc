@@ -6,6 +6,7 @@
 #include "core/base/status_macros.h"
 #include "core/query/flow_canvas.h"
 #include "core/query/goal_areas.h"
+#include "core/query/goal_reach.h"
 #include "core/query/query_map.h"
 #include "core/query/questions.h"
 #include "core/query/scratch.h"
@@ -95,14 +96,7 @@ class FlowFinder {
   }
 
   // An agent of the query's own has no regions, and working them out takes as long as a search.
-  bool MayReachAGoal(Coord position) {
-    if (map_.layer() == nullptr) return true;
-    if (!reach_) reach_ = map_.ReachTo(goals_.points());
-    if (!last_asked_ || !IsOneStep(map_.view(), *last_asked_, position))
-      last_reaches_ = Holds(*reach_, map_.Regions().RegionAt(position));
-    last_asked_ = position;
-    return last_reaches_;
-  }
+  bool MayReachAGoal(Coord position) { return map_.layer() == nullptr || reach_.From(position); }
 
   QueryMap& map_;
   Scratch& scratch_;
@@ -110,9 +104,7 @@ class FlowFinder {
   const BlockLayout& layout_;
   const Targets goals_;
   const std::vector<int> leaves_;
-  std::optional<Reach> reach_;
-  std::optional<Coord> last_asked_;
-  bool last_reaches_ = false;
+  GoalReach reach_{map_, goals_.points()};
 };
 
 // For costs that pass the range of every kind of tick. `flow` has no route yet.
