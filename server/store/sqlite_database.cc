@@ -40,6 +40,8 @@ class SqliteDatabase : public SqlDatabase {
     if (BytesOf(mode) != "wal") {
       return absl::FailedPreconditionError(absl::StrCat(description, " must be on a local disk"));
     }
+    // A read opens the new log. A checkpoint that had to do so would fail as "locked".
+    GRIDWEND_RETURN_IF_ERROR(ReadCounters(*writer_).status());
     GRIDWEND_RETURN_IF_ERROR(writer_->Run("PRAGMA journal_size_limit = 8388608"));
     // Debian's default would log every page that a delete frees.
     GRIDWEND_RETURN_IF_ERROR(writer_->Run("PRAGMA secure_delete = FAST"));

@@ -234,6 +234,12 @@ TEST_F(SqliteTest, TheDeleteOfAnEphemeralMapIsNotRepeatedAfterARestart) {
   EXPECT_THAT(catalog->Names(), testing::ElementsAre("level", "match"));
 }
 
+TEST_F(SqliteTest, ARestoredBackupCanBeTidiedBeforeItsFirstWrite) {
+  OpenCatalog(path_)->Must(OpenField("a"));
+  QueryStore(path_, "VACUUM INTO '" + folder_.PathOf("backup.db") + "'");
+  EXPECT_EQ(OpenStore(folder_.PathOf("backup.db")).value()->Tidy(), absl::OkStatus());
+}
+
 TEST_F(SqliteTest, ABackupOfARunningStoreOpensAndMakesNoLostVersionAgain) {
   const Catalog catalog = OpenCatalog(path_);
   catalog->Must(OpenField("a", 3, 1));
