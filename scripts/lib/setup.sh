@@ -52,6 +52,17 @@ install_groups() {
   install_missing "${packages[@]}"
 }
 
+# Node from elsewhere serves as well, and may clash with Debian's packages.
+install_node() {
+  command -v npm >/dev/null || install_missing nodejs npm
+}
+
+# Installs the JavaScript tools, and compiles the TypeScript package.
+build_typescript() {
+  [[ node_modules -nt package-lock.json ]] || npm ci --silent --ignore-scripts
+  npm run --silent prepare
+}
+
 # configure PRESET [CMAKE_OPTION...]
 configure() {
   local preset=$1 launcher

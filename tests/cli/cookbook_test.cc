@@ -1,12 +1,9 @@
-// The cookbook's shell sessions print what it says, and its quotes of the examples are true.
+// The cookbook's shell sessions print what it says.
 
-#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <regex>
-#include <sstream>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "tests/cli/cli_fixture.h"
 
@@ -54,29 +51,6 @@ TEST_F(CliTest, CookbookSessionsRunAsPrinted) {
     EXPECT_EQ(run.err, "") << command;
     EXPECT_EQ(WithoutVersions(run.out), WithoutVersions(output)) << command;
   }
-}
-
-// With each run of white space as one character, so that indentation does not count.
-std::string ReadSqueezed(const std::string& file) {
-  std::stringstream text;
-  text << std::ifstream(GRIDWEND_SOURCE_DIR "/" + file).rdbuf();
-  std::string squeezed = text.str();
-  std::ranges::replace_if(squeezed, absl::ascii_isspace, ' ');
-  absl::RemoveExtraAsciiWhitespace(&squeezed);
-  return squeezed;
-}
-
-// A block that quotes a file opens with "```cpp examples/NAME".
-TEST(CookbookTest, QuotesTheExamplesAsTheyAre) {
-  int quotes = 0;
-  const std::string cookbook = ReadSqueezed("docs/cookbook.md");
-  for (const absl::string_view block : absl::StrSplit(cookbook, "```")) {
-    if (!absl::StartsWith(block, "cpp examples/")) continue;
-    const std::vector<std::string> parts = absl::StrSplit(block, absl::MaxSplits(' ', 2));
-    EXPECT_TRUE(absl::StrContains(ReadSqueezed(parts[1]), parts[2])) << block;
-    ++quotes;
-  }
-  EXPECT_GT(quotes, 0);
 }
 
 }  // namespace

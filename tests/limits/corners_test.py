@@ -11,7 +11,8 @@ import time
 import unittest
 
 import grpc
-from stock_client import (FIXED_BYTES, MB, METHODS, Client, MeasuredServer, comb, encode, main,
+from api_messages import METHODS
+from stock_client import (FIXED_BYTES, MB, Client, MeasuredServer, comb, encode, main,
                           open_rows, outcome, path_to, point, rect, upload_messages, winding_rows)
 
 LIMITS = {"--max-memory": 700 * MB, "--max-query-memory": 300 * MB, "--max-buffer-memory": 200 * MB}

@@ -1,32 +1,18 @@
 """A stock gRPC client whose requests are dictionaries, and a server that can be measured."""
 
 import re
-import subprocess
 import sys
-import tempfile
 import time
 import unittest
 from pathlib import Path
 
 import grpc
-from google.protobuf import descriptor_pb2, message_factory
-from running_server import ROOT, RunningServer, wait_until
+from api_messages import MESSAGES
+from running_server import RunningServer, wait_until
 
 MB = 1 << 20
 # What docs/operations.md allows beyond the limits of the flags.
 FIXED_BYTES = 100 * MB
-
-
-def compile_messages():
-    with tempfile.NamedTemporaryFile() as out:
-        subprocess.check_call(["protoc", "-I", ROOT / "proto", "--include_imports", "-o", out.name,
-                               "gridwend/v1/pathfinder.proto"])
-        files = descriptor_pb2.FileDescriptorSet.FromString(out.read()).file
-    methods = [method.name for method in files[-1].service[0].method]
-    return methods, message_factory.GetMessages(files)
-
-
-METHODS, MESSAGES = compile_messages()
 
 
 def encode(method, **fields):

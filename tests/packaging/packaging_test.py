@@ -4,23 +4,16 @@ Uses what the build ships, each time from a scratch folder outside the checkout.
 """
 
 import shutil
-import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-from running_server import ROOT, RunningServer
+from running_server import ROOT, RunningServer, run
 
 BUILD = Path(sys.argv.pop(1))
 # The way between the top corners goes round the wall, in six straight steps.
 MAP = ".@.\n.@.\n...\n"
-
-
-def run(*command, cwd=None):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
-    return done.stdout
 
 
 class PackagingTest(unittest.TestCase):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorSet
 
-from releases import run
+from running_server import run
 
 
 def compile_api(folder):

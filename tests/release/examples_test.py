@@ -4,7 +4,8 @@ import os
 import sys
 
 from fixtures import NEW_PREFIX, RELEASE, ReleaseTest, generate_old_stubs, server_for_old_cli
-from releases import compile_targets, configure_options, run
+from releases import compile_targets, configure_options
+from running_server import run
 
 GAME_LOOP_PROJECT = """
 cmake_minimum_required(VERSION 3.22)

@@ -7,8 +7,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from releases import all_releases, run
-from running_server import RunningServer
+from releases import all_releases
+from running_server import RunningServer, run
 
 RELEASE = all_releases()[os.environ["RELEASE_VERSION"]]
 OLD_PROGRAMS = RELEASE.build / "bin"

@@ -7,17 +7,10 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from running_server import ROOT, run
+
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
 TARGETS = ["gridwend-server", "gridwend_cli", "game_loop"]
-
-
-def run(*command, **options):
-    """Runs a command that must succeed, and returns what it printed."""
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    if done.returncode != 0:
-        raise AssertionError(f"{' '.join(map(str, command))}\n{done.stdout}{done.stderr}")
-    return done.stdout
 
 
 def configure_options():

@@ -10,6 +10,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def run(*command, **options):
+    """Runs a command that must succeed, and returns what it printed."""
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    if done.returncode != 0:
+        raise AssertionError(f"{' '.join(map(str, command))}\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
 def free_addresses(count):
     probes = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
     addresses = [f"127.0.0.1:{probe.getsockname()[1]}" for probe in probes]
@@ -28,11 +36,12 @@ def wait_until(condition, what):
 class RunningServer:
     """Runs the programs in the folder `programs`. With `tokens`, commands use the first.
 
-    `flags` go to the server, and `launcher` before it. `cli_programs` is another folder to take the
-    command line from.
+    `flags` go to the server, and `launcher` before it. `cli_flags` go to the command line, and
+    `cli_programs` is another folder to take it from.
     """
 
-    def __init__(self, programs, tokens=(), flags=(), cli_programs=None, launcher=()):
+    def __init__(self, programs, tokens=(), flags=(), cli_programs=None, launcher=(),
+                 cli_flags=()):
         self._launcher = launcher
         self._programs = Path(programs)
         self.cli_programs = Path(cli_programs or programs)
@@ -40,7 +49,7 @@ class RunningServer:
         self.folder = Path(self._scratch.name)
         self.address, self.http = free_addresses(2)
         self._server_flags = ["--listen", self.address, "--http", self.http, *flags]
-        self._cli_flags = ["--server", self.address]
+        self._cli_flags = ["--server", self.address, *cli_flags]
         if tokens:
             self._server_flags += ["--token-file", self.write("tokens", "\n".join(tokens))]
             self._cli_flags += ["--token-file", self.write("token", tokens[0])]

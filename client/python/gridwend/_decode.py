@@ -17,7 +17,11 @@ _ARRAY_CODES = {"int32": "i", "sint32": "i", "uint32": "I", "float": "f", "doubl
 
 
 def _points(message: Message) -> Points:
-    return Points(array("i", message.coordinates[:]), array("i", message.floors[:]))
+    # Protobuf copies a message far faster than it makes Python's integers. The original would keep
+    # the whole of its reply in memory.
+    own = type(message)()
+    own.CopyFrom(message)
+    return Points(own.coordinates, own.floors)
 
 
 def _fences(message: Message) -> list[Any]:

@@ -13,7 +13,7 @@ from typing import Any
 import grpc
 
 from ._channel import ChannelSettings
-from ._errors import CancelledError, error_of
+from ._errors import CancelledError, UnavailableError, error_of
 from ._wire import METHODS
 
 HEALTH = "/grpc.health.v1.Health/Check"
@@ -66,7 +66,11 @@ class Transport:
 
     def _failure(self, error: grpc.RpcError) -> Exception:
         self._check_open()
-        return error_of(error.code().value[0], error.details() or "")
+        details = error.details() or ""
+        # gRPC has other codes for a connection that breaks after the reply has begun.
+        if details.startswith(("Received RST_STREAM", "Stream removed")):
+            return UnavailableError(details)
+        return error_of(error.code().value[0], details)
 
 
 class BlockingTransport(Transport):
@@ -99,11 +103,17 @@ class BlockingTransport(Transport):
 
 
 class AsyncTransport(Transport):
+    def __init__(self, settings: ChannelSettings) -> None:
+        super().__init__(settings)
+        # Closing the channel would leave these waiting.
+        self._calls: set[Any] = set()
+
     async def send(self, method: str, requests: Requests,
                    deadline: float) -> AsyncGenerator[bytes, None]:
         # A channel belongs to the loop that runs when it is made.
         self._channel = self._channel or self._settings.open(grpc.aio)
         call, streams = self._start(method, requests, deadline)
+        self._calls.add(call)
         try:
             if streams:
                 async for response in call:
@@ -113,11 +123,12 @@ class AsyncTransport(Transport):
         except grpc.RpcError as error:
             raise self._failure(error) from None
         except asyncio.CancelledError:
-            # gRPC raises this for a closed channel too, in a task that nobody has cancelled.
+            # gRPC raises this for a call that `close` cancels too, though its task goes on.
             if (task := asyncio.current_task()) and not task.cancelling():
                 self._check_open()
             raise
         finally:
+            self._calls.discard(call)
             call.cancel()
 
     async def sleep(self, seconds: float) -> None:
@@ -125,5 +136,7 @@ class AsyncTransport(Transport):
 
     async def close(self) -> None:
         self._closed.set()
+        for call in list(self._calls):
+            call.cancel()
         if self._channel:
             await self._channel.close()

@@ -56,16 +56,27 @@ def place_of(position: Place) -> tuple[int, int, int]:
 class Points(Sequence[Point]):
     """A list of points that is kept packed. It equals a list of the same tuples."""
 
-    __slots__ = ("coordinates", "floors")
+    __slots__ = ("_numbers", "_floors")
 
-    def __init__(self, coordinates: array[int], floors: array[int]) -> None:
-        self.coordinates = coordinates
-        """x0, y0, x1, y1 and so on."""
-        self.floors = floors
-        """The floor of each point. It may be empty if all are on floor 0."""
+    def __init__(self, coordinates: Sequence[int], floors: Sequence[int]) -> None:
+        self._numbers = coordinates
+        self._floors = floors
+
+    @property
+    def coordinates(self) -> array[int]:
+        """A new array of x0, y0, x1, y1 and so on."""
+        return array("i", self._numbers[:])
+
+    @property
+    def floors(self) -> array[int]:
+        """A new array with the floor of each point. It may be empty if all are on floor 0."""
+        return array("i", self._floors[:])
+
+    def __reduce__(self) -> tuple[type[Points], tuple[array[int], array[int]]]:
+        return Points, (self.coordinates, self.floors)
 
     def __len__(self) -> int:
-        return len(self.coordinates) // 2
+        return len(self._numbers) // 2
 
     @overload
     def __getitem__(self, index: int) -> Point: ...
@@ -76,13 +87,13 @@ class Points(Sequence[Point]):
     def __getitem__(self, index: int | slice) -> Point | list[Point]:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
-        floor = self.floors[index] if self.floors else 0
-        return point_at(self.coordinates[2 * index], self.coordinates[2 * index + 1], floor)
+        floor = self._floors[index] if self._floors else 0
+        return point_at(self._numbers[2 * index], self._numbers[2 * index + 1], floor)
 
     def __iter__(self) -> Iterator[Point]:
-        numbers = iter(self.coordinates)
-        if self.floors:
-            return map(point_at, numbers, numbers, self.floors)
+        numbers = iter(self._numbers[:])
+        if self._floors:
+            return map(point_at, numbers, numbers, self._floors[:])
         return zip(numbers, numbers)
 
     def __eq__(self, other: object) -> bool:

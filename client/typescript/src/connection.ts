@@ -145,7 +145,9 @@ export class Connection {
         const stream = channel.makeBidiStreamRequest(path, asIs, asIs, this.#metadata, options);
         // Cancelling raises an error, after the loop below may have stopped listening.
         call = stream.on("error", () => undefined);
-        (Array.isArray(requests) ? Readable.from(requests) : requests).pipe(stream as unknown as Writable);
+        (Array.isArray(requests) ? Readable.from(requests) : requests).pipe(
+          stream as unknown as Writable,
+        );
         for await (const bytes of stream) {
           throwIfAborted(signal, this.#closing.signal);
           yield bytes as Buffer;
@@ -162,7 +164,10 @@ export class Connection {
     } catch (error) {
       throwIfAborted(signal, this.#closing.signal);
       const { code, details } = error as grpc.ServiceError;
-      throw typeof code === "number" ? errorOf(code, details) : error;
+      if (typeof code !== "number") throw error;
+      // gRPC says INTERNAL for a connection that breaks after the reply has begun.
+      const broke = details.startsWith("Received RST_STREAM");
+      throw broke ? new UnavailableError(details) : errorOf(code, details);
     } finally {
       cancel();
       unwatch.forEach((stop) => stop());

@@ -86,7 +86,7 @@ const CONVERTERS: Record<string, Convert | undefined> = {
   double: checked("a number", (value) => typeof value === "number"),
   int32: checked("a whole number", isInt32),
   uint64: checked("a whole number from 0", (value) => Number.isSafeInteger(value) && +value! >= 0),
-  string: checked("text", (value) => typeof value === "string" && value.isWellFormed()),
+  string: checked("text", (value) => typeof value === "string" && !/\p{Surrogate}/u.test(value)),
   bytes: (value) => [value],
 };
 

@@ -2,12 +2,10 @@ import { inspect } from "node:util";
 
 import { status } from "@grpc/grpc-js";
 
-/** The name of a gRPC status, such as "NOT_FOUND". */
-export type ErrorCode = Exclude<keyof typeof status, "OK">;
-
 /** Every failure of a call. "No path" is an answer, and not one of these. */
 export class GridwendError extends Error {
-  readonly code: ErrorCode = "UNKNOWN";
+  /** The name of a gRPC status, such as "NOT_FOUND". */
+  readonly code: string = "UNKNOWN";
   override readonly name: string = this.constructor.name;
 }
 

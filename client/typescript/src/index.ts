@@ -4,7 +4,6 @@ export {
   AlreadyExistsError,
   CancelledError,
   DeadlineExceededError,
-  type ErrorCode,
   FailedPreconditionError,
   GridwendError,
   InvalidArgumentError,

@@ -1,6 +1,6 @@
 import type { Connection } from "./connection";
 import { decode } from "./decode";
-import { type GridwendError, malformed, mustBe } from "./errors";
+import { type GridwendError, InvalidArgumentError, malformed, mustBe } from "./errors";
 import { type CostMatrix, type DenseFlow, type Flow, type Range } from "./fields";
 import { asDense, asListed, asMatrix } from "./fields";
 import type { CallOptions } from "./options";
@@ -35,7 +35,7 @@ export class GridMap {
   readonly #connection: Connection;
   readonly #paths: Paths;
 
-  /** Use `Client.map`. */
+  /** @internal */
   constructor(name: string, connection: Connection, paths: Paths) {
     this.name = name;
     this.#connection = connection;
@@ -203,7 +203,10 @@ export class GridMap {
     return this.#noted<T>(`${method}Response`, await this.#read(method, options, fields));
   }
 
-  #read(method: Method, options: CallOptions, fields = {}): Promise<Message> {
+  #read(method: Method, options: CallOptions, fields: Message = {}): Promise<Message> {
+    for (const name in fields) {
+      if (fields[name] === undefined) throw new InvalidArgumentError(`${name} is required`);
+    }
     return this.#connection.request(method, {
       ...options,
       ...fields,

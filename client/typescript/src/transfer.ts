@@ -46,7 +46,7 @@ function gridOf(floor: Cells, index: number): Grid {
   throw new InvalidArgumentError(`${name} is ${width}x${height}, but has ${cells.length} cells`);
 }
 
-/** `header` has the options of a MapHeader, but for the floors' sizes. */
+/** @internal `header` has the options of a MapHeader, but for the floors' sizes. */
 export function uploadMessages(
   floors: readonly Cells[],
   { links, fences, ...header }: Message,
@@ -79,6 +79,7 @@ export function uploadMessages(
   return messages.map((message) => serialize("UploadMapRequest", message));
 }
 
+/** @internal */
 export function contentsOf(download: Message): MapContents {
   type Download = Omit<MapContents, "info" | "floors"> & { map: MapInfo; cells: Uint8Array };
   const { map: info, cells, ...rest } = decode<Download>("DownloadMapResponse", download);

@@ -30,7 +30,9 @@ interface MapInfo extends FloorInfo {
 }
 
 interface LinkUse { index: number; name: string }
-interface Reason extends Points { kind: string; at?: Place; terrain: string; link?: string; cost: number }
+interface Reason extends Points {
+  kind: string; at?: Place; terrain: string; link?: string; cost: number;
+}
 interface UnitPlan extends Points { status: string; state: string }
 interface FieldCells extends Points { costs: number[]; steps: number[] }
 

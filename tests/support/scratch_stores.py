@@ -10,8 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from releases import run
-from running_server import wait_until
+from running_server import run, wait_until
 
 NOBODY = 65534
 
