@@ -22,11 +22,11 @@ class Neighbours {
  public:
   Neighbours(const Board& board, const Unit& unit, const Unit* pusher) : pusher_(pusher) {
     if (!unit.kind->is_small()) return;
-    for (unsigned left = unit.kind->view().MovesAt(unit.at); left != 0; left &= left - 1) {
-      const Unit* other = board.At(unit.at + kSteps[std::countr_zero(left)]);
+    unit.kind->view().ForEachStepFrom(unit.at, [&](Coord beside, int /*direction*/) {
+      const Unit* other = board.At(beside);
       if (other != nullptr && other->kind->is_small() && !other->is_resting())
         all_[count_++] = {other, other->detour ? other->NeedAt(other->at) : other->cost};
-    }
+    });
   }
 
   // How many would still have the unit ahead of them after the move.

@@ -17,10 +17,9 @@ Detour::Detour(const Kind& kind, std::vector<Coord> route) : route_(std::move(ro
   for (int index = count - 1; index >= 0; --index) {
     const double steps = count - 1 - index;
     marks_.push_back({KeyOf(route_[index]), index + 1, steps});
-    for (unsigned left = kind.view().MovesAt(route_[index]); left != 0; left &= left - 1) {
-      const Coord position = route_[index] + kSteps[std::countr_zero(left)];
+    kind.view().ForEachStepFrom(route_[index], [&](Coord position, int /*direction*/) {
       beside.push_back({KeyOf(position), index, steps + kStepBackOn});
-    }
+    });
   }
   marks_.insert(marks_.end(), beside.begin(), beside.end());
   std::ranges::stable_sort(marks_, {}, &Mark::key);

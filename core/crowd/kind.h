@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <span>
 #include <vector>
 
@@ -45,15 +44,11 @@ class Kind {
   // Calls `visit(move)` for each step and link from an open position.
   void ForEachMove(Coord from, const auto& visit) const {
     const PositionView& own = view();
-    for (unsigned left = own.MovesAt(from); left != 0; left &= left - 1) {
-      const int direction = std::countr_zero(left);
-      const Coord to = from + kSteps[direction];
+    own.ForEachStepFrom(from, [&](Coord to, int direction) {
       visit(Move{to, direction, own.uniform() ? even_[direction & 1] : own.StepCost(from, to)});
-    }
-    if (!own.has_links()) return;
-    own.ForEachHopAt(from, [&](const Hop& hop) {
-      if (const PlacedLink* link = hop.links[Heading::kAway])
-        visit(Move{hop.there, Move::kNoStep, link->cost, link});
+    });
+    own.ForEachLinkAt(from, Heading::kAway, [&](Coord to, const PlacedLink& link) {
+      visit(Move{to, Move::kNoStep, link.cost, &link});
     });
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -54,24 +55,27 @@ class PositionView {
   bool IsLegalStep(Coord from, Coord step) const {
     return (MovesAt(from) >> DirectionOf(step) & 1) != 0;
   }
+  // Calls `visit(to, direction)` for each legal step.
+  void ForEachStepFrom(Coord from, const auto& visit) const {
+    for (unsigned left = MovesAt(from); left != 0; left &= left - 1) {
+      const int direction = std::countr_zero(left);
+      visit(from + kSteps[direction], direction);
+    }
+  }
   // Of an open position.
   double WeightAt(Coord p) const { return TileAt(p).Weight(PositionTile::IndexOf(p)); }
   // The weights of `area` row by row, with infinity for closed positions.
   std::vector<float> ReadWeights(const Box& area) const;
 
-  // A bit for each of up to 32 positions along a row: set if it is open.
-  uint32_t OpenBits(Coord first, int count) const {
-    const int shift = first.x & kTileMask;
-    uint64_t bits = TileAt(first).open[first.y & kTileMask] >> shift;
-    if (shift + count > PositionTile::kSide)
-      bits |= TileAt(first + Coord{count - 1, 0}).open[first.y & kTileMask]
-              << (PositionTile::kSide - shift);
-    return bits & ((uint64_t{1} << count) - 1);
-  }
-
   // The first run of a row from `from` up to the column `end`: open positions, each a legal step
   // from the one before. It is empty, and lies at `end`, if there is none.
   Box FindRun(Coord from, int end) const;
+  // Calls `visit(run)` for each of them in a box of one row.
+  void ForEachRunIn(const Box& row, const auto& visit) const {
+    for (Box run = {row.x, row.y, 0, 1};
+         !(run = FindRun({run.right(), row.y}, row.right())).empty();)
+      visit(run);
+  }
 
   // Whether every step is legal from `from` to `to`, which share a row, a column or a diagonal.
   bool IsLegalLine(Coord from, Coord to) const {
@@ -112,11 +116,15 @@ class PositionView {
   }
 
   bool has_links() const { return !world_.links().empty(); }
-  // Each calls `visit(hop)` for those that are `here` at a position, or anywhere in a box.
+  // Calls `visit(there, link)` for the cheapest link from a position to each other, or to it.
   template <typename Visit>
-  void ForEachHopAt(Coord position, const Visit& visit) const {
-    ForEachHopOf(world_.links().EndsAt(position), visit);
+  void ForEachLinkAt(Coord position, Heading heading, const Visit& visit) const {
+    if (!has_links()) return;
+    ForEachHopOf(world_.links().EndsAt(position), [&](const Hop& hop) {
+      if (const PlacedLink* link = hop.links[heading]) visit(hop.there, *link);
+    });
   }
+  // Calls `visit(hop)` for those that are `here` anywhere in a box.
   template <typename Visit>
   void ForEachHopIn(const Box& area, const Visit& visit) const {
     world_.links().ForEachRowOfEnds(area, [&](auto ends) { ForEachHopOf(ends, visit); });

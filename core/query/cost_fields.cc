@@ -84,10 +84,9 @@ int64_t CountInRuns(const PositionView& view, const Area& window, const Wanted& 
   for (int y = window.box.y; y < window.box.bottom(); ++y) {
     const Box row = window.Row(y);
     Spend(10 + row.width);
-    for (Box run = {row.x, y, 0, 1};
-         !(run = view.FindRun({run.right(), y}, row.right())).empty();) {
+    view.ForEachRunIn(row, [&](const Box& run) {
       if (wanted(run.origin())) count += run.width;
-    }
+    });
   }
   return count;
 }

@@ -17,10 +17,9 @@ std::vector<uint32_t> NumberRegions(const PositionView& view, const RegionTree& 
   for (int y = window.y; y < window.bottom(); ++y) {
     Spend(window.width);
     const auto row = numbers.begin() + ptrdiff_t{y - window.y} * window.width;
-    for (Box run = {window.x, y, 0, 1};
-         !(run = view.FindRun({run.right(), y}, window.right())).empty();) {
+    view.ForEachRunIn({window.x, y, window.width, 1}, [&](const Box& run) {
       std::fill_n(row + (run.x - window.x), run.width, regions.RegionAt(run.origin()) + 1);
-    }
+    });
   }
   return numbers;
 }

@@ -37,9 +37,8 @@ FloodEnd FloodWindow(const PositionView& view, const Box& window, Heading headin
   const auto visit = [&](Coord position, const GridSearch::Cell& cell) {
     if ((view.MovesAt(position) & ~MovesWithin(window, position)) != 0)
       outcome = FloodEnd::kLeftWindow;
-    view.ForEachHopAt(position, [&](const Hop& hop) {
-      if (hop.links[heading] != nullptr && !window.Contains(hop.there))
-        outcome = FloodEnd::kLeftWindow;
+    view.ForEachLinkAt(position, heading, [&](Coord there, const PlacedLink& /*link*/) {
+      if (!window.Contains(there)) outcome = FloodEnd::kLeftWindow;
     });
     if (cell.is_target) outcome = FloodEnd::kArrived;
     return !cell.is_target;

@@ -29,12 +29,10 @@ WindowRegions::WindowRegions(const PositionView& view, const Box& window)
     : row_starts_(window.height + 1) {
   absl::InlinedVector<Run, 256> runs;
   for (int row = 0; row < window.height; ++row) {
-    const int y = window.y + row;
-    for (Box run = {window.x, y, 0, 1};
-         !(run = view.FindRun({run.right(), y}, window.right())).empty();) {
+    view.ForEachRunIn({window.x, window.y + row, window.width, 1}, [&](const Box& run) {
       runs.push_back(
           {static_cast<uint8_t>(run.x - window.x), static_cast<uint8_t>(run.right() - window.x)});
-    }
+    });
     row_starts_[row + 1] = runs.size();
   }
 

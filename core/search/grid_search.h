@@ -159,18 +159,18 @@ class GridSearch {
   template <typename Estimate>
   [[gnu::noinline]] void TakeLinks(Coord at, const Cell& cell, const Estimate& estimate,
                                    double bound, double most) {
-    view_->ForEachHopAt(at, [&](const Hop& hop) {
-      if (hop.links[heading_] == nullptr || !window_.Contains(hop.there)) return;
-      const double cost = cell.cost + hop.links[heading_]->cost;
-      const double key = cost + estimate(hop.there);
+    view_->ForEachLinkAt(at, heading_, [&](Coord next, const PlacedLink& link) {
+      if (!window_.Contains(next)) return;
+      const double cost = cell.cost + link.cost;
+      const double key = cost + estimate(next);
       if (key > bound || cost > most) return;
-      Cell& reached = Touch(cells_[IndexOf(hop.there)]);
+      Cell& reached = Touch(cells_[IndexOf(next)]);
       if (cost * (1 + kSumError) >= reached.cost || reached.settled) return;
       reached.cost = cost;
       reached.detour = cell.detour;
       reached.came_by = kByLink;
-      before_links_[KeyOf(hop.there)] = KeyOf(at);
-      heap_.Push({key, KeyOf(hop.there)});
+      before_links_[KeyOf(next)] = KeyOf(at);
+      heap_.Push({key, KeyOf(next)});
     });
   }
 

@@ -1,6 +1,6 @@
 #include "core/search/shut_in.h"
 
-#include <bit>
+#include <algorithm>
 #include <unordered_map>
 #include <vector>
 
@@ -30,13 +30,11 @@ bool AreShutIn(const PositionView& view, const TurnRules& rules, Coord start,
     if (at == start || visits == kMostVisits) return false;
     Spend(300);
     const double sum = sums[KeyOf(at)];
-    for (unsigned moves = view.MovesAt(at); moves != 0; moves &= moves - 1) {
-      const Coord before = at + kSteps[std::countr_zero(moves)];
+    view.ForEachStepFrom(at, [&](Coord before, int /*direction*/) {
       come_from(before, sum + view.StepCost(before, at));
-    }
-    view.ForEachHopAt(at, [&](const Hop& hop) {
-      if (const PlacedLink* link = hop.links[Heading::kToward])
-        come_from(hop.there, sum + link->cost);
+    });
+    view.ForEachLinkAt(at, Heading::kToward, [&](Coord before, const PlacedLink& link) {
+      come_from(before, sum + link.cost);
     });
   }
   return true;

@@ -163,6 +163,7 @@ void TurnSearch::Expand(uint32_t index) {
   const Mobility& mobility = view_->mobility();
   const double weight = view_->WeightAt(at);
   const size_t old_ties = ties_.size();
+  // With ForEachStepFrom, this function takes 5% more instructions.
   for (unsigned moves = view_->MovesAt(at); moves != 0; moves &= moves - 1) {
     const int direction = std::countr_zero(moves);
     const Coord next = at + kSteps[direction];
@@ -171,10 +172,8 @@ void TurnSearch::Expand(uint32_t index) {
     Move(from, next, mobility.lattice.StepLength(direction) * charged, /*by_link=*/false);
   }
   if (ties_.size() > old_ties + 1) OrderTies(from, std::span(ties_).subspan(old_ties));
-  if (!view_->has_links()) return;
-  view_->ForEachHopAt(at, [&](const Hop& hop) {
-    if (const PlacedLink* link = hop.links[Heading::kAway])
-      Move(from, hop.there, link->cost, /*by_link=*/true);
+  view_->ForEachLinkAt(at, Heading::kAway, [&](Coord next, const PlacedLink& link) {
+    Move(from, next, link.cost, /*by_link=*/true);
   });
 }
 

@@ -60,11 +60,9 @@ class TreeChecker {
       if (costs[IndexOf({x, y})] >= 0) continue;
       costs[IndexOf({x, y})] = -negated;
       const Coord at = area_.origin() + Coord{x, y};
-      view_.ForEachHopAt(at, [&, so_far = negated](const Hop& hop) {
-        if (hop.links[heading] == nullptr || !home_.Contains(at) || !home_.Contains(hop.there))
-          return;
-        queue.emplace(so_far - ticks.OfLink(hop.links[heading]->cost), hop.there.x - area_.x,
-                      hop.there.y - area_.y);
+      view_.ForEachLinkAt(at, heading, [&, so_far = negated](Coord there, const PlacedLink& link) {
+        if (home_.Contains(at) && home_.Contains(there))
+          queue.emplace(so_far - ticks.OfLink(link.cost), there.x - area_.x, there.y - area_.y);
       });
       for (int direction = 0; direction < kDirections; ++direction) {
         const Coord step = kSteps[direction];
