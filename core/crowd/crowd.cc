@@ -209,14 +209,9 @@ Kind& Crowd::WaryKindOf(const Kind& kind) {
     for (const Unit& unit : units_) {
       if (unit.role != Role::kHolder) continue;
       Spend(20 * std::ssize(unit.kind->cells()));
-      std::optional<Coord> last;
-      for (const Coord cell : unit.kind->cells()) {
-        if (last && last->y == cell.y) {
-          ++rows.back().area.box.width;
-        } else {
-          rows.push_back({frame.AreaOf(unit.at + cell)});
-        }
-        last = cell;
+      for (const Box& row : kind.view().lattice().FootprintRowsAt(unit.at, unit.kind->size())) {
+        rows.push_back({frame.AreaOf(row.origin())});
+        rows.back().area.box.width = row.width;
       }
     }
     held_ = std::make_shared<const ObstacleSet>(std::move(rows));

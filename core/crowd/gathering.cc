@@ -164,14 +164,14 @@ double Gathering::FindRoom(const Unit& unit) {
 }
 
 bool Gathering::MeetsNarrows(const Unit& unit) const {
-  const Lattice& lattice = unit.kind->view().lattice();
-  const int all = lattice.is_hexagonal() ? 6 : lattice.has_diagonals() ? kDirections : 4;
+  const PositionView& view = unit.kind->view();
+  const int all = view.lattice().direction_count();
   Coord at = unit.at;
   for (int steps = 0; steps < kLongestPush && unit.guide->CostAt(at) > 0; ++steps) {
     Spend(100);
     const Move move = unit.guide->BestMove(at, unit.seed());
     at = move.to;
-    if (move.link != nullptr || std::popcount(unit.kind->view().MovesAt(at)) < all) return true;
+    if (move.link != nullptr || std::popcount(view.MovesAt(at)) < all) return true;
   }
   return false;
 }

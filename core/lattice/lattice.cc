@@ -113,6 +113,15 @@ std::vector<Coord> Lattice::FootprintAt(Coord position, int size) const {
   return cells;
 }
 
+std::vector<Box> Lattice::FootprintRowsAt(Coord position, int size) const {
+  std::vector<Box> rows;
+  for (const Coord cell : FootprintAt(position, size)) {
+    if (rows.empty() || rows.back().y != cell.y) rows.push_back({cell.x, cell.y, 0, 1});
+    ++rows.back().width;
+  }
+  return rows;
+}
+
 template <typename Values, typename Merge>
 Values Lattice::MergeUnder(Values values, const Box& positions, int size, int shortened,
                            const Merge& merge) const {

@@ -43,6 +43,8 @@ class Lattice {
   bool is_hexagonal() const { return is_hexagonal_; }
   Diagonals diagonals() const { return diagonals_; }
   bool has_diagonals() const { return diagonals_ != Diagonals::kNone; }
+  // How many steps lead from a position on open ground.
+  int direction_count() const { return is_hexagonal_ ? 6 : has_diagonals() ? kDirections : 4; }
   double diagonal_length() const { return diagonal_length_; }
   double StepLength(int direction) const { return (direction & 1) != 0 ? diagonal_length_ : 1.0; }
   // Whether walks of one length can differ in how far they go, so that a swerve is free.
@@ -142,8 +144,9 @@ class Lattice {
   Box CellsUnder(const Box& positions, int size) const {
     return positions.Grown(is_hexagonal_ ? size - 1 : 0, size - 1);
   }
-  // In reading order.
+  // In reading order, as cells or as rows.
   std::vector<Coord> FootprintAt(Coord position, int size) const;
+  std::vector<Box> FootprintRowsAt(Coord position, int size) const;
 
   // For each of `positions`, row by row, the highest cost under its footprint. `costs` are those of
   // CellsUnder(positions, size).

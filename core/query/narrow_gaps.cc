@@ -87,11 +87,7 @@ class GapFinder {
   Crowding CountWalls(const Box& positions) const {
     constexpr uint32_t kOffTheMap = 1 << 16;
     const Box under = one_cell_.lattice.CellsUnder(positions, size_);
-    std::vector<Box> rows;
-    for (const Coord cell : footprint_) {
-      if (rows.empty() || rows.back().y != cell.y) rows.push_back({cell.x, cell.y, 0, 1});
-      ++rows.back().width;
-    }
+    const std::vector<Box> rows = one_cell_.lattice.FootprintRowsAt({}, size_);
     // For each row under the footprints, the running sums of its walls.
     std::deque<std::vector<uint32_t>> sums;
     Crowding walls(positions, 0);
