@@ -7,10 +7,8 @@
 namespace gridwend::core::crowd {
 namespace {
 
-constexpr int kLongestWait = 1 << 30;
-
 int TicksFor(double cost, double speed) {
-  return static_cast<int>(std::clamp<double>(std::ceil(cost / speed - kRounding), 1, kLongestWait));
+  return static_cast<int>(std::clamp<double>(std::ceil(cost / speed - kRounding), 1, kMostTicks));
 }
 
 }  // namespace
@@ -64,7 +62,7 @@ void March::Advance(Unit& unit) {
     unit.stall = 0;
     unit.search_in = std::min(unit.search_in, kLostTicksForASearch);
   } else {
-    unit.stall = std::min(unit.stall + 1, kLongestWait);
+    unit.stall = std::min(unit.stall + 1, kMostTicks);
     ++unit.dice;
   }
   const bool loses = unit.detour ? !moves : !is_nearer;

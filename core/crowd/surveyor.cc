@@ -42,16 +42,11 @@ bool Surveyor::Reaches(Coord position) {
 PackedField Surveyor::Read(Coord leaf, int margin) {
   std::optional<PackedField> field;
   if (sources_) {
-    if (begun_ <= Method::kDescent && SuitsDescent()) field = Descend(leaf);
+    if (begun_ <= Method::kDescent && kind().map().keeps_costs()) field = Descend(leaf);
     if (!field && begun_ <= Method::kNarrowSearch) field = Search<int32_t>(leaf, margin);
     if (!field && begun_ <= Method::kWideSearch) field = Search<int64_t>(leaf, margin);
   }
   return field ? *std::move(field) : SearchGrid(leaf);
-}
-
-bool Surveyor::SuitsDescent() const {
-  const SectorTree* tree = kind().map().tree();
-  return tree != nullptr && tree->has_sectors() && kind().view().overlay().empty();
 }
 
 std::vector<Coord> Surveyor::TargetsIn(const Box& area) const {

@@ -46,7 +46,6 @@ class Surveyor {
   enum class Method { kNone, kDescent, kNarrowSearch, kWideSearch, kGrid };
 
   Kind& kind() const { return *aim_.kind; }
-  bool SuitsDescent() const;
   std::vector<Coord> TargetsIn(const Box& area) const;
   // Each gives nothing if its sums lack the range.
   std::optional<PackedField> Descend(Coord leaf);

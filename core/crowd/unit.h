@@ -26,6 +26,8 @@ enum class Decision : uint8_t { kOpen, kStays, kMoves };
 inline constexpr int64_t kPriorityOfAStep = 1 << 8;
 inline constexpr int64_t kPriorityOfATick = 1 << 24;
 
+// No count of ticks passes this, so that sums stay in range.
+inline constexpr int kMostTicks = 1 << 30;
 inline constexpr int kFullSlowness = 256;
 
 struct Unit {

@@ -26,8 +26,6 @@ constexpr int kDigitBits = 5;
 constexpr uint64_t kMoreFollow = 1 << kDigitBits;
 constexpr size_t kLongestText = 160;
 constexpr int kChecksumBits = 20;
-// No count is read as more, so that sums stay in range.
-constexpr uint64_t kMostTicks = 1 << 30;
 // A unit's lag behind its best is counted in this many parts of its cheapest step.
 constexpr double kPartsOfAStep = 8;
 
@@ -70,9 +68,9 @@ uint64_t ChecksumOfOrders(const CrowdUnit& given) {
                     {});
 }
 
-int TicksOf(uint64_t number) { return static_cast<int>(std::min(number, kMostTicks)); }
+int TicksOf(uint64_t number) { return static_cast<int>(std::min<uint64_t>(number, kMostTicks)); }
 int64_t PriorityOf(uint64_t number) {
-  return static_cast<int64_t>(std::min(number, kMostTicks * kPriorityOfATick));
+  return static_cast<int64_t>(std::min<uint64_t>(number, kMostTicks * kPriorityOfATick));
 }
 
 }  // namespace

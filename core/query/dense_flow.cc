@@ -32,7 +32,7 @@ class FlowFinder {
         leaves_(layout_.BlocksOver(std::array{window.Bounds()})) {}
 
   bool SuitsDescent() const {
-    return map_.tree() != nullptr && map_.tree()->has_sectors() && map_.view().overlay().empty() &&
+    return map_.keeps_costs() &&
            (std::ssize(goals_.groups()) - 1) * kLeavesForEachClimb <= layout_.count();
   }
 

@@ -47,6 +47,10 @@ class QueryMap {
   const SectorTree* tree() const { return layer_ != nullptr ? &layer_->tree : nullptr; }
   const PositionView& view() const { return view_; }
 
+  // Whether the tree's costs hold for this query, so that a descent can give them.
+  bool keeps_costs() const {
+    return layer_ != nullptr && layer_->tree.has_sectors() && view_.overlay().empty();
+  }
   // Whether the layer's regions hold for this query.
   bool keeps_regions() const { return layer_ != nullptr && !mover_.overlay.has_walls(); }
   // The regions that do hold. If they are not the layer's, the first call works them out.
