@@ -69,12 +69,11 @@ class PathFinder {
     Spend(20 * std::ssize(rule.goals));
     for (const Area& goal : rule.goals) costs.push_back(goals_.LeastCost(start_, goal));
     const auto list_up_to = [&](double most) {
-      TargetRule near = rule;
-      near.goals.clear();
+      Goals near;
       for (size_t i = 0; i < costs.size(); ++i) {
-        if (costs[i] <= most) near.goals.push_back(rule.goals[i]);
+        if (costs[i] <= most) near.push_back(rule.goals[i]);
       }
-      GoalAreas(map_.view(), std::move(near)).ListRims(targets_);
+      GoalAreas(map_.view(), rule.WithGoals(std::move(near))).ListRims(targets_);
     };
     list_up_to(2 * std::ranges::min(costs) + kStepsToNearGoals * map_.view().mobility().least_rate);
     map_.KeepReachable(start_, targets_, /*quick=*/true);

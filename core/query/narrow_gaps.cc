@@ -116,17 +116,15 @@ class GapFinder {
   // For each cell, the count of the footprint that has it as near its middle as the map allows.
   Crowding ByMiddle(const PositionView& view, const Box& window, const Crowding& walls) const {
     Crowding by_middle(window, Crowding::kClosed);
-    for (int y = window.y; y < window.bottom(); ++y) {
-      ForEachPlace({window.x, y, window.width, 1}, [&](Coord cell) {
-        if (!view.IsOpen(cell)) return;
-        Coord position = cell - middle_;
-        if (!walls.area.Contains(position) || walls[position] == Crowding::kClosed) {
-          const Point point = world_.frame().Show(position, world_.frame().FloorAt(cell));
-          position = NearestFitting(world_.frame(), one_cell_.lattice, size_, point).value_or(cell);
-        }
-        if (walls.area.Contains(position)) by_middle[cell] = walls[position];
-      });
-    }
+    ForEachPlace(window, [&](Coord cell) {
+      if (!view.IsOpen(cell)) return;
+      Coord position = cell - middle_;
+      if (!walls.area.Contains(position) || walls[position] == Crowding::kClosed) {
+        const Point point = world_.frame().Show(position, world_.frame().FloorAt(cell));
+        position = NearestFitting(world_.frame(), one_cell_.lattice, size_, point).value_or(cell);
+      }
+      if (walls.area.Contains(position)) by_middle[cell] = walls[position];
+    });
     return by_middle;
   }
 

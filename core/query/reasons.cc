@@ -145,10 +145,8 @@ class ReasonFinder {
   Reasons FindObstacles() const {
     const Reasons areas = BlockedAreas();
     Reasons needed;
-    if (!areas.empty()) {
-      needed = NeededOf(areas);
-      if (!needed.empty()) return needed;
-    }
+    if (!areas.empty()) needed = NeededOf(areas);
+    if (!needed.empty()) return needed;
     const Reasons gaps = FindGaps(areas);
     if (gaps.empty() || gaps.size() > kFewGaps) {
       needed = NeededTerrains(areas, ClosedTerrains(/*walls_too=*/false));
@@ -223,8 +221,7 @@ class ReasonFinder {
     for (size_t i = met; met <= kMostReasonsToPrune && needed.size() > 1 && i-- > 0;) {
       Reasons others = needed;
       others.erase(others.begin() + i);
-      const bool opens = Opens(others);
-      if (opens) needed = std::move(others);
+      if (Opens(others)) needed = std::move(others);
     }
     // The walk that is left may meet them somewhere else.
     if (needed.size() < met) return MetOnAWalk(needed);
@@ -277,10 +274,7 @@ class ReasonFinder {
     return path.has_route() ? path.cost : kInfinity;
   }
 
-  bool Opens(const Reasons& changes) const {
-    const std::optional<Box> window = WindowWith(changes);
-    return window.has_value();
-  }
+  bool Opens(const Reasons& changes) const { return WindowWith(changes).has_value(); }
 
   std::optional<Box> WindowWith(const Reasons& changes) const {
     const ChangedMap changed = Changed(changes, Pricing::kFlat);
@@ -289,8 +283,7 @@ class ReasonFinder {
   }
 
   Route RouteIn(const PositionView& view, const Box& window, const TargetRule& rule) const {
-    std::vector<Coord> targets = TargetsIn(view, rule);
-    return FindRouteWithin(view, window, start_, std::move(targets), grid_);
+    return FindRouteWithin(view, window, start_, TargetsIn(view, rule), grid_);
   }
 
   // None if the start is closed.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
@@ -27,6 +28,10 @@ struct TargetRule {
   bool is_plain() const {
     return within == 0 && radius_from == RadiusFrom::kPosition && !beyond && !seer &&
            passes.empty();
+  }
+  // The same for other goals. It spares a copy of its own, which may be many.
+  TargetRule WithGoals(Goals others) const {
+    return {std::move(others), within, radius_from, gauge, beyond, seer, passes};
   }
 
   Goals goals;
