@@ -1,10 +1,12 @@
+#include <algorithm>
 #include <array>
 #include <deque>
+#include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "server/calls/errors.h"
@@ -13,6 +15,7 @@
 #include "server/handlers/handlers.h"
 #include "server/handlers/lanes.h"
 #include "server/handlers/path_answers.h"
+#include "server/handlers/stream_turn.h"
 
 namespace gridwend::server {
 namespace {
@@ -21,33 +24,13 @@ namespace {
 constexpr size_t kStreamWindow = 8192;
 // It stops reading and searching at this many bytes of unsent answers.
 constexpr size_t kMostUnsentBytes = 1 << 20;
-// A turn on a pool's thread ends at either of these, so that other calls get theirs.
+// A turn on a pool's thread takes at most this many, so that other calls get theirs.
 constexpr size_t kQueriesInATurn = 64;
-constexpr std::chrono::milliseconds kTurnTime(1);
 // The queries that proved long take turns, and each keeps its working memory meanwhile. So beyond
 // this many, one that was taken for quick waits for the slow lane, and loses its 2 ms of work.
 constexpr int kMostLongQueries = 32;
 // And the slow lane starts no more beyond this many for each thread.
 constexpr int kLongQueriesPerThread = 4;
-
-// A query from its arrival to its answer.
-struct Ticket {
-  const v1::StreamedQuery* query = nullptr;
-  // Null unless its message has obstacles.
-  SceneCache* scenes = nullptr;
-  Lane first_lane = Lane::kQuick;
-  Clock::time_point arrived;
-  Clock::time_point deadline = kNever;
-  std::atomic<bool> cancelled{false};
-  // It has waited for its version, so the latest will do.
-  bool has_waited = false;
-
-  absl::Status CheckWanted(Clock::time_point now) const {
-    if (cancelled) return absl::CancelledError("the caller cancelled the query");
-    return now < deadline ? absl::OkStatus() : absl::DeadlineExceededError("the deadline passed");
-  }
-};
-using TicketPtr = std::shared_ptr<Ticket>;
 
 // One message's tickets, which share one allocation and keep the message alive.
 struct TicketBundle {
@@ -69,90 +52,6 @@ absl::Status CheckEnvelope(const v1::StreamedQuery& query) {
   return Invalid("request.query cannot go with ", query.has_sight() ? "sight" : "verify",
                  "; give each its own id");
 }
-
-// What one turn on a pool's thread does. It needs no lock.
-class Turn {
- public:
-  Turn(Task& task, std::deque<TicketPtr> taken)
-      : waiting(std::move(taken)),
-        answers(task.call().backend().buffers()),
-        task_(task),
-        ledger_(task),
-        tally_(task.call()) {
-    task.also_wanted = [this] { return current_->CheckWanted(Clock::now()); };
-  }
-
-  // Takes tickets from the front, until the turn is over.
-  void Run() {
-    const Clock::time_point start = Clock::now();
-    while (!waiting.empty() && now_ < start + kTurnTime) {
-      current_ = std::move(waiting.front());
-      waiting.pop_front();
-      Answer();
-    }
-  }
-
-  // Call it before the answers go out.
-  void Count() {
-    tally_.Flush();
-    ledger_.Flush();
-  }
-  bool is_searching() const { return is_searching_; }
-  Seconds last_took() const { return ledger_.last_took(); }
-
-  std::deque<TicketPtr> waiting;
-  AnswerQueue answers;
-  std::vector<TicketPtr> answered;
-  std::vector<TicketPtr> too_slow;
-  std::vector<TicketPtr> awaiting_a_version;
-
- private:
-  void Answer() {
-    const v1::FindPathRequest& request = current_->query->request();
-    Backend& backend = task_.call().backend();
-    if (const absl::Status wanted = current_->CheckWanted(now_); !wanted.ok()) {
-      backend.counters().Count(Refusal::kExpired);
-      return Record(0, wanted);
-    }
-    // Every ticket arrived before this turn began, so the turn's first look-up is new enough.
-    if (!latest_.ok() || (*latest_)->name != request.map())
-      latest_ = backend.maps().Get(request.map());
-    if (!current_->has_waited && MustAwait(latest_, BoundsOf(request)))
-      return awaiting_a_version.push_back(current_);
-    if (!latest_.ok()) return Record(0, latest_.status());
-    is_searching_ = true;
-    absl::StatusOr<wire::AnyAnswer> answer = Ask(wire::QueryOf(*current_->query));
-    is_searching_ = false;
-    if (absl::IsAborted(answer.status())) {
-      now_ = Clock::now();
-      return too_slow.push_back(current_);
-    }
-    Record((*latest_)->version, std::move(answer));
-  }
-
-  absl::StatusOr<wire::AnyAnswer> Ask(wire::AnyQuery query) {
-    Shared<SharedScene> shared;
-    if (current_->scenes != nullptr) {
-      GRIDWEND_ASSIGN_OR_RETURN(shared, current_->scenes->On(*latest_, task_));
-    }
-    return AnswerQuery(**latest_, shared.get(), query, ledger_);
-  }
-
-  void Record(Version version, absl::StatusOr<wire::AnyAnswer> result) {
-    answers.Add(current_->query->id(), version, result, task_);
-    now_ = Clock::now();
-    tally_.Add(result, now_ - current_->arrived);
-    answered.push_back(current_);
-  }
-
-  Task& task_;
-  Ledger ledger_;
-  QueryTally tally_;
-  absl::StatusOr<PinnedMap> latest_;
-  TicketPtr current_;
-  Clock::time_point now_ = Clock::now();
-  bool is_searching_ = false;
-};
 
 // Queries wait here, not in the pools, and are answered a turn at a time. The answers that pile up
 // during a write leave together in the next. When they pile up too high, work and reading stop.
@@ -257,7 +156,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
     queued.erase(queued.begin(), end);
     lock.unlock();
 
-    Turn turn(task, std::move(taken));
+    StreamTurn turn(task, std::move(taken));
     // A query that proves long leaves the rest of the turn to others.
     task.before_first_pause = [&] {
       Lock pausing(mutex_);
@@ -273,7 +172,7 @@ class PathStream : public std::enable_shared_from_this<PathStream> {
   }
 
   // Takes what the turn has done and has left, and takes one off the count that it was in.
-  void HandIn(Turn& turn, Lane lane, int& count) {
+  void HandIn(StreamTurn& turn, Lane lane, int& count) {
     turn.Count();
     for (const TicketPtr& ticket : std::exchange(turn.awaiting_a_version, {})) Await(ticket);
     Lock lock(mutex_);
