@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <memory>
-#include <system_error>
 #include <thread>
 
 #include "absl/strings/match.h"
@@ -15,7 +14,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "server/metrics/metrics.h"
-#include "server/web/http_connection.h"
+#include "server/web/bounded_server.h"
 #include "server/web/http_rpc.h"
 #include "server/web/site_guard.h"
 #include "server/web/viewer/assets.h"
@@ -34,77 +33,12 @@ constexpr char kViewerPolicy[] =
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
-// Each open connection holds a thread. Calls may take only some, so that they keep no health check
-// out.
-constexpr int kHttpThreads = 64;
+// Calls may take only some of the threads, so that they keep no health check out.
 constexpr int kMostHttpCalls = 48;
-constexpr size_t kMostBodyBytes = 4 << 20;
-constexpr int64_t kMostHeaderBytes = 32 << 10;
-constexpr Seconds kHeaderTime{3};
-constexpr Seconds kBodyTime{30};
-constexpr Seconds kIdleTime{1};
+static_assert(kMostHttpCalls < kHttpThreads);
 constexpr Seconds kUsualHttpTimeout{60};
 constexpr Seconds kLongestHttpTimeout{3600};
 constexpr absl::string_view kRpcPrefix = "/v1/rpc/";
-
-// cpp-httplib's own pool starts all its threads at once, and queues connections without limit. This
-// one gives each connection a thread, and stops accepting at the limit.
-class ConnectionPool : public httplib::TaskQueue {
- public:
-  // It is void or bool, by the library's version.
-  using Queued = decltype(std::declval<httplib::TaskQueue>().enqueue({}));
-
-  Queued enqueue(std::function<void()> serve) override {
-    AwaitFewerThan(kHttpThreads);
-    ++*connections_;
-    const auto serve_and_leave = [connections = connections_, serve = std::move(serve)] {
-      serve();
-      --*connections;
-      connections->notify_all();
-    };
-    try {
-      std::thread(serve_and_leave).detach();
-    } catch (const std::system_error&) {
-      serve_and_leave();
-    }
-    return static_cast<Queued>(true);
-  }
-
-  void shutdown() override { AwaitFewerThan(1); }
-
- private:
-  void AwaitFewerThan(int limit) const {
-    for (int open = 0; (open = *connections_) >= limit;) connections_->wait(open);
-  }
-
-  const std::shared_ptr<std::atomic<int>> connections_ = std::make_shared<std::atomic<int>>(0);
-};
-
-// Serves each connection through an HttpConnection, within the limits on a request.
-class BoundedServer final : public httplib::Server {
- public:
-  explicit BoundedServer(const TlsIdentity& identity) {
-    if (!identity.enabled()) return;
-    tls_.reset(SSL_CTX_new(TLS_server_method()));
-    // The identity has been validated. Without it, no handshake succeeds.
-    identity.ApplyTo(*tls_).IgnoreError();
-  }
-
- private:
-  bool process_and_close_socket(socket_t socket) override {
-    HttpConnection connection(socket, tls_.get());
-    const auto after_headers = [&](Request&) { connection.Allow(2 * kMostBodyBytes, kBodyTime); };
-    bool served = true;
-    for (bool closed = false;
-         served && !closed && svr_sock_ != INVALID_SOCKET && connection.AwaitInput(kIdleTime);) {
-      connection.Allow(kMostHeaderBytes, kHeaderTime);
-      served = process_request(connection, /*close_connection=*/false, closed, after_headers);
-    }
-    return served;
-  }
-
-  std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> tls_{nullptr, SSL_CTX_free};
-};
 
 void Refuse(const absl::Status& error, Response& response) {
   response.status = HttpStatusOf(error);
@@ -204,14 +138,14 @@ class HttpServer final : public HttpListener {
   HttpServer(Backend& backend, const HttpOptions& options)
       : backend_(backend),
         guard_(options.host_names, options.tls.NameMatcher()),
-        server_(std::make_unique<BoundedServer>(options.tls)) {
+        server_(options.tls) {
     Configure();
     Listen(options.address);
   }
 
   ~HttpServer() override {
     stopping_ = true;
-    server_->stop();
+    server_.stop();
     if (thread_.joinable()) thread_.join();
   }
 
@@ -219,21 +153,13 @@ class HttpServer final : public HttpListener {
 
  private:
   void Configure() {
-    server_->new_task_queue = [] { return new ConnectionPool; };
-    // The default adds SO_REUSEPORT, with which a second server would silently share the port.
-    server_->set_socket_options([](socket_t socket) {
-      const int on = 1;
-      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
-    });
-    server_->set_tcp_nodelay(true).set_keep_alive_max_count(1000).set_keep_alive_timeout(
-        static_cast<time_t>(kIdleTime.count()));
-    server_->set_default_headers(
+    server_.set_default_headers(
         {{"X-Content-Type-Options", "nosniff"}, {"Cross-Origin-Resource-Policy", "same-origin"}});
-    server_->set_error_handler(httplib::Server::HandlerWithResponse(CloseAfterError));
-    server_->set_pre_routing_handler(
+    server_.set_error_handler(httplib::Server::HandlerWithResponse(CloseAfterError));
+    server_.set_pre_routing_handler(
         [this](const Request& request, Response& response) { return Screen(request, response); });
-    server_->Post("/v1/rpc/[A-Za-z]+", [this](const Request& request, Response& response,
-                                              const httplib::ContentReader& read) {
+    server_.Post("/v1/rpc/[A-Za-z]+", [this](const Request& request, Response& response,
+                                             const httplib::ContentReader& read) {
       if (const absl::Status served = ServeRpc(request, read, response); !served.ok()) {
         Refuse(served, response);
       }
@@ -242,17 +168,17 @@ class HttpServer final : public HttpListener {
 
   void Listen(const Address& address) {
     if (address.port == 0) {
-      port_ = std::max(server_->bind_to_any_port(address.host), 0);
-    } else if (server_->bind_to_port(address.host, address.port)) {
+      port_ = std::max(server_.bind_to_any_port(address.host), 0);
+    } else if (server_.bind_to_port(address.host, address.port)) {
       port_ = address.port;
     }
     if (port_ == 0) return;
     thread_ = std::thread([this] {
-      server_->listen_after_bind();
+      server_.listen_after_bind();
       stopping_ = true;
     });
     // A server that is not yet running ignores stop().
-    while (!server_->is_running() && !stopping_) std::this_thread::yield();
+    while (!server_.is_running() && !stopping_) std::this_thread::yield();
   }
 
   // Sees every request before its body is read, and answers all but the RPCs that it lets through.
@@ -361,7 +287,7 @@ class HttpServer final : public HttpListener {
 
   std::atomic<int> calls_{0};
   std::atomic<bool> stopping_{false};
-  std::unique_ptr<httplib::Server> server_;
+  BoundedServer server_;
   int port_ = 0;
   std::thread thread_;
 };
