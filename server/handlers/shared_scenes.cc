@@ -26,16 +26,16 @@ absl::StatusOr<Shared<SharedScene>> SharedScene::Index(const MapVersion& map,
   GRIDWEND_ASSIGN_OR_RETURN(core::Scene scene, task.Query(index));
   const auto shared = std::make_shared<const SharedScene>(std::move(scene), obstacles,
                                                           task.call().backend().query_memory());
-  shared->charged_ = BytesOfScene(shared->scene_);
-  task.meter().Give(shared->charged_);
-  GRIDWEND_RETURN_IF_ERROR(shared->lease_.GrowTo(shared->charged_));
+  shared->taken_bytes_ = BytesOfScene(shared->scene_);
+  task.meter().Give(shared->taken_bytes_);
+  GRIDWEND_RETURN_IF_ERROR(shared->lease_.GrowTo(shared->taken_bytes_));
   return shared;
 }
 
 void SharedScene::TakeOverGrowth(Task& task) const {
   const std::scoped_lock lock(mutex_);
   const int64_t bytes = BytesOfScene(scene_);
-  task.meter().Give(bytes - std::exchange(charged_, bytes));
+  task.meter().Give(bytes - std::exchange(taken_bytes_, bytes));
   lease_.Settle(bytes);
 }
 

@@ -35,7 +35,8 @@ class SharedScene {
   const v1::Obstacles& obstacles_;
   mutable std::mutex mutex_;
   mutable Budget::Lease lease_;
-  mutable int64_t charged_ = 0;
+  // What it has taken over from tasks. The lease leaves out its first few kilobytes.
+  mutable int64_t taken_bytes_ = 0;
 };
 
 // The scenes of one message of a stream: for the last few maps, on the version last asked for. It
