@@ -63,9 +63,13 @@ void DeclareTurnRules(Flags& flags, Overdraw& overdraw, std::vector<Rect>& stops
                Into(passes), Arity::kRepeated);
 }
 
+void DeclareExact(Flags& flags, bool& exact) {
+  flags.Switch("--exact", "Search the grid: slow, but optimal on a compact map too", exact);
+}
+
 void DeclarePathOptions(Flags& flags, PathQuery& query) {
   DeclareMover(flags, query.mover);
-  flags.Switch("--exact", "Search the grid: slow, but optimal on a compact map too", query.exact);
+  DeclareExact(flags, query.exact);
   flags.Switch("--partial", "Go as near as possible to a goal that cannot be reached",
                query.partial);
   flags.Option("--max-cost C", "Answer \"limit\" if the path costs more",

@@ -39,6 +39,9 @@ void DeclareTargets(Flags& flags, auto& query) {
 void DeclareTurnRules(Flags& flags, Overdraw& overdraw, std::vector<Rect>& stops,
                       std::vector<Rect>& passes);
 
+// --exact.
+void DeclareExact(Flags& flags, bool& exact);
+
 // The flags of the mover, the targets and the turn's rules, and --exact, --partial, --max-cost,
 // --snap-start, --shape, --turn and --points-left.
 void DeclarePathOptions(Flags& flags, PathQuery& query);

@@ -151,8 +151,7 @@ class MatrixCommand final : public Question {
     flags.Option("--from X,Y", "The starts, a row each", Into(query_.starts), Arity::kList);
     flags.Option("--to X,Y", "The goals, a column each", Into(query_.goals), Arity::kList);
     DeclareMover(flags, query_.mover);
-    flags.Switch("--exact", "Search the grid: slow, but optimal on a compact map too",
-                 query_.exact);
+    DeclareExact(flags, query_.exact);
     DeclareTargets(flags, query_);
     flags.Example("matrix arena --from 1,1 5,9 --to 40,25 33,2 18,18");
   }

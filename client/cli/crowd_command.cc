@@ -1,59 +1,15 @@
-#include <algorithm>
 #include <limits>
-#include <map>
 #include <optional>
 #include <string>
 
-#include "absl/strings/str_cat.h"
 #include "client/cli/common_flags.h"
-#include "client/cli/output.h"
+#include "client/cli/crowd_report.h"
 #include "client/cli/question.h"
 #include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
 namespace gridwend::cli {
 namespace {
-
-// Such as "0,0 1,0*3 2,0": a position that lasts several ticks comes once, with their number.
-std::string FormatTrack(const std::vector<Point>& cells) {
-  std::string track;
-  for (auto at = cells.begin(); at != cells.end();) {
-    const auto next = std::find_if(at, cells.end(), [&](Point cell) { return cell != *at; });
-    absl::StrAppend(&track, track.empty() ? "" : " ", ToString(*at));
-    if (next - at > 1) absl::StrAppend(&track, "*", next - at);
-    at = next;
-  }
-  return track;
-}
-
-void PrintPlan(const CrowdPlan& plan) {
-  std::map<UnitStatus, int> counts;
-  for (const UnitPlan& unit : plan.units) ++counts[unit.status];
-  std::string heading = absl::StrCat(FormatCount(std::ssize(plan.units), "unit"), " for ",
-                                     FormatCount(plan.ticks, "tick"));
-  for (const auto& [status, count] : counts)
-    absl::StrAppend(&heading, ", ", count, " ", ToString(status));
-  PrintLine(absl::StrCat(heading, " (version ", plan.version, ")"));
-  for (int index = 0; const UnitPlan& unit : plan.units) {
-    PrintLine(
-        absl::StrCat("unit ", index++, " ", ToString(unit.status), ": ", FormatTrack(unit.cells)));
-    for (const LinkUse& use : unit.links) {
-      PrintLine("  " +
-                FormatLink({.name = use.name, .from = unit.cells.at(use.index), .to = use.to}));
-    }
-  }
-}
-
-void AddPlan(JsonWriter& json, const CrowdPlan& plan) {
-  json.Field("version", plan.version).Field("ticks", plan.ticks).Key("units").BeginArray();
-  for (const UnitPlan& unit : plan.units) {
-    json.BeginObject().Field("status", ToString(unit.status)).Field("state", unit.state);
-    json.Field("cells", unit.cells);
-    if (!unit.links.empty()) json.Field("links", unit.links);
-    json.EndObject();
-  }
-  json.EndArray();
-}
 
 class CrowdCommand final : public Question {
  public:
@@ -79,9 +35,7 @@ class CrowdCommand final : public Question {
     } else {
       PrintPlan(plan);
     }
-    return SuccessIf(std::ranges::all_of(plan.units, [](const UnitPlan& unit) {
-      return unit.status == UnitStatus::kArrived || unit.status == UnitStatus::kMoving;
-    }));
+    return SuccessIf(AllHaveAWay(plan));
   }
 
  private:

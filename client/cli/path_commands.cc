@@ -72,7 +72,8 @@ class PathCommand final : public Question {
     PrintLine(absl::StrCat(Summarise(query_, path), " (version ", path.version, ")"));
     if (const std::string why = Explain(query_, path); !why.empty()) PrintLine(why);
     if (drawings.empty() && !path.points.empty()) PrintLine(ListPoints(path.points));
-    if (!path.turn_ends.empty() && !path.points.empty()) PrintLine(ListTurnEnds(path));
+    if (const std::vector<Point> ends = TurnEndsOf(path); !ends.empty())
+      PrintLine("turns end at " + ListPoints(ends));
     for (const Drawing& drawing : drawings) {
       if (drawings.size() > 1) PrintLine("");
       PrintDrawing(drawing);

@@ -106,13 +106,6 @@ std::string ListPoints(const std::vector<Point>& points) {
   return absl::StrJoin(points, " ", [](std::string* out, Point point) { *out += ToString(point); });
 }
 
-std::string ListTurnEnds(const Path& path) {
-  std::string line = "turns end at";
-  for (const int index : path.turn_ends)
-    absl::StrAppend(&line, " ", ToString(path.points.at(index)));
-  return line;
-}
-
 std::string Explain(const PathQuery& query, const Path& path) {
   if (!query.why || path.status == PathStatus::kFound) return "";
   if (path.reasons.empty()) {

@@ -14,9 +14,6 @@ std::string Summarise(const PathQuery& query, const Path& path);
 // Its reasons. Empty unless they were asked for and the goal was not reached.
 std::string Explain(const PathQuery& query, const Path& path);
 std::string ListPoints(const std::vector<Point>& points);
-// Where each turn ends, for a path that has points.
-std::string ListTurnEnds(const Path& path);
-
 void AddPath(JsonWriter& json, const Path& path, const PathQuery& query);
 
 }  // namespace gridwend::cli

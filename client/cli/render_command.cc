@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/common_flags.h"
+#include "client/cli/crowd_report.h"
 #include "client/cli/output.h"
 #include "client/cli/output_files.h"
 #include "client/cli/question.h"
@@ -33,12 +34,9 @@ bool NamesAnotherImageFormat(const std::filesystem::path& file) {
 // Whether nothing that was asked for is blocked, or has no path.
 bool IsAnswered(const MapView& view) {
   const auto has_route = [](const DrawnPath& path) { return path.answer.has_route(); };
-  const auto can_go = [](const UnitPlan& unit) {
-    return unit.status == UnitStatus::kArrived || unit.status == UnitStatus::kMoving;
-  };
   return !(view.range && view.range->blocked) && !(view.sight && view.sight->cells.empty()) &&
          std::ranges::all_of(view.paths, has_route) &&
-         (!view.crowd || std::ranges::all_of(view.crowd->plan.units, can_go));
+         (!view.crowd || AllHaveAWay(view.crowd->plan));
 }
 
 class RenderCommand : public Question {

@@ -4,11 +4,11 @@
 #include <array>
 #include <bitset>
 #include <functional>
-#include <map>
 #include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "client/cli/crowd_report.h"
 #include "client/cli/output.h"
 #include "client/cli/render/symbols.h"
 #include "client/cli/render/theme.h"
@@ -191,18 +191,6 @@ std::string DescribePath(const DrawnPath& path) {
   if (answer.status == PathStatus::kPartial) outcome += ", cost " + FormatCost(answer.cost);
   if (answer.turns > 0) absl::StrAppend(&outcome, ", ", FormatCount(answer.turns, "turn"));
   return absl::StrCat(ToString(path.start), " to ", ToString(path.goal), ": ", outcome);
-}
-
-std::string DescribeCrowd(const CrowdPlan& plan) {
-  std::map<UnitStatus, int> counts;
-  for (const UnitPlan& unit : plan.units) ++counts[unit.status];
-  std::string words = absl::StrCat(FormatCount(std::ssize(plan.units), "unit"), ", ",
-                                   FormatCount(plan.ticks, "tick"));
-  const char* separator = ": ";
-  for (const auto& [status, count] : counts) {
-    absl::StrAppend(&words, std::exchange(separator, ", "), count, " ", ToString(status));
-  }
-  return words;
 }
 
 uint32_t MostClearance(const Inspection& clearance) {

@@ -14,9 +14,6 @@ PictureLegend MakeLegend(const MapView& view, int width);
 // "3,4 to 9,9: cost 7.828", with any turns, or its status in place of the cost.
 std::string DescribePath(const DrawnPath& path);
 
-// "40 units, 96 ticks: 38 arrived, 2 moving".
-std::string DescribeCrowd(const CrowdPlan& plan);
-
 // The top of the clearance ramp: the most in view, and at least 2.
 uint32_t MostClearance(const Inspection& clearance);
 
