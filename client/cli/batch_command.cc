@@ -9,6 +9,7 @@
 #include "client/cli/path_report.h"
 #include "client/cli/probe_report.h"
 #include "client/cli/question.h"
+#include "client/cli/scenario.h"
 #include "core/base/status_macros.h"
 #include "gridwend/import.h"
 
@@ -16,26 +17,6 @@ namespace gridwend::cli {
 namespace {
 
 enum class Asked { kPath, kSight, kVerify };
-
-// Warns of a scenario that was made for a map of another size.
-absl::Status CheckScenario(const std::vector<QueryLine>& lines, const OpenMap& map) {
-  const auto sized = [](const QueryLine& line) {
-    return line.query.ok() && line.query->map_width > 0 && line.query->map_height > 0;
-  };
-  if (std::ranges::none_of(lines, sized)) return absl::OkStatus();
-  GRIDWEND_ASSIGN_OR_RETURN(const MapDescription described, map.Describe());
-  const MapInfo& info = described.info;
-  for (const QueryLine& line : lines) {
-    if (!sized(line)) continue;
-    const ListedQuery& query = *line.query;
-    if (query.map_width == info.width && query.map_height == info.height) continue;
-    PrintError(absl::StrCat("line ", line.line, ": the scenario is for a ", query.map_width, "x",
-                            query.map_height, " map, but ", map.name(), " is ", info.width, "x",
-                            info.height));
-    break;
-  }
-  return absl::OkStatus();
-}
 
 absl::StatusOr<std::vector<PointsLine>> ReadPairs(const std::string& file, const OpenMap& map) {
   GRIDWEND_ASSIGN_OR_RETURN(const std::vector<QueryLine> lines, ReadQueries(file));

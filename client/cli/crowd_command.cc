@@ -5,8 +5,8 @@
 #include "client/cli/common_flags.h"
 #include "client/cli/crowd_report.h"
 #include "client/cli/question.h"
+#include "client/cli/scenario.h"
 #include "core/base/status_macros.h"
-#include "gridwend/import.h"
 
 namespace gridwend::cli {
 namespace {
@@ -26,7 +26,7 @@ class CrowdCommand final : public Question {
   }
 
   absl::StatusOr<ExitStatus> Ask(const OpenMap& map, bool as_json) override {
-    GRIDWEND_ASSIGN_OR_RETURN(query_.units, ReadCrowdFile(file_, count_));
+    GRIDWEND_ASSIGN_OR_RETURN(query_.units, ReadUnitsFor(map, file_, count_));
     GRIDWEND_ASSIGN_OR_RETURN(const CrowdPlan plan, map.PlanCrowd(query_));
     if (as_json) {
       GRIDWEND_ASSIGN_OR_RETURN(const JsonStyle style, map.Style());

@@ -16,6 +16,7 @@
 #include "client/cli/render/captions.h"
 #include "client/cli/render/gather_view.h"
 #include "client/cli/render/map_view.h"
+#include "client/cli/scenario.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "gridwend/import.h"
@@ -83,7 +84,7 @@ class RenderCommand : public Question {
     GRIDWEND_RETURN_IF_ERROR(CheckNothingIsLost(map));
     GRIDWEND_RETURN_IF_ERROR(ReadQueryList());
     if (crowd_file_) {
-      GRIDWEND_ASSIGN_OR_RETURN(asked_.units, ReadCrowdFile(*crowd_file_, unit_count_));
+      GRIDWEND_ASSIGN_OR_RETURN(asked_.units, ReadUnitsFor(map, *crowd_file_, unit_count_));
     }
     GRIDWEND_ASSIGN_OR_RETURN(const MapView view, GatherView(map, asked_));
     const Picture picture = DrawMapView(view);

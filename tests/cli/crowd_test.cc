@@ -52,6 +52,15 @@ TEST_F(CrowdCommandTest, AScenarioGivesItsFirstLines) {
   EXPECT_THAT(Gridwend("crowd m m.scen --ticks 5 --agent ghost"), ExitsSaying(2, "ghost"));
 }
 
+TEST_F(CrowdCommandTest, WarnsOfAScenarioForAMapOfAnotherSize) {
+  for (const char* command : {"crowd m - --ticks 5", "render m out.png --crowd - --ticks 5"}) {
+    EXPECT_EQ(Gridwend(command, "version 1\n0 a.map 8 3 0 0 1 0 1\n").err, "") << command;
+    const harness::RunResult run = Gridwend(command, "version 1\n0 a.map 3 8 0 0 1 0 1\n");
+    EXPECT_THAT(run, ExitsSaying(0, "1 arrived")) << command;
+    EXPECT_THAT(run.err, testing::HasSubstr("is for a 3x8 map, but m is 8x3")) << command;
+  }
+}
+
 TEST_F(CrowdCommandTest, TheFileAndTheEngineCountUnitsAlike) {
   for (const std::string fault : {R"("speed": "fast")", R"("speed": -1)"}) {
     EXPECT_THAT(Gridwend("crowd m - --ticks 1",

@@ -1,3 +1,5 @@
+#include "client/import/world/crowd_file.h"
+
 #include <array>
 #include <string>
 #include <utility>
@@ -8,13 +10,10 @@
 #include "client/import/base/files.h"
 #include "client/import/base/json.h"
 #include "core/base/status_macros.h"
-#include "gridwend/import.h"
 
 namespace gridwend {
 namespace importer {
 namespace {
-
-using CrowdUnits = std::vector<CrowdUnit>;
 
 // A member that is null counts as absent.
 CrowdUnit ReadCrowdUnit(const Node& node, const std::string& entry, Fields& fields) {
@@ -45,9 +44,9 @@ CrowdUnit ReadCrowdUnit(const Node& node, const std::string& entry, Fields& fiel
   return unit;
 }
 
-absl::StatusOr<CrowdUnits> ReadJsonUnits(absl::string_view text, size_t most, Budget& budget) {
+absl::StatusOr<CrowdFile> ReadJsonUnits(absl::string_view text, size_t most, Budget& budget) {
   Fields fields;
-  CrowdUnits units;
+  std::vector<CrowdUnit> units;
   const auto take = [&](const Node& list, const Node& item) {
     if (list.key == "units" && units.size() < most && fields.ok())
       units.push_back(ReadCrowdUnit(item, absl::StrCat("unit ", units.size()), fields));
@@ -57,18 +56,19 @@ absl::StatusOr<CrowdUnits> ReadJsonUnits(absl::string_view text, size_t most, Bu
   if (root["units"].null()) fields.Fail(root, "a crowd file must have \"units\"");
   fields.List(root, "units");
   GRIDWEND_RETURN_IF_ERROR(fields.status());
-  return units;
+  return CrowdFile{std::move(units)};
 }
 
-absl::StatusOr<CrowdUnits> ReadListedUnits(std::string text, size_t most) {
-  GRIDWEND_ASSIGN_OR_RETURN(const std::vector<QueryLine> lines, ParseQueries(std::move(text)));
-  CrowdUnits units;
-  for (size_t i = 0; i < lines.size() && i < most; ++i) {
-    GRIDWEND_ASSIGN_OR_RETURN(const ListedQuery query, lines[i].query);
-    units.push_back({.start = query.start, .goal = query.goal});
+absl::StatusOr<CrowdFile> ReadListedUnits(std::string text, size_t most) {
+  CrowdFile file;
+  GRIDWEND_ASSIGN_OR_RETURN(file.lines, ParseQueries(std::move(text)));
+  if (file.lines.empty()) return Invalid("the crowd file is empty");
+  if (file.lines.size() > most) file.lines.resize(most);
+  for (const QueryLine& line : file.lines) {
+    GRIDWEND_ASSIGN_OR_RETURN(const ListedQuery query, line.query);
+    file.units.push_back({.start = query.start, .goal = query.goal});
   }
-  if (lines.empty()) return Invalid("the crowd file is empty");
-  return units;
+  return file;
 }
 
 // It may open with a comment. A list of starts and goals may open with a bracket, but has no brace.
@@ -77,31 +77,42 @@ bool IsCrowdJson(absl::string_view text) {
   return text.find_first_of("{[/") == 0 && absl::StrContains(text, '{');
 }
 
+absl::StatusOr<CrowdFile> ParseCrowdWithLines(std::string bytes, std::optional<int> count) {
+  Budget budget({});
+  GRIDWEND_RETURN_IF_ERROR(budget.TakeBytes(std::ssize(bytes)));
+  GRIDWEND_ASSIGN_OR_RETURN(std::string text, DecodeText(std::move(bytes)));
+  const size_t most = count.value_or(kMaxCrowdUnits + 1);
+  GRIDWEND_ASSIGN_OR_RETURN(CrowdFile file, IsCrowdJson(text)
+                                                ? ReadJsonUnits(text, most, budget)
+                                                : ReadListedUnits(std::move(text), most));
+  const int64_t units = std::ssize(file.units);
+  if (units > kMaxCrowdUnits)
+    return Invalid("the file has over ", kMaxCrowdUnits, " units, which is the most in a crowd");
+  if (count && units != *count)
+    return Invalid("the file has ", Count(units, "unit"), ", but ", *count, " were asked for");
+  return file;
+}
+
 }  // namespace
+
+absl::StatusOr<CrowdFile> ReadCrowdWithLines(const std::filesystem::path& path,
+                                             std::optional<int> count) {
+  return ReadAndParse(path, {}, [count](std::string bytes) {
+    return ParseCrowdWithLines(std::move(bytes), count);
+  });
+}
+
 }  // namespace importer
 
 absl::StatusOr<std::vector<CrowdUnit>> ParseCrowdFile(std::string bytes, std::optional<int> count) {
-  importer::Budget budget({});
-  GRIDWEND_RETURN_IF_ERROR(budget.TakeBytes(std::ssize(bytes)));
-  GRIDWEND_ASSIGN_OR_RETURN(std::string text, importer::DecodeText(std::move(bytes)));
-  const size_t most = count.value_or(kMaxCrowdUnits + 1);
-  GRIDWEND_ASSIGN_OR_RETURN(std::vector<CrowdUnit> units,
-                            importer::IsCrowdJson(text)
-                                ? importer::ReadJsonUnits(text, most, budget)
-                                : importer::ReadListedUnits(std::move(text), most));
-  if (units.size() > kMaxCrowdUnits)
-    return Invalid("the file has over ", kMaxCrowdUnits, " units, which is the most in a crowd");
-  if (count && std::ssize(units) != *count) {
-    return Invalid("the file has ", importer::Count(std::ssize(units), "unit"), ", but ", *count,
-                   " were asked for");
-  }
-  return units;
+  GRIDWEND_ASSIGN_OR_RETURN(auto file, importer::ParseCrowdWithLines(std::move(bytes), count));
+  return std::move(file.units);
 }
 
 absl::StatusOr<std::vector<CrowdUnit>> ReadCrowdFile(const std::filesystem::path& path,
                                                      std::optional<int> count) {
-  return importer::ReadAndParse(
-      path, {}, [count](std::string bytes) { return ParseCrowdFile(std::move(bytes), count); });
+  GRIDWEND_ASSIGN_OR_RETURN(auto file, importer::ReadCrowdWithLines(path, count));
+  return std::move(file.units);
 }
 
 }  // namespace gridwend
