@@ -23,6 +23,15 @@ class PlayTest(ViewerCase):
         page.type("#turn", "0.5")
         page.wait_for_text("#verdict", "default would need 1 point a turn")
 
+    def test_bad_movement_points_are_explained(self):
+        page = self.open_field()
+        for points in ("0", "-3", "e"):
+            page.type("#turn", points)
+            page.wait_for_text("#turn-note", "Turns are off: give a number of at least 0.01.")
+            page.type("#turn", "8")
+            page.wait_for_text("#verdict", "4 turns")
+            self.assertEqual(page.text("#turn-note"), "")
+
     def test_units_go_where_they_are_sent_and_round_a_new_wall(self):
         page = self.open_field()
         page.click("#tool-place")

@@ -232,7 +232,7 @@ function readBudget() {
 
 /** @param {HTMLInputElement} input */
 function readTurn(input) {
-  state.turn = (input.validity.valid && input.valueAsNumber) || undefined;
+  state.turn = sidebar.readPoints(input);
   sidebar.showTurnTools();
   sidebar.showBudget();
   scene.tripChanged();

@@ -154,3 +154,12 @@ export function readPlace(input) {
   input.setCustomValidity(`Give x,y from ${first} to ${last}.${floors}`);
   return undefined;
 }
+
+/**
+ * The points a turn that the user typed, if any. A note says what is wrong with other text.
+ * @param {HTMLInputElement} input
+ */
+export function readPoints({ validity: { valid }, valueAsNumber, min }) {
+  setText("turn-note", valid ? "" : `Turns are off: give a number of at least ${min}.`);
+  return (valid && valueAsNumber) || undefined;
+}
