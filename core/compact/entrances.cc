@@ -1,7 +1,5 @@
 #include "core/compact/entrances.h"
 
-#include <algorithm>
-
 namespace gridwend::core {
 
 absl::InlinedVector<Entrance, 8> FindEntrances(const PositionView& view, const Box& border) {

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 
 #include "absl/container/inlined_vector.h"
 #include "core/grid/block_layout.h"

@@ -8,7 +8,6 @@
 #include "absl/container/inlined_vector.h"
 #include "core/base/interrupt.h"
 #include "core/grid/corners.h"
-#include "core/grid/terrain_grid.h"
 
 namespace gridwend::core {
 namespace {

@@ -9,6 +9,7 @@
 #include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "core/crowd/tuning.h"
+#include "core/crowd/unit_state.h"
 
 namespace gridwend::core::crowd {
 namespace {

@@ -10,7 +10,6 @@
 #include "absl/status/status.h"
 #include "core/crowd/board.h"
 #include "core/crowd/unit.h"
-#include "core/crowd/unit_state.h"
 #include "gridwend/crowd.h"
 
 namespace gridwend::core::crowd {

@@ -1,6 +1,5 @@
 #include "core/crowd/gathering.h"
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <memory>

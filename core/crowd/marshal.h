@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "core/crowd/crowd.h"
 #include "core/crowd/scout.h"

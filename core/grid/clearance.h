@@ -6,7 +6,6 @@
 
 #include "core/grid/mobility.h"
 #include "core/grid/overlay.h"
-#include "core/grid/terrain_grid.h"
 
 // From cells to positions. Values come row by row, and `area` may reach off the map.
 namespace gridwend::core {

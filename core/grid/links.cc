@@ -5,7 +5,6 @@
 #include <tuple>
 #include <unordered_set>
 
-#include "core/base/status_macros.h"
 #include "core/base/text.h"
 #include "core/grid/rules.h"
 

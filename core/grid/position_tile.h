@@ -6,7 +6,6 @@
 
 #include "core/base/map_memory.h"
 #include "core/grid/mobility.h"
-#include "core/grid/terrain_grid.h"
 
 namespace gridwend::core {
 

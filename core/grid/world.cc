@@ -5,7 +5,6 @@
 #include <map>
 #include <unordered_set>
 
-#include "absl/strings/str_cat.h"
 #include "core/base/interrupt.h"
 #include "core/base/status_macros.h"
 #include "core/base/text.h"

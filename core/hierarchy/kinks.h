@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "core/base/interrupt.h"
 #include "core/hierarchy/workshop.h"

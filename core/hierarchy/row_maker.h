@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "core/hierarchy/piece.h"
 #include "core/hierarchy/workshop.h"

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <mutex>
-#include <numeric>
 
 #include "core/base/status_macros.h"
 #include "core/grid/graph_counts.h"

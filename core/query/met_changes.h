@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "core/grid/corners.h"
-#include "core/grid/overlay.h"
 #include "gridwend/queries.h"
 
 namespace gridwend::core {

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/grid/mobility.h"
-#include "core/grid/terrain_grid.h"
 #include "core/search/grid_search.h"
 #include "gridwend/queries.h"
 

@@ -1,7 +1,5 @@
 #include "core/query/path_points.h"
 
-#include <algorithm>
-
 #include "core/base/interrupt.h"
 #include "core/refine/taut_cells.h"
 #include "core/refine/waypoints.h"

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <optional>
-#include <span>
-#include <string>
 #include <utility>
 
 #include "core/base/interrupt.h"
-#include "core/grid/corners.h"
 #include "core/query/changed_map.h"
 #include "core/query/find_path.h"
 #include "core/query/goal_areas.h"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "core/query/query_map.h"
 #include "core/query/scratch.h"

@@ -1,7 +1,6 @@
 #include "core/regions/nearest_positions.h"
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 
 #include "absl/container/inlined_vector.h"

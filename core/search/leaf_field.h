@@ -3,7 +3,6 @@
 #include <array>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "core/grid/corners.h"
 #include "core/hierarchy/leaf_ground.h"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "core/grid/corners.h"
 #include "core/grid/mobility.h"
 

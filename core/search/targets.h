@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "absl/container/inlined_vector.h"
 #include "core/grid/block_layout.h"

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <memory>
-#include <span>
 
 #include "core/search/climb.h"
 #include "core/search/route.h"

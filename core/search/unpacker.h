@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "core/base/arena.h"
 #include "core/base/interrupt.h"
 #include "core/grid/position_view.h"
