@@ -24,9 +24,7 @@ FloodEnd FloodWindow(const PositionView& view, const Box& window, Heading headin
   grid.Begin(view, window, heading);
   const auto estimate = [&](Coord position) { return view.mobility().LowerBound(aim - position); };
   FloodEnd outcome = FloodEnd::kShutIn;
-  for (const Coord end : ends) {
-    if (window.Contains(end)) grid.MarkTarget(end);
-  }
+  grid.MarkTargets(ends);
   for (const Coord source : sources) {
     if (window.Contains(source)) {
       grid.AddSource(source, estimate(source));

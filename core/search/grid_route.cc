@@ -5,9 +5,7 @@ namespace gridwend::core {
 std::optional<Route> FindOnGrid(GridSearch& grid, const PositionView& view, Coord start,
                                 const Targets& targets, const GridLimits& limits) {
   grid.Begin(view, limits.window, Heading::kAway);
-  for (const Coord target : targets.points()) {
-    if (limits.window.Contains(target)) grid.MarkTarget(target);
-  }
+  grid.MarkTargets(targets.points());
   Route route;
   int64_t left = limits.most_settled;
   const auto visit = [&](Coord position, const GridSearch::Cell& cell) {

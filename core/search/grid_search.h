@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -48,6 +49,13 @@ class GridSearch {
     const bool was_one = cell.is_target;
     cell.is_target = true;
     return !was_one;
+  }
+
+  // Passes over those outside the window.
+  void MarkTargets(std::span<const Coord> positions) {
+    for (const Coord position : positions) {
+      if (window_.Contains(position)) MarkTarget(position);
+    }
   }
 
   // Settles positions in order of cost plus `estimate(position)`, which must be consistent, until

@@ -67,9 +67,7 @@ void FloodFirstTurn(GridSearch& grid, const PositionView& view, const TurnRules&
                          ? view.bounds()
                          : WindowInReach(view, start, rules.AllowedAt({}));
   grid.Begin(view, window, Heading::kAway);
-  for (const Coord target : targets) {
-    if (window.Contains(target)) grid.MarkTarget(target);
-  }
+  grid.MarkTargets(targets);
   grid.AddSource(start, 0);
   grid.Run([](Coord /*position*/) { return 0.0; }, kInfinity, visit,
            [&](Coord at, double cost) {
