@@ -87,6 +87,8 @@ class Pacer {
 // Stops the work with `status`, as Spend would, unless it is OK.
 void UnwindIfError(absl::Status status);
 
+inline absl::Status DeadlineError() { return absl::DeadlineExceededError("the deadline passed"); }
+
 inline absl::Status OutOfMemoryError() {
   return absl::ResourceExhaustedError("the machine ran out of memory");
 }

@@ -21,8 +21,7 @@ QueryContext::~QueryContext() {
 absl::Status QueryContext::Poll() {
   ++polls_;
   const bool is_late = deadline_ != Clock::time_point::max() && Clock::now() >= deadline_;
-  return stopped_ =
-             is_late ? absl::DeadlineExceededError("the deadline passed") : core::Poll(pause_);
+  return stopped_ = is_late ? DeadlineError() : core::Poll(pause_);
 }
 
 // A search that was stopped may have been left half way through a change.

@@ -127,7 +127,7 @@ void Call::OnCancelled() {
   const Clock::duration lead = std::clamp<Clock::duration>(
       (deadline_ - started_) / 4, std::chrono::milliseconds(2), std::chrono::milliseconds(50));
   const bool expired = Clock::now() + lead >= deadline_;
-  Finish(expired ? absl::DeadlineExceededError("the deadline passed")
+  Finish(expired ? core::DeadlineError()
                  : absl::CancelledError("the caller cancelled the request"));
 }
 
@@ -215,7 +215,7 @@ Seconds Call::work_time() const {
 
 absl::Status Call::CheckWanted() const {
   if (deadline_ != kNever && Clock::now() >= deadline_) {
-    return absl::DeadlineExceededError("the deadline passed");
+    return core::DeadlineError();
   }
   return ended_ ? absl::CancelledError("the caller cancelled the request") : absl::OkStatus();
 }

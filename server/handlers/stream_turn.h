@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/base/interrupt.h"
 #include "server/calls/task.h"
 #include "server/handlers/path_answers.h"
 #include "server/handlers/shared_scenes.h"
@@ -27,7 +28,7 @@ struct Ticket {
 
   absl::Status CheckWanted(Clock::time_point now) const {
     if (cancelled) return absl::CancelledError("the caller cancelled the query");
-    return now < deadline ? absl::OkStatus() : absl::DeadlineExceededError("the deadline passed");
+    return now < deadline ? absl::OkStatus() : core::DeadlineError();
   }
 };
 using TicketPtr = std::shared_ptr<Ticket>;
