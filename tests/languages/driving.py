@@ -7,6 +7,7 @@ line that comes back lists their results. An error is {"code", "class", "message
 
 import json
 import os
+import select
 import subprocess
 import sys
 from pathlib import Path
@@ -47,4 +48,5 @@ class Driver:
 
     def run(self, *steps):
         print(json.dumps(steps), file=self._process.stdin, flush=True)
+        assert select.select([self._process.stdout], [], [], 120)[0], f"no reply to {steps[0]}"
         return json.loads(self._process.stdout.readline())
