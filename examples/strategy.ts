@@ -85,8 +85,9 @@ async function goAround(match: GridMap, heroes: Unit[], goal: Point, all: Rect[]
   paths.forEach((path, i) => (heroes[i].route = path instanceof GridwendError ? [] : path.points));
 }
 
-async function build(match: GridMap, site: Rect, moving: Unit[]): Promise<Unit[]> {
+async function build(match: GridMap, site: Rect, units: Unit[]): Promise<Unit[]> {
   await match.edit([{ area: site, terrain: "wall" }]);
+  const moving = units.filter(({ route }) => route.length > 0);
   const verdicts = await Promise.all(
     moving.map(({ agent, route }) => match.verify(route, { agent, anyAngle: true })),
   );

@@ -148,7 +148,7 @@ std::string Summarise(const PathQuery& query, const Path& path) {
       return status + "the agent does not fit at " + ToString(query.start);
     case PathStatus::kGoalBlocked:
       if (query.away || !query.in_sight.empty() || !query.passes.empty())
-        return status + "no open position is a target; --partial goes where it best can";
+        return status + "no open position is a target; --partial goes as near to one as it can";
       return status + "the agent does not fit at the goal; --partial or --within goes near it";
     case PathStatus::kNoPath:
       return status + "the goal cannot be reached from here" +

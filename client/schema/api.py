@@ -24,6 +24,7 @@ class Field:
     named   a list of messages is a mapping by their first field
     points  packed coordinates, with the `floors` beside them, are a list of points
     floors  it is part of those points
+    list    numbers are a plain list, so that a path can be sent on as JSON
     raw     it is read as the bytes of each piece of the reply, which are then joined
     """
 
@@ -109,6 +110,8 @@ def form_of(field: Field, owner: str) -> str:
     # A range or a flow field may hold millions of positions, so it stays packed.
     if field.name in ("coordinates", "floors") and owner != "FieldCells":
         return "points" if field.name == "coordinates" else "floors"
+    if owner == "Path" and field.repeated and field.type == "int32":
+        return "list"
     if (field.type == "bytes" or (field.repeated and field.type in ("float", "double"))
             or (owner, field.name) == ("WatchMapResponse", "symbols")):
         return "raw"

@@ -8,7 +8,7 @@ from api import INLINE, VALUES, Api, Field
 # the fields left out, which the method takes as arguments or fills in itself.
 OPTIONS = {
     "UploadOptions": ("UploadExtras", "MapHeader UploadMapRequest",
-                      "name width height origin upper_floors header cells"),
+                      "name width height upper_floors header cells"),
     "InfoOptions": ("CallOptions", "GetMapRequest", ""),
     "ListOptions": ("CallOptions", "ListMapsRequest", "page_token catch_up"),
     "DownloadOptions": ("CallOptions", "DownloadMapRequest", ""),

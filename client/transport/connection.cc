@@ -40,6 +40,7 @@ grpc::ChannelArguments ChannelSettings(const Target& target, const ClientOptions
   // Pings find a server that has vanished without closing its connection.
   settings.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
   settings.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  settings.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   settings.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   return settings;
 }

@@ -138,7 +138,8 @@ absl::Status CheckReplacement(const MapVersion& old, const Lifetime& lifetime,
       old.edited
           ? " has edits, which this would discard"
           : " lasts until it is deleted, and this would put one that ends by itself in its place",
-      "; if that is meant, add --replace, or --if-version ", old.version));
+      "; if that is meant, set replace, or if_version ", old.version,
+      " (on the command line, --replace or --if-version)"));
 }
 
 absl::StatusOr<WriteResult> AnswerRepeat(const RequestKey& request, const Receipt& receipt,

@@ -12,8 +12,8 @@ TEST_F(ReplacingTest, AnEditedMapNeedsAFlagAndTheReplySaysWhatWent) {
   for (const std::string write : {"upload m town.txt", "clone spare m"}) {
     const uint64_t edited = Ask("edit m 0,0=wall")["version"];
     EXPECT_EQ(Ask("info m")["edited"], true);
-    EXPECT_THAT(Gridwend(write),
-                ExitsSaying(2, "add --replace, or --if-version " + std::to_string(edited)));
+    EXPECT_THAT(Gridwend(write), ExitsSaying(2, "if_version " + std::to_string(edited) +
+                                                    " (on the command line, --replace"));
     EXPECT_EQ(Ask(write + " --replace")["replaced"], Json({{"version", edited},
                                                            {"width", 8},
                                                            {"height", 3},

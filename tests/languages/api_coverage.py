@@ -9,6 +9,7 @@ sys.path.append(str(ROOT / "client/schema"))
 from api import held_by, read_api  # noqa: E402
 
 API = read_api(ROOT / "proto/gridwend/v1/pathfinder.proto")
+KEYS = {field.key or field.name for fields in API.messages.values() for field in fields}
 # The message that each call's result is, or is a list of.
 RESULTS = {
     "upload": "MapInfo", "info": "GetMapResponse", "maps": "MapInfo", "set_rules": "MapInfo",

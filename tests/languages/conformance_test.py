@@ -75,6 +75,7 @@ class Run:
         return [f"no call of {method} was broken" for method in self.proxy.breaks]
 
     def faults_of_step(self, step):
+        suite.check_keys(step, api_coverage.KEYS)
         step = suite.resolved(step, self.names)
         self.proxy.breaks.update(step.get("break", {}))
         seen = len(self.proxy.requests)

@@ -66,6 +66,16 @@ class ExamplesTest(unittest.TestCase):
                        ROOT / "demo/rules.json")
             self.assertEqual(run(BUILD / "examples/first_path", server.address), "found 108.523\n")
 
+    def test_the_packages_first_snippets_run_twice(self):
+        blocks = code_blocks(ROOT / "docs/clients.md")
+        with RunningServer(PROGRAMS) as server:
+            script, program = (text.replace("127.0.0.1:50051", server.address)
+                               for _, _, text in blocks[:2])
+            for _ in range(2):
+                self.assertRegex(run("node", "--input-type=module", "-e", script, cwd=ROOT), "^7 ")
+            self.assertEqual(run(sys.executable, "-B", "-c", program, env=ENVIRONMENT),
+                             "[(0, 0), (0, 2), (3, 2), (3, 0)]\n")
+
     def test_the_docs_quote_files_as_they_are(self):
         quotes = [block for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
                   for block in code_blocks(page) if block[1]]

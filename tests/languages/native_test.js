@@ -2,6 +2,7 @@
 // though it leaves its client open.
 
 import assert from "node:assert/strict";
+import { getEventListeners } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -51,6 +52,11 @@ test("a value of the wrong kind rejects, and is not thrown", async () => {
     map.path(START, GOAL, { timeoutMs: "soon" }),
     map.path(START, GOAL, { timeout: 5 }),
     map.path(START, GOAL, { ownAgent: { costs: new Map([["ground", 1]]) } }),
+    map.path(START, GOAL, new AbortController()),
+    map.path(START, GOAL, { signal: new AbortController(), timeoutMs: 1 }),
+    map.crowd([Object.create({ start: START, goal: GOAL })], 1),
+    map.edit([], { request_id: "a" }),
+    client.isServing({ timeout: 3 }),
     map.range(START),
     map.nearest([NaN, 0]),
     map.verify([START, undefined]),
@@ -59,6 +65,26 @@ test("a value of the wrong kind rejects, and is not thrown", async () => {
     map.edit([], { unlink: ["\ud800"] }),
   ];
   await Promise.all(calls.map((call, i) => assert.rejects(call, InvalidArgumentError, `${i}`)));
+});
+
+test("a mistake in the TLS options is refused", () => {
+  for (const tls of [{ servername: "paths.test" }, Buffer.from("secret"), "secret"]) {
+    assert.throws(
+      () => new Client(process.env.SERVER, { tls }),
+      (error) => error instanceof InvalidArgumentError && !/secret|73 65/.test(error.message),
+    );
+  }
+});
+
+test("a call that has ended leaves no listener on its signal", async () => {
+  const { signal } = new AbortController();
+  await Promise.all([map.path(START, GOAL, { signal }), map.info({ signal })]);
+  assert.deepEqual(getEventListeners(signal, "abort"), []);
+});
+
+test("a path survives JSON", async () => {
+  const path = await map.path(START, GOAL, { turn: 1 });
+  assert.deepEqual(JSON.parse(JSON.stringify(path)), { ...path, turnEnds: [1, 2] });
 });
 
 test("one signal cancels many calls, and gives its reason", async () => {
@@ -79,6 +105,13 @@ test("leaving a watch stops it", async () => {
     await waitForWaits(1);
     break;
   }
+  await waitForWaits(0);
+
+  const changes = map.watch();
+  await changes.next();
+  const pending = changes.next();
+  await changes.return();
+  assert.equal((await pending).done, true);
   await waitForWaits(0);
 });
 

@@ -116,7 +116,7 @@ class BlockingTest(ServerTest):
     def test_retries_leave_a_games_random_numbers_alone(self):
         state = random.getstate()
         self.server.kill()
-        self.assertRaises(gridwend.UnavailableError, self.map.edit, timeout=0.2)
+        self.assertRaises(gridwend.DeadlineExceededError, self.map.edit, timeout=0.2)
         self.assertEqual(random.getstate(), state)
 
     def test_stubs_that_a_program_generated_still_work_beside_it(self):
@@ -139,6 +139,27 @@ class AsyncioTest(ServerTest, unittest.IsolatedAsyncioTestCase):
         self.assertEqual([type(error) for error in await calls], [gridwend.CancelledError] * 3)
         with self.assertRaises(gridwend.CancelledError):
             await level.path((0, 0), (2, 0))
+
+    async def test_a_watch_outlives_a_read_that_times_out_and_ends_with_its_reader(self):
+        async with gridwend.AsyncClient(self.server.address) as client:
+            changes = client.map("m").watch()
+            await anext(changes)
+            with self.assertRaises(TimeoutError):
+                await asyncio.wait_for(anext(changes), 0.01)
+            version = await client.map("m").edit()
+            self.assertEqual((await anext(changes)).version, version)
+            await changes.aclose()
+            await asyncio.to_thread(self.wait_for_waits, 0)
+
+            async def follow():
+                async for _ in client.map("m").watch():
+                    pass
+
+            reader = asyncio.create_task(follow())
+            await asyncio.to_thread(self.wait_for_waits, 1)
+            reader.cancel()
+            del reader
+            await asyncio.to_thread(self.wait_for_waits, 0)
 
     async def test_a_frozen_server_does_not_hold_a_query_past_its_deadline(self):
         async with gridwend.AsyncClient(self.server.address) as client:

@@ -1,11 +1,14 @@
 """Usage: replicas_test.py BUILD_FOLDER [UNITTEST_ARGUMENT...]
 
-Replicas share a store, and are killed while the packages load them.
+Replicas are killed, stopped and frozen while the clients use them.
 """
 
 import contextlib
 import itertools
+import os
+import signal
 import threading
+import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
@@ -83,6 +86,21 @@ class ReplicasTest(unittest.TestCase):
         for client, run in zip(CLIENTS, runs):
             with self.subTest(client):
                 run.result()
+
+    def test_short_calls_leave_a_frozen_replica(self):
+        replicas = [self.enterContext(RunningServer(PROGRAMS)) for _ in range(2)]
+        drivers = [self.enterContext(Driver(client)) for client in ["cpp", *CLIENTS]]
+
+        def is_answered(driver):
+            time.sleep(0.3)  # Between calls, only the pings of an idle connection can find it.
+            return all(driver.run(step("maps", "", timeout=0.2)) == [[]] for _ in range(4))
+
+        for driver in drivers:
+            driver.run(step("connect", "", [replica.address for replica in replicas]))
+            wait_until(lambda: is_answered(driver), "the client is connected")
+        os.kill(replicas[0].pid, signal.SIGSTOP)
+        self.assertFalse(any(map(is_answered, drivers)))
+        wait_until(lambda: all([is_answered(driver) for driver in drivers]), "all have left it")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ from pathlib import Path
 import yaml
 
 CASES = Path(__file__).resolve().parent / "cases"
+STEP_KEYS = {"with", "gives", "fails", "of", "then", "cancel_after", "eventually", "break", "sends",
+             "most_calls", "except"}
 
 
 def winding(side):
@@ -42,6 +44,21 @@ def read(name):
 def all_cases():
     return {f"{file.stem}: {name}": case for file in sorted(CASES.glob("*.yaml"))
             for name, case in read(file.name).get("cases", {}).items()}
+
+
+def check_keys(step, fields):
+    """A misspelled key would check nothing. An absent field equals null, whatever its name."""
+    for part in [step, *step.get("together", [])]:
+        assert set(list(part)[1:]) <= STEP_KEYS, f"a step has an unknown key: {list(part)}"
+        assert set(null_keys(part.get("gives"))) <= fields, f"no such field: {part['gives']}"
+
+
+def null_keys(value):
+    if isinstance(value, dict):
+        yield from (key for key, item in value.items() if item is None)
+        value = list(value.values())
+    for item in value if isinstance(value, list) else []:
+        yield from null_keys(item)
 
 
 def resolved(value, names):

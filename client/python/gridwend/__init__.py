@@ -20,14 +20,16 @@ from ._map import AsyncMap
 from ._options import Tls
 from ._transfer import MapContents
 from ._values import Area, Fence, Grid, Point, Points, Rect
+from ._watch import AsyncWatch
 
 # Stubs that protoc makes from the API are in gridwend.v1, which this package must not hide.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
-    "AbortedError", "AlreadyExistsError", "Area", "AsyncClient", "AsyncMap", "CancelledError",
-    "Client", "CostMatrix", "DeadlineExceededError", "DenseFlow", "FailedPreconditionError",
-    "Fence", "Flow", "Grid", "GridwendError", "InvalidArgumentError", "Map", "MapContents",
-    "NotFoundError", "PermissionDeniedError", "Point", "Points", "Range", "Rect",
-    "ResourceExhaustedError", "Tls", "UnauthenticatedError", "UnavailableError", "types",
+    "AbortedError", "AlreadyExistsError", "Area", "AsyncClient", "AsyncMap", "AsyncWatch",
+    "CancelledError", "Client", "CostMatrix", "DeadlineExceededError", "DenseFlow",
+    "FailedPreconditionError", "Fence", "Flow", "Grid", "GridwendError", "InvalidArgumentError",
+    "Map", "MapContents", "NotFoundError", "PermissionDeniedError", "Point", "Points",
+    "Range", "Rect", "ResourceExhaustedError", "Tls", "UnauthenticatedError", "UnavailableError",
+    "types",
 ]

@@ -68,7 +68,7 @@ class Map:
     def watch(self,
               **options: Unpack[types.WatchOptions]) -> Generator[types.MapChange, None, None]:
         """As AsyncMap.watch. To end one from another thread, close its client."""
-        changes = self._calls.watch(**options)
+        changes = self._calls._changes(dict(options))
         try:
             while True:
                 yield _run(anext(changes))

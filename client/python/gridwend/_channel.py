@@ -25,6 +25,7 @@ _SETTINGS = {
     # Pings find a server that has vanished without closing its connection.
     "grpc.keepalive_time_ms": 10_000,
     "grpc.keepalive_timeout_ms": 10_000,
+    "grpc.keepalive_permit_without_calls": 1,
     "grpc.http2.ping_timeout_ms": 10_000,
     "grpc.http2.max_pings_without_data": 0,
 }
@@ -74,12 +75,12 @@ def _numeric_target(endpoints: list[tuple[str, int]]) -> str:
 
 
 class ChannelSettings:
-    def __init__(self, addresses: Sequence[str], tls: Tls | bool, token: str | None,
+    def __init__(self, addresses: Sequence[str], tls: Tls | bool | None, token: str | None,
                  insecure: bool) -> None:
         endpoints = [_endpoint(address) for address in addresses]
         if not endpoints:
             raise InvalidArgumentError("no server address was given")
-        if not isinstance(tls, (Tls, bool)):
+        if tls is not None and not isinstance(tls, (Tls, bool)):
             raise InvalidArgumentError("tls must be True, False or a gridwend.Tls")
         if token and not (isinstance(token, str) and re.fullmatch("[!-~]+", token)):
             raise InvalidArgumentError("the token must be printable ASCII text, with no spaces")

@@ -12,7 +12,7 @@ from typing import Any
 
 from ._channel import ChannelSettings
 from ._encode import encode
-from ._errors import InvalidArgumentError, UnavailableError, must_be
+from ._errors import DeadlineExceededError, InvalidArgumentError, UnavailableError, must_be
 from ._options import Tls
 from ._transport import Transport
 from ._wire import MESSAGES, METHODS, Message
@@ -76,10 +76,12 @@ class Backoff:
         self.failures += 1
         pause = 0.005 + min((now - self._since) / 2, 0.5) * _jitter.uniform(0.5, 1)
         tired = self.failures >= _FEWEST_ATTEMPTS and now + pause - self._since > self.patience
-        if tired or now + pause >= self._deadline:
-            addresses = ",".join(self._connection.addresses)
-            raise UnavailableError(f"no server at {addresses} is available: {error}") from None
-        await self._connection.transport.sleep(pause)
+        reason = f"no server at {','.join(self._connection.addresses)} is available: {error}"
+        if tired:
+            raise UnavailableError(reason) from None
+        await self._connection.transport.sleep(min(pause, self._deadline - now))
+        if now + pause >= self._deadline:
+            raise DeadlineExceededError(f"the deadline passed: {reason}") from None
 
 
 # A game may have seeded the module's own generator, to replay a match.
@@ -88,7 +90,7 @@ _jitter = random.Random()
 
 class Connection:
     def __init__(self, transport: type[Transport], addresses: str | Sequence[str], *,
-                 tls: Tls | bool = False, token: str | None = None, insecure: bool = False,
+                 tls: Tls | bool | None = None, token: str | None = None, insecure: bool = False,
                  timeout: float = 30, retry_for: float = 5) -> None:
         self.addresses = [addresses] if isinstance(addresses, str) else list(addresses)
         self.timeout = seconds("timeout", timeout)

@@ -75,7 +75,7 @@ def _getter(field: Field) -> Getter:
         return lambda message: _by_name(kind, get(message))
     if kind in ENUMS:
         return lambda message: _spelling(kind, get(message))
-    if field.repeated and kind in _ARRAY_CODES:
+    if field.repeated and kind in _ARRAY_CODES and field.form != "list":
         return lambda message: array(_ARRAY_CODES[kind], get(message)[:])
     if kind not in FIELDS and field.repeated:
         return lambda message: get(message)[:]

@@ -77,9 +77,9 @@ def _fences(message: Message, value: Any, name: str) -> None:
 
 def _duration(message: Message, value: Any, name: str) -> None:
     try:
-        message.seconds, message.nanos = math.trunc(value), int(math.modf(value)[0] * 1e9)
+        message.seconds, message.nanos = int(math.modf(value)[1]), int(math.modf(value)[0] * 1e9)
     except _FAULTS:
-        raise must_be(name, "a number of seconds", value) from None
+        raise must_be(name, "a finite number of seconds, or None", value) from None
 
 
 def fill(kind: str, message: Message, value: Any, name: str = "") -> None:

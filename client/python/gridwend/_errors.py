@@ -60,7 +60,7 @@ class ResourceExhaustedError(GridwendError):
 
 
 class UnavailableError(GridwendError):
-    """No server took the call, for as long as the client retried."""
+    """No server answered, for as long as the client retried. A write may have been applied."""
 
     code = "UNAVAILABLE"
 

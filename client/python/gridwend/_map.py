@@ -7,12 +7,12 @@ from . import types
 from ._answers import PATH, SIGHT, VERIFY
 from ._connection import Connection
 from ._decode import decode, fields_of
-from ._errors import GridwendError, malformed, must_be
+from ._errors import GridwendError, InvalidArgumentError, malformed, must_be
 from ._fields import CostMatrix, DenseFlow, Flow, Range
 from ._paths import Paths
 from ._transfer import MapContents, contents_of, upload_messages
 from ._values import Areas, Cells, Place
-from ._watch import watch
+from ._watch import AsyncWatch, follow
 from ._wire import Message
 
 _UPLOAD_TIMEOUT = 600
@@ -39,7 +39,8 @@ class AsyncMap:
         connection = self._connection
         fields: dict[str, Any] = {**options, **connection.writing(options), "name": self.name}
         timeout, progress = fields.pop("timeout", None), fields.pop("progress", None)
-        messages = upload_messages([cells, *(fields.pop("upper_floors", None) or [])], fields)
+        upper = fields.pop("upper_floors", None)
+        messages = upload_messages([cells] if upper is None else [cells, *upper], fields)
         usual = max(connection.timeout, _UPLOAD_TIMEOUT)
         reply = await connection.call(
             "UploadMap", messages, connection.deadline(usual if timeout is None else timeout),
@@ -78,13 +79,13 @@ class AsyncMap:
         reply = await self._write("DeleteMap", options)
         return self._connection.seen.note(self.name, reply.version)
 
-    def watch(self, **options: Unpack[types.WatchOptions]) -> AsyncGenerator[types.MapChange, None]:
+    def watch(self, **options: Unpack[types.WatchOptions]) -> AsyncWatch:
         """The map's changes, in order, from "started" to "deleted".
 
         It starts when the first is asked for, has no timeout by default, and resumes on any
-        replica. Closing the generator stops it.
+        replica. Closing or dropping it stops it.
         """
-        return watch(self._connection, self.name, dict(options))
+        return AsyncWatch(self._changes(dict(options)))
 
     async def path(self, start: Place, goals: Areas,
                    **options: Unpack[types.PathOptions]) -> types.Path:
@@ -177,17 +178,25 @@ class AsyncMap:
         """What the engine has worked out about the map, for pictures and debugging."""
         return await self._ask("InspectMap", types.Inspection, options, layer=layer)
 
+    def _changes(self, options: dict[str, Any]) -> AsyncGenerator[types.MapChange, None]:
+        return follow(self._connection, self.name, options)
+
     async def _ask(self, method: str, record: type[Record], options: Mapping[str, Any],
                    **fields: Any) -> Record:
         return self._noted(method, record, await self._read(method, options, **fields))
 
     async def _read(self, method: str, options: Mapping[str, Any], **fields: Any) -> Message:
-        read = self._connection.reading(self.name)
-        return await self._connection.request(method, {**options, **fields, **read})
+        return await self._request(method, options, **fields, **self._connection.reading(self.name))
 
     async def _write(self, method: str, options: Mapping[str, Any], **fields: Any) -> Message:
-        write = {"map": self.name, **self._connection.writing(options)}
-        return await self._connection.request(method, {**options, **fields, **write})
+        write = {**fields, "map": self.name, **self._connection.writing(options)}
+        return await self._request(method, options, **write)
+
+    async def _request(self, method: str, options: Mapping[str, Any], **fields: Any) -> Message:
+        for name, value in fields.items():
+            if value is None:
+                raise InvalidArgumentError(f"{name} is required")
+        return await self._connection.request(method, {**options, **fields})
 
     def _noted(self, method: str, record: type[Record], reply: Message) -> Record:
         fields = fields_of(f"{method}Response", reply)

@@ -21,7 +21,7 @@ class Tls:
 
 
 class ClientOptions(TypedDict, total=False):
-    tls: Tls | bool
+    tls: Tls | bool | None
     """Without it, the connection is plain text."""
     token: str | None
     """A bearer token. Without TLS it goes only to loopback, unless `insecure` is set."""

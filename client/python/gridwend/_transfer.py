@@ -61,7 +61,8 @@ def _size_and_cells(floor: Cells, name: str) -> tuple[dict[str, Any], bytes]:
     if shape not in ((floor.width * floor.height,), (floor.height, floor.width)):
         raise InvalidArgumentError(
             f"{name} is {floor.width}x{floor.height}, but its cells have the shape {shape}")
-    return {"width": floor.width, "height": floor.height, "origin": floor.origin}, view.tobytes()
+    origin = {} if floor.origin is None else {"origin": floor.origin}
+    return {"width": floor.width, "height": floor.height, **origin}, view.tobytes()
 
 
 def upload_messages(floors: list[Cells], options: dict[str, Any]) -> list[Message]:

@@ -33,7 +33,7 @@ class Grid:
 
     width: int
     height: int
-    cells: bytes | bytearray | Buffer
+    cells: bytes | bytearray | memoryview
     """The symbol of each cell's terrain, row by row: `ord(".")`, for one."""
     origin: Place | None = None
     """The editor's coordinates of cell 0,0. It is only kept and reported."""

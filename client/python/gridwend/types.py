@@ -226,7 +226,7 @@ class Path:
     """The links taken, in order. "none" has none."""
     turns: int
     """With PathQuery.turn: how many it takes. A unit that is there already takes 0."""
-    turn_ends: array[int]
+    turn_ends: list[int]
     """For each turn, the index of the point at which it ends. Every shape but "none" has those
     points."""
     points_left: float
@@ -602,6 +602,9 @@ class UploadOptions(UploadExtras, BuildOptions, Lifetime, total=False):
     rules: Rules
     """Unset means ground ".G", swamp "S", trees "T", water "W" and wall "@O#", with one agent,
     "default", that crosses ground and swamp at cost 1."""
+    origin: Place
+    """The editor's coordinates of cell 0,0, for a level that does not start there. It is only
+    kept and reported: every other coordinate in this API counts from 0,0."""
     grid: GridKind
     """The shape of the cells."""
     request_id: str

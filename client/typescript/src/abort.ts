@@ -1,6 +1,12 @@
 import { CancelledError } from "./errors";
 
-const listeners = new WeakMap<AbortSignal, Set<() => void>>();
+class Listeners extends Set<() => void> {
+  handleEvent(): void {
+    this.forEach((listener) => listener());
+  }
+}
+
+const listeners = new WeakMap<AbortSignal, Listeners>();
 
 /**
  * Calls `listener` when the signal is aborted, until the function that it returns is called.
@@ -8,13 +14,14 @@ const listeners = new WeakMap<AbortSignal, Set<() => void>>();
  */
 export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
   if (!signal) return () => undefined;
-  const all = listeners.get(signal) ?? new Set();
-  if (!listeners.has(signal)) {
-    listeners.set(signal, all);
-    signal.addEventListener("abort", () => all.forEach((call) => call()));
-  }
+  const all = listeners.get(signal) ?? new Listeners();
+  listeners.set(signal, all);
+  if (all.size === 0) signal.addEventListener("abort", all);
   all.add(listener);
-  return () => all.delete(listener);
+  return () => {
+    // Node keeps a signal of AbortSignal.any alive for as long as it has a listener.
+    if (all.delete(listener) && all.size === 0) signal.removeEventListener("abort", all);
+  };
 }
 
 export function cancellation(signal: AbortSignal): CancelledError {

@@ -6,6 +6,7 @@ import { checkServerIdentity } from "node:tls";
 
 import * as grpc from "@grpc/grpc-js";
 
+import { plain, refuseUnknown } from "./checks";
 import { InvalidArgumentError, UnavailableError, mustBe } from "./errors";
 import type { ClientOptions, TlsOptions } from "./options";
 
@@ -39,7 +40,7 @@ function isLoopback({ host }: Endpoint): boolean {
 function endpointOf(address: string): Endpoint {
   const [, name, ipv6, port] = /^(?:([\w.-]+)|\[([\w:.]+)\]):(\d+)$/.exec(address) ?? [];
   if (!(+port >= 1 && +port <= 65535)) {
-    throw mustBe("a server's address", "HOST:PORT, such as 127.0.0.1:50051", address);
+    throw mustBe("a server's address", "HOST:PORT, such as 127.0.0.1:50051", String(address));
   }
   return { host: name ?? ipv6, port: +port };
 }
@@ -51,7 +52,11 @@ function pem(name: string, text: TlsOptions["ca"], label: string): Buffer | null
   throw new InvalidArgumentError(`tls.${name} must be PEM text, with a ${label} block`);
 }
 
-function tlsCredentials({ ca, cert, key }: TlsOptions, name: string): grpc.ChannelCredentials {
+function tlsCredentials(
+  { ca, cert, key, ...unknown }: TlsOptions,
+  name: string,
+): grpc.ChannelCredentials {
+  refuseUnknown(unknown, "tls.");
   if (!cert !== !key) throw new InvalidArgumentError("tls.cert and tls.key must come together");
   return grpc.credentials.createSsl(
     pem("ca", ca, "CERTIFICATE"),
@@ -96,12 +101,12 @@ export function channelOpener(
         "read; set tls, or if the network is trusted, insecure",
     );
   }
-  const given = typeof tls === "object" && tls ? tls : {};
-  const name = given.serverName ?? endpoints[0].host;
-  const credentials = tls ? tlsCredentials(given, name) : grpc.credentials.createInsecure();
+  const { serverName, ...texts }: TlsOptions = tls && tls !== true ? plain(tls, "tls") : {};
+  const name = serverName ?? endpoints[0].host;
+  const credentials = tls ? tlsCredentials(texts, name) : grpc.credentials.createInsecure();
   const settings: grpc.ChannelOptions = {
     ...SETTINGS,
-    "grpc.default_authority": given.serverName ?? addresses[0],
+    "grpc.default_authority": serverName ?? addresses[0],
     "grpc.enable_http_proxy": Number(endpoints.length === 1 && !isLoopback(endpoints[0])),
     // Node will not send an address in numbers as the server's name.
     "grpc.ssl_target_name_override": isIP(name) ? "gridwend" : name,

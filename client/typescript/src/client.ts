@@ -1,3 +1,4 @@
+import { refuseUnknown, withArguments } from "./checks";
 import { Connection } from "./connection";
 import { decode } from "./decode";
 import { UnavailableError } from "./errors";
@@ -36,7 +37,7 @@ export class Client {
     const maps: MapInfo[] = [];
     let pageToken = "";
     do {
-      const fields = { ...options, pageToken, catchUp: !this.#connection.seen.isEmpty };
+      const fields = withArguments(options, { pageToken, catchUp: !this.#connection.seen.isEmpty });
       const reply = await this.#connection.request("ListMaps", fields);
       const page = decode<{ maps: MapInfo[]; nextPageToken: string }>("ListMapsResponse", reply);
       maps.push(...page.maps);
@@ -49,14 +50,16 @@ export class Client {
   async metrics(options: CallOptions = {}): Promise<Metrics> {
     return decode(
       "GetMetricsResponse",
-      await this.#connection.request("GetMetrics", { ...options }),
+      await this.#connection.request("GetMetrics", withArguments(options)),
     );
   }
 
   /** Asks one server, once. False if it is absent, starting or stopping. */
   async isServing(options: CallOptions = {}): Promise<boolean> {
     const path = "/grpc.health.v1.Health/Check";
-    const limits = this.#connection.limits(options);
+    const { timeoutMs, signal, ...unknown } = withArguments(options);
+    refuseUnknown(unknown);
+    const limits = this.#connection.limits({ timeoutMs, signal });
     try {
       for await (const reply of this.#connection.send(path, [Buffer.alloc(0)], true, limits)) {
         return reply.equals(SERVING);

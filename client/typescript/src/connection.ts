@@ -7,8 +7,16 @@ import * as grpc from "@grpc/grpc-js";
 
 import { onAbort, throwIfAborted } from "./abort";
 import { channelOpener } from "./channel";
+import { plain, refuseUnknown } from "./checks";
 import { encode } from "./encode";
-import { CancelledError, InvalidArgumentError, UnavailableError, errorOf, mustBe } from "./errors";
+import {
+  CancelledError,
+  DeadlineExceededError,
+  InvalidArgumentError,
+  UnavailableError,
+  errorOf,
+  mustBe,
+} from "./errors";
 import type { CallOptions, ClientOptions } from "./options";
 import { SeenVersions } from "./seen-versions";
 import { type Message, type Method, merge, parse, schema, serialize } from "./wire";
@@ -50,8 +58,9 @@ export class Connection {
   #channel?: Promise<grpc.Client>;
 
   constructor(addresses: readonly string[], options: ClientOptions) {
-    const { timeoutMs = 30_000, retryForMs = 5000, tls, token, insecure, ...unknown } = options;
-    for (const name in unknown) throw new InvalidArgumentError(`unknown option "${name}"`);
+    const given = plain(options, "the options");
+    const { timeoutMs = 30_000, retryForMs = 5000, tls, token, insecure, ...unknown } = given;
+    refuseUnknown(unknown);
     this.timeoutMs = milliseconds("timeoutMs", timeoutMs);
     this.retryForMs = milliseconds("retryForMs", retryForMs);
     this.#addresses = addresses.join(",");
@@ -65,12 +74,15 @@ export class Connection {
   }
 
   limits({ timeoutMs = this.timeoutMs, signal }: CallOptions): Limits {
+    if (signal && typeof signal.addEventListener !== "function") {
+      throw mustBe("signal", "an AbortSignal", signal);
+    }
     return { deadline: performance.now() + milliseconds("timeoutMs", timeoutMs), signal };
   }
 
   /** The fields that make a request a read of `map`, which sees all that this client has seen. */
   reading(map: string): Message {
-    return { map, seen_version: this.seen.of(map) };
+    return { map, seenVersion: this.seen.of(map) };
   }
 
   /** The field that makes the retries of a write safe. */
@@ -189,9 +201,8 @@ export class Connection {
     if (failures.count++ === 0) failures.since = now;
     const pause = 5 + Math.min((now - failures.since) / 2, 500) * (0.5 + Math.random() / 2);
     const tired = failures.count >= FEWEST_ATTEMPTS && now + pause - failures.since > patienceMs;
-    if (tired || now + pause >= deadline) {
-      throw new UnavailableError(`no server at ${this.#addresses} is available: ${error.message}`);
-    }
+    const reason = `no server at ${this.#addresses} is available: ${error.message}`;
+    if (tired) throw new UnavailableError(reason);
     throwIfAborted(signal, this.#closing.signal);
     await new Promise<void>((resolve) => {
       const wake = (): void => {
@@ -199,9 +210,11 @@ export class Connection {
         unwatch.forEach((stop) => stop());
         resolve();
       };
-      const timer = setTimeout(wake, pause);
+      const timer = setTimeout(wake, Math.max(Math.min(pause, deadline - now), 0));
       const unwatch = [signal, this.#closing.signal].map((each) => onAbort(each, wake));
     });
+    throwIfAborted(signal, this.#closing.signal);
+    if (now + pause >= deadline) throw new DeadlineExceededError(`the deadline passed: ${reason}`);
   }
 
   #connect(): Promise<grpc.Client> {

@@ -82,8 +82,11 @@ function listOf(type: string): Convert {
 }
 
 function getterOf({ name, type, repeated, key = name, form }: FieldSchema): Getter {
+  const plainName = camelCase(key);
   if (form === "floors") return () => undefined;
   if (form === "points") return (message, plain) => (plain[key] = unpacked(message));
+  if (form === "list")
+    return (message, plain) => (plain[plainName] = [...(message[name] as number[])]);
   const empty = form === "inline" || type === "Fences" ? parse(type, new Uint8Array()) : null;
   if (form === "inline") {
     return (message, plain) => Object.assign(plain, decode(type, message[name] ?? empty));
@@ -92,7 +95,6 @@ function getterOf({ name, type, repeated, key = name, form }: FieldSchema): Gett
     form === "raw"
       ? RAW[type]
       : (form === "named" ? byName : repeated ? listOf : converterOf)(type);
-  const plainName = camelCase(key);
   return (message, plain) => {
     const value = message[name] ?? empty;
     if (value !== null) plain[plainName] = convert(value as never);

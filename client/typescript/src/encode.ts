@@ -1,6 +1,7 @@
 // Turns what a caller wrote into a message. protobuf.js would round or drop a bad value in silence,
 // so each is checked here.
 
+import { plain } from "./checks";
 import { InvalidArgumentError, mustBe } from "./errors";
 import { type FieldSchema, type Message, schema } from "./wire";
 
@@ -23,14 +24,6 @@ function checked(expected: string, fits: (value: unknown) => boolean): Convert {
 function list(value: unknown, name: string): unknown[] {
   if (!Array.isArray(value)) throw mustBe(name, "an array", value);
   return value;
-}
-
-function record(value: unknown, name: string): Message {
-  // A Map has no keys of its own, so it would pass for an empty object.
-  if (typeof value !== "object" || value === null || Symbol.iterator in value) {
-    throw mustBe(name || "the query", "a plain object", value);
-  }
-  return value as Message;
 }
 
 function wholeNumbers(value: unknown, most: number, name: string, expected: string): number[] {
@@ -106,7 +99,7 @@ function namedList(type: string): Convert {
   const toKey = converterOf(key.type);
   const convert = converterOf(rest.length === 1 ? rest[0].type : type);
   return (value, name) =>
-    Object.entries(record(value, name)).map(([entryName, entry]) => {
+    Object.entries(plain(value, name)).map(([entryName, entry]) => {
       const converted = convert(entry, `${name}[${JSON.stringify(entryName)}]`);
       const fields = rest.length === 1 ? { [rest[0].name]: converted } : (converted as Message);
       return { ...fields, [key.name]: toKey(entryName, `a name in ${name}`) };
@@ -136,12 +129,10 @@ function settersOfField(field: FieldSchema): [string, Setter][] {
     if (form === "points") Object.assign(message, packed(value, name));
     else message[wireName] = convert(value, name);
   };
-  // The API's own spelling serves too, so that a rules file can be passed as it is.
   const key = field.key ?? wireName;
-  return [
-    [camelCase(key), set],
-    [key, set],
-  ];
+  // Rules also take the API's spelling, so that a rules file can be passed as it is.
+  const keys = schema.messages.Rules.includes(field) ? [key, camelCase(key)] : [camelCase(key)];
+  return keys.map((each) => [each, set]);
 }
 
 const setters = new Map<string, Map<string, Setter>>();
@@ -154,7 +145,7 @@ function settersOf(type: string): Map<string, Setter> {
 /** Throws InvalidArgumentError, which calls the value `name`. Undefined fields are left unset. */
 export function encode(type: string, value: unknown, name = ""): Message {
   const known = settersOf(type);
-  const given = record(value, name);
+  const given = plain(value, name || "the query");
   const message: Message = {};
   for (const key in given) {
     if (given[key] === undefined || given[key] === null) continue;

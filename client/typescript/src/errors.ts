@@ -41,7 +41,7 @@ export class PermissionDeniedError extends GridwendError {
 export class ResourceExhaustedError extends GridwendError {
   override readonly code = "RESOURCE_EXHAUSTED";
 }
-/** No server took the call, for as long as the client retried. */
+/** No server answered, for as long as the client retried. A write may still have been applied. */
 export class UnavailableError extends GridwendError {
   override readonly code = "UNAVAILABLE";
 }

@@ -1,6 +1,7 @@
+import { withArguments } from "./checks";
 import type { Connection } from "./connection";
 import { decode } from "./decode";
-import { type GridwendError, InvalidArgumentError, malformed, mustBe } from "./errors";
+import { type GridwendError, malformed, mustBe } from "./errors";
 import { type CostMatrix, type DenseFlow, type Flow, type Range } from "./fields";
 import { asDense, asListed, asMatrix } from "./fields";
 import type { CallOptions } from "./options";
@@ -46,7 +47,13 @@ export class GridMap {
   async upload(cells: Cells, options: api.UploadOptions = {}): Promise<api.MapInfo> {
     const connection = this.#connection;
     const usual = Math.max(connection.timeoutMs, UPLOAD_TIMEOUT_MS);
-    const { timeoutMs = usual, signal, progress, upperFloors = [], ...header } = options;
+    const {
+      timeoutMs = usual,
+      signal,
+      progress,
+      upperFloors = [],
+      ...header
+    } = withArguments(options);
     if (!Array.isArray(upperFloors)) throw mustBe("upperFloors", "an array", upperFloors);
     const fields = { ...header, ...connection.writing(header), name: this.name };
     const messages = uploadMessages([cells, ...(upperFloors as Cells[])], fields);
@@ -97,7 +104,7 @@ export class GridMap {
 
   /**
    * The map's changes, in order, from "started" to "deleted". It starts at the first `next()`, has
-   * no timeout by default, and resumes on any replica. Leaving the loop stops it.
+   * no timeout by default, and resumes on any replica. `return()` stops it, as does leaving a loop.
    */
   watch(options: api.WatchOptions = {}): AsyncGenerator<api.MapChange, void> {
     return watch(this.#connection, this.name, options);
@@ -108,17 +115,17 @@ export class GridMap {
    * and `verify` in one turn of the event loop share a stream.
    */
   path(start: Point, goals: Areas, options: api.PathOptions = {}): Promise<api.Path> {
-    return this.#paths.ask(this.name, "path", { ...options, start, goals });
+    return this.#paths.ask(this.name, "path", { start, goals }, options);
   }
 
   /** Whether the agent can slide along a straight line. */
   sight(start: Point, end: Point, options: api.SightOptions = {}): Promise<api.Sight> {
-    return this.#paths.ask(this.name, "sight", { ...options, start, end });
+    return this.#paths.ask(this.name, "sight", { start, end }, options);
   }
 
   /** Whether a path still holds, where it first breaks, and what it costs now. */
   verify(points: readonly Point[], options: api.VerifyOptions = {}): Promise<api.Verdict> {
-    return this.#paths.ask(this.name, "verify", { ...options, points });
+    return this.#paths.ask(this.name, "verify", { points }, options);
   }
 
   /** Many paths, on one version and round the same obstacles. A bad query gets its error. */
@@ -203,25 +210,14 @@ export class GridMap {
     return this.#noted<T>(`${method}Response`, await this.#read(method, options, fields));
   }
 
-  #read(method: Method, options: CallOptions, fields: Message = {}): Promise<Message> {
-    for (const name in fields) {
-      if (fields[name] === undefined) throw new InvalidArgumentError(`${name} is required`);
-    }
-    return this.#connection.request(method, {
-      ...options,
-      ...fields,
-      ...this.#connection.reading(this.name),
-    });
+  #read(method: Method, options: CallOptions, given = {}): Promise<Message> {
+    const read = this.#connection.reading(this.name);
+    return this.#connection.request(method, withArguments(options, { ...given, ...read }));
   }
 
-  #write(method: Method, options: api.DeleteOptions, fields = {}): Promise<Message> {
-    const { name: map } = this;
-    return this.#connection.request(method, {
-      ...options,
-      ...fields,
-      ...this.#connection.writing(options),
-      map,
-    });
+  #write(method: Method, options: api.DeleteOptions, given = {}): Promise<Message> {
+    const fields = withArguments(options, { ...given, map: this.name });
+    return this.#connection.request(method, { ...fields, ...this.#connection.writing(fields) });
   }
 
   #noted<T extends Versioned>(type: string, message: unknown): T {

@@ -1,6 +1,7 @@
 // Chooses how a path, a line of sight or a check of an old path travels.
 
 import { type Answer, AnswerJoiner, type Answers, KINDS, type Kind, answerOf } from "./answers";
+import { withArguments } from "./checks";
 import type { Connection, Limits } from "./connection";
 import { encode } from "./encode";
 import { GridwendError, malformed, mustBe } from "./errors";
@@ -28,9 +29,16 @@ export class Paths {
   async ask<K extends Kind>(
     map: string,
     kind: K,
-    given: StreamOptions & Message,
+    given: Message,
+    options: StreamOptions,
   ): Promise<Answers[K]> {
-    const { timeoutMs, signal, pipelined = true, minVersion, ...fields } = given;
+    const {
+      timeoutMs,
+      signal,
+      pipelined = true,
+      minVersion,
+      ...fields
+    } = withArguments(options, given);
     const limits = this.#connection.limits({ timeoutMs, signal });
     const request = encode("FindPathRequest", { minVersion, ...this.#connection.reading(map) });
     const query = encodeQuery(kind, fields);
@@ -44,8 +52,9 @@ export class Paths {
     map: string,
     kind: K,
     queries: readonly object[],
-    { timeoutMs, signal, ...options }: BatchOptions,
+    given: BatchOptions,
   ): Promise<(Answers[K] | GridwendError)[]> {
+    const { timeoutMs, signal, ...options } = withArguments(given);
     if (!Array.isArray(queries)) throw mustBe("the queries", "an array", queries);
     const limits = this.#connection.limits({ timeoutMs, signal });
     const read = this.#connection.reading(map);

@@ -53,6 +53,7 @@ export function uploadMessages(
 ): Uint8Array[] {
   const grids = floors.map(gridOf);
   const sizes = grids.map(({ width, height, origin }) => ({ width, height, origin }));
+  sizes[0].origin ??= header.origin as Grid["origin"];
   const messages: Message[] = [
     { header: encode("MapHeader", { ...header, ...sizes[0], upperFloors: sizes.slice(1) }) },
   ];

@@ -214,7 +214,7 @@ export interface Path {
   turns: number;
   /** For each turn, the index of the point at which it ends. Every shape but "none" has those
    * points. */
-  turnEnds: Int32Array;
+  turnEnds: number[];
   /** What the last turn has left. */
   pointsLeft: number;
 }
@@ -570,6 +570,9 @@ export interface UploadOptions extends UploadExtras, BuildOptions, Lifetime {
   /** Unset means ground ".G", swamp "S", trees "T", water "W" and wall "@O#", with one agent,
    * "default", that crosses ground and swamp at cost 1. */
   rules?: Rules;
+  /** The editor's coordinates of cell 0,0, for a level that does not start there. It is only
+   * kept and reported: every other coordinate in this API counts from 0,0. */
+  origin?: Point;
   /** The shape of the cells. */
   grid?: GridKind;
   /** Makes a retry safe for 7 days. */

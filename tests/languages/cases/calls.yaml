@@ -97,6 +97,10 @@ cases:
     - {<<: *ask, fails: &away [UNAVAILABLE, UnavailableError, '~127\.0\.0\.1:']}
     - {<<: *wall, fails: *away}
     - {is_serving: [], gives: false}
+    - connect: [[$nowhere]]
+    - {<<: *ask, with: {timeout: 0.1}, fails: [DEADLINE_EXCEEDED]}
+    # The C++ library says UNAVAILABLE, as soon as no further attempt fits.
+    - {<<: *wall, with: {timeout: 0.1}, fails: [DEADLINE_EXCEEDED], except: [cpp]}
 
   calls find the one server that is there:
     - connect: [[$nowhere, $server]]

@@ -28,6 +28,8 @@ cases:
 
   a list has every page:
     - upload: [["."]]
+      with: {origin: [5, 6]}
+      gives: {origin: [5, 6]}
     - clone: [$other]
       with: {min_version: $v, ttl_seconds: 60}
       gives: {name: $other, ttl_seconds: 60}

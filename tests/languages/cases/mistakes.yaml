@@ -28,6 +28,12 @@ cases:
       with: {unlink: stairs}
       fails: [INVALID_ARGUMENT, InvalidArgumentError, ~unlink must be]
       except: [cpp]
+    - range: [[0, 0], null]
+      fails: [INVALID_ARGUMENT, InvalidArgumentError, ~budget is required]
+      except: [cpp]
+    - edit: [null]
+      fails: [INVALID_ARGUMENT, InvalidArgumentError, ~edits is required]
+      except: [cpp]
     - paths: [[{start: [0], goals: [4, 0]}, {start: [0, 0], goals: [4, 0]}]]
       gives: [{class: InvalidArgumentError, message: ~start}, {cost: 4}]
       except: [cpp]

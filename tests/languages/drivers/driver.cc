@@ -186,7 +186,8 @@ class Driver {
       Await(client_->GetMapAsync(get->map(), OptionsOf<ReadOptions>(*get)),
             Writing<v1::GetMapResponse>());
     } else if (const auto list = Given<v1::ListMapsRequest>()) {
-      Await(client_->ListMapsAsync({list->prefix(), list->page_size(), list->page_token()}),
+      Await(client_->ListMapsAsync(
+                {list->prefix(), list->page_size(), list->page_token(), timeout()}),
             Writing<v1::ListMapsResponse>());
     } else if (const auto fetch = Given<v1::DownloadMapRequest>()) {
       Await(client_->DownloadMapAsync(fetch->map(), OptionsOf<ReadOptions>(*fetch)), WriteDownload);
