@@ -6,6 +6,7 @@ beside it, in MAP.scen, whose trips it takes at even intervals. Each time is the
 """
 
 import asyncio
+import gc
 import json
 import statistics
 import sys
@@ -33,6 +34,8 @@ async def times_of(ways):
     times = {name: [] for name in ways}
     for _ in range(WARM_ROUNDS + ROUNDS):
         for name, way in ways.items():
+            paths = None
+            gc.collect()  # No way pays for the garbage of the one before.
             began = time.perf_counter()
             paths = await way()
             times[name].append(1000 * (time.perf_counter() - began))
