@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
 #include "gridwend/client.h"
 #include "proto/wire/floors.h"
 #include "proto/wire/wire.h"
@@ -20,7 +21,7 @@ void Reply(int id, const absl::StatusOr<std::string>& response) {
   static std::mutex mutex;
   const json line = {{"id", id},
                      {"code", response.status().raw_code()},
-                     {"message", std::string(response.status().message())},
+                     {"message", absl::StrCat(response.status().message())},
                      {"response", absl::Base64Escape(response.value_or(""))}};
   const std::scoped_lock lock(mutex);
   std::cout << line << '\n' << std::flush;
@@ -64,7 +65,7 @@ std::string WriteBatch(const Batch<Answer>& answers) {
       wire::Write(*answer, written);
     } else {
       written.mutable_error()->set_code(answer.status().raw_code());
-      written.mutable_error()->set_message(std::string(answer.status().message()));
+      written.mutable_error()->set_message(absl::StrCat(answer.status().message()));
     }
   }
   return response.SerializeAsString();
