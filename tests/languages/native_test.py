@@ -161,6 +161,14 @@ class AsyncioTest(ServerTest, unittest.IsolatedAsyncioTestCase):
             del reader
             await asyncio.to_thread(self.wait_for_waits, 0)
 
+    async def test_a_query_too_large_for_a_stream_reads_its_iterators_once(self):
+        async with gridwend.AsyncClient(self.server.address) as client:
+            walls = ((1, 0, 1, 1) for _ in range(60_000))
+            path = await client.map("m").path((0, 0), (2, 0), blocked=walls)
+            self.assertEqual(path.status, "no_path")
+            points = ((i % 2, 0) for i in range(200_001))
+            self.assertEqual((await client.map("m").verify(points)).cost, 200_000)
+
     async def test_a_frozen_server_does_not_hold_a_query_past_its_deadline(self):
         async with gridwend.AsyncClient(self.server.address) as client:
             level = client.map("m")

@@ -32,55 +32,25 @@ class Paths:
         read = self._connection.reading(name)
         if "min_version" in fields:
             read["min_version"] = fields.pop("min_version")
-        if fields.pop("pipelined", True) is not False and self._can_share:
-            request = MESSAGES["StreamPathsRequest"]()
-            streamed = request.queries.add()
-            fill("FindPathRequest", streamed.request, read)
-            query = streamed.request.query if kind is PATH else getattr(streamed, kind.in_stream)
-            _fill_query(kind, query, fields)
-            if request.ByteSize() <= MOST_BYTES_IN_MESSAGE:
-                if not (self._stream and self._stream.takes_queries):
-                    self._stream = TickStream(self._connection)
-                return self._result(name, await self._stream.ask(request, deadline))
-        return self._result(name, await self._alone(kind, read, fields, deadline))
+        shares = fields.pop("pipelined", True) is not False and self._can_share
+        # The query is encoded once, however it travels: its lists may be iterators.
+        request = MESSAGES["StreamPathsRequest"]()
+        streamed = request.queries.add()
+        query = streamed.request.query if kind is PATH else getattr(streamed, kind.in_stream)
+        _fill_query(kind, query, fields)
+        if not shares or request.ByteSize() > MOST_BYTES_IN_MESSAGE:
+            return self._result(name, await self._alone(kind, read, query, deadline))
+        fill("FindPathRequest", streamed.request, read)
+        if not (self._stream and self._stream.takes_queries):
+            self._stream = TickStream(self._connection)
+        return self._result(name, await self._stream.ask(request, deadline))
 
     async def batch(self, name: str, kind: Kind, queries: Iterable[Mapping[str, Any]],
                     options: dict[str, Any]) -> list[Any]:
         if isinstance(queries, Mapping) or not isinstance(queries, Iterable):
             raise must_be("the queries", "a list", queries)
         deadline = self._connection.deadline(options.pop("timeout", None))
-        answers = await self._in_batch(kind, options | self._connection.reading(name), queries,
-                                       deadline)
-        for answer in answers:
-            self._connection.seen.note(name, getattr(answer, "version", 0))
-        return answers
-
-    def _result(self, name: str, answer: Any) -> Any:
-        if isinstance(answer, BaseException):
-            # Many queries may have the same error, and its traceback would grow with each.
-            raise answer.with_traceback(None)
-        self._connection.seen.note(name, answer.version)
-        return answer
-
-    async def _alone(self, kind: Kind, read: dict[str, Any], fields: dict[str, Any],
-                     deadline: float) -> Any:
-        request = encode(f"{kind.alone}Request", read if kind is PATH else fields | read)
-        if kind is PATH:
-            _fill_query(kind, request.query, fields)
-        try:
-            reply = await self._connection.call(kind.alone, [request], deadline)
-        except GridwendError as error:
-            if error.code != "OUT_OF_RANGE":
-                raise
-            # The path is too long for one response. A batch sends it in pieces.
-            return (await self._in_batch(kind, read, [fields], deadline))[0]
-        if kind is PATH:
-            return decode("Path", reply.path, version=reply.version)
-        return decode(f"{kind.alone}Response", reply)
-
-    async def _in_batch(self, kind: Kind, options: dict[str, Any],
-                        queries: Iterable[Mapping[str, Any]], deadline: float) -> list[Any]:
-        request = encode("BatchFindPathsRequest", options)
+        request = encode("BatchFindPathsRequest", options | self._connection.reading(name))
         sound = getattr(request, kind.in_batch)
         # A query that cannot be sent fails alone, as does one that the server refuses.
         faults: list[InvalidArgumentError | None] = []
@@ -91,11 +61,42 @@ class Paths:
             except InvalidArgumentError as error:
                 del sound[-1]
                 faults.append(error)
-        if not sound:
-            return faults
-        reply = await self._connection.call("BatchFindPaths", [request], deadline)
-        answers = [answer for _, answer in AnswerJoiner().read(reply)]
-        if len(answers) != len(sound):
-            raise malformed(f"{len(answers)} answers to {len(sound)} queries")
+        answers = await self._in_batch(request, len(sound), deadline) if sound else []
+        for answer in answers:
+            self._connection.seen.note(name, getattr(answer, "version", 0))
         answers.reverse()
         return [fault or answers.pop() for fault in faults]
+
+    def _result(self, name: str, answer: Any) -> Any:
+        if isinstance(answer, BaseException):
+            # Many queries may have the same error, and its traceback would grow with each.
+            raise answer.with_traceback(None)
+        self._connection.seen.note(name, answer.version)
+        return answer
+
+    async def _alone(self, kind: Kind, read: dict[str, Any], query: Message,
+                     deadline: float) -> Any:
+        # The request of a line or an old path has the query's fields, under other numbers.
+        fields = {"query": query} if kind is PATH else {
+            field.name: value for field, value in query.ListFields()}
+        request = MESSAGES[f"{kind.alone}Request"](**fields)
+        fill(f"{kind.alone}Request", request, read)
+        try:
+            reply = await self._connection.call(kind.alone, [request], deadline)
+        except GridwendError as error:
+            if error.code != "OUT_OF_RANGE":
+                raise
+            # The path is too long for one response. A batch sends it in pieces.
+            batch = encode("BatchFindPathsRequest", read)
+            getattr(batch, kind.in_batch).append(query)
+            return (await self._in_batch(batch, 1, deadline))[0]
+        if kind is PATH:
+            return decode("Path", reply.path, version=reply.version)
+        return decode(f"{kind.alone}Response", reply)
+
+    async def _in_batch(self, request: Message, count: int, deadline: float) -> list[Any]:
+        reply = await self._connection.call("BatchFindPaths", [request], deadline)
+        answers = [answer for _, answer in AnswerJoiner().read(reply)]
+        if len(answers) != count:
+            raise malformed(f"{len(answers)} answers to {count} queries")
+        return answers
