@@ -21,12 +21,14 @@ _MOST_REQUEST_BYTES = 64 << 20
 # Even a caller with no patience gets past one server that is stopping.
 _FEWEST_ATTEMPTS = 3
 _GENERATION = 50_000
+# gRPC's clock overflows at some hundreds of years, so a longer timeout is none.
+_LONGEST_TIMEOUT = 1e9
 
 
 def seconds(name: str, value: Any) -> float:
     if not isinstance(value, (float, int, numbers.Real)) or math.isnan(value):
         raise must_be(name, "a number of seconds", value)
-    return float(value)
+    return float(value) if value < _LONGEST_TIMEOUT else math.inf
 
 
 class SeenVersions:

@@ -77,7 +77,8 @@ def _fences(message: Message, value: Any, name: str) -> None:
 
 def _duration(message: Message, value: Any, name: str) -> None:
     try:
-        message.seconds, message.nanos = int(math.modf(value)[1]), int(math.modf(value)[0] * 1e9)
+        fraction, whole = math.modf(value)
+        message.seconds, message.nanos = int(whole), int(fraction * 1e9)
     except _FAULTS:
         raise must_be(name, "a finite number of seconds, or None", value) from None
 

@@ -20,6 +20,17 @@ _UPLOAD_TIMEOUT = 600
 Record = TypeVar("Record")
 
 
+def _join_units(plan: Message) -> None:
+    """A unit that lacks some of its positions goes on in the next."""
+    units, index = plan.units, 0
+    while index + 1 < len(units):
+        if len(units[index].coordinates) < 2 * (plan.ticks + 1):
+            units[index].MergeFrom(units[index + 1])
+            del units[index + 1]
+        else:
+            index += 1
+
+
 class AsyncMap:
     """The map of one name, which need not exist yet. Get it from `AsyncClient.map`.
 
@@ -165,12 +176,7 @@ class AsyncMap:
                     **options: Unpack[types.CrowdOptions]) -> types.CrowdPlan:
         """Plans the next ticks of many units together, so that no two collide."""
         reply = await self._read("PlanCrowd", options, units=units, ticks=ticks)
-        # A unit that lacks some of its positions goes on in the next.
-        pieces = reply.units[:]
-        del reply.units[:]
-        for piece in pieces:
-            goes_on = reply.units and len(reply.units[-1].coordinates) < 2 * (reply.ticks + 1)
-            (reply.units[-1] if goes_on else reply.units.add()).MergeFrom(piece)
+        _join_units(reply)
         return self._noted("PlanCrowd", types.CrowdPlan, reply)
 
     async def inspect(self, layer: types.InspectLayer,

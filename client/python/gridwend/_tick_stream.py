@@ -18,7 +18,6 @@ MOST_BYTES_IN_MESSAGE = 256 << 10
 _MOST_QUERIES_IN_MESSAGE = 128
 # Queries whose deadlines fall within the same such step share a timer, which fires at its end.
 _TIMER_SECONDS = 0.005
-_LONGEST_TIMEOUT = 1e9
 
 # The loop holds only weak references to its tasks.
 _running: set[asyncio.Task[None]] = set()
@@ -48,7 +47,7 @@ class TickStream:
         """Takes a StreamPathsRequest of one query. Gives its record or its error."""
         query = request.queries[0]
         query.id = number = next(self._ids)
-        if (left := deadline - time.monotonic()) < _LONGEST_TIMEOUT:
+        if (left := deadline - time.monotonic()) < math.inf:
             query.timeout_micros = max(math.ceil(left * 1e6), 1)
             self._expire_at(max(deadline, 0), number)
         answer = self._loop.create_future()

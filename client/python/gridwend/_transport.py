@@ -5,6 +5,7 @@ suspend, so the blocking client runs them with no event loop.
 """
 
 import asyncio
+import math
 import threading
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
@@ -17,8 +18,6 @@ from ._errors import CancelledError, UnavailableError, error_of
 from ._wire import METHODS
 
 HEALTH = "/grpc.health.v1.Health/Check"
-# gRPC's clock overflows at some hundreds of years.
-_LONGEST_TIMEOUT = 1e9
 
 Requests = list[bytes] | AsyncIterator[bytes]
 
@@ -61,7 +60,7 @@ class Transport:
         given: Iterator[bytes] | Requests | bytes = requests
         if isinstance(requests, list):
             given = iter(requests) if sends else requests[0]
-        timeout = left if left < _LONGEST_TIMEOUT else None
+        timeout = left if left < math.inf else None
         return stub(given, timeout=timeout, metadata=self._settings.metadata), receives
 
     def _failure(self, error: grpc.RpcError) -> Exception:

@@ -80,7 +80,6 @@ const CONVERTERS: Record<string, Convert | undefined> = {
   int32: checked("a whole number", isInt32),
   uint64: checked("a whole number from 0", (value) => Number.isSafeInteger(value) && +value! >= 0),
   string: checked("text", (value) => typeof value === "string" && !/\p{Surrogate}/u.test(value)),
-  bytes: (value) => [value],
 };
 
 function converterOf(type: string): Convert {
