@@ -13,6 +13,7 @@ import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
+import grpc
 import numpy
 from driving import ENVIRONMENT, HERE, PROGRAMS
 from running_server import ROOT, RunningServer, run, wait_until
@@ -168,6 +169,22 @@ class AsyncioTest(ServerTest, unittest.IsolatedAsyncioTestCase):
             self.assertEqual(path.status, "no_path")
             points = ((i % 2, 0) for i in range(200_001))
             self.assertEqual((await client.map("m").verify(points)).cost, 200_000)
+
+    async def test_a_call_whose_status_grpc_hides_is_tried_again(self):
+        statuses = [(grpc.StatusCode.INTERNAL, "Internal error from Core"),
+                    (grpc.StatusCode.UNAUTHENTICATED, "the true status")]
+
+        async def refuse(_, context):
+            await context.abort(*statuses.pop(0))
+
+        mock = grpc.aio.server(handlers=[grpc.method_handlers_generic_handler(
+            "gridwend.v1.Pathfinder", {"GetMap": grpc.unary_unary_rpc_method_handler(refuse)})])
+        port = mock.add_insecure_port("127.0.0.1:0")
+        await mock.start()
+        self.addAsyncCleanup(mock.stop, 0)
+        async with gridwend.AsyncClient(f"127.0.0.1:{port}") as client:
+            with self.assertRaises(gridwend.UnauthenticatedError):
+                await client.map("m").info()
 
     async def test_a_frozen_server_does_not_hold_a_query_past_its_deadline(self):
         async with gridwend.AsyncClient(self.server.address) as client:

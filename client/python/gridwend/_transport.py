@@ -18,6 +18,10 @@ from ._errors import CancelledError, UnavailableError, error_of
 from ._wire import METHODS
 
 HEALTH = "/grpc.health.v1.Health/Check"
+# gRPC gives these other codes than UNAVAILABLE. The first two are a connection that breaks after
+# the reply has begun. With the last, newer releases of grpc.aio hide the status of a call that ends
+# during a write, and only another attempt can learn it.
+_BROKEN = ("Received RST_STREAM", "Stream removed", "Internal error from Core")
 
 Requests = list[bytes] | AsyncIterator[bytes]
 
@@ -66,8 +70,7 @@ class Transport:
     def _failure(self, error: grpc.RpcError) -> Exception:
         self._check_open()
         details = error.details() or ""
-        # gRPC has other codes for a connection that breaks after the reply has begun.
-        if details.startswith(("Received RST_STREAM", "Stream removed")):
+        if details.startswith(_BROKEN):
             return UnavailableError(details)
         return error_of(error.code().value[0], details)
 
